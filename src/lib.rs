@@ -1,1 +1,19 @@
-//! Lastmove.
+//! Two solved games, Paint Chain and Euclid: their [`rules`], a [`solver`] and a server to play
+//! them on.
+//!
+//! ```
+//! use lastmove::rules::{Game, Move, Seat};
+//! use lastmove::solver;
+//!
+//! let position = Game::euclid([25, 7])?.start();
+//! assert_eq!(solver::winner(&position), Seat::First);
+//! assert_eq!(solver::winning_moves(&position), [Move::Take { multiple: 2 }]);
+//! # Ok::<(), lastmove::rules::BadGame>(())
+//! ```
+
+mod cli;
+pub mod rules;
+pub mod solver;
+
+#[doc(hidden)]
+pub use cli::run_cli;

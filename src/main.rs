@@ -1,1 +1,5 @@
-fn main(){}
+//! The `lastmove` command.
+
+fn main() -> std::process::ExitCode {
+    lastmove::run_cli()
+}

@@ -1,0 +1,29 @@
+//! The rules of both games: starts, positions, legal moves and the end.
+//!
+//! [`Seat::First`] moves first, whoever makes the last move wins, and there are no draws. A
+//! [`Game`] is always a valid start and a [`Position`] is always reachable from one.
+//!
+//! ```
+//! use lastmove::rules::{Game, Move, Seat};
+//!
+//! let mut position = Game::paint_chain(8, 3)?.start();
+//! position.play(Move::Paint { start: 7 })?;
+//! assert!(position.check(Move::Paint { start: 1 }).is_err());
+//! position.play(Move::Paint { start: 3 })?;
+//! assert_eq!(serde_json::to_string(&position)?, r#"{"ring":"00.111.0"}"#);
+//! assert_eq!(position.winner(), Some(Seat::Second));
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+pub mod euclid;
+mod game;
+mod moves;
+pub mod paint_chain;
+mod position;
+mod seat;
+
+pub use game::{BadGame, Game, Kind, UnknownKind};
+pub(crate) use moves::times;
+pub use moves::{Illegal, Move};
+pub use position::{Board, Position};
+pub use seat::Seat;
