@@ -63,6 +63,9 @@ impl<'de> Deserialize<'de> for Move {
 pub struct Illegal(Cause);
 
 impl Illegal {
+    /// For a move past the most that a match can have.
+    pub(crate) const TOO_LONG: Illegal = Illegal(Cause::TooLong);
+
     pub(super) fn because<T>(cause: Cause) -> Result<T, Illegal> {
         Err(Illegal(cause))
     }
@@ -72,6 +75,8 @@ impl Illegal {
 pub(super) enum Cause {
     #[error("The game is over.")]
     GameOver,
+    #[error("A match has at most 2,000 moves.")]
+    TooLong,
     #[error("This is Paint Chain: a move names the bead to `start` from.")]
     ExpectedPaint,
     #[error("This is Euclid: a move names the `multiple` to take.")]

@@ -43,6 +43,10 @@ pub struct Row {
 }
 
 impl Row {
+    pub(crate) fn new(start: usize, length: usize) -> Row {
+        Row { start, length }
+    }
+
     /// The first bead. The row goes upwards from it and may wrap past bead 0.
     pub fn start(self) -> usize {
         self.start

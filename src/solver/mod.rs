@@ -13,18 +13,27 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod analysis;
 mod bot;
+mod chart;
 mod deal;
 pub mod euclid;
 mod grundy;
 pub mod paint_chain;
+mod puzzle;
 
+pub use analysis::{Analysis, IllegalAt, analyse};
+pub(crate) use analysis::{Reasons, Verdict};
 pub(crate) use bot::choose;
 pub use bot::{Level, UnknownLevel};
+pub(crate) use chart::chart;
 pub(crate) use deal::deal;
+pub(crate) use puzzle::{daily_puzzle, puzzle};
+#[cfg(test)]
+pub(crate) use {chart::Chart, puzzle::Puzzle};
 
 use crate::rules::{Board, Move, Position, Seat};
-use paint_chain::Rows;
+use paint_chain::{Cut, Rows};
 
 /// The seat that wins with perfect play, or that has won.
 pub fn winner(position: &Position) -> Seat {
@@ -39,12 +48,7 @@ pub fn winner(position: &Position) -> Seat {
 /// none.
 pub fn winning_moves(position: &Position) -> Vec<Move> {
     match position.board() {
-        Board::Ring(ring) => {
-            let mut moves: Vec<Move> =
-                Rows::of(ring).winning_cuts().map(|cut| cut.play()).collect();
-            moves.sort_unstable_by_key(|play| play.number());
-            moves
-        }
+        Board::Ring(ring) => Cut::in_order(Rows::of(ring).winning_cuts()),
         Board::Piles(piles) => euclid::winning_multiple(*piles)
             .map(|multiple| Move::Take { multiple })
             .into_iter()

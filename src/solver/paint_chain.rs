@@ -3,12 +3,15 @@
 //! Each row has a value, and the player to move wins exactly when the xor of the values is not 0.
 //! [`Grundy`] gives the values, also for rows far longer than a match allows.
 
+use std::collections::HashMap;
+
 pub use super::grundy::Grundy;
 use super::grundy::match_table;
 use crate::rules::Move;
 use crate::rules::paint_chain::{Ring, Row};
 
 /// A ring as the solver sees it: the rows that can still be painted, and their values.
+#[derive(Clone)]
 pub(super) struct Rows {
     pub beads: usize,
     pub paint: usize,
@@ -32,6 +35,13 @@ impl Cut {
     pub fn play(self) -> Move {
         Move::Paint { start: self.start as u64 }
     }
+
+    /// The moves, in ascending order.
+    pub fn in_order(cuts: impl Iterator<Item = Cut>) -> Vec<Move> {
+        let mut moves: Vec<Move> = cuts.map(Cut::play).collect();
+        moves.sort_unstable_by_key(|play| play.number());
+        moves
+    }
 }
 
 impl Rows {
@@ -44,6 +54,17 @@ impl Rows {
             playable: ring.rows().filter(|row| row.length() >= paint).collect(),
             values: match_table(paint),
         }
+    }
+
+    /// Rows of these lengths, with one painted move before each.
+    pub fn with_lengths(paint: usize, lengths: &[usize]) -> Rows {
+        let mut beads = 0;
+        let lay = |&length: &usize| {
+            beads += paint + length;
+            Row::new(beads - length, length)
+        };
+        let playable = lengths.iter().map(lay).collect();
+        Rows { beads, paint, untouched: false, playable, values: match_table(paint) }
     }
 
     pub fn value(&self, length: usize) -> u32 {
@@ -79,6 +100,48 @@ impl Rows {
         }))
     }
 
+    /// Follows a legal move, which is far cheaper than reading the ring again.
+    pub fn paint_from(&mut self, start: usize) -> Cut {
+        let (beads, paint) = (self.beads, self.paint);
+        let offset =
+            |row: &Row| if start < row.start() { start + beads } else { start } - row.start();
+        let found = self.playable.iter().position(|row| offset(row) < row.length());
+        let row = found.map(|place| self.playable[place]);
+        let before = row.as_ref().map_or(0, offset);
+        let after = row.map_or(beads, Row::length) - before - paint;
+
+        let parts = [(start + beads - before, before), (start + paint, after)];
+        let parts = parts.map(|(first, length)| Row::new(first % beads, length));
+        let place = found.map_or(0..0, |place| place..place + 1);
+        self.playable.splice(place, parts.into_iter().filter(|part| part.length() >= paint));
+        self.untouched = false;
+        Cut { start, row: row.map(Row::length), parts: [before, after] }
+    }
+
+    pub fn legal_moves(&self) -> usize {
+        if self.untouched {
+            return self.beads;
+        }
+        self.lengths().map(|length| length - self.paint + 1).sum()
+    }
+
+    /// The winning move that is easiest to understand.
+    pub fn clearest_win(&self) -> Option<Cut> {
+        let ends_game = |cut: &Cut| self.ends_game(*cut);
+        let ending = (self.playable.len() == 1).then(|| self.cuts().find(ends_game)).flatten();
+        ending.or_else(|| self.pairing_cuts().next()).or_else(|| self.winning_cuts().next())
+    }
+
+    /// Whether a move leaves nothing to paint.
+    pub fn ends_game(&self, cut: Cut) -> bool {
+        self.playable.len() <= 1 && cut.parts.iter().all(|&part| part < self.paint)
+    }
+
+    /// Whether every playable row has a twin.
+    pub fn is_paired(&self) -> bool {
+        !self.untouched && self.without_twin(self.lengths()).is_empty()
+    }
+
     /// What a move does to the xor.
     pub fn change(&self, cut: Cut) -> u32 {
         self.value(cut.row.unwrap_or(0)) ^ self.value(cut.parts[0]) ^ self.value(cut.parts[1])
@@ -93,22 +156,26 @@ impl Rows {
     pub fn pairing_cuts(&self) -> impl Iterator<Item = Cut> {
         let single = self.without_twin(self.lengths());
         // A move touches three lengths, so it cannot pair off more than three rows.
-        self.winning_cuts().filter(move |cut| {
-            single.len() <= 3
-                && self
-                    .without_twin(single.iter().copied().chain(cut.row).chain(cut.parts))
-                    .is_empty()
+        let candidates = (single.len() <= 3).then(|| self.winning_cuts()).into_iter().flatten();
+        candidates.filter(move |cut| {
+            self.without_twin(single.iter().copied().chain(cut.row).chain(cut.parts)).is_empty()
         })
+    }
+
+    /// Whether a move leaves every playable row with a twin.
+    pub fn pairs(&self, cut: Cut) -> bool {
+        // Counting the cut row twice takes it away.
+        self.without_twin(self.lengths().chain(cut.row).chain(cut.parts)).is_empty()
     }
 
     /// What makes rows twins: their length, except that all rows with room for just one move are
     /// alike.
     pub fn likeness(&self, length: usize) -> usize {
-        if length / self.paint == 1 { self.paint } else { length }
+        if length < 2 * self.paint { self.paint } else { length }
     }
 
     /// The likenesses of the playable rows that are left over once twins are paired off.
-    pub fn without_twin(&self, lengths: impl Iterator<Item = usize>) -> Vec<usize> {
+    fn without_twin(&self, lengths: impl Iterator<Item = usize>) -> Vec<usize> {
         let mut single = Vec::new();
         for likeness in lengths.filter(|&length| length >= self.paint).map(|l| self.likeness(l)) {
             match single.iter().position(|&other| other == likeness) {
@@ -126,7 +193,7 @@ impl Rows {
             return self.cuts().collect();
         }
         // Replies in the other rows are tallied once, so that each move costs only its own row.
-        let mut tally = std::collections::HashMap::<u32, usize>::new();
+        let mut tally = HashMap::<u32, usize>::new();
         self.cuts().for_each(|cut| *tally.entry(self.change(cut)).or_default() += 1);
         let all: usize = tally.values().sum();
 

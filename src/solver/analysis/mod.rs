@@ -1,0 +1,212 @@
+//! Why a position is won or lost, and what each move did to it.
+
+mod euclid;
+mod paint_chain;
+
+use serde::Serialize;
+
+use super::{winner, winning_moves};
+use crate::rules::{Board, Game, Illegal, Move, Position, Seat};
+
+/// The most moves that a match can have, which bounds the size of a review.
+const MAX_MOVES: usize = 2_000;
+
+/// The verdict on a position, the reasons for it, and a review of the moves that led there.
+#[derive(Clone, Debug, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS, schemars::JsonSchema))]
+pub struct Analysis {
+    /// The position after the moves.
+    pub(crate) position: Position,
+    /// The seat to move, or null once the game is over.
+    pub(crate) turn: Option<Seat>,
+    /// The seat that wins with perfect play, or that has won.
+    pub(crate) winner: Seat,
+    /// Every move that wins for the seat to move, in ascending order. All other moves lose.
+    pub(crate) winning_moves: Vec<Move>,
+    /// How many legal moves there are.
+    pub(crate) choices: u64,
+    /// The numbers behind the verdict.
+    pub(crate) reasons: Reasons,
+    /// The verdict and its reason in plain words, for any reader. It gives away a winning move.
+    pub(crate) explanation: String,
+    /// Help for the seat to move, or null once the game is over.
+    pub(crate) hints: Option<Hints>,
+    /// An entry for each move played, in order.
+    pub(crate) review: Vec<ReviewedMove>,
+    /// The index in `review` of the last move that gave the win away, or null if none did.
+    pub(crate) last_giveaway: Option<usize>,
+}
+
+/// The numbers behind a verdict, by game.
+#[derive(Clone, Debug, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS, schemars::JsonSchema))]
+#[serde(tag = "kind", rename_all = "snake_case")]
+pub(crate) enum Reasons {
+    PaintChain(paint_chain::RingReasons),
+    Euclid(euclid::PileReasons),
+}
+
+/// Three steps of help, each telling more, addressed to the player to move.
+#[derive(Clone, Debug, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS, schemars::JsonSchema))]
+pub(crate) struct Hints {
+    /// Who wins; the idea, without the move; and the move.
+    pub steps: [String; 3],
+    /// The move of the last step: the clearest win or, in a lost position, the hardest trap.
+    #[serde(rename = "move")]
+    pub play: Move,
+}
+
+/// What one move did.
+#[derive(Clone, Debug, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS, schemars::JsonSchema))]
+pub(crate) struct ReviewedMove {
+    /// The seat that moved.
+    pub seat: Seat,
+    /// The move played.
+    #[serde(rename = "move")]
+    pub play: Move,
+    /// The mark that the move earns.
+    pub verdict: Verdict,
+    /// The seat that held the win before the move.
+    pub winner_before: Seat,
+    /// The seat that held the win after it.
+    pub winner_after: Seat,
+    /// A move that wins: the one played if it does, and null if none does.
+    pub best: Option<Move>,
+    /// Why, in plain words, for any reader.
+    pub reason: String,
+}
+
+/// The mark that a move earns. `forced` means that it was the only legal move.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS, schemars::JsonSchema))]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Verdict {
+    Forced,
+    KeptTheWin,
+    GaveItAway,
+    AlreadyLost,
+}
+
+/// The first move in a list that cannot be played.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("The move at index {index} is illegal. {cause}")]
+pub struct IllegalAt {
+    pub(crate) index: usize,
+    pub(crate) cause: Illegal,
+}
+
+impl IllegalAt {
+    /// The move's place in the list, counted from 0.
+    pub fn index(&self) -> usize {
+        self.index
+    }
+}
+
+/// What a game's own mathematics adds to an analysis. A teacher follows the moves as they are
+/// played.
+trait Teacher {
+    /// How many legal moves there are.
+    fn choices(&self) -> u64;
+    /// Follows a legal move, and comments on it.
+    fn follow(&mut self, play: Move) -> Comment;
+    fn reasons(&self, mover: Seat) -> Reasons;
+    fn explain(&self) -> String;
+    /// The idea and the move, unless the game is over.
+    fn advise(&self) -> Option<Advice>;
+}
+
+struct Comment {
+    best: Option<Move>,
+    reason: String,
+}
+
+struct Advice {
+    idea: String,
+    action: String,
+    play: Move,
+}
+
+/// Analyses the position that `moves` reach, and reviews each of them. The result serialises as
+/// the body of the server's `POST /api/analyse`.
+///
+/// ```
+/// use lastmove::rules::{Game, Move};
+///
+/// let analysis = lastmove::solver::analyse(Game::euclid([25, 7])?, &[Move::Take { multiple: 3 }])?;
+/// let json = serde_json::to_value(analysis)?;
+/// assert_eq!(json["review"][0]["verdict"], "gave_it_away");
+/// assert_eq!(json["review"][0]["best"]["multiple"], 2);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+///
+/// # Errors
+///
+/// At the first move that is illegal, or that is past a match's limit of 2,000.
+pub fn analyse(game: Game, moves: &[Move]) -> Result<Analysis, IllegalAt> {
+    let position = game.start();
+    match position.board() {
+        Board::Ring(ring) => teach(super::paint_chain::Rows::of(ring), position, moves),
+        Board::Piles(piles) => teach(*piles, position, moves),
+    }
+}
+
+fn teach(
+    mut teacher: impl Teacher,
+    mut position: Position,
+    moves: &[Move],
+) -> Result<Analysis, IllegalAt> {
+    let mut review = Vec::with_capacity(moves.len().min(MAX_MOVES));
+    for (index, &play) in moves.iter().enumerate() {
+        let seat = position.mover();
+        let played = if index < MAX_MOVES { position.play(play) } else { Err(Illegal::TOO_LONG) };
+        played.map_err(|cause| IllegalAt { index, cause })?;
+        review.push(review_move(&mut teacher, seat, play));
+    }
+    let (turn, winner) = (position.turn(), winner(&position));
+    Ok(Analysis {
+        turn,
+        winner,
+        winning_moves: winning_moves(&position),
+        choices: teacher.choices(),
+        reasons: teacher.reasons(position.mover()),
+        explanation: teacher.explain(),
+        hints: teacher.advise().map(|advice| hints(advice, turn == Some(winner))),
+        last_giveaway: review.iter().rposition(|entry| entry.verdict == Verdict::GaveItAway),
+        review,
+        position,
+    })
+}
+
+fn review_move(teacher: &mut impl Teacher, seat: Seat, play: Move) -> ReviewedMove {
+    let forced = teacher.choices() == 1;
+    let Comment { best, reason } = teacher.follow(play);
+    let verdict = match best {
+        _ if forced => Verdict::Forced,
+        Some(best) if best == play => Verdict::KeptTheWin,
+        Some(_) => Verdict::GaveItAway,
+        None => Verdict::AlreadyLost,
+    };
+    let holder = |mover_holds: bool| if mover_holds { seat } else { seat.other() };
+    let (winner_before, winner_after) = (holder(best.is_some()), holder(best == Some(play)));
+    ReviewedMove { seat, play, verdict, winner_before, winner_after, best, reason }
+}
+
+fn hints(Advice { idea, action, play }: Advice, mover_wins: bool) -> Hints {
+    let who = if mover_wins {
+        "You can win from here, whatever your opponent does."
+    } else {
+        "Your opponent can win from here, but only by making no mistake."
+    };
+    Hints { steps: [who.to_owned(), idea, action], play }
+}
+
+/// "1 move" or "3 moves".
+fn count(number: usize, noun: &str) -> String {
+    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
+}
+
+fn odd_or_even(number: usize) -> &'static str {
+    if number % 2 == 1 { "odd" } else { "even" }
+}

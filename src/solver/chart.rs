@@ -1,0 +1,27 @@
+//! Who wins each small start, for the lessons' pictures.
+
+use serde::Serialize;
+
+use super::winner;
+use crate::rules::{Game, Kind, Seat};
+
+/// A grid of starts and the seat that wins each.
+#[derive(Clone, Debug, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS, schemars::JsonSchema))]
+pub(crate) struct Chart {
+    /// The game charted.
+    pub kind: Kind,
+    /// Equally long rows. In Paint Chain, `winners[y][x]` is for `x + 1` beads and paint `y + 1`,
+    /// and null where the paint exceeds the beads. In Euclid it is for the piles `[x + 1, y + 1]`.
+    pub winners: Vec<Vec<Option<Seat>>>,
+}
+
+pub(crate) fn chart(kind: Kind) -> Chart {
+    let (columns, rows) = match kind {
+        Kind::PaintChain => (60, 12),
+        Kind::Euclid => (40, 40),
+    };
+    let cell = |x, y| Game::from_numbers(kind, [x, y]).ok().map(|game| winner(&game.start()));
+    let winners = (1..=rows).map(|y| (1..=columns).map(|x| cell(x, y)).collect()).collect();
+    Chart { kind, winners }
+}

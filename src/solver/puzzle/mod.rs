@@ -1,0 +1,69 @@
+//! Puzzles: won positions whose difficulty is the number of decisions in them.
+//!
+//! Links carry a puzzle's seed, so a seed must give the same puzzle for ever. Nothing here may
+//! change what is drawn from [`Dice`], or in which order.
+
+mod dice;
+mod euclid;
+mod paint_chain;
+
+use serde::Serialize;
+
+use crate::rules::{Game, Kind, Move, Position, Seat};
+use dice::Dice;
+
+const HARDEST: u8 = 5;
+
+/// The daily puzzle's difficulty, from Monday to Sunday.
+const WEEK: [u8; 7] = [2, 2, 3, 3, 3, 4, 4];
+
+/// A won position, to be played to the end against the perfect bot.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS, schemars::JsonSchema))]
+pub(crate) struct Puzzle {
+    /// The start, to give to `create`.
+    pub game: Game,
+    /// The opening moves that reach the puzzle, to give to `create`. There may be none.
+    pub moves: Vec<Move>,
+    /// The position after them.
+    pub position: Position,
+    /// The solver's seat, which is to move and can win.
+    pub seat: Seat,
+    /// How many decisions the best defence makes the solver get right, from 1 to 5.
+    pub difficulty: u8,
+    /// With the game's kind and the difficulty, it gives this puzzle again, in any version.
+    pub seed: u32,
+}
+
+/// A difficulty that no puzzle has.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("The difficulty must be from 1 to {HARDEST}.")]
+pub(crate) struct BadDifficulty;
+
+pub(crate) fn puzzle(kind: Kind, difficulty: u8, seed: u32) -> Result<Puzzle, BadDifficulty> {
+    (1..=HARDEST)
+        .contains(&difficulty)
+        .then(|| compose(kind, difficulty, seed))
+        .ok_or(BadDifficulty)
+}
+
+/// The same puzzle for everyone on a day. They grow harder through the week.
+pub(crate) fn daily_puzzle(kind: Kind, days_since_epoch: u32) -> Puzzle {
+    // 1 January 1970 was a Thursday.
+    let weekday = (days_since_epoch % 7 + 3) % 7;
+    compose(kind, WEEK[weekday as usize], days_since_epoch)
+}
+
+fn compose(kind: Kind, difficulty: u8, seed: u32) -> Puzzle {
+    let mut dice = Dice::new(u64::from(difficulty) << 32 | u64::from(seed));
+    let (numbers, moves) = match kind {
+        Kind::PaintChain => paint_chain::compose(difficulty, &mut dice),
+        Kind::Euclid => (euclid::compose(difficulty, &mut dice), Vec::new()),
+    };
+    let game = Game::from_numbers(kind, numbers).expect("puzzles are far within the limits");
+    let mut position = game.start();
+    for &play in &moves {
+        position.play(play).expect("a puzzle's opening moves never overlap");
+    }
+    Puzzle { game, moves, seat: position.mover(), position, difficulty, seed }
+}
