@@ -1,0 +1,49 @@
+/** @import { Child } from './dom.js' */
+import { h, redraw } from './dom.js';
+import { icon } from './icons.js';
+
+/** @type {{ title: string, draw: () => Child } | null} */
+let open = null;
+
+/**
+ * Shows a modal dialog until it is dismissed or the page changes.
+ * @param {string} title
+ * @param {() => Child} draw
+ */
+export function openDialog(title, draw) {
+  open = { title, draw };
+  redraw();
+}
+
+export function closeDialog() {
+  open = null;
+  redraw();
+}
+
+export function dialog() {
+  return h(
+    'dialog',
+    {
+      'aria-label': open?.title,
+      onclose: closeDialog,
+      /** @param {HTMLDialogElement} element */
+      drawn(element) {
+        if (open && !element.open) element.showModal();
+        if (!open && element.open) element.close();
+      },
+    },
+    open && [
+      h(
+        'div.section-head',
+        null,
+        h('h2', null, open.title),
+        h(
+          'button.button.quiet.square',
+          { type: 'button', 'aria-label': 'Close', onclick: closeDialog },
+          icon('close'),
+        ),
+      ),
+      open.draw(),
+    ],
+  );
+}

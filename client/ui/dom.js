@@ -1,0 +1,188 @@
+// Views are functions from state to a description of elements, made with `h`. `redraw` calls them
+// again and patches only what differs, so focus, scrolling and typed text survive every update.
+
+/**
+ * Attributes, and these special names:
+ * - `on…`: a listener. The page is redrawn after it, and again when a promise it returns settles.
+ * - `key`: tells siblings apart. A new key makes a new element, which restarts its animation.
+ * - `class`: a string, or an object whose truthy entries are the classes.
+ * - `style`: an object of CSS properties.
+ * - `drawn`: called with the element after each redraw, and with whether it is new.
+ * - `measured`: called with the element's width whenever that changes.
+ * @typedef {Record<string, unknown>} Props
+ */
+/** @typedef {{ selector: string, props: Props, children: Child[] }} Described */
+/** @typedef {Described | string | number | false | null | undefined | Children} Child */
+/** @typedef {{ [index: number]: Child, length: number }} Children */
+
+const SVG = 'http://www.w3.org/2000/svg';
+
+/** @type {WeakMap<Node, Described>} */
+const descriptions = new WeakMap();
+/** @type {Map<Element, () => Child>} */
+const mounted = new Map();
+/** @type {(() => void)[]} */
+let afterDrawing = [];
+let scheduled = false;
+
+const sizes = new ResizeObserver((entries) => {
+  for (const { target, contentRect } of entries) {
+    if (target.isConnected) call(target, 'measured', contentRect.width);
+    else sizes.unobserve(target);
+  }
+  redraw();
+});
+
+/**
+ * Describes an element. Strings among the children are always text, never markup.
+ * @param {string} selector A tag with any classes, such as `button.primary`.
+ * @param {Props | null} [props]
+ * @param {...Child} children
+ * @returns {Described}
+ */
+export function h(selector, props, ...children) {
+  return { selector, props: props ?? {}, children };
+}
+
+/**
+ * Keeps `parent` filled with what `view` describes.
+ * @param {Element} parent
+ * @param {() => Child} view
+ */
+export function mount(parent, view) {
+  mounted.set(parent, view);
+  redraw();
+}
+
+/** Brings the page up to date, once however often it is asked in one task. */
+export function redraw() {
+  if (scheduled) return;
+  scheduled = true;
+  // Not an animation frame: a hidden tab gets none, and its title must still show the turn.
+  queueMicrotask(() => {
+    scheduled = false;
+    for (const [parent, view] of mounted) patchChildren(parent, [view()]);
+    const calls = afterDrawing;
+    afterDrawing = [];
+    for (const drawn of calls) drawn();
+  });
+}
+
+/**
+ * @param {Child} child
+ * @param {(Described | string)[]} into
+ */
+function flatten(child, into = []) {
+  if (typeof child === 'string' || typeof child === 'number') into.push(String(child));
+  else if (child && 'selector' in child) into.push(child);
+  else if (child) for (const each of Array.from(child)) flatten(each, into);
+  return into;
+}
+
+/** @param {Described | string | undefined} child */
+function identity(child) {
+  return typeof child === 'object' ? `${child.selector}#${child.props.key ?? ''}` : '';
+}
+
+/**
+ * @param {Element} parent
+ * @param {Child[]} children
+ */
+function patchChildren(parent, children) {
+  /** @type {Map<string, ChildNode[]>} */
+  const spare = new Map();
+  for (let node = parent.lastChild; node; node = node.previousSibling) {
+    const id = identity(descriptions.get(node));
+    spare.get(id)?.push(node) ?? spare.set(id, [node]);
+  }
+  const pairs = flatten(children).map((child) => ({
+    child,
+    node: spare.get(identity(child))?.pop() ?? create(parent, child),
+  }));
+  // Removing first means that the nodes which stay are not moved, which would blur them.
+  for (const nodes of spare.values()) for (const node of nodes) node.remove();
+  let next = parent.firstChild;
+  for (const { child, node } of pairs) {
+    if (node === next) next = node.nextSibling;
+    else parent.insertBefore(node, next);
+    if (typeof child !== 'string') patch(/** @type {HTMLElement} */ (node), child);
+    else if (node.nodeValue !== child) node.nodeValue = child;
+  }
+}
+
+/**
+ * @param {Element} parent
+ * @param {Described | string} child
+ * @returns {ChildNode}
+ */
+function create(parent, child) {
+  if (typeof child === 'string') return document.createTextNode(child);
+  const [tag = 'div'] = child.selector.split('.');
+  const isSvg = tag === 'svg' || parent.namespaceURI === SVG;
+  return isSvg ? document.createElementNS(SVG, tag) : document.createElement(tag);
+}
+
+/**
+ * @param {HTMLElement} element
+ * @param {Described} now
+ */
+function patch(element, now) {
+  const before = descriptions.get(element)?.props;
+  descriptions.set(element, now);
+  const classes = classesOf(now);
+  if (classes !== (element.getAttribute('class') ?? '')) element.setAttribute('class', classes);
+  patchChildren(element, now.children);
+  for (const name of Object.keys({ ...before, ...now.props })) {
+    if (now.props[name] !== before?.[name]) setProp(element, name, now.props[name]);
+  }
+  if (now.props.drawn) afterDrawing.push(() => call(element, 'drawn', element, !before));
+}
+
+/** @param {Described} described */
+function classesOf({ selector, props }) {
+  const given = props.class ?? {};
+  const extra =
+    typeof given === 'string'
+      ? [given]
+      : Object.entries(given).flatMap(([name, isOn]) => (isOn ? [name] : []));
+  return [...selector.split('.').slice(1), ...extra].join(' ');
+}
+
+/**
+ * @param {HTMLElement} element
+ * @param {string} name
+ * @param {unknown} value
+ */
+function setProp(element, name, value) {
+  if (name === 'key' || name === 'class' || name === 'drawn') return;
+  if (name.startsWith('on')) element.addEventListener(name.slice(2), dispatch);
+  else if (name === 'measured') sizes.observe(element);
+  else if (name === 'style') {
+    for (const [property, text] of Object.entries(value ?? {})) {
+      element.style.setProperty(property, String(text));
+    }
+  } else if (name === 'checked' || (name === 'value' && element.localName !== 'option')) {
+    if (Reflect.get(element, name) !== value) Reflect.set(element, name, value ?? '');
+  } else if (typeof value === 'boolean' && !name.startsWith('aria-')) {
+    element.toggleAttribute(name, value);
+  } else if (value === null || value === undefined) element.removeAttribute(name);
+  else element.setAttribute(name, String(value));
+}
+
+/**
+ * @param {Node} node
+ * @param {string} name
+ * @param {...unknown} values
+ * @returns {unknown}
+ */
+function call(node, name, ...values) {
+  const callback = descriptions.get(node)?.props[name];
+  return typeof callback === 'function' ? callback(...values) : undefined;
+}
+
+/** @param {Event} event */
+function dispatch(event) {
+  const result = call(/** @type {Node} */ (event.currentTarget), `on${event.type}`, event);
+  redraw();
+  if (result instanceof Promise) result.finally(redraw);
+}

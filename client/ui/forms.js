@@ -1,0 +1,96 @@
+/** @import { Child, Props } from './dom.js' */
+import { messageOf } from './announce.js';
+import { h } from './dom.js';
+
+/**
+ * Makes a form that is sent once at a time and shows why it was refused.
+ * @param {(read: (name: string) => string, form: HTMLFormElement) => unknown} submit May throw.
+ * @returns {(action: string, fields: Child, look?: string) => Child}
+ */
+export function createForm(submit) {
+  let isBusy = false;
+  /** @type {string | null} */
+  let problem = null;
+
+  /** @param {SubmitEvent} event */
+  async function onsubmit(event) {
+    event.preventDefault();
+    if (isBusy) return;
+    const form = /** @type {HTMLFormElement} */ (event.currentTarget);
+    const data = new FormData(form);
+    isBusy = true;
+    problem = null;
+    try {
+      await submit((name) => String(data.get(name) ?? ''), form);
+    } catch (error) {
+      problem = messageOf(error);
+    }
+    isBusy = false;
+  }
+
+  return (action, fields, look = 'primary') =>
+    h(
+      'form.form',
+      { key: action, onsubmit },
+      fields,
+      problem && h('p.problem', { role: 'alert' }, problem),
+      h('button.button', { type: 'submit', class: look, 'aria-disabled': isBusy }, action),
+    );
+}
+
+/**
+ * @param {string} label
+ * @param {Props} input
+ */
+export function field(label, input) {
+  return h('label.field', { key: label }, label, h('input', { required: true, ...input }));
+}
+
+/**
+ * @param {string} label
+ * @param {boolean} checked
+ * @param {(checked: boolean) => unknown} change
+ */
+export function checkbox(label, checked, change) {
+  const onchange = (/** @type {{ target: HTMLInputElement }} */ { target }) =>
+    change(target.checked);
+  return h(
+    'label.checkbox',
+    { key: label },
+    h('input', { type: 'checkbox', checked, onchange }),
+    label,
+  );
+}
+
+/**
+ * One choice among a few, as joined buttons.
+ * @template T
+ * @param {string} legend
+ * @param {[label: string, value: T][]} options
+ * @param {T} chosen
+ * @param {(value: T) => unknown} choose
+ */
+export function segmented(legend, options, chosen, choose) {
+  return h(
+    'fieldset.segmented',
+    { key: legend },
+    h('legend', null, legend),
+    h(
+      'div',
+      null,
+      options.map(([label, value]) =>
+        h(
+          'label',
+          null,
+          h('input', {
+            type: 'radio',
+            name: legend,
+            checked: value === chosen,
+            onchange: () => choose(value),
+          }),
+          label,
+        ),
+      ),
+    ),
+  );
+}

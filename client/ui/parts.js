@@ -1,0 +1,145 @@
+// Small pieces that many views share.
+
+/** @import { Child, Props } from './dom.js' */
+/** @import { IconName } from './icons.js' */
+import { announce, messageOf } from './announce.js';
+import { h, redraw } from './dom.js';
+import { icon } from './icons.js';
+
+/**
+ * @param {string} label
+ * @param {() => unknown} onclick
+ * @param {{ look?: 'primary' | 'quiet' | 'danger', icon?: IconName } & Props} [options]
+ */
+export function button(label, onclick, { look, icon: name, ...props } = {}) {
+  return h(
+    'button.button',
+    { type: 'button', class: look, onclick, ...props },
+    name && icon(name),
+    label,
+  );
+}
+
+/**
+ * A titled part of a page.
+ * @param {string} title
+ * @param {Child} aside Goes at the end of the title's line.
+ * @param {...Child} content
+ */
+export function section(title, aside, ...content) {
+  return h(
+    'section.section',
+    { key: title, 'aria-label': title },
+    h('div.section-head', null, h('h2', null, title), aside),
+    content,
+  );
+}
+
+/**
+ * A page's title and the line under it.
+ * @param {Child} title
+ * @param {Child} lead
+ * @param {...Child} actions
+ */
+export function pageHead(title, lead, ...actions) {
+  return h(
+    'div.page-head',
+    null,
+    h('div', null, h('h1', null, title), h('p.lead', null, lead)),
+    h('div.row', null, actions),
+  );
+}
+
+/**
+ * A whole page that has only bad news.
+ * @param {string} title
+ * @param {string} explanation
+ * @param {Child} [action]
+ */
+export function deadEnd(title, explanation, action) {
+  return h(
+    'div.dead-end',
+    null,
+    h('h1', null, title),
+    h('p.lead', null, explanation),
+    action ?? h('a.button.primary', { href: '#/' }, 'Find a match'),
+  );
+}
+
+/** @param {...Child} content */
+export function empty(...content) {
+  return h('p.empty', null, content);
+}
+
+export function loading() {
+  return h('p.loading', null, h('span.spinner'), 'Loading…');
+}
+
+/**
+ * Starts loading something. The result draws it with `draw` once it is there.
+ * @template T
+ * @param {Promise<T>} promise
+ * @returns {(draw: (value: T) => Child, failed?: (message: string) => Child) => Child}
+ */
+export function awaited(promise) {
+  /** @type {{ value: T } | { error: unknown } | null} */
+  let outcome = null;
+  promise
+    .then((value) => ({ value }))
+    .catch((error) => ({ error }))
+    .then((settled) => {
+      outcome = settled;
+      redraw();
+    });
+  return (draw, failed = empty) => {
+    if (!outcome) return loading();
+    return 'value' in outcome ? draw(outcome.value) : failed(messageOf(outcome.error));
+  };
+}
+
+/**
+ * Makes a field that shows an address, with a button that copies it.
+ * @param {string} label
+ */
+export function createCopyField(label) {
+  /** @type {string | null} */
+  let copied = null;
+  /** @type {HTMLInputElement | null} */
+  let field = null;
+
+  /** @param {string} text */
+  async function copy(text) {
+    try {
+      await navigator.clipboard.writeText(text);
+    } catch {
+      // Plain-http addresses have no clipboard API.
+      field?.select();
+      if (!document.execCommand('copy')) return announce('The link is selected, ready to copy.');
+    }
+    copied = text;
+    announce('Link copied.');
+    setTimeout(() => {
+      copied = null;
+      redraw();
+    }, 2500);
+  }
+
+  return (/** @type {string} */ text) =>
+    h(
+      'div.copy-field',
+      null,
+      h('input', {
+        readonly: true,
+        value: text,
+        'aria-label': label,
+        onfocus: () => field?.select(),
+        drawn(/** @type {HTMLInputElement} */ element) {
+          field = element;
+        },
+      }),
+      button(copied === text ? 'Copied' : 'Copy', () => copy(text), {
+        look: 'primary',
+        icon: copied === text ? 'check' : 'copy',
+      }),
+    );
+}
