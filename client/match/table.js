@@ -1,0 +1,139 @@
+// A match on the page: the board on its felt, the seats, and the panels beside them.
+
+/** @import { MatchView } from '../protocol.js' */
+/** @import { Scene } from '../boards/board.js' */
+/** @import { Page } from '../router.js' */
+/** @import { Followed } from '../state/matches.js' */
+/** @import { Child } from '../ui/dom.js' */
+import { createBoard } from '../boards/board.js';
+import { KINDS, rulesOf, stepAfter } from '../games/rules.js';
+import { follow, play } from '../state/matches.js';
+import { h } from '../ui/dom.js';
+import { watchers } from '../ui/icons.js';
+import { deadEnd, loading } from '../ui/parts.js';
+import { terms } from '../ui/players.js';
+
+import { actionsPanel } from './actions.js';
+import { chatPanel } from './chat.js';
+import { runClocks } from './clocks.js';
+import { commentate } from './commentary.js';
+import { endingPanel } from './ending.js';
+import { invitationPanel } from './invitation.js';
+import { movesPanel } from './moves.js';
+import { seats } from './seats.js';
+import { statusLine, tabTitle } from './status.js';
+
+/**
+ * What the panels share.
+ * @typedef {object} Table
+ * @property {Followed} followed
+ * @property {AbortSignal} signal
+ * @property {number | null} cursor The number of moves shown, or null to stay with the match.
+ * @property {(ply: number) => void} goTo
+ * @property {((scene: Scene, match: MatchView) => Partial<Scene> | null)[]} overlays Each may add
+ *   to what the board shows.
+ */
+
+/**
+ * Called once for a table. What it returns is called at every redraw.
+ * @typedef {(table: Table) => (match: MatchView) => Child} Panel
+ */
+
+/** @type {Panel[]} */
+const SIDE_PANELS = [actionsPanel, movesPanel, chatPanel];
+
+/**
+ * @param {string} id
+ * @param {Page} page
+ * @param {AbortSignal} [signal] Ends the table before its page.
+ */
+export function createTable(id, page, signal = page.signal) {
+  const followed = follow(id, signal);
+  /** @type {Table} */
+  const table = {
+    followed,
+    signal,
+    cursor: null,
+    goTo(ply) {
+      table.cursor = ply < followed.steps.length - 1 ? Math.max(0, ply) : null;
+    },
+    overlays: [],
+  };
+  const board = createBoard();
+  const invitation = invitationPanel(table);
+  const ending = endingPanel(table);
+  const panels = SIDE_PANELS.map((panel) => panel(table));
+  commentate(followed);
+  runClocks(followed, signal);
+
+  function draw() {
+    const { match, problem } = followed;
+    if (!match) return problem ? deadEnd('No match to show', problem) : loading();
+    page.title = tabTitle(match);
+    return h(
+      'div.match',
+      { key: id, class: match.status },
+      h(
+        'div.match-head',
+        null,
+        heading(match),
+        seats(followed, match),
+        statusLine(table, match),
+        invitation(match),
+      ),
+      h(
+        'div.felt.table',
+        { class: { [match.game.kind]: true, 'my-turn': isMyTurn(match) } },
+        board(sceneOf(table, match)),
+        ending(match),
+      ),
+      h(
+        'div.match-side',
+        null,
+        panels.map((panel) => panel(match)),
+      ),
+    );
+  }
+
+  return { followed, draw };
+}
+
+/** @param {MatchView} match */
+function isMyTurn({ you, turn }) {
+  return you !== null && you === turn;
+}
+
+/** @param {MatchView} match */
+function heading({ game, time_control, rated, presence }) {
+  return h(
+    'div.match-title',
+    null,
+    h('h1', null, KINDS[game.kind].name),
+    h('p', null, `${rulesOf(game).size} · ${terms(time_control, rated)}`),
+    watchers(presence.spectators),
+  );
+}
+
+/**
+ * @param {Table} table
+ * @param {MatchView} match
+ * @returns {Scene}
+ */
+function sceneOf({ followed, cursor, overlays }, match) {
+  const { game } = match;
+  const { steps, pending } = followed;
+  const ply = cursor ?? match.ply;
+  const step = steps[ply] ?? { position: match.position, last: null };
+  const isPending = cursor === null && pending !== null;
+  const mayMove = cursor === null && !pending && isMyTurn(match);
+  /** @type {Scene} */
+  const scene = {
+    game,
+    ...(isPending ? stepAfter(game, step, pending.move, ply) : step),
+    turn: ply % 2,
+    pending: isPending,
+    seated: match.you !== null && match.status === 'playing',
+    onMove: mayMove ? (move) => play(followed, move) : null,
+  };
+  return Object.assign(scene, ...overlays.map((overlay) => overlay(scene, match)));
+}

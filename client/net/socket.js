@@ -1,0 +1,262 @@
+// The tab's one socket. It reconnects by itself, and keeps each request until it is answered.
+
+/** @import { Message, Request } from '../protocol.js' */
+import { savedToken, saveToken } from '../state/identity.js';
+import { keyOf } from '../state/storage.js';
+import { store } from '../state/store.js';
+import { notify } from '../ui/announce.js';
+import { redraw } from '../ui/dom.js';
+import { Refusal } from './refusal.js';
+
+/**
+ * @template {Message['type']} T
+ * @typedef {Extract<Message, { type: T }>} MessageOf
+ */
+
+/** Silence after which the link is pinged: while idle, and while a reply is due. */
+const IDLE_MS = 10_000;
+const EXPECTING_MS = 2000;
+/** How long a ping, or a new socket's welcome, may take. */
+const DEAD_MS = 6000;
+const FIRST_RETRY_MS = 300;
+const LONGEST_RETRY_MS = 5000;
+const MOST_UNANSWERED = 100;
+const HELLO = 'hello';
+
+/** Requests that would not be harmless twice, so they fail rather than being sent again. */
+const SENT_ONCE = [
+  'chat',
+  'exhibit',
+  'seek',
+  'register',
+  'change_password',
+  'sign_out',
+  'delete_account',
+];
+
+const OFFLINE = { code: 'offline', message: 'There is no connection to the server just now.' };
+
+/** The build that these scripts belong to, from their address: `static/BUILD/net/socket.js`. */
+const BUILD = import.meta.url.split('/').at(-3);
+
+/** @type {Map<number, { body: Request, resolve(reply: Message): void, reject(error: Error): void }>} */
+const unanswered = new Map();
+/** @type {Set<(message: Message) => void>} */
+const listeners = new Set();
+/** @type {Set<(isNewSocket: boolean) => void>} */
+const refreshers = new Set();
+
+/** @type {WebSocket | null} */
+let socket = null;
+/** The token that this socket speaks with. @type {string | null} */
+let token = null;
+let isWelcomed = false;
+let failures = 0;
+let lastRef = 0;
+let heardAt = 0;
+/** @type {number | null} */
+let askedAt = null;
+let retryTimer = 0;
+
+/**
+ * Sends a request, now or once there is a connection, and gives its reply.
+ * @template {Message['type']} [T=Message['type']]
+ * @param {Request} body
+ * @returns {Promise<MessageOf<T>>}
+ */
+export function request(body) {
+  if (unanswered.size >= MOST_UNANSWERED || (!isWelcomed && SENT_ONCE.includes(body.type))) {
+    return Promise.reject(new Refusal(OFFLINE));
+  }
+  return new Promise((resolve, reject) => {
+    const deliver = /** @type {(reply: Message) => void} */ (resolve);
+    unanswered.set(++lastRef, { body, resolve: deliver, reject });
+    transmit(lastRef);
+  });
+}
+
+/**
+ * Sends a request that only matters to the present socket, such as ceasing to follow a match.
+ * @param {Request} body
+ */
+export function tell(body) {
+  if (isWelcomed) socket?.send(JSON.stringify(body));
+}
+
+/**
+ * Hears every message, replies included.
+ * @param {(message: Message) => void} listener
+ * @param {AbortSignal} [signal]
+ */
+export function listen(listener, signal) {
+  listeners.add(listener);
+  signal?.addEventListener('abort', () => listeners.delete(listener));
+}
+
+/**
+ * Calls `refresh` as soon as there is a connection, and again whenever news may have been missed:
+ * on each new socket, and when a hidden tab returns.
+ * @param {(isNewSocket: boolean) => void} refresh
+ * @param {AbortSignal} signal
+ */
+export function keepFresh(refresh, signal) {
+  refreshers.add(refresh);
+  signal.addEventListener('abort', () => refreshers.delete(refresh));
+  if (isWelcomed) refresh(true);
+}
+
+export function connect() {
+  setInterval(checkPulse, 1000);
+  addEventListener('online', wake);
+  addEventListener('offline', ping);
+  document.addEventListener('visibilitychange', () => document.hidden || wake());
+  addEventListener('storage', ({ key }) => {
+    const saved = savedToken();
+    if (key === keyOf('token') && saved !== null && saved !== token) reconnect();
+  });
+  reconnect();
+}
+
+/** Opens a new socket, as whoever the saved token names. */
+export function reconnect() {
+  hangUp();
+  const address = new URL('ws', location.href);
+  address.protocol = address.protocol.replace('http', 'ws');
+  token = savedToken();
+  askedAt = performance.now();
+  const opened = new WebSocket(address);
+  socket = opened;
+  opened.onopen = () => opened.send(JSON.stringify({ type: 'hello', token, ref: HELLO }));
+  opened.onmessage = ({ data }) => receive(JSON.parse(data));
+  opened.onclose = ({ code }) =>
+    retry(code === 1012 ? 'The server is restarting. Reconnecting…' : undefined);
+}
+
+function hangUp() {
+  clearTimeout(retryTimer);
+  if (socket) {
+    socket.onopen = socket.onmessage = socket.onclose = null;
+    socket.close();
+  }
+  socket = null;
+  isWelcomed = false;
+  for (const [ref, { body, reject }] of unanswered) {
+    if (!SENT_ONCE.includes(body.type)) continue;
+    unanswered.delete(ref);
+    reject(new Refusal(OFFLINE));
+  }
+}
+
+/**
+ * @param {string | null} [trouble]
+ * @param {number} [leastMs]
+ */
+function retry(trouble = store.trouble ?? 'Connection lost. Reconnecting…', leastMs = 0) {
+  hangUp();
+  store.trouble = trouble;
+  const backoff = Math.min(LONGEST_RETRY_MS, FIRST_RETRY_MS * 1.6 ** failures++);
+  // Jitter, so that a restarted server is not met by everyone at once.
+  retryTimer = setTimeout(reconnect, leastMs + backoff * (0.5 + Math.random() / 2));
+  redraw();
+}
+
+function wake() {
+  if (!socket) reconnect();
+  if (!isWelcomed) return;
+  ping();
+  for (const refresh of refreshers) refresh(false);
+}
+
+function ping() {
+  if (!isWelcomed) return;
+  askedAt ??= performance.now();
+  tell({ type: 'ping' });
+}
+
+// Scripts cannot see the server's own pings, so a dead link has to be found with a request.
+function checkPulse() {
+  if (!socket) return;
+  const now = performance.now();
+  if (askedAt === null) {
+    if (now - heardAt > (unanswered.size > 0 ? EXPECTING_MS : IDLE_MS)) ping();
+  } else if (now - askedAt > DEAD_MS) retry();
+}
+
+/** @param {number} ref */
+function transmit(ref) {
+  const waiting = unanswered.get(ref);
+  if (waiting && isWelcomed) socket?.send(JSON.stringify({ ...waiting.body, ref }));
+}
+
+/** @param {Message & { ref?: number | string }} message */
+function receive(message) {
+  heardAt = performance.now();
+  askedAt = null;
+  if (message.type === 'error' && !isWelcomed) return turnedAway(message);
+  if (message.type === 'welcome') welcomed(message);
+  for (const listener of listeners) listener(message);
+  if (typeof message.ref === 'number') answer(message.ref, message);
+  if (message.type === 'signed_out') forgetPlayer();
+  redraw();
+}
+
+/**
+ * @param {number} ref
+ * @param {Message} reply
+ */
+function answer(ref, reply) {
+  const waiting = unanswered.get(ref);
+  if (!waiting) return;
+  const isOutage = reply.type === 'error' && reply.code === 'unavailable';
+  if (isOutage && !SENT_ONCE.includes(waiting.body.type)) {
+    store.trouble = 'The server cannot save just now. Trying again…';
+    setTimeout(transmit, 500 + 1000 * Math.random(), ref);
+    return;
+  }
+  unanswered.delete(ref);
+  if (unanswered.size === 0) store.trouble = null;
+  if (reply.type === 'error') waiting.reject(new Refusal(reply));
+  else waiting.resolve(reply);
+}
+
+/** @param {MessageOf<'welcome'>} welcome */
+function welcomed(welcome) {
+  // Two new tabs may each be given a guest. The first one saved is the browser's player.
+  const saved = savedToken();
+  if (saved !== null && saved !== token && saved !== welcome.token) return reconnect();
+  token = welcome.token;
+  saveToken(token);
+  store.me = welcome.player;
+  store.chatIsAllowed = welcome.chat;
+  if (isWelcomed) return;
+  isWelcomed = true;
+  failures = 0;
+  store.trouble = null;
+  for (const ref of unanswered.keys()) transmit(ref);
+  if (welcome.build !== BUILD && mayReloadFor(welcome.build)) location.reload();
+  for (const refresh of refreshers) refresh(true);
+}
+
+/**
+ * Allows one reload for each new build, so that nodes of two versions cannot cause a loop.
+ * @param {string} build
+ */
+function mayReloadFor(build) {
+  if (history.state?.reloadedFor === build) return false;
+  history.replaceState({ reloadedFor: build }, '');
+  return true;
+}
+
+/** @param {MessageOf<'error'>} problem */
+function turnedAway({ code, message, retry_after_ms }) {
+  if (code !== 'bad_token' && code !== 'banned') return retry(message, retry_after_ms);
+  if (code === 'banned') notify(message);
+  forgetPlayer();
+}
+
+function forgetPlayer() {
+  // Another tab may already have saved the token that replaces this one.
+  if (savedToken() === token) saveToken(null);
+  store.me = null;
+  retry(null);
+}

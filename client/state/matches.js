@@ -1,0 +1,205 @@
+// The matches that this tab follows.
+
+/** @import { ChatLine, MatchView, Message, Move } from '../protocol.js' */
+/** @import { Step } from '../games/rules.js' */
+/** @import { MessageOf } from '../net/socket.js' */
+import { replay, stepAfter } from '../games/rules.js';
+import { isRefusal } from '../net/refusal.js';
+import { keepFresh, listen, request, tell } from '../net/socket.js';
+import { messageOf, notifyFailure } from '../ui/announce.js';
+import { redraw } from '../ui/dom.js';
+import { store } from './store.js';
+
+/** How long a bot's instant answer is held back. On the clock, the wait is the player's time. */
+const BOT_PAUSE_MS = 650;
+const TIMED_BOT_PAUSE_MS = 200;
+const KEPT_CHAT_LINES = 200;
+
+/**
+ * @typedef {object} Followed
+ * @property {string} id
+ * @property {MatchView | null} match Null until it arrives. Replaced on each change.
+ * @property {string | null} problem Why it cannot be shown.
+ * @property {Step[]} steps The position after each number of moves.
+ * @property {{ ply: number, move: Move } | null} pending A move sent and not yet confirmed.
+ * @property {number} clockAt When the clocks were read, by `performance.now()`.
+ * @property {number} countdownAt Likewise for the countdown.
+ * @property {ChatLine[]} chat
+ * @property {{ state: MessageOf<'state'>, at: number } | null} held A bot's move, not yet shown.
+ * @property {Set<(match: MatchView, before: MatchView | null) => void>} observers
+ */
+
+/**
+ * Follows a match until `signal` is aborted.
+ * @param {string} id
+ * @param {AbortSignal} signal
+ */
+export function follow(id, signal) {
+  /** @type {Followed} */
+  const followed = {
+    id: id.toLowerCase(),
+    match: null,
+    problem: null,
+    steps: [],
+    pending: null,
+    clockAt: 0,
+    countdownAt: 0,
+    chat: [],
+    held: null,
+    observers: new Set(),
+  };
+  store.matches.set(followed.id, followed);
+  keepFresh(() => refresh(followed), signal);
+  signal.addEventListener('abort', () => {
+    followed.observers.clear();
+    store.matches.delete(followed.id);
+    tell({ type: 'unwatch', match: id });
+  });
+  return followed;
+}
+
+/** @param {Followed} followed */
+async function refresh(followed) {
+  try {
+    await request({ type: 'watch', match: followed.id });
+    followed.problem = null;
+    if (store.matches.has(followed.id)) loadChat(followed);
+    else tell({ type: 'unwatch', match: followed.id });
+  } catch (error) {
+    followed.problem = messageOf(error);
+    if (isRefusal(error, 'rate_limited')) {
+      setTimeout(() => store.matches.has(followed.id) && refresh(followed), 2000);
+    }
+  }
+  redraw();
+}
+
+/** @param {Followed} followed */
+function loadChat({ id }) {
+  if (store.chatIsAllowed) tell({ type: 'chat_history', match: id });
+}
+
+/**
+ * Plays a move. It names its ply, so however often it is sent it lands at most once.
+ * @param {Followed} followed
+ * @param {Move} move
+ */
+export async function play(followed, move) {
+  if (!followed.match || followed.pending) return;
+  const pending = { ply: followed.match.ply, move };
+  followed.pending = pending;
+  try {
+    await request({ type: 'move', match: followed.id, ...pending });
+  } catch (error) {
+    // These two mean that the match moved on, perhaps by this very move.
+    if (!isRefusal(error, 'stale_ply', 'match_over')) notifyFailure(error);
+    await refresh(followed);
+  }
+  if (followed.pending === pending) followed.pending = null;
+}
+
+/**
+ * @param {Followed} followed
+ * @param {MatchView} match
+ */
+function show(followed, match) {
+  const before = followed.match;
+  followed.match = match;
+  if (followed.pending?.ply !== match.ply || match.result) followed.pending = null;
+  // The end opens the spectators' room to the players.
+  if (match.result && before && !before.result) loadChat(followed);
+  for (const observer of followed.observers) observer(match, before);
+}
+
+/**
+ * @param {Followed} followed
+ * @param {MessageOf<'state'>} state
+ * @param {number} at
+ */
+function advance(followed, { move, ...progress }, at) {
+  const { match, steps } = followed;
+  const step = steps.at(-1);
+  if (!match || !step || progress.seq <= match.seq) return;
+  if (progress.ply !== match.ply + (move ? 1 : 0)) {
+    refresh(followed);
+    return;
+  }
+  if (move) steps.push(stepAfter(match.game, step, move, match.ply));
+  followed.clockAt = followed.countdownAt = at;
+  const moves = move ? [...match.moves, move] : match.moves;
+  show(followed, { ...match, countdown: undefined, ...progress, moves });
+}
+
+/** @param {Followed} followed */
+function release(followed) {
+  const { held } = followed;
+  followed.held = null;
+  if (held) advance(followed, held.state, held.at);
+  redraw();
+}
+
+/**
+ * @param {Followed} followed
+ * @param {MessageOf<'state'>} state
+ */
+function receiveState(followed, state) {
+  if (followed.held && state.seq <= followed.held.state.seq) return;
+  release(followed);
+  const { match } = followed;
+  const held = { state, at: performance.now() };
+  const isBotsAnswer = state.move && match?.you !== null && match?.seats[match.ply % 2]?.bot;
+  if (!isBotsAnswer) return advance(followed, state, held.at);
+  followed.held = held;
+  const pause = state.clock?.running === match.you ? TIMED_BOT_PAUSE_MS : BOT_PAUSE_MS;
+  setTimeout(() => followed.held === held && release(followed), pause);
+}
+
+/**
+ * @param {Followed} followed
+ * @param {MatchView} match
+ */
+function receiveMatch(followed, match) {
+  if (followed.match && match.seq < followed.match.seq) return;
+  followed.held = null;
+  followed.steps = replay(match.game, match.moves);
+  followed.clockAt = followed.countdownAt = performance.now();
+  show(followed, match);
+}
+
+/** @param {Message} message */
+function receive(message) {
+  const followed = 'match' in message && store.matches.get(message.match ?? '');
+  if (!followed) return;
+  if (message.type === 'match') return receiveMatch(followed, message);
+  const { match } = followed;
+  if (!match) return;
+  switch (message.type) {
+    case 'state':
+      return receiveState(followed, message);
+    case 'presence': {
+      const { seats, spectators, countdown } = message;
+      followed.countdownAt = performance.now();
+      return show(followed, { ...match, presence: { seats, spectators }, countdown });
+    }
+    case 'rematch': {
+      const { offered_by, next } = message;
+      return show(followed, { ...match, rematch: { offered_by, next } });
+    }
+    case 'chat':
+      return addChat(followed, [...followed.chat, message]);
+    case 'chat_history':
+      return addChat(followed, [...message.lines, ...followed.chat]);
+  }
+}
+
+/**
+ * Lines already seen are kept, since a restarted server has forgotten them.
+ * @param {Followed} followed
+ * @param {ChatLine[]} lines
+ */
+function addChat(followed, lines) {
+  const distinct = new Map(lines.map((line) => [line.line, line]));
+  followed.chat = [...distinct.values()].slice(-KEPT_CHAT_LINES);
+}
+
+listen(receive);

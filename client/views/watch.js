@@ -1,0 +1,31 @@
+/** @import { View } from '../router.js' */
+import { followLobby } from '../state/lobby.js';
+import { store } from '../state/store.js';
+import { h } from '../ui/dom.js';
+import { icon } from '../ui/icons.js';
+import { empty, loading, pageHead, section } from '../ui/parts.js';
+import { createHistory, publicPages } from './history.js';
+import { wall } from './wall.js';
+
+/** @type {View} */
+export default function watch(page) {
+  page.title = 'Watch';
+  followLobby(page.signal);
+  const finished = createHistory(publicPages({ limit: '10' }));
+  return () => {
+    const live = store.lobby?.live;
+    return [
+      pageHead(
+        'Watch',
+        'Every public match as it is played. The channel picks the best one for you.',
+        h('a.button.primary', { href: '#/channel' }, icon('eye'), 'Watch the channel'),
+      ),
+      section(
+        'Live now',
+        null,
+        live ? wall(live) || empty('Nobody is playing in public just now.') : loading(),
+      ),
+      section('Just finished', null, finished()),
+    ];
+  };
+}
