@@ -21,6 +21,8 @@ mod moves;
 pub mod paint_chain;
 mod position;
 mod seat;
+#[cfg(test)]
+mod tests;
 
 pub use game::{BadGame, Game, Kind, UnknownKind};
 pub(crate) use moves::times;

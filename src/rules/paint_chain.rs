@@ -102,7 +102,8 @@ impl Ring {
         self.room.into()
     }
 
-    pub(super) fn as_str(&self) -> &str {
+    /// A character for each bead: `.` if unpainted, otherwise the seat that painted it.
+    pub(crate) fn as_str(&self) -> &str {
         str::from_utf8(&self.cells).expect("cells are ASCII")
     }
 

@@ -21,6 +21,8 @@ pub mod euclid;
 mod grundy;
 pub mod paint_chain;
 mod puzzle;
+#[cfg(test)]
+mod tests;
 
 pub use analysis::{Analysis, IllegalAt, analyse};
 pub(crate) use analysis::{Reasons, Verdict};

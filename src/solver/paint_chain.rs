@@ -118,6 +118,12 @@ impl Rows {
         Cut { start, row: row.map(Row::length), parts: [before, after] }
     }
 
+    pub fn after(&self, cut: Cut) -> Rows {
+        let mut after = self.clone();
+        after.paint_from(cut.start);
+        after
+    }
+
     pub fn legal_moves(&self) -> usize {
         if self.untouched {
             return self.beads;
@@ -125,10 +131,10 @@ impl Rows {
         self.lengths().map(|length| length - self.paint + 1).sum()
     }
 
-    /// The winning move that is easiest to understand.
+    /// The winning move that is easiest to understand: one that ends the game, or else pairs.
     pub fn clearest_win(&self) -> Option<Cut> {
-        let ends_game = |cut: &Cut| self.ends_game(*cut);
-        let ending = (self.playable.len() == 1).then(|| self.cuts().find(ends_game)).flatten();
+        let can_end = self.playable.len() == 1 && self.playable[0].length() < 3 * self.paint - 1;
+        let ending = can_end.then(|| self.cuts().find(|&cut| self.ends_game(cut))).flatten();
         ending.or_else(|| self.pairing_cuts().next()).or_else(|| self.winning_cuts().next())
     }
 

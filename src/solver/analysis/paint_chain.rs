@@ -99,18 +99,22 @@ impl Teacher for Rows {
                 format!("The way is to {}.", plan(self, cut))
             }
             Some(cut) => format!(
-                "{} They do not cancel out: their xor is {}. The way is to {}. Any reply breaks \
-                 that balance, it can always be restored, and the last move restores it for good.",
+                "{} In binary, some column has an odd number of 1s (xor {}). The way is to {}. Any \
+                 reply breaks that balance, and it can always be restored. The end is balanced \
+                 too, so whoever keeps the balance moves last.",
                 worth(self),
                 self.xor(),
                 plan(self, cut),
             ),
-            None if self.is_paired() => "Every row has a twin. Whatever is painted in one row, \
-                the opponent answers in its twin, and so always has the last move."
-                .into(),
+            None if self.is_paired() => format!(
+                "Every playable row has a twin{}. Whatever is painted in one row, the opponent \
+                 answers in its twin, and so always has the last move.",
+                unequal_twins(self),
+            ),
             None => format!(
-                "{} That is a balance (xor 0). Any move breaks it, the opponent can always \
-                 restore it, and the last move restores it for good.",
+                "{} In binary, every column has an even number of 1s (xor 0). Any move breaks that \
+                 balance, and the opponent can always restore it. The end is balanced too, so the \
+                 opponent moves last.",
                 worth(self),
             ),
         };
@@ -174,22 +178,33 @@ fn plan(rows: &Rows, cut: Cut) -> String {
     if rows.ends_game(cut) {
         return format!("paint from bead {start}, which leaves no room to paint");
     }
-    let pairs = rows.pairs(cut);
-    let parts: Vec<usize> = cut.parts.into_iter().filter(|&part| part > 0).collect();
-    let mut effect = match parts[..] {
-        [] => format!("fills the row of {row}"),
-        [part] => format!("cuts the row of {row} to {part}"),
-        _ => format!("splits the row of {row} into {}", list(parts.iter().copied())),
+    let parts = || cut.parts.into_iter().filter(|&part| part > 0);
+    let effect = match parts().count() {
+        0 => format!("fills the row of {row}"),
+        1 => format!("cuts the row of {row} to {}", list(parts())),
+        _ => format!("splits the row of {row} into {}", list(parts())),
     };
-    if !pairs && !parts.is_empty() {
-        effect += &format!(", worth {},", list(parts.iter().map(|&part| rows.value(part))));
-    }
-    let result = if pairs {
-        "leaves every playable row with a twin to copy moves in"
+    let result = if rows.pairs(cut) {
+        let note = unequal_twins(&rows.after(cut));
+        format!(". Then every playable row has a twin{note}, and copying wins")
+    } else if cut.parts == [0, 0] {
+        ". That balances the values (xor 0)".into()
     } else {
-        "balances the values (xor 0)"
+        let values = list(parts().map(|part| rows.value(part)));
+        format!(", worth {values}. That balances the values (xor 0)")
     };
-    format!("paint from bead {start}, which {effect} and {result}")
+    format!("paint from bead {start}, which {effect}{result}")
+}
+
+/// An aside for a paired position whose twins don't all look alike.
+fn unequal_twins(rows: &Rows) -> &'static str {
+    let mut short = rows.lengths().filter(|&length| rows.likeness(length) == rows.paint);
+    match short.next() {
+        Some(first) if short.any(|length| length != first) => {
+            " (rows with room for just one move all match)"
+        }
+        _ => "",
+    }
 }
 
 fn worth(rows: &Rows) -> String {

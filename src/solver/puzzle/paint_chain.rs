@@ -87,9 +87,8 @@ fn makes_a_puzzle(rows: &Rows) -> bool {
 }
 
 fn outcome(rows: &Rows, cut: Cut) -> Lengths {
-    let mut after = rows.clone();
-    after.paint_from(cut.start);
-    let mut lengths: Lengths = after.lengths().map(|length| rows.likeness(length)).collect();
+    let mut lengths: Lengths =
+        rows.after(cut).lengths().map(|length| rows.likeness(length)).collect();
     lengths.sort_unstable();
     lengths
 }
