@@ -4,7 +4,7 @@ use std::io::{self, BufWriter, Write};
 use std::num::NonZeroUsize;
 use std::process::ExitCode;
 
-use crate::solver::paint_chain::Grundy;
+use super::table::{MAX_BEADS, TableBuilder};
 
 /// Print the Grundy values of straight rows in Paint Chain
 ///
@@ -14,19 +14,25 @@ use crate::solver::paint_chain::Grundy;
 #[command(after_help = "Example:\n  lastmove grundy --paint 3 --up-to 20")]
 pub(super) struct Args {
     /// How many beads a move paints
-    #[arg(long, value_name = "M")]
+    #[arg(long, value_name = "M", allow_negative_numbers = true, value_parser = paint)]
     paint: NonZeroUsize,
     /// The longest row, at most 100000
-    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(..=100_000))]
+    #[arg(long, value_name = "N", allow_negative_numbers = true)]
+    #[arg(value_parser = clap::value_parser!(u32).range(0..=i64::from(MAX_BEADS)))]
     up_to: u32,
 }
 
 pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
-    let mut grundy = Grundy::new(args.paint);
+    let (paint, longest) = (args.paint, args.up_to as usize);
+    let mut grundy = TableBuilder::new([(paint, longest)]).build(paint, longest);
     let mut out = BufWriter::new(io::stdout().lock());
-    for row in 0..=args.up_to as usize {
+    for row in 0..=longest {
         writeln!(out, "{row} {}", grundy.value(row))?;
     }
     out.flush()?;
     Ok(ExitCode::SUCCESS)
+}
+
+fn paint(text: &str) -> Result<NonZeroUsize, &'static str> {
+    text.parse().map_err(|_| "it must be a whole number, at least 1")
 }

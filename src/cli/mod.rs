@@ -1,6 +1,10 @@
 //! The command line: one file for each subcommand.
 
+mod analyse;
 mod grundy;
+mod input;
+mod solve;
+mod table;
 
 use std::io;
 use std::process::ExitCode;
@@ -16,14 +20,18 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
+    Solve(solve::Args),
     Grundy(grundy::Args),
+    Analyse(analyse::Args),
 }
 
 /// Runs the `lastmove` command with the process's arguments.
 #[doc(hidden)]
 pub fn run_cli() -> ExitCode {
     let outcome = match Cli::parse().command {
+        Command::Solve(args) => solve::run(args),
         Command::Grundy(args) => grundy::run(args),
+        Command::Analyse(args) => analyse::run(args),
     };
     outcome.unwrap_or_else(|error| report(&error))
 }

@@ -1,0 +1,160 @@
+use proptest::collection::vec;
+use proptest::prelude::*;
+use proptest::sample::{Index, select};
+use proptest::test_runner::{Config, RngSeed};
+
+use super::{Cases, Format, decode};
+use crate::cli::analyse::Record;
+
+const COUNTED: Format = Format { needs_count: true, limit: 100_000 };
+const OPEN: Format = Format { needs_count: false, limit: u64::MAX };
+const MATCH: &str = r#"{"game":{"kind":"paint_chain","beads":23,"paint":2},
+"seats":[{"name":"Ada"},null],"moves":[{"start":22},{"start":7},{"start":13}],"result":null}"#;
+
+fn pairs(bytes: &[u8], format: Format) -> anyhow::Result<Vec<[u64; 2]>> {
+    Ok(Cases::parse(&decode(bytes.to_vec())?, format)?.pairs)
+}
+
+fn encode(text: &str, encoding: &str) -> Vec<u8> {
+    let marked = format!("\u{feff}{text}");
+    match encoding {
+        "utf-8" => text.into(),
+        "utf-8 marked" => marked.into(),
+        "latin-1" => text.chars().map(|character| character as u8).collect(),
+        "utf-16le" => text.encode_utf16().flat_map(u16::to_le_bytes).collect(),
+        "utf-16be" => text.encode_utf16().flat_map(u16::to_be_bytes).collect(),
+        "utf-16le marked" => encode(&marked, "utf-16le"),
+        _ => encode(&marked, "utf-16be"),
+    }
+}
+
+fn encodings() -> impl Strategy<Value = &'static str> {
+    select(&[
+        "utf-8",
+        "utf-8 marked",
+        "latin-1",
+        "utf-16le",
+        "utf-16be",
+        "utf-16le marked",
+        "utf-16be marked",
+    ])
+}
+
+/// Whatever the bytes, each reader gives valid cases or a short, printable message.
+fn assert_handled(bytes: &[u8]) {
+    let Ok(text) = decode(bytes.to_vec()) else { return };
+    for format in [COUNTED, OPEN] {
+        match Cases::parse(&text, format) {
+            Ok(cases) => {
+                assert!(cases.pairs.as_flattened().iter().all(|n| (1..=format.limit).contains(n)));
+            }
+            Err(error) => {
+                let message = error.to_string();
+                assert!(message.starts_with("line ") && message.len() < 400, "{message}");
+                assert!(!message.contains(char::is_control), "{message:?}");
+            }
+        }
+    }
+    if let Ok(record) = Record::parse(&text)
+        && let Err(illegal) = crate::solver::analyse(record.game, &record.moves)
+    {
+        assert!(illegal.index() < record.moves.len());
+    }
+}
+
+proptest! {
+    #![proptest_config(Config {
+        cases: 1_000,
+        rng_seed: RngSeed::Fixed(1),
+        failure_persistence: None,
+        ..Config::default()
+    })]
+
+    #[test]
+    fn every_way_of_saving_gives_the_same_pairs(
+        expected in vec([1..=100_000u64, 1..=100_000u64], 0..8),
+        gap in select(&[" ", "\t", ",", ", ", ";", "\u{a0}", "   ", "\",\"", "\n"]),
+        newline in select(&["\n", "\r\n", "\r", "\n\n", " \r\n,\r\n"]),
+        last_newline: bool,
+        encoding in encodings(),
+    ) {
+        let lines = expected.iter().map(|[a, b]| format!("{newline}{a}{gap}{b}"));
+        let end = if last_newline { newline } else { "" };
+        let text = format!("{}{}{end}", expected.len(), lines.collect::<String>());
+        for format in [COUNTED, OPEN] {
+            prop_assert_eq!(&pairs(&encode(&text, encoding), format).unwrap(), &expected);
+        }
+    }
+
+    #[test]
+    fn arbitrary_bytes_are_handled(bytes in vec(any::<u8>(), 0..64)) {
+        assert_handled(&bytes);
+    }
+
+    #[test]
+    fn nearly_valid_files_are_handled(
+        text in select(&["2\n3 1\n4 2\n", "34 12\n18446744073709551615,24\n0 0\n", MATCH]),
+        encoding in encodings(),
+        edits in vec((any::<Index>(), 0..3usize, vec(select(b"019-,. \n\"{[\xa0\xff\x1b"), 0..3)), 1..4),
+    ) {
+        let mut bytes = encode(text, encoding);
+        for (place, removed, inserted) in edits {
+            let at = place.index(bytes.len());
+            bytes.splice(at..bytes.len().min(at + removed), inserted);
+        }
+        assert_handled(&bytes);
+    }
+}
+
+#[test]
+fn pairs_may_share_a_line() {
+    assert_eq!(pairs(b"2 3 1 4 2", COUNTED).unwrap(), [[3, 1], [4, 2]]);
+    assert_eq!(pairs(b"34 12 15 24 0 0", OPEN).unwrap(), [[34, 12], [15, 24]]);
+}
+
+#[test]
+fn a_spreadsheets_empty_decimals_are_dropped() {
+    assert_eq!(pairs(b"34.0,12.00", OPEN).unwrap(), [[34, 12]]);
+}
+
+#[test]
+fn nothing_is_read_after_the_closing_zeros() {
+    let cases = Cases::parse("1\n34 12\n0 0\n\nthe end, 1,000\n5 5", OPEN).unwrap();
+    assert_eq!(cases, Cases { pairs: vec![[34, 12]], ignored_from: Some(5) });
+    assert_eq!(Cases::parse("0 0\n \n", OPEN).unwrap(), Cases::default());
+}
+
+#[test]
+fn mistakes_name_the_line_and_the_cause() {
+    let mistakes: [(&[u8], Format, &str); 19] = [
+        (b"3 1.000", OPEN, "line 1: \"1.000\" is not a whole number"),
+        (b"1.23E+15,7", OPEN, "line 1: \"1.23E+15\" has an exponent"),
+        (b"1\r\n\r\nthree 1", COUNTED, "line 3: \"three\" is not a whole number"),
+        (b"beads,paint\n3,1", COUNTED, "line 1: \"beads\" is not a whole number"),
+        (b"3 1.5", OPEN, "line 1: \"1.5\" is not a whole number"),
+        (b"3 1\r-4 2", OPEN, "line 2: \"-4\" is negative"),
+        (b"3 1\n4 0", OPEN, "line 2: a pair cannot have a 0"),
+        (b"1\n0 0", COUNTED, "line 2: a pair cannot have a 0"),
+        (b"3 1\n0", OPEN, "line 2: 0 is left over"),
+        (b"3 1\n7\n4 2\n9", OPEN, "line 2: 7 is left over"),
+        (b"3 1 8\n4 2 9", OPEN, "line 1: 8 is left over"),
+        (b"\n3\n3 1\n4 2", COUNTED, "line 2: the count is 3, but 2 pairs follow"),
+        (b"0\n3 1\n0 0", OPEN, "line 1: the count is 0, but 1 pair follows"),
+        (b"3 1\n4 2", COUNTED, "line 1: the number of cases must come first"),
+        (b"", COUNTED, "line 1: it is empty"),
+        (b"1\n100001 2", COUNTED, "line 2: 100001 is past the limit of 100000"),
+        (b"1 18446744073709551616", OPEN, "line 1: \"18446744073709551616\" is past the limit"),
+        (b"1,234 5,678", OPEN, "line 1: the numbers seem to have thousands separators"),
+        (b"PK\x03\x04\0\0", OPEN, "it is not a text file"),
+    ];
+    for (bytes, format, expected) in mistakes {
+        let message = pairs(bytes, format).unwrap_err().to_string();
+        assert!(message.starts_with(expected), "{message:?} should start with {expected:?}");
+    }
+}
+
+#[test]
+fn endless_input_is_refused() {
+    let message = super::read_text(std::io::repeat(b'1')).unwrap_err().to_string();
+    assert_eq!(message, "it is larger than 256 MiB");
+}
