@@ -98,7 +98,7 @@ export function pilesLayout(scene, width, isPicture) {
     const between = most - 2 * END_BLOCKS;
     const count = `${number(between)} more`;
     return [
-      rest > 0 && tile({ x: INSET, width: rest }, { remainder: true }, number(remainder)),
+      rest > 0 && tile({ x: INSET, width: rest }, { remainder: most > 0 }, number(remainder)),
       blocks.map((block) => tile(block, looks(block.multiple), number(smaller))),
       gap &&
         h(
@@ -180,9 +180,7 @@ export function pilesLayout(scene, width, isPicture) {
             'g.bar',
             { key: position.piles.join() },
             pile === from && largerBar(chosen),
-            pile !== from &&
-              size > 0 &&
-              tile({ x: INSET, width: unit }, { measure: true }, number(size)),
+            pile !== from && size > 0 && tile({ x: INSET, width: unit }, {}, number(size)),
           ),
           lastMove(pile),
         ),

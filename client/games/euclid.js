@@ -69,7 +69,7 @@ export const euclid = {
   explanation:
     'Take turns to subtract the smaller pile from the larger, as many times as you like. ' +
     'Whoever empties a pile wins.',
-  ending: 'A pile is empty.',
+
   example: {
     game: { kind: 'euclid', piles: [25, 7] },
     moves: [],

@@ -116,7 +116,7 @@ export const paintChain = {
   explanation:
     'Take turns to paint a set number of neighbouring beads on the ring. ' +
     'Whoever leaves no room for another move wins.',
-  ending: 'No room is left to paint.',
+
   example: {
     game: { kind: 'paint_chain', beads: 17, paint: 3 },
     moves: [{ start: 12 }, { start: 16 }],

@@ -27,7 +27,6 @@ import { paintChain } from './paint-chain.js';
  *   name: string,
  *   motto: string,
  *   explanation: string,
- *   ending: string,
  *   example: { game: Game, moves: Move[], preview: Move, caption: string },
  *   sizes: { label: string, initial: number }[],
  *   fromSizes(sizes: number[]): Game | string,

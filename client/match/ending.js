@@ -10,6 +10,16 @@ import { button } from '../ui/parts.js';
 import { nameOf } from '../ui/players.js';
 import { headline, reason } from './status.js';
 
+const CHEERING_BEADS = 24;
+
+/** A ring of beads that bursts from the board for the winner. */
+function cheer() {
+  const beads = Array.from({ length: CHEERING_BEADS }, (_, index) =>
+    h('i', { style: { '--angle': `${index / CHEERING_BEADS}turn` } }),
+  );
+  return h('div.cheer', null, beads);
+}
+
 /** @type {Panel} */
 export function endingPanel({ followed }) {
   let wasDeclined = false;
@@ -70,22 +80,24 @@ export function endingPanel({ followed }) {
   }
 
   return (match) =>
-    match.result &&
-    h(
-      'section.ending',
-      { 'aria-label': 'Result', tabindex: -1, drawn },
+    match.result && [
+      endedHere && match.you !== null && match.result.winner === match.you && cheer(),
       h(
-        'div',
-        null,
-        h('h2', null, headline(match)),
-        h('p', null, reason(match)),
-        rematchNote(match) && h('p.offer', null, rematchNote(match)),
+        'section.ending',
+        { 'aria-label': 'Result', tabindex: -1, drawn },
+        h(
+          'div',
+          null,
+          h('h2', null, headline(match)),
+          h('p', null, reason(match)),
+          rematchNote(match) && h('p.offer', null, rematchNote(match)),
+        ),
+        h(
+          'div.row',
+          null,
+          rematchControls(match),
+          match.you !== null && h('a.button', { href: '#/' }, 'New match'),
+        ),
       ),
-      h(
-        'div.row',
-        null,
-        rematchControls(match),
-        match.you !== null && h('a.button', { href: '#/' }, 'New match'),
-      ),
-    );
+    ];
 }

@@ -36,7 +36,7 @@ export function reason(match) {
   const loser = who(1 - result.winner);
   /** @type {Record<string, string>} */
   const reasons = {
-    last_move: `${who(result.winner)} made the last move. ${KINDS[match.game.kind].ending}`,
+    last_move: `${who(result.winner)} made the last move. `,
     resigned: `${loser} resigned.`,
     timeout: `${loser} ran out of time.`,
     abandoned: `${loser} left the match.`,
