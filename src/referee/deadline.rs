@@ -1,0 +1,65 @@
+//! When a match ends by itself.
+
+use super::{Match, Millis, Now, Outcome, Reason, Status};
+
+const DAY: Millis = 24 * 3_600_000;
+const WAITING_LIFE: Millis = 7 * DAY;
+const UNTIMED_LIFE: Millis = 30 * DAY;
+const OPENING_MOVE: Millis = 30_000;
+const ABSENCE: Millis = 30_000;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Moment {
+    Wall(Millis),
+    Service(Millis),
+}
+
+impl Moment {
+    /// Zero once the moment has come.
+    pub fn time_left(self, now: Now) -> Millis {
+        match self {
+            Self::Wall(at) => at - now.wall,
+            Self::Service(at) => at - now.service,
+        }
+        .max(0)
+    }
+}
+
+/// What happens, and when, if nobody acts.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Deadline {
+    pub at: Moment,
+    pub outcome: Outcome,
+}
+
+impl Match {
+    /// `absent_since` is the service time at which the seat on turn left, if it has.
+    pub fn deadline(&self, absent_since: Option<Millis>) -> Option<Deadline> {
+        let abort = |at| Some(Deadline { at, outcome: Outcome::ABORTED });
+        let clocks = match (self.status(), self.clocks) {
+            (Status::Finished, _) => return None,
+            (Status::Waiting, _) => return abort(Moment::Wall(self.active_at + WAITING_LIFE)),
+            (Status::Playing, None) => return abort(Moment::Wall(self.active_at + UNTIMED_LIFE)),
+            (Status::Playing, Some(clocks)) => clocks,
+        };
+        let Some(seat) = self.running() else {
+            return abort(Moment::Service(clocks.turn_began + OPENING_MOVE));
+        };
+        let flag = clocks.flag_falls_at(seat);
+        let (at, reason) = match absent_since.map(|since| since.max(clocks.turn_began) + ABSENCE) {
+            Some(forfeit) if forfeit < flag => (forfeit, Reason::Abandoned),
+            _ => (flag, Reason::Timeout),
+        };
+        Some(Deadline { at: Moment::Service(at), outcome: Outcome::lost(seat, reason) })
+    }
+
+    /// The earliest that this match can need the server to act unprompted, given that the seat on
+    /// turn was last known to be present at `present_at`.
+    pub fn due(&self, present_at: Millis) -> Option<Moment> {
+        match (self.bot_on_turn(), self.clocks) {
+            (Some(_), None) => Some(Moment::Wall(self.active_at)),
+            (Some(_), Some(clocks)) => Some(Moment::Service(clocks.turn_began)),
+            (None, _) => self.deadline(Some(present_at)).map(|deadline| deadline.at),
+        }
+    }
+}

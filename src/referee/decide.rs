@@ -1,0 +1,238 @@
+//! From a command to an event or a refusal.
+
+use uuid::Uuid;
+
+use super::{Clocks, Event, Match, Millis, Now, Occupant, Outcome, Reason, Setup, Status};
+use crate::rules::{Illegal, Move, Seat};
+
+/// A match is aborted at this many moves, which only Euclid played by ones can reach.
+pub(super) const MAX_PLY: u32 = 2_000;
+/// Offers and refusals are stored, so they too need a bound.
+const MAX_DECLINES: u32 = 5;
+
+/// What somebody wants done. A `seat` is `None` when the asker holds none.
+#[derive(Clone, Copy, Debug)]
+pub enum Command {
+    /// `swap` is a coin toss, which seats a rated match.
+    Join {
+        player: Uuid,
+        engine: bool,
+        account: bool,
+        swap: bool,
+    },
+    Move {
+        seat: Option<Seat>,
+        ply: u64,
+        made: Move,
+        lag: Millis,
+    },
+    Resign {
+        seat: Option<Seat>,
+    },
+    /// `next` becomes the new match's id, if this request completes the agreement.
+    Rematch {
+        seat: Option<Seat>,
+        next: Uuid,
+    },
+    DeclineRematch {
+        seat: Option<Seat>,
+    },
+    /// Ends the match if its deadline has come.
+    Expire {
+        absent_since: Option<Millis>,
+    },
+}
+
+#[derive(Debug, PartialEq, Eq, thiserror::Error)]
+pub enum Refusal {
+    #[error("Both seats are taken. You can still watch.")]
+    MatchFull,
+    #[error("This match is rated, so it needs an account.")]
+    AccountRequired,
+    #[error("Engines do not play rated matches.")]
+    EngineInRated,
+    #[error("You have no seat in this match.")]
+    NotSeated,
+    #[error("The match is still waiting for a second player.")]
+    NotStarted,
+    #[error("The match is over.")]
+    MatchOver,
+    #[error("The match is at ply {current}, not {given}.")]
+    StalePly { current: u32, given: u64 },
+    #[error("It is not your turn.")]
+    NotYourTurn,
+    #[error(transparent)]
+    Illegal(#[from] Illegal),
+    #[error("A rematch has to wait until this match is over.")]
+    MatchNotOver,
+    #[error("This match never had an opponent to play again.")]
+    NoOpponent,
+    #[error("No rematch is on offer.")]
+    NoOffer,
+    #[error("A rematch has been turned down too often.")]
+    TooManyOffers,
+}
+
+/// Why opening moves cannot start a match.
+#[derive(Debug, thiserror::Error)]
+pub enum BadOpening {
+    #[error("moves[{index}] is illegal. {cause}")]
+    Illegal { index: usize, cause: Illegal },
+    #[error("moves[{index}] ends the match, which leaves nothing to play.")]
+    Ends { index: usize },
+}
+
+impl BadOpening {
+    pub fn index(&self) -> usize {
+        let (Self::Illegal { index, .. } | Self::Ends { index }) = self;
+        *index
+    }
+}
+
+impl Setup {
+    /// The first event of a match on these terms.
+    pub fn create(self, now: Now) -> Result<Event, BadOpening> {
+        let mut position = self.game.start();
+        for (index, &made) in self.opening.iter().enumerate() {
+            position.play(made).map_err(|cause| BadOpening::Illegal { index, cause })?;
+            if position.turn().is_none() || index + 1 >= MAX_PLY as usize {
+                return Err(BadOpening::Ends { index });
+            }
+        }
+        let clocks = self.time_control.map(|control| Clocks::new(control, now.service));
+        Ok(Event::Created { setup: Box::new(self), clocks, at: now.wall })
+    }
+}
+
+impl Match {
+    /// The event that the command causes, or `None` if what it asks for is already so.
+    pub fn decide(&self, command: Command, now: Now) -> Result<Option<Event>, Refusal> {
+        let seated = |seat: Option<Seat>| seat.ok_or(Refusal::NotSeated);
+        match command {
+            Command::Join { player, .. } if self.seat_of(player).is_some() => Ok(None),
+            Command::Join { player, engine, account, swap } => {
+                self.seat(player, engine, account, swap, now).map(Some)
+            }
+            Command::Move { seat, ply, made, lag } => {
+                self.play(seated(seat)?, ply, made, lag, now).map(Some)
+            }
+            Command::Resign { seat } => self.resign(seated(seat)?, now).map(Some),
+            Command::Rematch { seat, next } => self.offer_rematch(seated(seat)?, next),
+            Command::DeclineRematch { seat } => seated(seat).and_then(|_| self.decline_rematch()),
+            Command::Expire { absent_since } => {
+                Ok(self.overdue(absent_since, now).map(|outcome| self.end(outcome, now)))
+            }
+        }
+    }
+
+    fn overdue(&self, absent_since: Option<Millis>, now: Now) -> Option<Outcome> {
+        let deadline = self.deadline(absent_since)?;
+        (deadline.at.time_left(now) == 0).then_some(deadline.outcome)
+    }
+
+    /// A match past its deadline is over, even before the event that says so is stored.
+    fn require_live(&self, now: Now) -> Result<(), Refusal> {
+        match self.outcome.or_else(|| self.overdue(None, now)) {
+            Some(_) => Err(Refusal::MatchOver),
+            None => Ok(()),
+        }
+    }
+
+    fn seat(
+        &self,
+        id: Uuid,
+        engine: bool,
+        account: bool,
+        swap: bool,
+        now: Now,
+    ) -> Result<Event, Refusal> {
+        if self.setup.seats.iter().all(Option::is_some) {
+            return Err(Refusal::MatchFull);
+        }
+        self.require_live(now)?;
+        let mut seats = self.setup.seats.map(|s| s.unwrap_or(Occupant::Player { id, engine }));
+        if self.setup.rated {
+            if !account {
+                return Err(Refusal::AccountRequired);
+            }
+            if engine {
+                return Err(Refusal::EngineInRated);
+            }
+            // The start was on show while the match waited, so nobody may know their seat sooner.
+            if swap {
+                seats.reverse();
+            }
+        }
+        let clocks = self.setup.time_control.map(|control| Clocks::new(control, now.service));
+        Ok(Event::Seated { seats, clocks, at: now.wall })
+    }
+
+    fn play(
+        &self,
+        seat: Seat,
+        ply: u64,
+        made: Move,
+        lag: Millis,
+        now: Now,
+    ) -> Result<Event, Refusal> {
+        if self.status() == Status::Waiting {
+            return Err(Refusal::NotStarted);
+        }
+        self.require_live(now)?;
+        if ply != u64::from(self.ply()) {
+            return Err(Refusal::StalePly { current: self.ply(), given: ply });
+        }
+        if self.turn() != Some(seat) {
+            return Err(Refusal::NotYourTurn);
+        }
+        let mut after = self.position.clone();
+        after.play(made)?;
+        let outcome = match after.winner() {
+            Some(winner) => Some(Outcome { winner: Some(winner), reason: Reason::LastMove }),
+            None => (self.ply() + 1 >= MAX_PLY).then_some(Outcome::ABORTED),
+        };
+        let gain = self.setup.time_control.map_or(0, |control| control.increment_ms);
+        let clocks = self.clocks.map(|clocks| match self.running() {
+            Some(_) => clocks.pressed(seat, lag, gain, now.service),
+            None => clocks.passed(seat, lag, now.service),
+        });
+        Ok(Event::Moved { made, clocks, outcome, at: now.wall })
+    }
+
+    fn resign(&self, seat: Seat, now: Now) -> Result<Event, Refusal> {
+        self.require_live(now)?;
+        let outcome = match self.status() {
+            Status::Waiting => Outcome::ABORTED,
+            _ => Outcome::lost(seat, Reason::Resigned),
+        };
+        Ok(self.end(outcome, now))
+    }
+
+    fn end(&self, outcome: Outcome, now: Now) -> Event {
+        let clocks = self.clocks.map(|clocks| clocks.stopped(self.running(), now.service));
+        Event::Ended { outcome, clocks, at: now.wall }
+    }
+
+    fn offer_rematch(&self, seat: Seat, next: Uuid) -> Result<Option<Event>, Refusal> {
+        if self.status() != Status::Finished {
+            return Err(Refusal::MatchNotOver);
+        }
+        let opponent = self.setup.seats[seat.other().index()].ok_or(Refusal::NoOpponent)?;
+        Ok(match (self.rematch_offered_by, opponent) {
+            _ if self.next.is_some() => None,
+            (Some(by), _) if by == seat => None,
+            (Some(offered_by), _) => Some(Event::RematchAgreed { offered_by, next }),
+            (None, Occupant::Bot(_)) => Some(Event::RematchAgreed { offered_by: seat, next }),
+            _ if self.rematches_declined >= MAX_DECLINES => return Err(Refusal::TooManyOffers),
+            (None, Occupant::Player { .. }) => Some(Event::RematchOffered { by: seat }),
+        })
+    }
+
+    fn decline_rematch(&self) -> Result<Option<Event>, Refusal> {
+        match (self.status(), self.rematch_offered_by, self.next) {
+            (Status::Finished, Some(_), None) => Ok(Some(Event::RematchDeclined)),
+            (Status::Finished, ..) => Err(Refusal::NoOffer),
+            _ => Err(Refusal::MatchNotOver),
+        }
+    }
+}

@@ -1,0 +1,121 @@
+//! What can happen in a match. Events record outcomes, so folding them never reruns policy.
+
+use serde::Serialize;
+use uuid::Uuid;
+
+use super::{Clocks, Millis, TimeControl};
+use crate::rules::{Game, Move, Seat};
+use crate::solver::Level;
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Event {
+    /// Always the first. With both seats filled, play begins at once.
+    Created {
+        setup: Box<Setup>,
+        clocks: Option<Clocks>,
+        at: Millis,
+    },
+    /// The second player sat down. Both seats are named, since a rated match draws them now.
+    Seated {
+        seats: [Occupant; 2],
+        clocks: Option<Clocks>,
+        at: Millis,
+    },
+    Moved {
+        made: Move,
+        clocks: Option<Clocks>,
+        outcome: Option<Outcome>,
+        at: Millis,
+    },
+    /// The match ended without a move.
+    Ended {
+        outcome: Outcome,
+        clocks: Option<Clocks>,
+        at: Millis,
+    },
+    RematchOffered {
+        by: Seat,
+    },
+    RematchDeclined,
+    RematchAgreed {
+        offered_by: Seat,
+        next: Uuid,
+    },
+}
+
+/// The terms of a match.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Setup {
+    pub game: Game,
+    pub opening: Vec<Move>,
+    pub seats: [Option<Occupant>; 2],
+    pub time_control: Option<TimeControl>,
+    pub private: bool,
+    pub rated: bool,
+    pub group: Option<String>,
+    /// The match that this is a rematch of.
+    pub previous: Option<Uuid>,
+    /// Wins by each seat's player earlier in this run of rematches.
+    pub score: [u32; 2],
+}
+
+impl Setup {
+    /// An untimed, public, unrated match from the start.
+    pub fn new(game: Game, seats: [Option<Occupant>; 2]) -> Self {
+        Self {
+            game,
+            opening: Vec::new(),
+            seats,
+            time_control: None,
+            private: false,
+            rated: false,
+            group: None,
+            previous: None,
+            score: [0; 2],
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Occupant {
+    Player { id: Uuid, engine: bool },
+    Bot(Level),
+}
+
+impl Occupant {
+    pub fn player(self) -> Option<Uuid> {
+        match self {
+            Self::Player { id, .. } => Some(id),
+            Self::Bot(_) => None,
+        }
+    }
+}
+
+/// How a match ended.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS, schemars::JsonSchema))]
+pub struct Outcome {
+    /// Null when the match was aborted.
+    pub winner: Option<Seat>,
+    pub reason: Reason,
+}
+
+impl Outcome {
+    pub(super) const ABORTED: Self = Self { winner: None, reason: Reason::Aborted };
+
+    pub(super) fn lost(loser: Seat, reason: Reason) -> Self {
+        Self { winner: Some(loser.other()), reason }
+    }
+}
+
+/// Why a match ended. Later versions may add reasons.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS, schemars::JsonSchema))]
+#[serde(rename_all = "snake_case")]
+pub enum Reason {
+    LastMove,
+    Resigned,
+    Timeout,
+    Abandoned,
+    Aborted,
+}

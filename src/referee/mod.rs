@@ -1,0 +1,22 @@
+//! One match: seats, turns, clocks, results and rating changes.
+//!
+//! The referee is pure. A [`Match`], a [`Command`] and the time give one [`Event`] or a
+//! [`Refusal`], and folding the events gives the match.
+
+mod clock;
+mod deadline;
+mod decide;
+mod event;
+mod rating;
+#[cfg(test)]
+pub mod simulation;
+mod state;
+#[cfg(test)]
+mod tests;
+
+pub use clock::{Clocks, Millis, Now, TimeControl};
+pub use deadline::Moment;
+pub use decide::{BadOpening, Command, Refusal};
+pub use event::{Event, Occupant, Outcome, Reason, Setup};
+pub use rating::{Rating, rate};
+pub use state::{BrokenLog, Match, Status};

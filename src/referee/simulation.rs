@@ -1,0 +1,109 @@
+//! Drives the referee with random commands at random times. A seed replays any failure.
+
+use rand::{RngExt, SeedableRng, rngs::StdRng};
+use uuid::Uuid;
+
+use super::*;
+use crate::rules::{Kind, Move, Seat};
+use crate::solver::{self, Level};
+
+/// Plays one random match, checking every step, and returns it with its events.
+pub fn run(seed: u64) -> (Match, Vec<Event>) {
+    let rng = &mut StdRng::seed_from_u64(seed);
+    let mut now = Now { wall: 1_800_000_000_000, service: rng.random_range(0..1_000_000) };
+    let mut events = vec![random_setup(rng).create(now).unwrap()];
+    let mut state = Match::begin(&events[0]).unwrap();
+    for _ in 0..150 {
+        let pause = match rng.random_range(0..200) {
+            0 => 40 * 24 * 3_600_000,
+            1..5 => rng.random_range(0..40_000),
+            _ => rng.random_range(0..700),
+        };
+        now.wall += pause;
+        // Now and then the pause was an outage, or the next node's reading is a little behind.
+        now.service += if rng.random_ratio(1, 20) { -rng.random_range(0..5) } else { pause };
+        let command = random_command(&state, now, rng);
+        if let Ok(Some(event)) = state.decide(command, now) {
+            let before = state.clone();
+            state.apply(&event).unwrap_or_else(|broken| panic!("seed {seed}: {broken}"));
+            check_step(seed, &before, command, &state, now);
+            events.push(event);
+        }
+    }
+    (state, events)
+}
+
+fn player(number: u128) -> Occupant {
+    Occupant::Player { id: Uuid::from_u128(number), engine: false }
+}
+
+fn random_setup(rng: &mut StdRng) -> Setup {
+    let game = solver::deal(Kind::ALL[rng.random_range(0..Kind::ALL.len())], rng);
+    let bot = Occupant::Bot(Level::ALL[rng.random_range(0..Level::ALL.len())]);
+    let mut seats = [Some(player(1)), [None, Some(player(2)), Some(bot)][rng.random_range(0..3)]];
+    seats.rotate_left(rng.random_range(0..2));
+    let control = TimeControl::new(rng.random_range(5_000..60_000), rng.random_range(0..2_000));
+    let opening = solver::choose(Level::Easy, &game.start(), rng).filter(|_| rng.random());
+    Setup {
+        opening: opening.into_iter().collect(),
+        time_control: control.ok().filter(|_| rng.random()),
+        private: rng.random(),
+        rated: rng.random(),
+        group: rng.random::<bool>().then(|| "class".into()),
+        previous: rng.random::<bool>().then(|| Uuid::from_u128(rng.random())),
+        score: [rng.random_range(0..3), rng.random_range(0..3)],
+        ..Setup::new(game, seats)
+    }
+}
+
+fn random_command(state: &Match, now: Now, rng: &mut StdRng) -> Command {
+    let seat = [None, Some(Seat::First), Some(Seat::Second)][rng.random_range(0..3)];
+    match rng.random_range(0..100) {
+        0 => Command::Resign { seat },
+        1..10 => Command::Join {
+            player: Uuid::from_u128(rng.random_range(1..4)),
+            engine: rng.random_ratio(1, 4),
+            account: rng.random_ratio(3, 4),
+            swap: rng.random(),
+        },
+        10..16 => Command::Rematch { seat, next: Uuid::from_u128(rng.random()) },
+        16..24 => Command::DeclineRematch { seat },
+        24..40 => {
+            Command::Expire { absent_since: rng.random::<bool>().then(|| now.service - 35_000) }
+        }
+        _ => {
+            let wild = Move::from_number(state.setup.game.kind(), rng.random_range(0..70));
+            let legal = solver::choose(Level::Easy, &state.position, rng);
+            Command::Move {
+                seat,
+                ply: u64::from(state.ply()) + u64::from(rng.random_ratio(1, 8)),
+                made: legal.filter(|_| rng.random_ratio(3, 4)).unwrap_or(wild),
+                lag: rng.random_range(0..3_000),
+            }
+        }
+    }
+}
+
+fn check_step(seed: u64, before: &Match, command: Command, after: &Match, now: Now) {
+    assert_eq!(after.seq, before.seq + 1, "seed {seed}");
+    assert!(after.moves.starts_with(&before.moves), "seed {seed}: a move was taken back");
+    assert!(before.outcome.is_none() || after.outcome == before.outcome, "seed {seed}");
+    assert!(before.next.is_none(), "seed {seed}: an event followed the agreed rematch");
+    assert_ne!(after.setup.seats[0], after.setup.seats[1], "seed {seed}");
+    if let (Some(due), Some(deadline)) = (after.due(0), after.deadline(Some(now.service))) {
+        assert!(due.time_left(now) <= deadline.at.time_left(now), "seed {seed}: due too late");
+    }
+    let Command::Move { seat, ply, .. } = command else {
+        return assert_eq!(after.ply(), before.ply(), "seed {seed}");
+    };
+    assert_eq!((seat, ply), (before.turn(), before.ply().into()), "seed {seed}");
+    if let (Some(old), Some(new), Some(seat)) = (before.clocks, after.clocks, before.running()) {
+        let (own, other) = (seat.index(), seat.other().index());
+        let elapsed = (now.service - old.turn_began).max(0);
+        let gain = before.setup.time_control.unwrap().increment_ms;
+        let charged = old.remaining[own] + gain - new.remaining[own];
+        assert!((elapsed - 1_000).max(0) <= charged && charged <= elapsed, "seed {seed}");
+        assert!(new.remaining[own] >= 0 && new.allowance[own] >= 0, "seed {seed}");
+        assert_eq!(new.remaining[other], old.remaining[other], "seed {seed}");
+    }
+}

@@ -1,0 +1,161 @@
+//! A match, as the fold of its events.
+
+use serde::{Deserialize, Serialize};
+use uuid::Uuid;
+
+use super::{Clocks, Event, Millis, Occupant, Outcome, Setup};
+use crate::rules::{Move, Position, Seat};
+use crate::solver::Level;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS, schemars::JsonSchema))]
+#[serde(rename_all = "snake_case")]
+pub enum Status {
+    Waiting,
+    Playing,
+    Finished,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Match {
+    /// The terms, with the seats as they now are.
+    pub setup: Setup,
+    /// The number of events so far.
+    pub seq: u32,
+    pub position: Position,
+    /// Opening moves included.
+    pub moves: Vec<Move>,
+    pub clocks: Option<Clocks>,
+    pub outcome: Option<Outcome>,
+    pub created_at: Millis,
+    pub active_at: Millis,
+    pub rematch_offered_by: Option<Seat>,
+    pub(super) rematches_declined: u32,
+    pub next: Option<Uuid>,
+}
+
+/// Events that no referee would have produced.
+#[derive(Debug, thiserror::Error)]
+#[error("event {0} does not follow from those before it")]
+pub struct BrokenLog(u32);
+
+impl Match {
+    /// The match after its first event.
+    pub fn begin(first: &Event) -> Result<Self, BrokenLog> {
+        let Event::Created { setup, clocks, at } = first else { return Err(BrokenLog(1)) };
+        let mut position = setup.game.start();
+        for &made in &setup.opening {
+            position.play(made).map_err(|_| BrokenLog(1))?;
+        }
+        Ok(Self {
+            setup: Setup::clone(setup),
+            seq: 1,
+            position,
+            moves: setup.opening.clone(),
+            clocks: *clocks,
+            outcome: None,
+            created_at: *at,
+            active_at: *at,
+            rematch_offered_by: None,
+            rematches_declined: 0,
+            next: None,
+        })
+    }
+
+    pub fn replay(events: &[Event]) -> Result<Self, BrokenLog> {
+        let (first, rest) = events.split_first().ok_or(BrokenLog(1))?;
+        let mut state = Self::begin(first)?;
+        rest.iter().try_for_each(|event| state.apply(event))?;
+        Ok(state)
+    }
+
+    pub fn apply(&mut self, event: &Event) -> Result<(), BrokenLog> {
+        let broken = BrokenLog(self.seq + 1);
+        match (self.status(), event) {
+            (Status::Waiting, &Event::Seated { seats, clocks, at }) => {
+                self.setup.seats = seats.map(Some);
+                (self.clocks, self.active_at) = (clocks, at);
+            }
+            (Status::Playing, &Event::Moved { made, clocks, outcome, at }) => {
+                self.position.play(made).map_err(|_| broken)?;
+                self.moves.push(made);
+                (self.clocks, self.outcome, self.active_at) = (clocks, outcome, at);
+            }
+            (Status::Waiting | Status::Playing, &Event::Ended { outcome, clocks, at }) => {
+                (self.clocks, self.outcome, self.active_at) = (clocks, Some(outcome), at);
+            }
+            (Status::Finished, &Event::RematchOffered { by }) => self.rematch_offered_by = Some(by),
+            (Status::Finished, Event::RematchDeclined) => {
+                self.rematch_offered_by = None;
+                self.rematches_declined += 1;
+            }
+            (Status::Finished, &Event::RematchAgreed { offered_by, next }) => {
+                (self.rematch_offered_by, self.next) = (Some(offered_by), Some(next));
+            }
+            _ => return Err(broken),
+        }
+        self.seq += 1;
+        Ok(())
+    }
+
+    pub fn status(&self) -> Status {
+        match (self.outcome, self.setup.seats) {
+            (Some(_), _) => Status::Finished,
+            (None, [Some(_), Some(_)]) => Status::Playing,
+            (None, _) => Status::Waiting,
+        }
+    }
+
+    pub fn ply(&self) -> u32 {
+        self.moves.len() as u32
+    }
+
+    pub fn turn(&self) -> Option<Seat> {
+        self.position.turn().filter(|_| self.status() == Status::Playing)
+    }
+
+    /// The seat whose clock is running. Clocks start once each seat has moved in this match.
+    pub fn running(&self) -> Option<Seat> {
+        let both_moved = self.moves.len() >= self.setup.opening.len() + 2;
+        self.turn().filter(|_| self.clocks.is_some() && both_moved)
+    }
+
+    pub fn players(&self) -> [Option<Uuid>; 2] {
+        self.setup.seats.map(|seat| seat?.player())
+    }
+
+    pub fn seat_of(&self, player: Uuid) -> Option<Seat> {
+        Seat::BOTH.into_iter().find(|seat| self.players()[seat.index()] == Some(player))
+    }
+
+    pub fn bot(&self, seat: Seat) -> Option<Level> {
+        match self.setup.seats[seat.index()] {
+            Some(Occupant::Bot(level)) => Some(level),
+            _ => None,
+        }
+    }
+
+    pub fn bot_on_turn(&self) -> Option<Level> {
+        self.bot(self.turn()?)
+    }
+
+    /// How many seats built-in bots hold. Two make an exhibition.
+    pub fn bots(&self) -> usize {
+        Seat::BOTH.into_iter().filter_map(|seat| self.bot(seat)).count()
+    }
+
+    pub fn is_on_the_clock(&self) -> bool {
+        self.clocks.is_some() && self.status() == Status::Playing
+    }
+
+    /// The terms of the rematch of this match, whose id is `id`: the same, with seats swapped.
+    pub fn rematch(&self, id: Uuid) -> Setup {
+        let mut setup = Setup { previous: Some(id), ..self.setup.clone() };
+        if let Some(winner) = self.outcome.and_then(|outcome| outcome.winner) {
+            setup.score[winner.index()] += 1;
+        }
+        setup.seats.reverse();
+        setup.score.reverse();
+        setup
+    }
+}
