@@ -1,0 +1,711 @@
+// Generated from src/protocol. Do not edit.
+
+export type About = { match: string, };
+
+export type AnalyseRequest = { game: GameRequest, moves?: Array<Move>, };
+
+/**
+ * The verdict on a position, the reasons for it, and a review of the moves that led there.
+ */
+export type Analysis = {
+/**
+ * The position after the moves.
+ */
+position: Position,
+/**
+ * The seat to move, or null once the game is over.
+ */
+turn: Seat | null,
+/**
+ * The seat that wins with perfect play, or that has won.
+ */
+winner: Seat,
+/**
+ * Every move that wins for the seat to move, in ascending order. All other moves lose.
+ */
+winning_moves: Array<Move>,
+/**
+ * How many legal moves there are.
+ */
+choices: number,
+/**
+ * The numbers behind the verdict.
+ */
+reasons: Reasons,
+/**
+ * The verdict and its reason in plain words, for any reader. It gives away a winning move.
+ */
+explanation: string,
+/**
+ * Help for the seat to move, or null once the game is over.
+ */
+hints: Hints | null,
+/**
+ * An entry for each move played, in order.
+ */
+review: Array<ReviewedMove>,
+/**
+ * The index in `review` of the last move that gave the win away, or null if none did.
+ */
+last_giveaway: number | null, };
+
+export type ChangePassword = { password: string, new_password: string, };
+
+/**
+ * A grid of starts and the seat that wins each.
+ */
+export type Chart = {
+/**
+ * The game charted.
+ */
+kind: Kind,
+/**
+ * Equally long rows. In Paint Chain, `winners[y][x]` is for `x + 1` beads and paint `y + 1`,
+ * and null where the paint exceeds the beads. In Euclid it is for the piles `[x + 1, y + 1]`.
+ */
+winners: Array<Array<Seat | null>>, };
+
+export type ChatLine = {
+/**
+ * Tells one line from another.
+ */
+line: string, room: ChatRoom, from: Player,
+/**
+ * The speaker's seat, if any.
+ */
+seat: Seat | null, text: string, };
+
+/**
+ * Only the players read `players`. Spectators read `spectators`, as do the players once the
+ * match is over.
+ */
+export type ChatRoom = "players" | "spectators";
+
+export type ClockRequest = {
+/**
+ * From 5,000 to 10,800,000.
+ */
+initial_ms: Size,
+/**
+ * Up to 600,000; 0 if left out.
+ */
+increment_ms?: Size | null, };
+
+/**
+ * The clocks as of sending.
+ */
+export type ClockView = { remaining_ms: [number, number],
+/**
+ * Null before both seats have moved, after the end, and during an outage.
+ */
+running: Seat | null, };
+
+/**
+ * Why a request was refused. Later versions may add codes.
+ */
+export type Code = "bad_message" | "hello_required" | "bad_token" | "bad_name" | "bad_game" | "bad_clock" | "no_such_match" | "match_full" | "rate_limited" | "unavailable" | "not_seated" | "not_started" | "match_over" | "stale_ply" | "not_your_turn" | "illegal_move" | "match_not_over" | "no_rematch" | "cannot_be_rated" | "account_required" | "bad_chat" | "chat_off" | "not_following" | "name_taken" | "bad_password" | "wrong_password" | "already_registered" | "banned" | "no_such_player" | "not_found" | "method_not_allowed" | "too_large" | "too_slow";
+
+/**
+ * How a timed match will end, short of the clock, if the seat on turn does nothing.
+ */
+export type Countdown = {
+/**
+ * `aborted` for an opening move, `abandoned` for an absence.
+ */
+reason: Reason, seat: Seat,
+/**
+ * As of sending.
+ */
+in_ms: number, };
+
+export type Create = { game: GameRequest, seat?: Seat | null,
+/**
+ * The opponent. Without it the match waits for a second player.
+ */
+bot?: Level | null, clock?: ClockRequest | null,
+/**
+ * Keeps the match out of every list.
+ */
+private?: boolean | null,
+/**
+ * Makes the request safe to repeat: a player's `key` always gives the same match.
+ */
+key?: string | null,
+/**
+ * Needs an account and a dealt start. Seats are drawn when the opponent sits down.
+ */
+rated?: boolean | null,
+/**
+ * Opening moves, already made when the match begins.
+ */
+moves?: Array<Move> | null,
+/**
+ * A label of up to 64 bytes. Whoever knows it can list the matches that carry it.
+ */
+group?: string | null, };
+
+export type Credentials = { name: string,
+/**
+ * From 8 to 128 characters.
+ */
+password: string, };
+
+/**
+ * A dealt start, to look at before choosing a seat.
+ */
+export type Deal = { game: Game, };
+
+export type DeleteAccount = { password: string, };
+
+export type Empty = object;
+
+export type Exhibit = {
+/**
+ * Only its `kind`.
+ */
+game: GameRequest,
+/**
+ * The bots, by seat.
+ */
+bots: [Level, Level], };
+
+/**
+ * A game and its start, within the limits of a match.
+ */
+export type Game = { "kind": "paint_chain", beads: number, paint: number, } | { "kind": "euclid", piles: [number, number], };
+
+export type GameRating = { kind: Kind, rating: ShownRating,
+/**
+ * Rated matches played.
+ */
+matches: number,
+/**
+ * The rating after each of the latest 200, oldest first.
+ */
+history: Array<RatingPoint>, };
+
+/**
+ * A game: its `kind` alone, to have a start dealt, or with all its sizes.
+ */
+export type GameRequest = { kind: Kind, beads?: Size, paint?: Size, piles?: [Size, Size], };
+
+export type Hello = {
+/**
+ * A name for a new guest.
+ */
+name?: string | null,
+/**
+ * The token of an earlier `welcome`, to return as that player.
+ */
+token?: string | null,
+/**
+ * Whether a program chooses this socket's moves. Its seats are labelled so.
+ */
+engine?: boolean | null, };
+
+/**
+ * Three steps of help, each telling more, addressed to the player to move.
+ */
+export type Hints = {
+/**
+ * Who wins; the idea, without the move; and the move.
+ */
+steps: [string, string, string],
+/**
+ * The move of the last step: the clearest win or, in a lost position, the hardest trap.
+ */
+move: Move, };
+
+/**
+ * Which of the games is played.
+ */
+export type Kind = "paint_chain" | "euclid";
+
+export type Leader = { player: Player, rating: ShownRating,
+/**
+ * Rated matches played.
+ */
+matches: number, };
+
+/**
+ * The best 50 in one game: established ratings, then provisional ones.
+ */
+export type Leaderboard = { kind: Kind, leaders: Array<Leader>, };
+
+/**
+ * How well a bot plays.
+ */
+export type Level = "easy" | "medium" | "hard" | "perfect";
+
+/**
+ * Public matches that someone is attending, and the seeks.
+ */
+export type Lobby = {
+/**
+ * Waiting matches whose creators are present, newest first.
+ */
+open: Array<MatchView>,
+/**
+ * Matches in play, the best to watch first.
+ */
+live: Array<MatchView>, seeks: Array<SeekPool>, };
+
+/**
+ * One page of a list of matches.
+ */
+export type MatchPage = { matches: Array<MatchView>,
+/**
+ * The `cursor` of the following page, if there is one.
+ */
+next: string | null, };
+
+/**
+ * A whole match.
+ */
+export type MatchView = { match: string, game: Game,
+/**
+ * A free seat is null.
+ */
+seats: [Seated | null, Seated | null],
+/**
+ * The reader's seat.
+ */
+you: Seat | null,
+/**
+ * Every move, opening moves included.
+ */
+moves: Array<Move>,
+/**
+ * How many of `moves` were given to `create`.
+ */
+opening: number, presence: Presence,
+/**
+ * Null when untimed.
+ */
+time_control: TimeControl | null, rated: boolean, private: boolean,
+/**
+ * Milliseconds since 1970.
+ */
+created_at: number,
+/**
+ * The match that this one is a rematch of.
+ */
+previous: string | null,
+/**
+ * Wins by each seat's player in the earlier matches of this run of rematches.
+ */
+score: [number, number], rematch: Rematch,
+/**
+ * Grows with everything stored about the match. Count moves by `ply`.
+ */
+seq: number, status: Status, ply: number, turn: Seat | null, position: Position, clock: ClockView | null, result: Outcome | null,
+/**
+ * Left out when there is none.
+ */
+countdown?: Countdown,
+/**
+ * What a finished rated match added to each seat's rating.
+ */
+rating_changes?: [number, number], };
+
+/**
+ * A message from the server. A reply also carries its request's `ref`, if that had one.
+ */
+export type Message = { "type": "welcome", protocol: number, player: Player,
+/**
+ * A secret that `hello` takes to return as this player.
+ */
+token: string,
+/**
+ * Changes whenever the page that the server serves does.
+ */
+build: string,
+/**
+ * Whether the server allows chat.
+ */
+chat: boolean, } | { "type": "match" } & MatchView | { "type": "state", match: string, move: Move | null,
+/**
+ * Grows with everything stored about the match. Count moves by `ply`.
+ */
+seq: number, status: Status, ply: number, turn: Seat | null, position: Position, clock: ClockView | null, result: Outcome | null,
+/**
+ * Left out when there is none.
+ */
+countdown?: Countdown,
+/**
+ * What a finished rated match added to each seat's rating.
+ */
+rating_changes?: [number, number], } | { "type": "presence", match: string,
+/**
+ * Replaces the last one seen; left out when there is none.
+ */
+countdown?: Countdown, seats: [boolean, boolean], spectators: number, } | { "type": "rematch", match: string,
+/**
+ * The seat that asked first; null if none has, or the offer was declined.
+ */
+offered_by: Seat | null,
+/**
+ * The new match, once both have asked.
+ */
+next: string | null, } | { "type": "unwatched", match: string, } | { "type": "chat", match: string,
+/**
+ * Tells one line from another.
+ */
+line: string, room: ChatRoom, from: Player,
+/**
+ * The speaker's seat, if any.
+ */
+seat: Seat | null, text: string, } | { "type": "chat_history", match: string, lines: Array<ChatLine>, } | { "type": "seeking" } | { "type": "paired", match: string, } | { "type": "seek_ended" } | { "type": "lobby" } & Lobby | { "type": "lobby_left" } | { "type": "matches" } & MatchPage | { "type": "signed_in", player: Player, token: string, } | { "type": "signed_out" } | { "type": "pong" } | { "type": "error" } & Problem;
+
+/**
+ * A move in either game, not yet known to be legal.
+ */
+export type Move = {
+/**
+ * The first bead painted.
+ */
+start: number, } | {
+/**
+ * How many times the smaller pile is taken.
+ */
+multiple: number, };
+
+export type MyMatches = {
+/**
+ * Lists finished matches, in place of the waiting and playing ones.
+ */
+finished?: boolean | null,
+/**
+ * The `next` of the page before.
+ */
+cursor?: string | null, };
+
+/**
+ * How a match ended.
+ */
+export type Outcome = {
+/**
+ * Null when the match was aborted.
+ */
+winner: Seat | null, reason: Reason, };
+
+/**
+ * Why a position in Euclid is won or lost.
+ */
+export type PileReasons = {
+/**
+ * The larger pile divided by the smaller, rounded, or null once the game is over.
+ */
+ratio: number | null,
+/**
+ * Whether the ratio exceeds φ ≈ 1.618, decided exactly: `ratio` can be too close to tell. The
+ * seat to move wins when it does, or when the piles are equal.
+ */
+above_golden_ratio: boolean,
+/**
+ * The largest legal multiple, or 0 once the game is over.
+ */
+most: number,
+/**
+ * How many forced moves come before anyone has a choice or can empty a pile. It is 0 if the
+ * seat to move can do either.
+ */
+forced_run: number,
+/**
+ * The seat to move when that run ends, which wins. Null once the game is over.
+ */
+controller: Seat | null,
+/**
+ * At a decision, how many forced moves would follow taking the most: if odd, take the most,
+ * and if even, one fewer. Otherwise null.
+ */
+forced_after_most: number | null,
+/**
+ * The piles after the best move and after each forced move that follows, in their places.
+ */
+line: Array<[number, number]>,
+/**
+ * How many decisions the winner must still get right.
+ */
+decisions: number, };
+
+export type Play = { match: string,
+/**
+ * The number of moves made so far.
+ */
+ply: number, move: Move, };
+
+/**
+ * A person, or a program that plays through a socket.
+ */
+export type Player = { id: string, name: string,
+/**
+ * True for an account, whose name is unique. Left out for a guest, whose name is not.
+ */
+account?: boolean, };
+
+/**
+ * A board and whose turn it is. Its JSON shows the board alone.
+ */
+export type Position = {
+/**
+ * A character for each bead: `.` if unpainted, otherwise the seat that painted it.
+ */
+ring: string, } | {
+/**
+ * The two piles, in the places where they started.
+ */
+piles: [number, number], };
+
+/**
+ * Who is following a match. A bot is always present.
+ */
+export type Presence = { seats: [boolean, boolean], spectators: number, };
+
+/**
+ * The body of an `error` message, and of an HTTP error.
+ */
+export type Problem = { code: Code,
+/**
+ * A sentence that can be shown to a player.
+ */
+message: string,
+/**
+ * The match that the request named.
+ */
+match?: string,
+/**
+ * With `rate_limited`: the limit that was met.
+ */
+limit?: string,
+/**
+ * With `rate_limited`: when to try again.
+ */
+retry_after_ms?: number,
+/**
+ * With `illegal_move` in a list of moves: which one, counted from 0.
+ */
+index?: number, };
+
+export type Profile = { player: Player,
+/**
+ * Milliseconds since 1970.
+ */
+created_at: number,
+/**
+ * One for each game that the player has played rated.
+ */
+ratings: Array<GameRating>, };
+
+/**
+ * A won position, to be played to the end against the perfect bot.
+ */
+export type Puzzle = {
+/**
+ * The start, to give to `create`.
+ */
+game: Game,
+/**
+ * The opening moves that reach the puzzle, to give to `create`. There may be none.
+ */
+moves: Array<Move>,
+/**
+ * The position after them.
+ */
+position: Position,
+/**
+ * The solver's seat, which is to move and can win.
+ */
+seat: Seat,
+/**
+ * How many decisions the best defence makes the solver get right, from 1 to 5.
+ */
+difficulty: number,
+/**
+ * With the game's kind and the difficulty, it gives this puzzle again, in any version.
+ */
+seed: number, };
+
+export type RatingPoint = { match: string,
+/**
+ * Milliseconds since 1970.
+ */
+at: number, value: number, };
+
+/**
+ * Why a match ended. Later versions may add reasons.
+ */
+export type Reason = "last_move" | "resigned" | "timeout" | "abandoned" | "aborted";
+
+/**
+ * The numbers behind a verdict, by game.
+ */
+export type Reasons = { "kind": "paint_chain" } & RingReasons | { "kind": "euclid" } & PileReasons;
+
+export type Rematch = {
+/**
+ * The seat that asked first; null if none has, or the offer was declined.
+ */
+offered_by: Seat | null,
+/**
+ * The new match, once both have asked.
+ */
+next: string | null, };
+
+export type Rename = {
+/**
+ * Up to 24 characters.
+ */
+name: string, };
+
+/**
+ * A request. Each may also carry a `ref`, a string or an integer, which its reply repeats.
+ */
+export type Request = { "type": "hello" } & Hello | { "type": "create" } & Create | { "type": "join" } & About | { "type": "watch" } & About | { "type": "unwatch" } & About | { "type": "move" } & Play | { "type": "resign" } & About | { "type": "rematch" } & About | { "type": "decline_rematch" } & About | { "type": "chat" } & Say | { "type": "chat_history" } & About | { "type": "exhibit" } & Exhibit | { "type": "seek" } & Seek | { "type": "unseek" } & Empty | { "type": "lobby" } & Empty | { "type": "leave_lobby" } & Empty | { "type": "my_matches" } & MyMatches | { "type": "rename" } & Rename | { "type": "register" } & Credentials | { "type": "sign_in" } & Credentials | { "type": "change_password" } & ChangePassword | { "type": "sign_out" } & SignOut | { "type": "delete_account" } & DeleteAccount | { "type": "ping" } & Empty;
+
+/**
+ * What one move did.
+ */
+export type ReviewedMove = {
+/**
+ * The seat that moved.
+ */
+seat: Seat,
+/**
+ * The move played.
+ */
+move: Move,
+/**
+ * The mark that the move earns.
+ */
+verdict: Verdict,
+/**
+ * The seat that held the win before the move.
+ */
+winner_before: Seat,
+/**
+ * The seat that held the win after it.
+ */
+winner_after: Seat,
+/**
+ * A move that wins: the one played if it does, and null if none does.
+ */
+best: Move | null,
+/**
+ * Why, in plain words, for any reader.
+ */
+reason: string, };
+
+/**
+ * Why a position in Paint Chain is won or lost.
+ */
+export type RingReasons = {
+/**
+ * The rows long enough to paint, in the order of their first beads. Shorter ones are worth 0.
+ * The untouched ring has none.
+ */
+rows: Array<ValuedRow>,
+/**
+ * The xor of the rows' values, or the untouched ring's own value. The seat to move wins
+ * exactly when it is not 0.
+ */
+xor: number,
+/**
+ * On the untouched ring, the row left by painting from bead 0. Every first move leaves one as
+ * long, and wins if it is worth 0. Otherwise null.
+ */
+opening: ValuedRow | null,
+/**
+ * Whether there are rows and each has a twin, so that the seat to move loses to copying.
+ */
+paired: boolean,
+/**
+ * The winning moves that leave no row without a twin, in ascending order.
+ */
+pairing_moves: Array<Move>, };
+
+export type Say = { match: string,
+/**
+ * Up to 200 characters.
+ */
+text: string, };
+
+/**
+ * One of the two sides. In JSON it is 0 or 1.
+ */
+export type Seat = 0 | 1;
+
+/**
+ * Who holds a seat: a player, who has an `id`, or a built-in bot, which has a `bot` level.
+ */
+export type Seated = { id?: string, name: string, bot?: Level,
+/**
+ * True for an account. A player without it is a guest, and may share any name.
+ */
+account?: boolean,
+/**
+ * True when the player declared that a program chooses the moves.
+ */
+engine?: boolean,
+/**
+ * An account's rating in this game; in a finished rated match, the one before it.
+ */
+rating?: ShownRating, };
+
+export type Seek = {
+/**
+ * Only its `kind`.
+ */
+game: GameRequest, clock?: ClockRequest | null, rated?: boolean | null, };
+
+/**
+ * People who are seeking the same kind of match.
+ */
+export type SeekPool = { kind: Kind, clock: TimeControl | null, rated: boolean, players: number, };
+
+export type ShownRating = { value: number,
+/**
+ * True while too few matches have been played to trust the value.
+ */
+provisional: boolean, };
+
+export type SignOut = { everywhere?: boolean | null, };
+
+/**
+ * A whole number.
+ */
+export type Size = number;
+
+export type Status = "waiting" | "playing" | "finished";
+
+/**
+ * Each seat's time at the start, and what a move adds.
+ */
+export type TimeControl = { initial_ms: number, increment_ms: number, };
+
+/**
+ * A run of unpainted beads and what it is worth.
+ */
+export type ValuedRow = {
+/**
+ * Its first bead. The row goes upwards from it and may wrap past bead 0.
+ */
+start: number,
+/**
+ * The number of beads.
+ */
+length: number,
+/**
+ * Its Grundy value: the smallest value that no move in it can leave.
+ */
+value: number,
+/**
+ * The index in `rows` of its twin, or null. Twins are equally long, or both have room for
+ * just one move.
+ */
+twin: number | null, };
+
+/**
+ * The mark that a move earns. `forced` means that it was the only legal move.
+ */
+export type Verdict = "forced" | "kept_the_win" | "gave_it_away" | "already_lost";

@@ -1,0 +1,92 @@
+//! The HTTP routes' queries and bodies.
+//!
+//! | route | answer |
+//! |---|---|
+//! | `GET api/matches/{id}` | a `match` message; `?download` makes it an attachment |
+//! | `GET api/matches?`[`MatchQuery`] | [`MatchPage`](super::MatchPage) |
+//! | `GET api/players/{id or account name}` | [`Profile`] |
+//! | `GET api/leaderboard/{kind}` | [`Leaderboard`] |
+//! | `GET api/deal/{kind}` | [`Deal`] |
+//! | `POST api/analyse` with [`AnalyseRequest`] | the solver's `Analysis` |
+//! | `GET api/puzzles/{kind}?`[`PuzzleQuery`], `GET api/puzzles/{kind}/daily` | its `Puzzle` |
+//! | `GET api/charts/{kind}` | its `Chart` |
+
+use serde::Deserialize;
+use uuid::Uuid;
+
+use super::{GameRequest, Player, ShownRating};
+use crate::referee::Status;
+use crate::rules::{Game, Kind, Move};
+
+/// Filters for the list of public matches, which is newest first.
+#[derive(Deserialize)]
+pub struct MatchQuery {
+    pub status: Option<Status>,
+    /// Only this player's.
+    pub player: Option<String>,
+    /// Only those created with this `group`, private ones too.
+    pub group: Option<String>,
+    pub cursor: Option<String>,
+    /// 20 unless given, and at most 100.
+    pub limit: Option<u32>,
+}
+
+#[derive(Deserialize)]
+pub struct PuzzleQuery {
+    pub difficulty: u8,
+    /// Drawn at random unless given.
+    pub seed: Option<u32>,
+}
+
+#[derive(Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS, schemars::JsonSchema), ts(optional_fields))]
+#[serde(deny_unknown_fields)]
+pub struct AnalyseRequest {
+    pub game: GameRequest,
+    pub moves: Option<Vec<Move>>,
+}
+
+views! {
+    /// A dealt start, to look at before choosing a seat.
+    pub struct Deal {
+        pub game: Game,
+    }
+
+    pub struct Profile {
+        pub player: Player,
+        /// Milliseconds since 1970.
+        pub created_at: i64,
+        /// One for each game that the player has played rated.
+        pub ratings: Vec<GameRating>,
+    }
+
+    pub struct GameRating {
+        pub kind: Kind,
+        pub rating: ShownRating,
+        /// Rated matches played.
+        pub matches: u32,
+        /// The rating after each of the latest 200, oldest first.
+        pub history: Vec<RatingPoint>,
+    }
+
+    pub struct RatingPoint {
+        #[serde(rename = "match")]
+        pub id: Uuid,
+        /// Milliseconds since 1970.
+        pub at: i64,
+        pub value: i32,
+    }
+
+    /// The best 50 in one game: established ratings, then provisional ones.
+    pub struct Leaderboard {
+        pub kind: Kind,
+        pub leaders: Vec<Leader>,
+    }
+
+    pub struct Leader {
+        pub player: Player,
+        pub rating: ShownRating,
+        /// Rated matches played.
+        pub matches: u32,
+    }
+}

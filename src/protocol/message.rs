@@ -1,0 +1,151 @@
+//! What the server sends over the socket.
+
+use std::sync::Arc;
+
+use serde::Serialize;
+use uuid::Uuid;
+
+use super::Text;
+use super::{Countdown, MatchPage, MatchView, Player, Presence, Problem, Progress, Ref, Rematch};
+use crate::referee::TimeControl;
+use crate::rules::{Kind, Move, Seat};
+
+/// A message from the server. A reply also carries its request's `ref`, if that had one.
+#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS, schemars::JsonSchema))]
+#[serde(tag = "type", rename_all = "snake_case")]
+pub enum Message {
+    /// Who the socket is. Also sent unasked when the player changes through another socket.
+    Welcome {
+        protocol: u32,
+        player: Player,
+        /// A secret that `hello` takes to return as this player.
+        token: String,
+        /// Changes whenever the page that the server serves does.
+        build: &'static str,
+        /// Whether the server allows chat.
+        chat: bool,
+    },
+    /// A whole match: on request, when the second seat is filled, when a name changes, when the
+    /// clocks stop for an outage and resume, and in place of states that a slow follower missed.
+    Match(Box<MatchView>),
+    /// A move or an ending.
+    State {
+        #[serde(rename = "match")]
+        id: Uuid,
+        #[serde(rename = "move")]
+        made: Option<Move>,
+        #[serde(flatten)]
+        progress: Progress,
+    },
+    /// A change in who is there, at most once a second for a match.
+    Presence {
+        #[serde(rename = "match")]
+        id: Uuid,
+        #[serde(flatten)]
+        presence: Presence,
+        /// Replaces the last one seen; left out when there is none.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        #[cfg_attr(test, ts(optional))]
+        countdown: Option<Countdown>,
+    },
+    /// A rematch was offered, declined or agreed.
+    Rematch {
+        #[serde(rename = "match")]
+        id: Uuid,
+        #[serde(flatten)]
+        rematch: Rematch,
+    },
+    Unwatched {
+        #[serde(rename = "match")]
+        id: Uuid,
+    },
+    /// A line of chat, sent to every follower who may read it.
+    Chat {
+        #[serde(rename = "match")]
+        id: Uuid,
+        #[serde(flatten)]
+        line: ChatLine,
+    },
+    /// Recent chat, oldest first. After the end, the players get the spectators' lines too.
+    ChatHistory {
+        #[serde(rename = "match")]
+        id: Uuid,
+        lines: Vec<ChatLine>,
+    },
+    Seeking,
+    /// The seek found an opponent: `join` this match.
+    Paired {
+        #[serde(rename = "match")]
+        id: Uuid,
+    },
+    /// Answers `unseek`. Also sent unasked when the player seeks through another socket.
+    SeekEnded,
+    /// The whole lobby.
+    Lobby(Lobby),
+    LobbyLeft,
+    Matches(MatchPage),
+    SignedIn {
+        player: Player,
+        token: String,
+    },
+    /// The socket's token no longer works, and the socket closes. Also sent unasked.
+    SignedOut,
+    Pong,
+    Error(Problem),
+}
+
+views! {
+    /// Public matches that someone is attending, and the seeks.
+    #[derive(Default)]
+    pub struct Lobby {
+        /// Waiting matches whose creators are present, newest first.
+        pub open: Vec<MatchView>,
+        /// Matches in play, the best to watch first.
+        pub live: Vec<MatchView>,
+        pub seeks: Vec<SeekPool>,
+    }
+
+    /// People who are seeking the same kind of match.
+    pub struct SeekPool {
+        pub kind: Kind,
+        pub clock: Option<TimeControl>,
+        pub rated: bool,
+        pub players: u32,
+    }
+
+    pub struct ChatLine {
+        /// Tells one line from another.
+        pub line: Uuid,
+        pub room: ChatRoom,
+        pub from: Player,
+        /// The speaker's seat, if any.
+        pub seat: Option<Seat>,
+        pub text: Arc<str>,
+    }
+
+    /// Only the players read `players`. Spectators read `spectators`, as do the players once the
+    /// match is over.
+    #[derive(Copy)]
+    #[serde(rename_all = "snake_case")]
+    pub enum ChatRoom {
+        Players,
+        Spectators,
+    }
+}
+
+impl Message {
+    pub fn encode(&self) -> Text {
+        let mut json = Vec::with_capacity(256);
+        serde_json::to_writer(&mut json, self).expect("messages have only string keys");
+        Text::try_from(json).expect("JSON is UTF-8")
+    }
+}
+
+impl Ref {
+    /// Adds this `ref` to an encoded message.
+    pub fn mark(&self, message: &Text) -> Text {
+        let unclosed = message.strip_suffix('}').expect("a message is an object");
+        [unclosed, ",\"ref\":", &self.0, "}"].concat().into()
+    }
+}

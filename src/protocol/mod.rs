@@ -1,0 +1,43 @@
+//! What travels between clients and the server. The client's type declarations and the JSON
+//! Schema are generated from these types, comments included.
+
+/// Gives each type what a reply needs.
+macro_rules! views {
+    ($($item:item)*) => {$(
+        #[derive(Clone, Debug, PartialEq, serde::Serialize)]
+        #[cfg_attr(test, derive(ts_rs::TS, schemars::JsonSchema))]
+        $item
+    )*};
+}
+
+mod error;
+#[cfg(test)]
+mod generate;
+mod http;
+mod message;
+mod request;
+mod start;
+mod view;
+
+pub use error::{Code, Problem};
+pub use http::*;
+pub use message::*;
+pub use request::*;
+pub use start::{GameRequest, Start};
+pub use view::*;
+
+/// The number in `welcome`. Additions do not change it.
+pub const VERSION: u32 = 1;
+
+/// The largest WebSocket message or HTTP body, in bytes. It holds the longest match's moves.
+pub const MAX_MESSAGE_BYTES: usize = 64 * 1024;
+
+/// How deeply a request's arrays and objects may nest.
+pub const MAX_NESTING: usize = 8;
+
+/// A serialised message. Clones share the bytes, so a broadcast is serialised once.
+pub type Text = tokio_tungstenite::tungstenite::Utf8Bytes;
+
+fn is_false(flag: &bool) -> bool {
+    !flag
+}

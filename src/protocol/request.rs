@@ -1,0 +1,255 @@
+//! What clients send over the socket.
+
+use serde::{Deserialize, de::DeserializeOwned};
+use serde_json::{Map, Value};
+
+use super::{GameRequest, MAX_NESTING, Problem, start::Size};
+use crate::rules::{Move, Seat};
+use crate::solver::Level;
+
+/// A request. Each may also carry a `ref`, a string or an integer, which its reply repeats.
+// Serde reads this enum externally tagged, the only form whose errors name the field at fault.
+// There is no `Debug`, so that a token or a password cannot reach a log.
+#[derive(Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS, schemars::JsonSchema), ts(tag = "type"), schemars(tag = "type"))]
+#[serde(rename_all = "snake_case", deny_unknown_fields)]
+pub enum Request {
+    /// Says who this socket is. Reply: `welcome`.
+    Hello(Hello),
+    /// Makes a match and follows it. Reply: `match`.
+    Create(Create),
+    /// Takes the free seat, or returns to one's own, and follows the match. Reply: `match`.
+    Join(About),
+    /// Follows a match without taking a seat. Reply: `match`.
+    Watch(About),
+    /// Stops following a match. Reply: `unwatched`.
+    Unwatch(About),
+    /// Makes a move. Reply: `state`.
+    Move(Play),
+    /// Gives up, or cancels a waiting match. Reply: `state`.
+    Resign(About),
+    /// Offers or accepts a rematch. Reply: `rematch`.
+    Rematch(About),
+    /// Declines the opponent's offer or withdraws one's own. Reply: `rematch`.
+    DeclineRematch(About),
+    /// Says something in a followed match. Reply: `chat`.
+    Chat(Say),
+    /// Asks for the recent chat that one may read in a followed match. Reply: `chat_history`.
+    ChatHistory(About),
+    /// Starts a match between two bots and follows it. Reply: `match`.
+    Exhibit(Exhibit),
+    /// Asks for an opponent. Reply: `seeking`; later `paired` or `seek_ended`.
+    Seek(Seek),
+    /// Stops asking for an opponent. Reply: `seek_ended`.
+    Unseek(Empty),
+    /// Follows the lobby; needs no `hello`. Reply: `lobby`, and another whenever it changes.
+    Lobby(Empty),
+    /// Stops following the lobby. Reply: `lobby_left`.
+    LeaveLobby(Empty),
+    /// Lists one's own matches, private ones too, newest first. Reply: `matches`.
+    MyMatches(MyMatches),
+    /// Changes one's name. Reply: `welcome`.
+    Rename(Rename),
+    /// Turns this guest into an account, keeping the history. Reply: `welcome`.
+    Register(Credentials),
+    /// Gets an account's token, for the `hello` of a new socket; needs no `hello` itself.
+    /// Reply: `signed_in`.
+    SignIn(Credentials),
+    /// Changes the password and ends every other token. Reply: `welcome`.
+    ChangePassword(ChangePassword),
+    /// Ends this token, or all of them. Reply: `signed_out`; then the socket closes.
+    SignOut(SignOut),
+    /// Erases the account's name, password and ratings. Reply: `signed_out`; then the socket
+    /// closes.
+    DeleteAccount(DeleteAccount),
+    /// Checks the link. Reply: `pong`.
+    Ping(Empty),
+}
+
+#[derive(Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS, schemars::JsonSchema), ts(type = "object"), schemars(inline))]
+#[serde(deny_unknown_fields)]
+pub struct Empty {}
+
+macro_rules! fields {
+    ($($item:item)*) => {$(
+        #[derive(Deserialize)]
+        #[cfg_attr(test, derive(ts_rs::TS, schemars::JsonSchema))]
+        #[cfg_attr(test, ts(optional_fields = nullable), schemars(inline))]
+        #[serde(deny_unknown_fields)]
+        $item
+    )*};
+}
+
+fields! {
+    pub struct Hello {
+        /// A name for a new guest.
+        pub name: Option<String>,
+        /// The token of an earlier `welcome`, to return as that player.
+        pub token: Option<String>,
+        /// Whether a program chooses this socket's moves. Its seats are labelled so.
+        pub engine: Option<bool>,
+    }
+
+    pub struct Create {
+        pub game: GameRequest,
+        pub seat: Option<Seat>,
+        /// The opponent. Without it the match waits for a second player.
+        pub bot: Option<Level>,
+        pub clock: Option<ClockRequest>,
+        /// Keeps the match out of every list.
+        pub private: Option<bool>,
+        /// Makes the request safe to repeat: a player's `key` always gives the same match.
+        pub key: Option<String>,
+        /// Needs an account and a dealt start. Seats are drawn when the opponent sits down.
+        pub rated: Option<bool>,
+        /// Opening moves, already made when the match begins.
+        pub moves: Option<Vec<Move>>,
+        /// A label of up to 64 bytes. Whoever knows it can list the matches that carry it.
+        pub group: Option<String>,
+    }
+
+    #[derive(Clone, Copy)]
+    pub struct ClockRequest {
+        /// From 5,000 to 10,800,000.
+        pub initial_ms: Size,
+        /// Up to 600,000; 0 if left out.
+        pub increment_ms: Option<Size>,
+    }
+
+    pub struct About {
+        #[serde(rename = "match")]
+        pub id: String,
+    }
+
+    pub struct Play {
+        #[serde(rename = "match")]
+        pub id: String,
+        /// The number of moves made so far.
+        pub ply: u64,
+        #[serde(rename = "move")]
+        pub made: Move,
+    }
+
+    pub struct Say {
+        #[serde(rename = "match")]
+        pub id: String,
+        /// Up to 200 characters.
+        pub text: String,
+    }
+
+    pub struct Exhibit {
+        /// Only its `kind`.
+        pub game: GameRequest,
+        /// The bots, by seat.
+        pub bots: [Level; 2],
+    }
+
+    pub struct Seek {
+        /// Only its `kind`.
+        pub game: GameRequest,
+        pub clock: Option<ClockRequest>,
+        pub rated: Option<bool>,
+    }
+
+    pub struct MyMatches {
+        /// Lists finished matches, in place of the waiting and playing ones.
+        pub finished: Option<bool>,
+        /// The `next` of the page before.
+        pub cursor: Option<String>,
+    }
+
+    pub struct Rename {
+        /// Up to 24 characters.
+        pub name: String,
+    }
+
+    pub struct Credentials {
+        pub name: String,
+        /// From 8 to 128 characters.
+        pub password: String,
+    }
+
+    pub struct ChangePassword {
+        pub password: String,
+        pub new_password: String,
+    }
+
+    pub struct SignOut {
+        pub everywhere: Option<bool>,
+    }
+
+    pub struct DeleteAccount {
+        pub password: String,
+    }
+}
+
+/// A request's `ref`, as JSON text, ready to be spliced into the reply.
+#[derive(Clone, Debug)]
+pub struct Ref(pub(super) Box<str>);
+
+const MAX_REF_BYTES: usize = 128;
+
+impl Request {
+    /// Reads one frame. The `ref` comes back even when the rest is refused.
+    pub fn parse(frame: &str) -> (Option<Ref>, Result<Self, Problem>) {
+        let mut fields = match parse_object(frame.as_bytes()) {
+            Ok(fields) => fields,
+            Err(problem) => return (None, Err(problem)),
+        };
+        let reference = match fields.remove("ref") {
+            None | Some(Value::Null) => None,
+            Some(value) if is_ref(&value) => Some(Ref(value.to_string().into())),
+            Some(_) => {
+                let shape = format!("`ref` is an integer or up to {MAX_REF_BYTES} bytes of text.");
+                return (None, Err(Problem::bad_message(shape)));
+            }
+        };
+        let request = match fields.remove("type") {
+            Some(Value::String(name)) => from_object(Map::from_iter([(name, fields.into())])),
+            _ => Err(Problem::bad_message("A request needs a `type`, which is a string.")),
+        };
+        (reference, request)
+    }
+}
+
+fn is_ref(value: &Value) -> bool {
+    value.is_i64() || value.is_u64() || value.as_str().is_some_and(|s| s.len() <= MAX_REF_BYTES)
+}
+
+/// Reads an HTTP body by the same rules as a frame.
+pub fn parse_body<T: DeserializeOwned>(body: &[u8]) -> Result<T, Problem> {
+    from_object(parse_object(body)?)
+}
+
+fn parse_object(json: &[u8]) -> Result<Map<String, Value>, Problem> {
+    match serde_json::from_slice(json) {
+        Ok(value) if nesting(&value) > MAX_NESTING => {
+            Err(Problem::bad_message(format!("JSON may nest at most {MAX_NESTING} deep.")))
+        }
+        Ok(Value::Object(fields)) => Ok(fields),
+        Ok(_) => Err(Problem::bad_message("A request is a JSON object.")),
+        Err(cause) => Err(Problem::bad_message(format!("That is not JSON: {cause}."))),
+    }
+}
+
+/// The recursion is bounded by serde_json's own limit of 128.
+fn nesting(value: &Value) -> usize {
+    match value {
+        Value::Array(items) => 1 + items.iter().map(nesting).max().unwrap_or(0),
+        Value::Object(fields) => 1 + fields.values().map(nesting).max().unwrap_or(0),
+        _ => 0,
+    }
+}
+
+fn from_object<T: DeserializeOwned>(fields: Map<String, Value>) -> Result<T, Problem> {
+    serde_path_to_error::deserialize(Value::Object(fields)).map_err(|error| {
+        let cause = error.inner().to_string();
+        let message = match error.path().iter().next() {
+            None => format!("{}.", cause.replace("unknown variant", "Unknown type")),
+            Some(_) => format!("In {}: {cause}.", error.path()),
+        };
+        // The message quotes the request, which may be long.
+        Problem::bad_message(message.chars().take(500).collect::<String>())
+    })
+}

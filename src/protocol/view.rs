@@ -1,0 +1,138 @@
+//! A match and its players, as clients see them.
+
+use std::sync::Arc;
+
+use uuid::Uuid;
+
+use super::is_false;
+use crate::referee::{Outcome, Reason, Status, TimeControl};
+use crate::rules::{Game, Move, Position, Seat};
+use crate::solver::Level;
+
+views! {
+    /// A person, or a program that plays through a socket.
+    pub struct Player {
+        pub id: Uuid,
+        pub name: Arc<str>,
+        /// True for an account, whose name is unique. Left out for a guest, whose name is not.
+        #[serde(default, skip_serializing_if = "is_false")]
+        pub account: bool,
+    }
+
+    /// Who holds a seat: a player, who has an `id`, or a built-in bot, which has a `bot` level.
+    pub struct Seated {
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        #[cfg_attr(test, ts(optional))]
+        pub id: Option<Uuid>,
+        pub name: Arc<str>,
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        #[cfg_attr(test, ts(optional))]
+        pub bot: Option<Level>,
+        /// True for an account. A player without it is a guest, and may share any name.
+        #[serde(default, skip_serializing_if = "is_false")]
+        pub account: bool,
+        /// True when the player declared that a program chooses the moves.
+        #[serde(default, skip_serializing_if = "is_false")]
+        pub engine: bool,
+        /// An account's rating in this game; in a finished rated match, the one before it.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        #[cfg_attr(test, ts(optional))]
+        pub rating: Option<ShownRating>,
+    }
+
+    #[derive(Copy)]
+    pub struct ShownRating {
+        pub value: i32,
+        /// True while too few matches have been played to trust the value.
+        pub provisional: bool,
+    }
+
+    /// A whole match.
+    pub struct MatchView {
+        #[serde(rename = "match")]
+        pub id: Uuid,
+        pub game: Game,
+        /// A free seat is null.
+        pub seats: [Option<Seated>; 2],
+        /// The reader's seat.
+        pub you: Option<Seat>,
+        /// Every move, opening moves included.
+        pub moves: Vec<Move>,
+        /// How many of `moves` were given to `create`.
+        pub opening: u32,
+        pub presence: Presence,
+        /// Null when untimed.
+        pub time_control: Option<TimeControl>,
+        pub rated: bool,
+        pub private: bool,
+        /// Milliseconds since 1970.
+        pub created_at: i64,
+        /// The match that this one is a rematch of.
+        pub previous: Option<Uuid>,
+        /// Wins by each seat's player in the earlier matches of this run of rematches.
+        pub score: [u32; 2],
+        pub rematch: Rematch,
+        #[serde(flatten)]
+        pub progress: Progress,
+    }
+
+    /// What changes as a match is played.
+    pub struct Progress {
+        /// Grows with everything stored about the match. Count moves by `ply`.
+        pub seq: u32,
+        pub status: Status,
+        pub ply: u32,
+        pub turn: Option<Seat>,
+        pub position: Position,
+        pub clock: Option<ClockView>,
+        pub result: Option<Outcome>,
+        /// Left out when there is none.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        #[cfg_attr(test, ts(optional))]
+        pub countdown: Option<Countdown>,
+        /// What a finished rated match added to each seat's rating.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        #[cfg_attr(test, ts(optional))]
+        pub rating_changes: Option<[i32; 2]>,
+    }
+
+    /// The clocks as of sending.
+    #[derive(Copy)]
+    pub struct ClockView {
+        pub remaining_ms: [i64; 2],
+        /// Null before both seats have moved, after the end, and during an outage.
+        pub running: Option<Seat>,
+    }
+
+    /// How a timed match will end, short of the clock, if the seat on turn does nothing.
+    #[derive(Copy)]
+    pub struct Countdown {
+        /// `aborted` for an opening move, `abandoned` for an absence.
+        pub reason: Reason,
+        pub seat: Seat,
+        /// As of sending.
+        pub in_ms: i64,
+    }
+
+    /// Who is following a match. A bot is always present.
+    #[derive(Copy, Default)]
+    pub struct Presence {
+        pub seats: [bool; 2],
+        pub spectators: u32,
+    }
+
+    #[derive(Copy)]
+    pub struct Rematch {
+        /// The seat that asked first; null if none has, or the offer was declined.
+        pub offered_by: Option<Seat>,
+        /// The new match, once both have asked.
+        pub next: Option<Uuid>,
+    }
+
+    /// One page of a list of matches.
+    pub struct MatchPage {
+        pub matches: Vec<MatchView>,
+        /// The `cursor` of the following page, if there is one.
+        pub next: Option<String>,
+    }
+}
