@@ -1,0 +1,87 @@
+//! Service time: one row, advanced by the database's clock in small steps. A gap between two
+//! steps counts for at most [`MAX_STEP`], so an outage costs a player no more than that.
+
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::time::Duration;
+
+use super::sql::{Db, Value, params};
+use super::{Error, Lane, Result, Store};
+use crate::referee::Millis;
+
+pub const MAX_STEP: Millis = 600;
+/// Lets several nodes share the steps, and not each take their own.
+const MIN_STEP: Millis = 150;
+/// Shorter than a request's, so that an outage is known before the next in the queue starts.
+const PROBE_PATIENCE: Duration = Duration::from_secs(2);
+
+#[derive(Clone, Copy, Debug)]
+pub struct Reading {
+    /// Service time at the last step.
+    pub elapsed: Millis,
+    /// How long ago that was.
+    pub age: Millis,
+    /// The database's own clock.
+    pub wall: Millis,
+    /// Whether any timed match is in play. If none is, time need not be advanced.
+    needed: bool,
+}
+
+const READING: &str = "elapsed, now_ms() - advanced_at, now_ms(),
+                       EXISTS (SELECT 1 FROM matches WHERE due_service IS NOT NULL)";
+
+async fn reading(db: Db, sql: String, params: &[Value]) -> Result<Reading> {
+    let (elapsed, age, wall, needed) = db.one(&sql, params).await?;
+    Ok(Reading { elapsed, age, wall, needed })
+}
+
+/// What the last pulse found.
+pub(super) struct Health {
+    pub readable: AtomicBool,
+    pub writable: AtomicBool,
+}
+
+impl Default for Health {
+    fn default() -> Self {
+        Self { readable: true.into(), writable: true.into() }
+    }
+}
+
+impl Store {
+    /// Reads service time, advancing it if a timed match needs that. This is also the probe that
+    /// finds an outage and its end. An idle, healthy server writes nothing.
+    pub async fn pulse(&self) -> Result<Reading> {
+        let mut result = probe(self.engine.read(read)).await;
+        self.health.readable.store(result.is_ok(), Relaxed);
+        let in_doubt = self.committer.take_failure() || !self.is_writable();
+        if result.as_ref().is_ok_and(|now| in_doubt || (now.needed && now.age >= MIN_STEP)) {
+            result = probe(self.committer.submit(Lane::Single, advance)).await;
+        }
+        match (self.health.writable.swap(result.is_ok(), Relaxed), &result) {
+            (true, Err(cause)) => {
+                tracing::error!(%cause, "cannot store moves; the clocks stand still")
+            }
+            (false, Ok(_)) => tracing::info!("storing moves again"),
+            _ => {}
+        }
+        result
+    }
+}
+
+async fn probe(work: impl Future<Output = Result<Reading>>) -> Result<Reading> {
+    tokio::time::timeout(PROBE_PATIENCE, work).await.unwrap_or(Err(Error::TimedOut))
+}
+
+async fn read(db: Db) -> Result<Reading> {
+    reading(db, format!("SELECT {READING} FROM service"), &[]).await
+}
+
+async fn advance(db: Db) -> Result<Reading> {
+    let sql = format!(
+        "UPDATE service SET advanced_at = now_ms(), elapsed = elapsed + CASE
+             WHEN now_ms() < advanced_at THEN 0
+             WHEN now_ms() - advanced_at > ?1 THEN ?1
+             ELSE now_ms() - advanced_at END
+         RETURNING {READING}"
+    );
+    reading(db, sql, params![MAX_STEP]).await
+}
