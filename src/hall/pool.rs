@@ -1,0 +1,36 @@
+//! A few threads for heavy work, so that it never delays a match.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use tokio::sync::Semaphore;
+
+use crate::protocol::Problem;
+
+const MAX_WAIT: Duration = Duration::from_secs(4);
+
+pub struct Pool {
+    /// The limit that a refusal names.
+    name: &'static str,
+    threads: Arc<Semaphore>,
+}
+
+impl Pool {
+    pub fn new(name: &'static str, threads: usize) -> Self {
+        Self { name, threads: Arc::new(Semaphore::new(threads)) }
+    }
+
+    pub async fn run<T: Send + 'static>(
+        &self,
+        work: impl FnOnce() -> T + Send + 'static,
+    ) -> Result<T, Problem> {
+        let thread = tokio::time::timeout(MAX_WAIT, self.threads.clone().acquire_owned()).await;
+        let thread =
+            thread.map_err(|_| Problem::limited(self.name, "The server is busy.", MAX_WAIT))?;
+        let done = tokio::task::spawn_blocking(move || {
+            let _held_even_if_the_caller_leaves = thread;
+            work()
+        });
+        done.await.map_err(|_| Problem::unavailable())
+    }
+}

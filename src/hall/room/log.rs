@@ -1,0 +1,203 @@
+//! Adding to a match's log, keeping up with it, and announcing what it says.
+
+use std::sync::Arc;
+
+use super::Room;
+use crate::hall::Client;
+use crate::hall::bus::News;
+use crate::hall::view::{self, Scene};
+use crate::protocol::{Message, Problem, Text};
+use crate::referee::{Command, Event, Match, Now, Reason};
+use crate::rules::Seat;
+use crate::store::{self, Appended, Head, NewMatch, People, Record};
+
+pub fn snapshot(record: &Record, scene: Scene, you: Option<Seat>) -> Text {
+    Message::Match(Box::new(view::whole(record, scene, you))).encode()
+}
+
+impl Room {
+    /// Has the referee decide a command, and stores and applies the event. The caller announces
+    /// it. `command` is asked again whenever the match turns out to have moved on.
+    pub(super) async fn act(
+        &mut self,
+        command: impl Fn(&Match) -> Command,
+    ) -> Result<Option<Event>, Problem> {
+        // Alone on the database and in no doubt, this task has seen every event.
+        let mut is_latest = !self.hall.is_shared() || self.just_loaded;
+        if self.in_doubt {
+            Box::pin(self.recover()).await?;
+        }
+        loop {
+            let now = self.now().await?;
+            let state = &self.record.state;
+            if state.deadline(self.absence()).is_some_and(|due| due.at.time_left(now) == 0) {
+                Box::pin(self.expire(now)).await?;
+                continue;
+            }
+            match state.decide(command(state), now) {
+                Ok(Some(event)) if self.commit(&event, now).await? => return Ok(Some(event)),
+                Ok(Some(_)) => {}
+                _ if !is_latest => Box::pin(self.sync()).await?,
+                unchanged => return Ok(unchanged?),
+            }
+            is_latest = true;
+        }
+    }
+
+    async fn now(&self) -> store::Result<Now> {
+        let state = &self.record.state;
+        match state.clocks {
+            Some(_) if self.hall.is_ready() => self.hall.clock.fresh(&self.hall.store).await,
+            // Nothing can be stored, but a returning player can still be shown the match.
+            _ => Ok(self.hall.clock.now()),
+        }
+    }
+
+    /// Ends the match if its deadline has come.
+    async fn expire(&mut self, now: Now) -> store::Result<()> {
+        let ends_for_absence = |room: &Self| {
+            let deadline = room.record.state.deadline(room.absence());
+            deadline.is_some_and(|deadline| deadline.outcome.reason == Reason::Abandoned)
+        };
+        if self.hall.is_shared() && ends_for_absence(self) {
+            // The player may have just come back through another node.
+            self.read_head().await?;
+        }
+        let command = Command::Expire { absent_since: self.absence() };
+        if let Ok(Some(event)) = self.record.state.decide(command, now)
+            && self.commit(&event, now).await?
+        {
+            self.announce(&event, None);
+        }
+        Ok(())
+    }
+
+    /// True if the event is stored and applied. False if another came first, in which case the
+    /// record has been brought up to date.
+    async fn commit(&mut self, event: &Event, now: Now) -> store::Result<bool> {
+        let Record { id, state, .. } = &self.record;
+        let rematch = match *event {
+            Event::RematchAgreed { next, .. } => NewMatch::new(next, state.rematch(*id), now).ok(),
+            _ => None,
+        };
+        let appended = self.hall.store.append(*id, state, event, rematch.map(Box::new)).await;
+        match appended.inspect_err(|_| self.doubt())? {
+            Appended::Beaten => Box::pin(self.sync()).await.map(|()| false),
+            Appended::Stored(people) => {
+                self.apply(event, people.map(|people| *people))?;
+                self.hall.metrics.moves.inc_by(matches!(event, Event::Moved { .. }).into());
+                self.hall.tell_other_hosts(self.record.id, News::Seq(self.record.state.seq));
+                Ok(true)
+            }
+        }
+    }
+
+    fn apply(&mut self, event: &Event, people: Option<People>) -> store::Result<()> {
+        let Record { state, people: known, .. } = &mut self.record;
+        let were_seated = state.players();
+        state.apply(event)?;
+        if let Event::Seated { .. } = event {
+            // A rated match may have moved its creator to the other seat.
+            if were_seated
+                .iter()
+                .zip(state.players())
+                .any(|(old, new)| old.is_some() && *old != new)
+            {
+                known.reverse();
+            }
+            self.absent_since = [None; 2];
+            self.audience.reseat(state);
+        }
+        if let Some(people) = people {
+            *known = people;
+        }
+        Ok(())
+    }
+
+    /// Applies and announces the events that others have stored.
+    pub(super) async fn sync(&mut self) -> store::Result<()> {
+        let tail = self.read_tail().await;
+        let (events, people) = tail.inspect_err(|_| self.doubt())?;
+        for event in events {
+            self.apply(&event, people.clone())?;
+            self.announce(&event, None);
+        }
+        Ok(())
+    }
+
+    /// With the people, if the events change who they are or how they are rated.
+    async fn read_tail(&self) -> store::Result<(Vec<Event>, Option<People>)> {
+        let Record { id, state, .. } = &self.record;
+        let events = self.hall.store.tail(*id, state).await?;
+        let mut after = state.clone();
+        events.iter().try_for_each(|event| after.apply(event))?;
+        let rated = after.setup.rated && after.outcome != state.outcome;
+        if rated || after.players() != state.players() {
+            return Ok((events, Some(self.hall.store.people(*id, &after).await?)));
+        }
+        Ok((events, None))
+    }
+
+    /// Finds out what became of a commit that failed or took too long.
+    pub(super) async fn recover(&mut self) -> store::Result<()> {
+        // While nothing can be stored, what can be read is the best there is.
+        let settled = self.hall.store.settle().await.is_ok();
+        self.sync().await?;
+        self.reload_people().await?;
+        self.in_doubt = !settled;
+        Ok(())
+    }
+
+    pub(super) async fn read_head(&mut self) -> store::Result<()> {
+        for head in self.hall.store.heads(vec![self.record.id]).await? {
+            self.meet(head).await?;
+        }
+        Ok(())
+    }
+
+    pub(super) async fn meet(&mut self, head: Head) -> store::Result<()> {
+        let before = self.crowd();
+        self.elsewhere = head.elsewhere;
+        self.audience.presence_changed |= self.crowd() != before;
+        if head.seq > self.record.state.seq { self.sync().await } else { Ok(()) }
+    }
+
+    pub(super) async fn reload_people(&mut self) -> store::Result<()> {
+        let people = self.hall.store.people(self.record.id, &self.record.state).await?;
+        if people != self.record.people {
+            self.record.people = people;
+            self.send_snapshots(None);
+        }
+        Ok(())
+    }
+
+    /// Tells the followers of an event that has just been applied. Returns the message, which
+    /// `asker` has not been sent.
+    pub(super) fn announce(&mut self, event: &Event, asker: Option<&Arc<Client>>) -> Option<Text> {
+        let state = |made| {
+            let progress = view::progress(&self.record, self.scene());
+            Message::State { id: self.record.id, made, progress }.encode()
+        };
+        let text = match *event {
+            Event::Created { .. } | Event::Seated { .. } => {
+                self.send_snapshots(asker);
+                return None;
+            }
+            Event::Moved { made, .. } => state(Some(made)),
+            Event::Ended { .. } => state(None),
+            _ => self.rematch_message(),
+        };
+        self.audience.send(self.record.id, &text, asker);
+        Some(text)
+    }
+
+    pub(super) fn rematch_message(&self) -> Text {
+        Message::Rematch { id: self.record.id, rematch: view::rematch(&self.record.state) }.encode()
+    }
+
+    pub(super) fn send_snapshots(&mut self, except: Option<&Arc<Client>>) {
+        let (record, scene) = (&self.record, self.scene());
+        self.audience.send_whole(record.id, except, |you| snapshot(record, scene, you));
+        self.audience.presence_changed = false;
+    }
+}
