@@ -12,8 +12,16 @@
 //! ```
 
 mod cli;
+mod hall;
+mod metrics;
+mod protocol;
+mod referee;
 pub mod rules;
+mod server;
 pub mod solver;
+mod store;
+mod web;
 
 #[doc(hidden)]
 pub use cli::run_cli;
+pub use server::{Server, ServerBuilder, StartError};

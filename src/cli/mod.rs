@@ -1,11 +1,15 @@
 //! The command line: one file for each subcommand.
 
 mod analyse;
+mod database;
 mod grundy;
 mod input;
+mod player;
+mod serve;
 mod solve;
 mod table;
 
+use std::ffi::OsString;
 use std::io;
 use std::process::ExitCode;
 
@@ -20,20 +24,43 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
+    Serve(serve::Args),
     Solve(solve::Args),
     Grundy(grundy::Args),
     Analyse(analyse::Args),
+    Player(player::Args),
 }
 
 /// Runs the `lastmove` command with the process's arguments.
 #[doc(hidden)]
 pub fn run_cli() -> ExitCode {
-    let outcome = match Cli::parse().command {
+    let outcome = match Cli::parse_from(arguments()).command {
+        Command::Serve(args) => serve::run(args),
         Command::Solve(args) => solve::run(args),
         Command::Grundy(args) => grundy::run(args),
         Command::Analyse(args) => analyse::run(args),
+        Command::Player(args) => player::run(args),
     };
     outcome.unwrap_or_else(|error| report(&error))
+}
+
+/// With no command named, the command is `serve`.
+fn arguments() -> Vec<OsString> {
+    let mut arguments: Vec<_> = std::env::args_os().collect();
+    let is_serve_flag =
+        |first: &str| first.starts_with("--") && !["--help", "--version"].contains(&first);
+    if arguments.get(1).is_none_or(|first| first.to_str().is_some_and(is_serve_flag)) {
+        arguments.insert(arguments.len().min(1), "serve".into());
+    }
+    arguments
+}
+
+/// On one core, worker threads would only add hand-offs.
+fn runtime() -> io::Result<tokio::runtime::Runtime> {
+    match std::thread::available_parallelism().map(usize::from) {
+        Ok(1) => tokio::runtime::Builder::new_current_thread().enable_all().build(),
+        _ => tokio::runtime::Runtime::new(),
+    }
 }
 
 fn report(error: &anyhow::Error) -> ExitCode {

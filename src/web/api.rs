@@ -1,0 +1,128 @@
+//! The JSON routes.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use axum::Json;
+use axum::body::Body;
+use axum::extract::{FromRequestParts, Path, Query, State};
+use axum::http::{header, request::Parts};
+use axum::response::{IntoResponse, Response};
+use qrcode::{QrCode, render::svg};
+use serde::{Deserialize, de::DeserializeOwned};
+
+use super::Site;
+use crate::protocol::{
+    Code, MAX_MESSAGE_BYTES, MatchQuery, Message, Problem, PuzzleQuery, parse_body,
+};
+
+const BODY_WAIT: Duration = Duration::from_secs(10);
+const MAX_QR_BYTES: usize = 400;
+
+type Shared = State<Arc<Site>>;
+type Answer = Result<Response, Problem>;
+
+/// The one variable part of a path. Unlike [`Path`], it is refused in JSON.
+pub struct Segment(String);
+
+impl<S: Send + Sync> FromRequestParts<S> for Segment {
+    type Rejection = Problem;
+
+    async fn from_request_parts(parts: &mut Parts, state: &S) -> Result<Self, Problem> {
+        // Bytes that are not text name nothing, just as an empty segment does.
+        Ok(Self(
+            Path::from_request_parts(parts, state).await.map(|Path(text)| text).unwrap_or_default(),
+        ))
+    }
+}
+
+/// A query string. Unlike [`Query`], it is refused in JSON.
+pub struct Options<T>(T);
+
+impl<S: Sync, T: DeserializeOwned> FromRequestParts<S> for Options<T> {
+    type Rejection = Problem;
+
+    async fn from_request_parts(parts: &mut Parts, _: &S) -> Result<Self, Problem> {
+        Query::try_from_uri(&parts.uri)
+            .map(|Query(options)| Self(options))
+            .map_err(Problem::bad_message)
+    }
+}
+
+fn json(text: String) -> Response {
+    ([(header::CONTENT_TYPE, "application/json")], text).into_response()
+}
+
+pub async fn matches(State(site): Shared, Options(query): Options<MatchQuery>) -> Answer {
+    Ok(Json(site.hall.list_matches(query).await?).into_response())
+}
+
+#[derive(Deserialize)]
+pub struct Delivery {
+    download: Option<String>,
+}
+
+pub async fn one_match(
+    State(site): Shared,
+    Segment(id): Segment,
+    Options(how): Options<Delivery>,
+) -> Answer {
+    let view = site.hall.find_match(&id).await?;
+    let attachment = format!("attachment; filename=\"lastmove-{}.json\"", view.id);
+    let headers = how.download.map(|_| [(header::CONTENT_DISPOSITION, attachment)]);
+    Ok((headers, Json(Message::Match(Box::new(view)))).into_response())
+}
+
+pub async fn profile(State(site): Shared, Segment(player): Segment) -> Answer {
+    Ok(Json(site.hall.profile(&player).await?).into_response())
+}
+
+pub async fn leaderboard(State(site): Shared, Segment(kind): Segment) -> Answer {
+    Ok(Json(site.hall.leaderboard(&kind).await?).into_response())
+}
+
+pub async fn analyse(State(site): Shared, body: Body) -> Answer {
+    let body = tokio::time::timeout(BODY_WAIT, axum::body::to_bytes(body, MAX_MESSAGE_BYTES)).await;
+    let body =
+        body.map_err(|_| Problem::new(Code::TooSlow, "The body did not arrive within 10 s."))?;
+    let request = parse_body(&body.map_err(|_| Problem::too_large())?)?;
+    site.hall.analyse(request).await.map(json)
+}
+
+pub async fn deal(State(site): Shared, Segment(kind): Segment) -> Answer {
+    site.hall.deal(&kind).await.map(json)
+}
+
+pub async fn puzzle(
+    State(site): Shared,
+    Segment(kind): Segment,
+    Options(query): Options<PuzzleQuery>,
+) -> Answer {
+    site.hall.puzzle(&kind, query).await.map(json)
+}
+
+pub async fn daily_puzzle(State(site): Shared, Segment(kind): Segment) -> Answer {
+    site.hall.daily_puzzle(&kind).await.map(json)
+}
+
+pub async fn chart(State(site): Shared, Segment(kind): Segment) -> Answer {
+    site.hall.chart(&kind).await.map(json)
+}
+
+#[derive(Deserialize)]
+pub struct Link {
+    text: String,
+}
+
+pub async fn qr_code(State(site): Shared, Options(Link { text }): Options<Link>) -> Answer {
+    if text.len() > MAX_QR_BYTES {
+        return Err(Problem::bad_message(format!("`text` is at most {MAX_QR_BYTES} bytes long.")));
+    }
+    let draw = || QrCode::new(text).map(|code| code.render::<svg::Color>().build());
+    let image = site.hall.aside(draw).await?.map_err(Problem::bad_message)?;
+    let headers = [
+        (header::CONTENT_TYPE, "image/svg+xml"),
+        (header::CACHE_CONTROL, "private, max-age=86400"),
+    ];
+    Ok((headers, image).into_response())
+}

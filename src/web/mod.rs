@@ -1,0 +1,30 @@
+//! The listener, the HTTP routes, WebSocket frames and the embedded page.
+
+mod api;
+mod assets;
+mod listener;
+mod proxy;
+mod routes;
+mod socket;
+mod upgrade;
+
+use std::sync::Arc;
+
+pub use assets::build;
+pub use listener::{bind, serve};
+pub use proxy::Proxies;
+pub use routes::{metrics_routes, public_routes};
+use tokio_util::{sync::CancellationToken, task::TaskTracker};
+
+use crate::hall::Hall;
+
+/// What every connection shares.
+pub struct Site {
+    pub hall: Arc<Hall>,
+    pub proxies: Proxies,
+    /// Cancelled first: the node stops being ready, and its sockets are told to reconnect.
+    pub draining: CancellationToken,
+    /// Cancelled next: the listeners close.
+    pub stopping: CancellationToken,
+    pub connections: TaskTracker,
+}

@@ -1,0 +1,138 @@
+//! Which path goes where, and what every response has in common.
+
+use std::sync::Arc;
+
+use axum::extract::{Request, State};
+use axum::http::{HeaderValue, StatusCode, header};
+use axum::middleware::{self, Next};
+use axum::response::{IntoResponse, Response};
+use axum::routing::{get, post};
+use axum::{Json, Router};
+
+use super::listener::Connection;
+use super::{Site, api, assets, upgrade};
+use crate::hall::Address;
+use crate::protocol::{Code, Problem};
+
+const SECURITY_HEADERS: [(&str, &str); 7] = [
+    (
+        "content-security-policy",
+        "default-src 'none'; script-src 'self'; style-src 'self'; connect-src 'self'; \
+         manifest-src 'self'; img-src 'self' data:; base-uri 'none'; form-action 'self'; \
+         frame-ancestors 'none'",
+    ),
+    ("x-content-type-options", "nosniff"),
+    ("x-frame-options", "DENY"),
+    ("referrer-policy", "no-referrer"),
+    ("cross-origin-resource-policy", "same-origin"),
+    ("permissions-policy", "camera=(), microphone=(), geolocation=()"),
+    ("cache-control", "no-store"),
+];
+
+pub fn public_routes(site: &Arc<Site>, with_metrics: bool) -> Router {
+    let mut pages = Router::new()
+        .route("/api/matches", get(api::matches))
+        .route("/api/matches/{id}", get(api::one_match))
+        .route("/api/players/{player}", get(api::profile))
+        .route("/api/leaderboard/{kind}", get(api::leaderboard))
+        .route("/api/analyse", post(api::analyse))
+        .route("/api/deal/{kind}", get(api::deal))
+        .route("/api/puzzles/{kind}", get(api::puzzle))
+        .route("/api/puzzles/{kind}/daily", get(api::daily_puzzle))
+        .route("/api/charts/{kind}", get(api::chart))
+        .route("/api/qr", get(api::qr_code))
+        .route_layer(middleware::from_fn_with_state(site.clone(), limit_calls))
+        .route("/api/schema", get(assets::schema))
+        .route("/", get(assets::page))
+        .route("/static/{build}/{*path}", get(assets::file))
+        .merge(probes());
+    if with_metrics {
+        pages = pages.route("/metrics", get(metrics));
+    }
+    finish(pages.route("/ws", get(upgrade::upgrade)), site)
+}
+
+/// For an address that the operator keeps private.
+pub fn metrics_routes(site: &Arc<Site>) -> Router {
+    finish(probes().route("/metrics", get(metrics)), site)
+}
+
+fn probes() -> Router<Arc<Site>> {
+    Router::new().route("/healthz", get("ok\n")).route("/readyz", get(ready))
+}
+
+fn finish(routes: Router<Arc<Site>>, site: &Arc<Site>) -> Router {
+    routes
+        .fallback(async || Problem::new(Code::NotFound, "There is nothing at this path."))
+        .method_not_allowed_fallback(async || {
+            Problem::new(Code::MethodNotAllowed, "This path does not take that method.")
+        })
+        .layer(middleware::map_response_with_state(site.clone(), dress))
+        .with_state(site.clone())
+}
+
+async fn dress(State(site): State<Arc<Site>>, mut response: Response) -> Response {
+    if response.status() == StatusCode::SWITCHING_PROTOCOLS {
+        return response;
+    }
+    if let Some(&code) = response.extensions().get::<Code>() {
+        site.hall.metrics.refused(code);
+    }
+    for (name, value) in SECURITY_HEADERS {
+        response.headers_mut().entry(name).or_insert(HeaderValue::from_static(value));
+    }
+    response
+}
+
+async fn limit_calls(State(site): State<Arc<Site>>, request: Request, next: Next) -> Response {
+    match site.hall.limits.api_calls.check(site.origin(&request).1) {
+        Ok(()) => next.run(request).await,
+        Err(problem) => problem.into_response(),
+    }
+}
+
+async fn ready(State(site): State<Arc<Site>>) -> Result<&'static str, Problem> {
+    site.require_running()?;
+    if site.hall.is_ready() { Ok("ready\n") } else { Err(Problem::unavailable()) }
+}
+
+async fn metrics(State(site): State<Arc<Site>>) -> impl IntoResponse {
+    let openmetrics = "application/openmetrics-text; version=1.0.0; charset=utf-8";
+    ([(header::CONTENT_TYPE, openmetrics)], site.hall.metrics.encode())
+}
+
+impl Site {
+    /// A request's connection, and the address that limits count it against.
+    pub(super) fn origin(&self, request: &Request) -> (Arc<Connection>, Address) {
+        let connection: &Arc<Connection> =
+            request.extensions().get().expect("the listener adds it");
+        (connection.clone(), self.proxies.client(connection.peer, request.headers()).into())
+    }
+
+    pub(super) fn require_running(&self) -> Result<(), Problem> {
+        if self.draining.is_cancelled() {
+            return Err(Problem::new(Code::Unavailable, "This server is stopping."));
+        }
+        Ok(())
+    }
+}
+
+impl IntoResponse for Problem {
+    fn into_response(self) -> Response {
+        let status = match self.code {
+            Code::NoSuchMatch | Code::NoSuchPlayer | Code::NotFound => StatusCode::NOT_FOUND,
+            Code::MethodNotAllowed => StatusCode::METHOD_NOT_ALLOWED,
+            Code::TooSlow => StatusCode::REQUEST_TIMEOUT,
+            Code::TooLarge => StatusCode::PAYLOAD_TOO_LARGE,
+            Code::RateLimited => StatusCode::TOO_MANY_REQUESTS,
+            Code::Unavailable => StatusCode::SERVICE_UNAVAILABLE,
+            _ => StatusCode::BAD_REQUEST,
+        };
+        let mut response = (status, Json(&self)).into_response();
+        if let Some(wait) = self.retry_after_ms {
+            response.headers_mut().insert(header::RETRY_AFTER, wait.div_ceil(1_000).into());
+        }
+        response.extensions_mut().insert(self.code);
+        response
+    }
+}

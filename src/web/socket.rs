@@ -1,0 +1,183 @@
+//! One WebSocket: frames in, the client's queue out, and heartbeats, all on one small task.
+
+use std::future::poll_fn;
+use std::pin::{Pin, pin};
+use std::task::{Context, Poll, ready};
+use std::time::Duration;
+
+use futures_util::{SinkExt, StreamExt};
+use tokio::net::TcpStream;
+use tokio::time::{Instant, Sleep, sleep, timeout};
+use tokio_tungstenite::WebSocketStream;
+use tokio_tungstenite::tungstenite::protocol::{CloseFrame, frame::coding::CloseCode};
+use tokio_tungstenite::tungstenite::{Error, Message as Frame};
+
+use super::Site;
+use super::listener::hang_up;
+use crate::hall::{Address, Farewell, Session, Work};
+use crate::metrics::Counted;
+use crate::protocol::{Message, Problem};
+
+const HEARTBEAT: Duration = Duration::from_secs(10);
+/// A link is dead when this many heartbeats have passed in silence. Nothing is read from a peer
+/// whose queue is full, so this also ends one that has stopped reading.
+const SILENT_BEATS: u8 = 3;
+/// Frames read before other sockets get a turn.
+const FRAMES_PER_TURN: usize = 16;
+const CLOSING_WAIT: Duration = Duration::from_secs(2);
+
+pub type Stream = WebSocketStream<TcpStream>;
+
+enum Ending {
+    Dead,
+    ClosedByPeer,
+    Dismissed(Farewell),
+    Refused(Box<Problem>, CloseCode),
+    Broken(CloseCode),
+}
+
+pub async fn run(site: &Site, stream: &mut Stream, address: Address) {
+    let _counted = Counted::new(&site.hall.metrics.sockets);
+    let ending = match site.hall.limits.sockets.enter(address).map_err(Box::new) {
+        Ok(_place) => converse(site, stream, address).await,
+        // A browser cannot see why an upgrade was refused, so it is accepted and then told.
+        Err(problem) => Ending::Refused(problem, CloseCode::Again),
+    };
+    let _ = Box::pin(async { timeout(CLOSING_WAIT, close(site, stream, ending)).await }).await;
+}
+
+async fn converse(site: &Site, stream: &mut Stream, address: Address) -> Ending {
+    let mut draining = pin!(site.draining.cancelled());
+    let mut socket = Socket {
+        stream,
+        session: Session::new(site.hall.clone(), address),
+        work: None,
+        heartbeat: pin!(sleep(HEARTBEAT)),
+        silent_beats: 0,
+        ping_due: false,
+        ping: None,
+        unflushed: false,
+    };
+    poll_fn(|context| {
+        if draining.as_mut().poll(context).is_ready() {
+            socket.session.client().dismiss(Farewell::Reconnect);
+        }
+        socket.poll(context)
+    })
+    .await
+}
+
+struct Socket<'a> {
+    stream: &'a mut Stream,
+    session: Session,
+    /// The request that must finish before the next is read.
+    work: Option<Work>,
+    heartbeat: Pin<&'a mut Sleep>,
+    silent_beats: u8,
+    ping_due: bool,
+    /// The last ping's payload, and when it was sent.
+    ping: Option<([u8; 4], Instant)>,
+    unflushed: bool,
+}
+
+impl Socket<'_> {
+    fn poll(&mut self, context: &mut Context) -> Poll<Ending> {
+        while self.heartbeat.as_mut().poll(context).is_ready() {
+            self.silent_beats += 1;
+            if self.silent_beats >= SILENT_BEATS {
+                return Poll::Ready(Ending::Dead);
+            }
+            self.ping_due = true;
+            self.heartbeat.as_mut().reset(Instant::now() + HEARTBEAT);
+        }
+        for _ in 0..FRAMES_PER_TURN {
+            self.work.take_if(|work| work.as_mut().poll(context).is_ready());
+            if let Poll::Ready(Err(_)) = self.poll_write(context) {
+                return Poll::Ready(Ending::Dead);
+            }
+            if let Some(farewell) = self.session.client().farewell() {
+                return Poll::Ready(Ending::Dismissed(farewell));
+            }
+            if self.work.is_some() || !self.session.client().may_ask() {
+                return Poll::Pending;
+            }
+            let frame = ready!(self.stream.poll_next_unpin(context));
+            if let Some(ending) = self.receive(frame) {
+                return Poll::Ready(ending);
+            }
+        }
+        context.waker().wake_by_ref();
+        Poll::Pending
+    }
+
+    /// Writes all that is queued, and flushes once.
+    fn poll_write(&mut self, context: &mut Context) -> Poll<Result<(), Error>> {
+        loop {
+            ready!(self.stream.poll_ready_unpin(context))?;
+            let message = self.session.client().next_message(context.waker());
+            let Some(frame) = message.map(Frame::Text).or_else(|| self.next_ping()) else { break };
+            self.stream.start_send_unpin(frame)?;
+            self.unflushed = true;
+        }
+        if self.unflushed {
+            ready!(self.stream.poll_flush_unpin(context))?;
+            self.unflushed = false;
+            self.session.catch_up();
+        }
+        Poll::Ready(Ok(()))
+    }
+
+    fn next_ping(&mut self) -> Option<Frame> {
+        if !(std::mem::take(&mut self.ping_due) | self.session.client().take_lag_request()) {
+            return None;
+        }
+        let (payload, _) = self.ping.insert((rand::random(), Instant::now()));
+        Some(Frame::Ping(payload.to_vec().into()))
+    }
+
+    fn receive(&mut self, frame: Option<Result<Frame, Error>>) -> Option<Ending> {
+        self.silent_beats = 0;
+        match frame {
+            Some(Ok(Frame::Text(text))) => self.work = self.session.receive(&text),
+            Some(Ok(Frame::Binary(_))) => {
+                self.session
+                    .reject(Problem::bad_message("Send JSON in text frames, not binary ones."));
+            }
+            Some(Ok(Frame::Close(_))) => return Some(Ending::ClosedByPeer),
+            Some(Ok(control)) => {
+                // A control frame cannot be refused, but too many of them close the socket.
+                let _ = self.session.count_frame();
+                let answers = |ping: &mut ([u8; 4], _)| matches!(&control, Frame::Pong(pong) if **pong == ping.0);
+                if let Some((_, sent)) = self.ping.take_if(answers) {
+                    self.session.client().set_lag(sent.elapsed().as_millis() as i64);
+                }
+            }
+            Some(Err(Error::Capacity(_))) => {
+                return Some(Ending::Refused(Box::new(Problem::too_large()), CloseCode::Size));
+            }
+            Some(Err(Error::Utf8(_))) => return Some(Ending::Broken(CloseCode::Invalid)),
+            Some(Err(Error::Protocol(_))) => return Some(Ending::Broken(CloseCode::Protocol)),
+            Some(Err(_)) | None => return Some(Ending::Dead),
+        }
+        None
+    }
+}
+
+async fn close(site: &Site, stream: &mut Stream, ending: Ending) -> Result<(), Error> {
+    let (code, reason) = match ending {
+        Ending::Dead => return Ok(()),
+        Ending::ClosedByPeer => return stream.flush().await,
+        Ending::Dismissed(Farewell::SignedOut) => (CloseCode::Normal, "signed out"),
+        Ending::Dismissed(Farewell::Reconnect) => (CloseCode::Restart, "please reconnect"),
+        Ending::Dismissed(Farewell::Flooding) => (CloseCode::Policy, "too many requests"),
+        Ending::Broken(code) => (code, "malformed frame"),
+        Ending::Refused(problem, code) => {
+            site.hall.metrics.refused(problem.code);
+            let reason = problem.limit.unwrap_or("message too large");
+            stream.feed(Frame::Text(Message::Error(*problem).encode())).await?;
+            (code, reason)
+        }
+    };
+    stream.close(Some(CloseFrame { code, reason: reason.into() })).await?;
+    Ok(hang_up(stream.get_mut()).await.map(drop)?)
+}

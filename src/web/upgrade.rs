@@ -1,0 +1,54 @@
+//! From an HTTP request to a WebSocket.
+//!
+//! The `Origin` is not checked. A player is known by a token in `hello`, never by a cookie, so a
+//! page from elsewhere can be no more than a new guest.
+
+use std::sync::Arc;
+
+use axum::body::Body;
+use axum::extract::{Request, State};
+use axum::response::Response;
+use hyper::upgrade::OnUpgrade;
+use hyper_util::rt::TokioIo;
+use tokio::net::TcpStream;
+use tokio_tungstenite::WebSocketStream;
+use tokio_tungstenite::tungstenite::handshake::server::create_response_with_body;
+use tokio_tungstenite::tungstenite::protocol::{Role, WebSocketConfig};
+
+use super::Site;
+use super::socket::{self, Stream};
+use crate::protocol::{MAX_MESSAGE_BYTES, Problem};
+
+pub async fn upgrade(
+    State(site): State<Arc<Site>>,
+    mut request: Request,
+) -> Result<Response, Problem> {
+    site.require_running()?;
+    let response = create_response_with_body(&request, Body::empty)
+        .map_err(|cause| Problem::bad_message(format!("This path takes a WebSocket. {cause}")))?;
+    let (connection, address) = site.origin(&request);
+    let upgraded = hyper::upgrade::on(&mut request);
+    site.connections.clone().spawn(async move {
+        let _connection = connection;
+        if let Some(mut stream) = Box::pin(take_over(upgraded)).await {
+            socket::run(&site, &mut stream, address).await;
+        }
+    });
+    Ok(response)
+}
+
+/// Takes the bare TCP stream back from hyper, so that its buffers are freed.
+async fn take_over(upgraded: OnUpgrade) -> Option<Box<Stream>> {
+    let parts = upgraded.await.ok()?.downcast::<TokioIo<TcpStream>>().ok()?;
+    // The default read buffer is 128 KiB for each socket. Longer messages still arrive.
+    let config = WebSocketConfig::default()
+        .read_buffer_size(512)
+        .write_buffer_size(8 * 1024)
+        .max_write_buffer_size(4 * 1024 * 1024)
+        .max_message_size(Some(MAX_MESSAGE_BYTES))
+        .max_frame_size(Some(MAX_MESSAGE_BYTES));
+    let (stream, early) = (parts.io.into_inner(), parts.read_buf.to_vec());
+    Some(Box::new(
+        WebSocketStream::from_partially_read(stream, early, Role::Server, Some(config)).await,
+    ))
+}
