@@ -31,9 +31,10 @@ export function shell() {
       ),
       h('div.tools', null, soundSwitch(), playerLink()),
     ),
+    // Before the page, so that it has closed by the time that a new page takes the focus.
+    dialog(),
     h('main', { key: current.visit, tabindex: -1, drawn: afterPage }, current.draw()),
     h('aside.dock', { 'aria-label': 'Notices' }, linkNotice(), seekBar(), liveRegions()),
-    dialog(),
   ];
 }
 

@@ -1,0 +1,52 @@
+import { expect, test } from './support/fixtures.js';
+import { button, move, moves, region, resign, say, sitDown } from './support/play.js';
+
+const said = (page) => page.getByRole('log', { name: 'Messages' }).locator('.said');
+
+test('players read the spectators only after the end', async ({ visit }) => {
+  const [first, second] = await sitDown(visit, { game: 'Euclid' });
+  const spectator = await visit(first.url());
+  await say(spectator, 'Take two!');
+  await expect(said(spectator)).toHaveText(['Take two!']);
+  await say(first, 'Hello');
+  await expect(said(second)).toHaveText(['Hello']);
+  await second.reload();
+  await expect(said(second)).toHaveText(['Hello']);
+  await expect(said(spectator)).toHaveText(['Take two!']);
+  await resign(first);
+  await expect(said(second)).toHaveText(['Take two!', 'Hello']);
+});
+
+test('chat stays text, is refused with a reason, and can be muted', async ({ visit }) => {
+  const [first, second] = await sitDown(visit, { game: 'Euclid' });
+  const lines = ['<img src=x onerror=alert(1)>', 'مرحبا بالعالم'];
+  for (const line of lines) await say(first, line);
+  await expect(said(second)).toHaveText(lines);
+  await expect(region(second, 'Chat').locator('img')).toHaveCount(0);
+
+  await say(second, '\u202e');
+  await expect(region(second, 'Chat').getByRole('alert')).not.toBeEmpty();
+
+  // A half-typed line outlives the redraw that a move causes.
+  const draft = second.getByRole('textbox', { name: 'Message' });
+  await draft.fill('Well pl');
+  await move(first);
+  await expect(moves(second)).toHaveCount(1);
+  await expect(draft).toBeFocused();
+  await expect(draft).toHaveValue('Well pl');
+
+  await button(second, 'Mute').click();
+  await second.reload();
+  await expect(region(second, 'Chat')).toContainText('Chat is muted.');
+  await expect(said(second)).toHaveCount(0);
+});
+
+test.describe('with chat turned off', () => {
+  test.use({ serverFlags: ['--no-chat'] });
+
+  test('the page offers none', async ({ visit }) => {
+    const [first] = await sitDown(visit, { game: 'Euclid' });
+    await expect(region(first, 'Moves')).toBeVisible();
+    await expect(region(first, 'Chat')).toHaveCount(0);
+  });
+});

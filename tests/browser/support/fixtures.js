@@ -1,0 +1,62 @@
+import AxeBuilder from '@axe-core/playwright';
+import { test as base, expect } from '@playwright/test';
+import { startServer } from './server.js';
+
+export { expect };
+
+export const PHONE = { viewport: { width: 320, height: 640 }, hasTouch: true, isMobile: true };
+
+export const test = base.extend({
+  serverFlags: [[], { option: true }],
+  /** The address of a running server, to use in place of one that the test starts. */
+  serverUrl: [undefined, { option: true }],
+
+  server: async ({ serverFlags, serverUrl }, use) => {
+    if (serverUrl) return use({ url: serverUrl.replace(/\/?$/, '/') });
+    const server = await startServer(serverFlags);
+    await use(server);
+    await server.remove();
+  },
+
+  /**
+   * Opens the page as a new person, in a browser of their own. The test fails if any such page
+   * throws, breaks the content security policy or asks another host for anything.
+   */
+  visit: async ({ browser, server }, use) => {
+    const contexts = [];
+    const faults = [];
+    await use(async (address = '', { prepare, ...options } = {}) => {
+      const url = new URL(address, server.url);
+      const context = await browser.newContext(options);
+      contexts.push(context);
+      context.on('weberror', (error) => faults.push(error.error().stack));
+      context.on('console', (message) => {
+        if (/Content Security Policy|attribute/.test(message.text())) faults.push(message.text());
+      });
+      context.on('request', (request) => {
+        if (new URL(request.url()).origin !== url.origin) faults.push(request.url());
+      });
+      const page = await context.newPage();
+      await prepare?.(page);
+      await page.goto(url.href);
+      return page;
+    });
+    for (const context of contexts) await context.close();
+    expect(faults).toEqual([]);
+  },
+});
+
+/** Checks the page with axe, in light and in dark, and that it does not scroll sideways. */
+export async function expectAccessible(page) {
+  for (const colorScheme of ['light', 'dark']) {
+    await page.emulateMedia({ colorScheme, reducedMotion: 'reduce' });
+    const axe = new AxeBuilder({ page }).setLegacyMode();
+    if (colorScheme === 'dark') axe.withRules('color-contrast');
+    const { violations } = await axe.analyze();
+    const found = violations.flatMap(({ id, nodes }) => nodes.map(({ html }) => `${id}: ${html}`));
+    expect(found, colorScheme).toEqual([]);
+  }
+  await page.emulateMedia({ colorScheme: null, reducedMotion: null });
+  const width = await page.evaluate(() => document.documentElement.scrollWidth);
+  expect(width).toBeLessThanOrEqual(page.viewportSize().width);
+}

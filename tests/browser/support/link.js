@@ -1,0 +1,29 @@
+/**
+ * Stands between a page and its server, to lose messages as a bad network would. Pass `prepare` to
+ * `visit`. Each new socket starts out sound.
+ */
+export function faultyLink() {
+  const link = {
+    sockets: 0,
+    sent: [],
+    /** Whether requests reach the server, and whether its messages reach the page. */
+    up: true,
+    down: true,
+    /** Changes a message from the server on its way. */
+    alter: (message) => message,
+    prepare: (page) =>
+      page.routeWebSocket(/\/ws$/, (socket) => {
+        const server = socket.connectToServer();
+        Object.assign(link, { up: true, down: true, sockets: link.sockets + 1 });
+        link.cut = () => Promise.all([socket.close(), server.close()]);
+        socket.onMessage((text) => {
+          link.sent.push(JSON.parse(text));
+          if (link.up) server.send(text);
+        });
+        server.onMessage((text) => {
+          if (link.down) socket.send(JSON.stringify(link.alter(JSON.parse(text))));
+        });
+      }),
+  };
+  return link;
+}

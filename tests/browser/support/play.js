@@ -1,0 +1,109 @@
+// What people do on the page.
+
+import { expect } from '@playwright/test';
+
+export const PASSWORD = 'a long password';
+
+export const button = (scope, name) => scope.getByRole('button', { name, exact: true });
+export const region = (page, name) => page.getByRole('region', { name, exact: true });
+export const board = (page) => page.locator('.surface');
+export const status = (page) => page.locator('.status');
+export const result = (page) => region(page, 'Result');
+export const moves = (page) => region(page, 'Moves').locator('.notation');
+export const seat = (page, index) => page.locator('.seat').nth(index);
+export const spoken = (page) => page.getByRole('log', { name: 'Announcements' });
+export const matchId = (page) => page.url().split('/').at(-1);
+
+/** The match on the page, as the server has it. */
+export async function stored(page) {
+  const address = new URL(`api/matches/${matchId(page)}`, page.url());
+  return (await page.request.get(address.href)).json();
+}
+
+/** Fills in the custom match dialog. `sizes` picks the start, and `clock` is in seconds. */
+export async function fillCustom(page, { game, sizes, opponent, level, order = 'First', clock }) {
+  await button(region(page, game), 'Custom').click();
+  const dialog = page.getByRole('dialog');
+  const choices = [opponent, level, order, sizes && 'My own sizes', clock && 'Other'];
+  for (const name of choices.filter(Boolean)) {
+    await dialog.getByRole('radio', { name, exact: true }).check();
+  }
+  const numbers = [...(sizes ?? []), ...(clock ? [0, clock, 0] : [])];
+  for (const [index, value] of numbers.entries()) {
+    await dialog.getByRole('textbox').nth(index).fill(String(value));
+  }
+}
+
+/** Creates a match in which the creator moves first, unless told otherwise. Gives its link. */
+export async function create(page, setup) {
+  await fillCustom(page, setup);
+  await button(page, 'Create match').click();
+  await expect(board(page)).toBeVisible();
+  return page.url();
+}
+
+/** Seats two new people at a match, and gives their pages in order of play. */
+export async function sitDown(visit, setup, firstOptions) {
+  const first = await visit('', firstOptions);
+  const second = await visit(await create(first, setup));
+  await button(second, 'Take the seat').click();
+  await expect(status(first)).toContainText('Your turn');
+  await expect(status(second)).toContainText('to move');
+  return [first, second];
+}
+
+/** Waits for the turn, then chooses a move with `keys` and plays it. */
+export async function move(page, ...keys) {
+  await expect(page.locator('.board.playable')).toBeVisible();
+  for (const key of [...(keys.length > 0 ? keys : ['Home']), 'Enter']) await board(page).press(key);
+}
+
+/** Has two players move in turn until the match ends. Gives the winner's page, then the loser's. */
+export async function playOut(players) {
+  for (const page of players) await expect(page.getByRole('application')).toBeVisible();
+  const inOrder = (await seat(players[0], 0).getByText('You', { exact: true }).isVisible())
+    ? players
+    : players.toReversed();
+  for (let ply = await moves(players[0]).count(); ; ply++) {
+    const [mover, other] = [inOrder[ply % 2], inOrder[1 - (ply % 2)]];
+    await move(mover, 'End');
+    await expect(moves(other)).toHaveCount(ply + 1);
+    if (await result(other).isVisible()) return [mover, other];
+  }
+}
+
+export async function resign(page) {
+  await button(page, 'Resign').click();
+  await button(page.getByRole('dialog'), 'Resign').click();
+  await expect(result(page)).toContainText('You resigned.');
+}
+
+export async function say(page, text) {
+  await page.getByRole('textbox', { name: 'Message' }).fill(text);
+  await button(page, 'Send').click();
+}
+
+/** Fills in one of the account page's forms, field by field, and sends it. */
+export async function submit(page, title, ...values) {
+  const form = region(page, title);
+  for (const [index, value] of values.entries()) await form.locator('input').nth(index).fill(value);
+  await form.getByRole('button').click();
+  return form;
+}
+
+/** Opens the home page as a new account. */
+export async function register(visit, name) {
+  const page = await visit('#/account');
+  await submit(page, 'Create an account', name, PASSWORD);
+  await expect(page.getByRole('checkbox', { name: 'Rated' }).first()).toBeChecked();
+  return page;
+}
+
+/** Where a bead of the ring is on the screen; a fraction lies between two. */
+export async function beadPoint(page, bead, beads) {
+  await board(page).scrollIntoViewIfNeeded();
+  const { x, y, width } = await board(page).boundingBox();
+  const angle = (2 * Math.PI * bead) / beads;
+  const [centre, radius] = [width / 2, width * 0.42];
+  return [x + centre + radius * Math.sin(angle), y + centre - radius * Math.cos(angle)];
+}

@@ -1,0 +1,45 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { mkdtemp, rm } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { createInterface } from 'node:readline';
+
+const BINARY = process.env.LASTMOVE_BIN ?? 'target/debug/lastmove';
+
+/** Starts the real binary on a free loopback port, with a database of its own. */
+export async function startServer(flags = []) {
+  const folder = await mkdtemp(join(tmpdir(), 'lastmove-'));
+  let child;
+
+  async function start(port) {
+    const database = join(folder, 'test.db');
+    const args = ['serve', '--listen', `127.0.0.1:${port}`, '--database', database, ...flags];
+    child = spawn(BINARY, args, { stdio: ['ignore', 'pipe', 'pipe'] });
+    let log = '';
+    child.stderr.on('data', (text) => {
+      log += text;
+    });
+    const line = await new Promise((resolve, reject) => {
+      createInterface(child.stdout).once('line', resolve);
+      child.once('error', reject);
+      child.once('close', () => reject(new Error(`${BINARY} stopped:\n${log}`)));
+    });
+    return `${/http:\/\/127\.0\.0\.1:\d+/.exec(line)[0]}/`;
+  }
+
+  async function stop(signal) {
+    if (child.kill(signal)) await once(child, 'exit');
+  }
+
+  const url = await start(0);
+  return {
+    url,
+    stop,
+    restart: () => start(new URL(url).port),
+    async remove() {
+      await stop('SIGKILL');
+      await rm(folder, { recursive: true });
+    },
+  };
+}
