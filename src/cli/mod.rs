@@ -5,6 +5,8 @@ mod database;
 mod grundy;
 mod input;
 mod player;
+#[allow(dead_code)]
+mod remote;
 mod serve;
 mod solve;
 mod table;
@@ -61,6 +63,11 @@ fn runtime() -> io::Result<tokio::runtime::Runtime> {
         Ok(1) => tokio::runtime::Builder::new_current_thread().enable_all().build(),
         _ => tokio::runtime::Runtime::new(),
     }
+}
+
+/// Text from elsewhere, without the characters that would command a terminal.
+fn printable(text: &str) -> String {
+    text.replace(char::is_control, "\u{fffd}")
 }
 
 fn report(error: &anyhow::Error) -> ExitCode {

@@ -3,6 +3,7 @@
 use std::io::{self, Write};
 
 use super::{Ending, Record};
+use crate::cli::printable;
 use crate::rules::{Board, Kind, Move, Seat, times};
 use crate::solver::{Analysis, Reasons, Verdict};
 
@@ -123,9 +124,4 @@ fn summary(moves: &[Move]) -> String {
             }
         });
     if moves.is_empty() { "none".into() } else { runs.collect::<Vec<_>>().join(", ") }
-}
-
-/// A file's text, without the characters that would command a terminal.
-fn printable(text: &str) -> String {
-    text.replace(char::is_control, "\u{fffd}")
 }
