@@ -186,9 +186,10 @@ export function pilesLayout(scene, width, isPicture) {
         ),
       ),
     caption(multiple) {
+      const often = most > 1 ? `, up to ${most} times` : '';
       const task = isStacked
         ? 'the smaller from the larger'
-        : `${number(smaller)}s from ${number(larger)}`;
+        : `${number(smaller)} from ${number(larger)}${often}`;
       const idle = scene.caption ?? (most > 0 ? `Take ${task}` : 'A pile is empty');
       return h(
         'p.headline',

@@ -1,11 +1,13 @@
 /** @import { Scene } from './board.js' */
 /** @import { Paint, Ring, RingGame, Row } from '../games/paint-chain.js' */
+/** @import { Child } from '../ui/dom.js' */
 import { rowsOf, runsOf, UNPAINTED } from '../games/paint-chain.js';
 import { h } from '../ui/dom.js';
 import { mark } from './mark.js';
 
 /** Closer than this many pixels, beads cannot be told apart and rows are drawn as arcs. */
 const LEAST_SPACING = 14;
+const LEAST_SECTOR = 6;
 const MAGNIFIED_BEADS = 13;
 
 /** @typedef {ReturnType<typeof ringGeometry>} Geometry */
@@ -60,32 +62,32 @@ export function drawRing(scene, geometry, preview) {
   const last = scene.last ? /** @type {Paint} */ (scene.last.move).start : null;
   const rows = rowsOf(ring);
   const stroke = hasBeads ? capsule : sector;
-  /** @param {number} bead */
-  const isChosen = (bead) => preview !== null && (bead - preview + beads) % beads < paint;
+  /** @param {number | null} start */
+  const covers = (start) => (/** @type {number} */ bead) =>
+    start !== null && (bead - start + beads) % beads < paint;
+  const [isChosen, isLast] = [covers(preview), covers(last)];
 
-  const moves = runsOf(ring)
+  /** @type {(start: number, length: number, seat: string, isNewest?: boolean) => Child} */
+  const painted = (start, length, seat, isNewest = false) =>
+    h(
+      'g.move',
+      {
+        key: start,
+        class: { [`seat-${seat}`]: true, last: isNewest, pending: isNewest && scene.pending },
+      },
+      stroke(geometry, start, length, seat),
+    );
+  // Moves too thin to tell apart are drawn a stretch at a time.
+  const areThin = !hasBeads && paint * geometry.spacing < LEAST_SECTOR;
+  const earlier = runsOf(ring.replace(/./g, (bead, index) => (isLast(index) ? UNPAINTED : bead)))
     .filter(({ bead }) => bead !== UNPAINTED)
-    .flatMap((run) =>
-      Array.from({ length: run.length / paint }, (_, index) => {
-        // A ring of one colour shows no seam, so only the move itself knows where it began.
-        const start = ((run.length === beads ? (last ?? 0) : run.start) + index * paint) % beads;
-        const isLast = start === last;
-        const looks = {
-          [`seat-${run.bead}`]: true,
-          last: isLast,
-          pending: isLast && scene.pending,
-        };
-        const drawn = h(
-          'g.move',
-          { key: start, class: looks },
-          stroke(geometry, start, paint, run.bead),
-        );
-        return { isLast, drawn };
-      }),
-    )
-    // The last move's halo lies over its neighbours.
-    .sort((a, b) => Number(a.isLast) - Number(b.isLast))
-    .map(({ drawn }) => drawn);
+    .flatMap(({ start, length, bead }) =>
+      areThin
+        ? [painted(start, length, bead)]
+        : Array.from({ length: length / paint }, (_, index) =>
+            painted((start + index * paint) % beads, paint, bead),
+          ),
+    );
 
   return [
     h('circle.groove', { cx: centre, cy: centre, r: radius, 'stroke-width': 2 * size + 12 }),
@@ -101,7 +103,12 @@ export function drawRing(scene, geometry, preview) {
         return hasBeads ? beadsOf(geometry, row, isDead, isChosen) : arcOf(geometry, row, isDead);
       }),
     ),
-    h('g', null, moves),
+    h(
+      'g',
+      { class: { thin: areThin } },
+      earlier,
+      last !== null && painted(last, paint, ring.charAt(last), true),
+    ),
     preview !== null &&
       !hasBeads &&
       h('g.move.preview', null, sector(geometry, preview, paint, String(scene.turn ?? 0))),
@@ -193,8 +200,8 @@ function capsule(geometry, start, paint) {
  */
 function sector({ sweep, size, radius, at }, start, paint, seat) {
   const [from, to] = [start - 0.5, start + paint - 0.5];
-  const middle = radius + (seat === '0' ? size : -size) / 4;
-  const [outer, inner] = [middle + size * 0.8, middle - size * 0.8];
+  const middle = radius + (seat === '0' ? size : -size) * 0.4;
+  const [outer, inner] = [middle + size * 0.75, middle - size * 0.75];
   const { x, y } = at(start + (paint - 1) / 2, radius + size + 11);
   return [
     h('path.sector', { d: `M${sweep(from, to, outer)}L${sweep(to, from, inner)}Z` }),

@@ -41,12 +41,12 @@ export function createShare(label) {
               'p',
               null,
               h('strong', null, 'This link works only on this computer. '),
-              'To reach other devices, run ',
-              h('code', null, `lastmove serve --listen 0.0.0.0:${location.port || 7070}`),
-              ' and open the address that it prints.',
+              'To reach other devices, restart the server like this and open the address that it prints.',
             )
           : h('p', null, 'Or let them scan this code with a phone.'),
       ),
+      isLoopback() &&
+        h('code.command', null, `lastmove serve --listen 0.0.0.0:${location.port || 7070}`),
     ];
   };
 }

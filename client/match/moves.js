@@ -11,6 +11,9 @@ import { h, redraw } from '../ui/dom.js';
 import { icon, token } from '../ui/icons.js';
 import { button } from '../ui/parts.js';
 
+/** A longer match lists only this many moves, around the one shown, to keep redraws quick. */
+const MOST_LISTED = 120;
+
 /**
  * @typedef {object} History
  * @property {Game} game
@@ -70,6 +73,9 @@ export function createMoveList(signal) {
     const { game, steps, shown, note } = history;
     const rules = rulesOf(game);
     const end = steps.length - 1;
+    // Even, so that each seat keeps its column.
+    const skipped =
+      2 * Math.ceil(Math.max(0, Math.min(end - MOST_LISTED, shown - MOST_LISTED / 2)) / 2);
     /** @type {[IconName, string, number][]} */
     const jumps = [
       ['first', 'Start', 0],
@@ -104,9 +110,11 @@ export function createMoveList(signal) {
         steps.map(
           ({ last }, ply) =>
             last &&
+            ply > skipped &&
+            ply <= skipped + MOST_LISTED &&
             h(
               'li',
-              null,
+              { key: ply },
               h(
                 'button',
                 {

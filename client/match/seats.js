@@ -1,5 +1,6 @@
 /** @import { MatchView } from '../protocol.js' */
 /** @import { Followed } from '../state/matches.js' */
+import { store } from '../state/store.js';
 import { h } from '../ui/dom.js';
 import { crown, token } from '../ui/icons.js';
 import { playerMarks, playerName, ratingChange, shownRating } from '../ui/players.js';
@@ -29,7 +30,7 @@ function seatCard(followed, match, seat) {
   const change = match.rating_changes?.[seat];
   const wins = (match.score[seat] ?? 0) + (hasWon ? 1 : 0);
   const matters = match.you === null ? !match.result : match.you !== seat;
-  const isAway = matters && player && !match.presence.seats[seat];
+  const isAway = matters && !store.trouble && player && !match.presence.seats[seat];
 
   return h(
     'li.seat',
@@ -47,7 +48,7 @@ function seatCard(followed, match, seat) {
       player && playerMarks(player),
       isAway && h('span.away', null, 'Away'),
       match.you === seat && h('span', null, 'You'),
-      !player && `Moves ${seat === 0 ? 'first' : 'second'}`,
+      !player && !match.rated && `Moves ${seat === 0 ? 'first' : 'second'}`,
       player?.rating && shownRating(player.rating),
       change !== undefined && ratingChange(change),
       match.previous && h('span.score', null, plural(wins, 'win')),

@@ -80,7 +80,7 @@ function guestCards() {
     ),
     card(
       'Sign in',
-      'This guest’s matches are left behind.',
+      'Come back to an account. The matches that you played here as a guest are not added to it.',
       signIn('Sign in', [nameField('username'), passwordField('Password', 'current')]),
     ),
   ];

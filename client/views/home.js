@@ -13,6 +13,7 @@ import { wall } from './wall.js';
 
 /** One's own matches are asked for, since following them would count as being present at them. */
 const OWN_MATCHES_EVERY_MS = 5000;
+const HIDDEN_SLOWDOWN = 6;
 const LIVE_SHOWN = 4;
 
 /** @param {MatchView} match */
@@ -23,7 +24,10 @@ export default function home(page) {
   /** @type {MatchView[]} */
   let mine = [];
   const askForMine = () => tell({ type: 'my_matches' });
-  const timer = setInterval(askForMine, OWN_MATCHES_EVERY_MS);
+  let ticks = 0;
+  const timer = setInterval(() => {
+    if (!document.hidden || ++ticks % HIDDEN_SLOWDOWN === 0) askForMine();
+  }, OWN_MATCHES_EVERY_MS);
   page.signal.addEventListener('abort', () => clearInterval(timer));
   keepFresh(askForMine, page.signal);
   listen((message) => {
@@ -48,6 +52,7 @@ export default function home(page) {
         ),
       ),
       due > 0 &&
+        !store.seek &&
         h(
           'a.due',
           { href: `#/match/${mine[0]?.match}` },

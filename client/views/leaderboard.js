@@ -41,7 +41,7 @@ function standings({ leaders }) {
       h(
         'tr',
         null,
-        ['Place', 'Player', 'Matches', 'Rating'].map((name) =>
+        ['Rank', 'Player', 'Played', 'Rating'].map((name) =>
           h('th.eyebrow', { scope: 'col' }, name),
         ),
       ),
