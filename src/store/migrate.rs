@@ -39,6 +39,8 @@ async fn apply_missing(db: Db) -> Result<()> {
     db.take(Turn::Migrations).await?;
     db.script("CREATE TABLE IF NOT EXISTS lastmove_migrations (version BIGINT PRIMARY KEY)")
         .await?;
+    // Changes nothing, but finds out now if the database is read-only.
+    db.script("DELETE FROM lastmove_migrations WHERE version < 0").await?;
     let (applied,): (i64,) =
         db.one("SELECT coalesce(max(version), 0) FROM lastmove_migrations", &[]).await?;
     let missing = MIGRATIONS.get(applied as usize..).ok_or(Error::Newer)?;

@@ -1,7 +1,7 @@
 //! SQLite: one writer and a few readers. A whole job runs in one visit to a blocking thread.
 
 use std::fs::{File, TryLockError};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -25,7 +25,6 @@ pub struct Sqlite {
     idle_readers: Mutex<Vec<Shared>>,
     reader_permits: Arc<Semaphore>,
     writer: Shared,
-    path: PathBuf,
     _server_lock: Option<File>,
 }
 
@@ -46,11 +45,13 @@ impl Sqlite {
         }
         let lock = (role == Role::Server).then(|| lock_out_servers(&path)).transpose()?;
         let writer = open_writer(&path).map_err(in_plain_words)?;
+        // Opened now, so that reading goes on when descriptors run out.
+        let readers =
+            (0..READERS).map(|_| open_reader(&path).map(|reader| Arc::new(reader.into())));
         Ok(Self {
-            idle_readers: Mutex::default(),
+            idle_readers: Mutex::new(readers.collect::<Result<_>>().map_err(in_plain_words)?),
             reader_permits: Arc::new(Semaphore::new(READERS)),
             writer: Arc::new(Mutex::new(writer)),
-            path,
             _server_lock: lock,
         })
     }
@@ -60,14 +61,10 @@ impl Sqlite {
         let this = self.clone();
         blocking(move || {
             let _permit = permit;
-            let idle = this.idle_readers.lock().pop();
-            let reader = match idle {
-                Some(reader) => reader,
-                None => Arc::new(Mutex::new(open_reader(&this.path)?)),
-            };
-            let result = in_transaction(&reader, "BEGIN", job);
-            this.idle_readers.lock().push(reader);
-            result
+            let reader = this.idle_readers.lock().pop().expect("there is a reader for each permit");
+            // Returned even if the job panics.
+            let reader = Lent(reader, &this.idle_readers);
+            in_transaction(&reader.0, "BEGIN", job)
         })
         .await
     }
@@ -82,6 +79,14 @@ impl Sqlite {
         if let Err(cause) = self.writer.lock().execute_batch("PRAGMA wal_checkpoint(TRUNCATE)") {
             tracing::warn!(%cause, "the write-ahead log stays beside the database");
         }
+    }
+}
+
+struct Lent<'a>(Shared, &'a Mutex<Vec<Shared>>);
+
+impl Drop for Lent<'_> {
+    fn drop(&mut self) {
+        self.1.lock().push(self.0.clone());
     }
 }
 
@@ -159,7 +164,9 @@ fn open_writer(path: &Path) -> Result<Connection> {
 fn open_reader(path: &Path) -> Result<Connection> {
     let connection = connect(path, OpenFlags::SQLITE_OPEN_READ_ONLY)?;
     // Every commit empties a reader's cache, so a large one would be wasted.
-    connection.execute_batch("PRAGMA cache_size = -256")?;
+    // The query makes it open the write-ahead log too.
+    connection
+        .execute_batch("PRAGMA cache_size = -256; SELECT 1 FROM sqlite_schema WHERE false")?;
     Ok(connection)
 }
 
