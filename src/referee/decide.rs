@@ -3,10 +3,8 @@
 use uuid::Uuid;
 
 use super::{Clocks, Event, Match, Millis, Now, Occupant, Outcome, Reason, Setup, Status};
-use crate::rules::{Illegal, Move, Seat};
+use crate::rules::{Illegal, MAX_MOVES, Move, Seat};
 
-/// A match is aborted at this many moves, which only Euclid played by ones can reach.
-pub(super) const MAX_PLY: u32 = 2_000;
 /// Offers and refusals are stored, so they too need a bound.
 const MAX_DECLINES: u32 = 5;
 
@@ -95,7 +93,7 @@ impl Setup {
         let mut position = self.game.start();
         for (index, &made) in self.opening.iter().enumerate() {
             position.play(made).map_err(|cause| BadOpening::Illegal { index, cause })?;
-            if position.turn().is_none() || index + 1 >= MAX_PLY as usize {
+            if position.turn().is_none() || index + 1 >= MAX_MOVES {
                 return Err(BadOpening::Ends { index });
             }
         }
@@ -189,7 +187,7 @@ impl Match {
         after.play(made)?;
         let outcome = match after.winner() {
             Some(winner) => Some(Outcome { winner: Some(winner), reason: Reason::LastMove }),
-            None => (self.ply() + 1 >= MAX_PLY).then_some(Outcome::ABORTED),
+            None => (self.moves.len() + 1 >= MAX_MOVES).then_some(Outcome::ABORTED),
         };
         let gain = self.setup.time_control.map_or(0, |control| control.increment_ms);
         let clocks = self.clocks.map(|clocks| match self.running() {

@@ -133,7 +133,7 @@ fn waiting_and_untimed_matches_expire_after_days() {
 fn a_match_is_aborted_at_its_move_limit() {
     let mut state = begin(terms());
     while step(&mut state, 0, 0).is_ok() {}
-    assert_eq!((state.ply(), state.outcome), (decide::MAX_PLY, Some(Outcome::ABORTED)));
+    assert_eq!((state.ply(), state.outcome), (2_000, Some(Outcome::ABORTED)));
 }
 
 #[test]

@@ -29,3 +29,6 @@ pub(crate) use moves::times;
 pub use moves::{Illegal, Move};
 pub use position::{Board, Position};
 pub use seat::Seat;
+
+/// A match is aborted at this many moves, which only Euclid played in small steps can reach.
+pub(crate) const MAX_MOVES: usize = 2_000;

@@ -6,10 +6,7 @@ mod paint_chain;
 use serde::Serialize;
 
 use super::{winner, winning_moves};
-use crate::rules::{Board, Game, Illegal, Move, Position, Seat};
-
-/// The most moves that a match can have, which bounds the size of a review.
-const MAX_MOVES: usize = 2_000;
+use crate::rules::{Board, Game, Illegal, MAX_MOVES, Move, Position, Seat};
 
 /// The verdict on a position, the reasons for it, and a review of the moves that led there.
 #[derive(Clone, Debug, Serialize)]
