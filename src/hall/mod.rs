@@ -21,6 +21,8 @@ mod room;
 mod rounds;
 mod session;
 mod study;
+#[cfg(test)]
+mod tests;
 pub mod text;
 mod view;
 

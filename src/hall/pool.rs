@@ -7,7 +7,8 @@ use tokio::sync::Semaphore;
 
 use crate::protocol::Problem;
 
-const MAX_WAIT: Duration = Duration::from_secs(4);
+/// Long enough for a whole class to sign in at once on a slow machine.
+const MAX_WAIT: Duration = Duration::from_secs(15);
 
 pub struct Pool {
     /// The limit that a refusal names.

@@ -1,1 +1,232 @@
+//! The store's promises, checked on both engines.
 
+use tempfile::TempDir;
+
+use super::encoding::{decode, encode};
+use super::*;
+use crate::hall::{Hall, Settings};
+use crate::referee::{Command, Event, Match, Moment, Now, Occupant, Setup, simulation};
+use crate::rules::{Game, Move, Seat};
+
+const DAY: i64 = 24 * 3_600_000;
+
+/// An empty database.
+struct Scratch {
+    location: String,
+    _folder: TempDir,
+}
+
+impl Scratch {
+    fn sqlite() -> Self {
+        let folder = TempDir::new().unwrap();
+        Self { location: folder.path().join("test.db").display().to_string(), _folder: folder }
+    }
+
+    async fn postgres() -> Self {
+        let server = std::env::var("TEST_POSTGRES_URL").expect("TEST_POSTGRES_URL names a server");
+        let name = format!("test_{}", new_id().simple());
+        let create = format!("CREATE DATABASE {name}");
+        let (client, link) = tokio_postgres::connect(&server, tokio_postgres::NoTls).await.unwrap();
+        tokio::spawn(link);
+        client.batch_execute(&create).await.unwrap();
+        let mut url = url::Url::parse(&server).unwrap();
+        url.set_path(&name);
+        Self { location: url.into(), ..Self::sqlite() }
+    }
+
+    async fn open(&self) -> Store {
+        Store::open(&self.location, Role::Server, Arc::default()).await.unwrap()
+    }
+}
+
+macro_rules! on_both_engines {
+    ($($name:ident),* $(,)?) => {
+        mod on_sqlite {$(
+            #[tokio::test]
+            async fn $name() {
+                super::$name(&super::Scratch::sqlite()).await;
+            }
+        )*}
+
+        mod on_postgres {$(
+            #[tokio::test]
+            #[ignore = "needs PostgreSQL at TEST_POSTGRES_URL"]
+            async fn $name() {
+                super::$name(&super::Scratch::postgres().await).await;
+            }
+        )*}
+    };
+}
+
+on_both_engines!(
+    replaying_the_stored_events_gives_the_simulated_match,
+    one_event_lands_at_each_seq_and_a_conflict_spares_its_batch,
+    a_stale_node_cannot_put_off_a_newer_due_time,
+    abandoned_matches_all_expire_and_leave_nothing_behind,
+    pruning_keeps_whatever_someone_remaining_played,
+);
+
+fn now() -> Now {
+    Now { wall: system_time(), service: 0 }
+}
+
+fn person(id: Uuid) -> Option<Occupant> {
+    Some(Occupant::Player { id, engine: false })
+}
+
+async fn begin(store: &Store, seats: [Option<Occupant>; 2], at: Now) -> (Uuid, Match) {
+    let setup = Setup::new(Game::euclid([100, 1]).unwrap(), seats);
+    let new = NewMatch::new(new_id(), setup, at).unwrap();
+    let made = (new.id, new.state.clone());
+    assert_eq!(store.create(new, None, None).await.unwrap(), Creation::Stored);
+    made
+}
+
+async fn count(store: &Store, rows: &'static str) -> i64 {
+    let sql = format!("SELECT count(*) FROM {rows}");
+    store.read(|db: Db| async move { db.one::<(i64,)>(&sql, &[]).await }).await.unwrap().0
+}
+
+async fn replaying_the_stored_events_gives_the_simulated_match(database: &Scratch) {
+    let store = &database.open().await;
+    let check = |seed| async move {
+        let (expected, events) = simulation::run(seed);
+        let Event::Created { setup, clocks, at } = events[0].clone() else { unreachable!() };
+        let at = Now { wall: at, service: clocks.map_or(0, |clocks| clocks.turn_began) };
+        let new = NewMatch::new(new_id(), *setup, at).unwrap();
+        let (id, mut state) = (new.id, new.state.clone());
+        store.create(new, None, None).await.unwrap();
+        for event in &events[1..] {
+            assert_ne!(store.append(id, &state, event, None).await.unwrap(), Appended::Beaten);
+            state.apply(event).unwrap();
+        }
+        assert_eq!(store.load(id).await.unwrap().unwrap().state, expected, "seed {seed}");
+    };
+    // The simulated players have no rows for rated results to lock, so those take turns here.
+    let (rated, unrated): (Vec<_>, Vec<_>) =
+        (0..120).partition(|&seed| simulation::run(seed).0.setup.rated);
+    futures_util::future::join_all(unrated.into_iter().map(check)).await;
+    for seed in rated {
+        check(seed).await;
+    }
+}
+
+async fn one_event_lands_at_each_seq_and_a_conflict_spares_its_batch(database: &Scratch) {
+    let store = database.open().await;
+    let seats = [person(new_id()), person(new_id())];
+    let ((contested, state), (other, _)) =
+        (begin(&store, seats, now()).await, begin(&store, seats, now()).await);
+    let take = |multiple| {
+        let command = Command::Move {
+            seat: Some(Seat::First),
+            ply: 0,
+            made: Move::Take { multiple },
+            lag: 0,
+        };
+        state.decide(command, now()).unwrap().unwrap()
+    };
+    let (small, winning) = (take(1), take(100));
+    let results = tokio::try_join!(
+        store.append(contested, &state, &small, None),
+        store.append(contested, &state, &winning, None),
+        store.append(other, &state, &winning, None),
+    );
+    assert_eq!(
+        results.unwrap(),
+        (Appended::Stored(None), Appended::Beaten, Appended::Stored(None))
+    );
+    assert_eq!(store.tail(contested, &state).await.unwrap(), [small]);
+    assert_eq!(count(&store, "matches WHERE status = 2").await, 1);
+}
+
+async fn a_stale_node_cannot_put_off_a_newer_due_time(database: &Scratch) {
+    let store = database.open().await;
+    let seats = [person(new_id()), Some(Occupant::Bot(crate::solver::Level::Easy))];
+    let (id, state) = begin(&store, seats, now()).await;
+    let soon = Now { wall: now().wall + 60_000, service: 0 };
+    assert!(store.overdue(soon).await.unwrap().is_empty());
+
+    let command =
+        Command::Move { seat: Some(Seat::First), ply: 0, made: Move::Take { multiple: 1 }, lag: 0 };
+    store.append(id, &state, &state.decide(command, now()).unwrap().unwrap(), None).await.unwrap();
+    store.postpone(id, state.seq, Some(Moment::Wall(i64::MAX))).await.unwrap();
+    assert_eq!(store.overdue(soon).await.unwrap(), [id], "the bot is on turn");
+}
+
+async fn abandoned_matches_all_expire_and_leave_nothing_behind(database: &Scratch) {
+    let store = database.open().await;
+    let long_ago = Now { wall: now().wall - 31 * DAY, service: 0 };
+    let seats = |n: u32| [person(new_id()), person(new_id()).filter(|_| n.is_multiple_of(2))];
+    for _ in 0..10 {
+        futures_util::future::join_all((0..100).map(|n| begin(&store, seats(n), long_ago))).await;
+    }
+    begin(&store, seats(0), Now { wall: now().wall - 29 * DAY, service: 0 }).await;
+
+    let observer = Store::open(&database.location, Role::Operator, Arc::default()).await.unwrap();
+    let settings = Settings { chat: true, rate_limits: true, retention: None, build: "test" };
+    let hall = Hall::open(store, None, settings, Arc::default()).await.unwrap();
+    let settled = async {
+        while count(&observer, "matches WHERE status < 2").await > 1
+            || hall.metrics.matches.get() > 0
+        {
+            tokio::time::sleep(Duration::from_millis(50)).await;
+        }
+    };
+    tokio::time::timeout(Duration::from_secs(120), settled).await.unwrap();
+    assert_eq!(count(&observer, "matches WHERE due_wall IS NOT NULL").await, 1);
+    assert_eq!(count(&observer, "seats WHERE finished = 0").await, 2);
+    hall.close().await;
+}
+
+async fn pruning_keeps_whatever_someone_remaining_played(database: &Scratch) {
+    let store = database.open().await;
+    let [old, older, busy, member] = [(); 4].map(|()| Token::issue(new_id()));
+    for token in [old, older, busy, member] {
+        store.add_guest(token, "Name".into()).await.unwrap();
+    }
+    let naming = Naming { name: "Member".into(), skeleton: "member".into() };
+    assert!(store.name_player(member.player, naming, Some("hash".into())).await.unwrap());
+    let mut finished = Vec::new();
+    for pair in [[old, older], [old, member]] {
+        let (id, state) = begin(&store, pair.map(|token| person(token.player)), now()).await;
+        let resigned =
+            state.decide(Command::Resign { seat: Some(Seat::First) }, now()).unwrap().unwrap();
+        store.append(id, &state, &resigned, None).await.unwrap();
+        finished.push(id);
+    }
+    begin(&store, [person(busy.player), None], now()).await;
+
+    assert_eq!(store.prune(now().wall - DAY).await.unwrap(), 0);
+    assert_eq!(store.prune(now().wall + DAY).await.unwrap(), 2);
+    for (token, kept) in [(old, false), (older, false), (busy, true), (member, true)] {
+        assert_eq!(store.authenticate(token).await.unwrap().is_some(), kept);
+    }
+    assert!(store.load(finished[0]).await.unwrap().is_none());
+    let names =
+        store.load(finished[1]).await.unwrap().unwrap().people.map(|person| person.unwrap().name);
+    assert_eq!(names, ["Deleted player".into(), "Member".into()]);
+}
+
+#[test]
+fn every_event_survives_its_encoding_and_damage_is_an_error() {
+    for seed in 0..300 {
+        let (state, events) = simulation::run(seed);
+        let kind = Some(state.setup.game.kind());
+        for event in events {
+            let body = encode(&event);
+            assert_eq!(decode(&body, kind).unwrap(), event, "seed {seed}");
+            assert!(decode(&body[..body.len() - 1], kind).is_err(), "seed {seed}");
+        }
+    }
+}
+
+#[tokio::test]
+async fn sqlite_syncs_every_commit_and_is_past_the_wal_reset_bug() {
+    assert!(rusqlite::version_number() >= 3_051_003);
+    let database = Scratch::sqlite();
+    let store = database.open().await;
+    let sql = "SELECT journal_mode, synchronous FROM pragma_journal_mode, pragma_synchronous";
+    let settings = store
+        .write(Lane::Alone, move |db: Db| async move { db.one::<(String, i64)>(sql, &[]).await });
+    assert_eq!(settings.await.unwrap(), ("wal".into(), 2));
+}

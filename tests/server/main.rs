@@ -1,6 +1,20 @@
-//! The server, as its clients and its operator meet it.
+//! The server, as its clients and its operator meet it. With `TEST_POSTGRES_URL` set, the same
+//! tests run on PostgreSQL.
 
 #[path = "../support/mod.rs"]
 mod support;
 
+#[cfg(target_os = "linux")]
+mod abuse;
+mod accounts;
+mod chat;
+mod clocks;
+mod durability;
+mod http;
+mod limits;
+mod lobby;
+mod messages;
 mod playing;
+mod ratings;
+mod rematch;
+mod starting;

@@ -1,0 +1,53 @@
+use crate::support::*;
+
+fn say(id: &Value, text: &str) -> Value {
+    json!({"type": "chat", "match": id, "text": text})
+}
+
+#[test]
+fn players_hear_the_spectators_only_after_the_end() {
+    let server = Server::start();
+    let mut table = Table::new(&server, marathon(), json!({}));
+    let (id, mut kibitzer, mut listener) = (table.id.clone(), server.guest(), server.socket());
+    kibitzer.refused(say(&id, "hello"), "not_following");
+    kibitzer.about("watch", &id);
+    listener.about("watch", &id);
+
+    assert_has(&kibitzer.ok(say(&id, "take two!")), json!({"room": "spectators", "seat": null}));
+    table.players[0].ok(say(&id, "<i>حظا سعيدا</i>"));
+    let greeting = json!({"room": "players", "seat": 0, "text": "<i>حظا سعيدا</i>"});
+    // The hint was sent first, so it would have come first.
+    assert_has(&table.players[1].expect(json!({"type": "chat"})), greeting.clone());
+    assert_has(&table.players[1].about("chat_history", &id), json!({"lines": [greeting]}));
+    listener.expect(json!({"type": "chat", "text": "take two!"}));
+    assert_has(&listener.about("chat_history", &id), json!({"lines": [{"text": "take two!"}]}));
+    assert!(!listener.unread.iter().any(|message| message["room"] == "players"));
+
+    table.resign(0);
+    assert_has(
+        &table.players[1].about("chat_history", &id),
+        json!({"lines": [{"text": "take two!"}, {}]}),
+    );
+    kibitzer.ok(say(&id, "well played"));
+    table.players[1].expect(json!({"type": "chat", "text": "well played"}));
+}
+
+#[test]
+fn bad_text_and_floods_are_refused() {
+    let server = Server::start();
+    let Table { id, players: [mut talker, _], .. } = Table::new(&server, marathon(), json!({}));
+    for text in ["\u{200B}", "\u{202E}", &"x".repeat(201), &format!("a{}", "\u{301}".repeat(200))] {
+        talker.refused(say(&id, text), "bad_chat");
+    }
+    let refusal =
+        (0..100).map(|_| talker.ask(say(&id, "hi"))).find(|reply| reply["type"] == "error");
+    assert_has(&refusal.unwrap(), json!({"code": "rate_limited", "limit": "chat_per_player"}));
+}
+
+#[test]
+fn a_school_can_turn_chat_off() {
+    let server = Server::with_flags(&["--no-chat"]);
+    assert_eq!(server.socket().ask(json!({"type": "hello"}))["chat"], false);
+    let mut table = Table::new(&server, marathon(), json!({}));
+    table.players[0].refused(say(&table.id, "hi"), "chat_off");
+}

@@ -1,0 +1,144 @@
+//! What an operator sees at start.
+
+use std::io::{BufRead, BufReader};
+use std::process::Stdio;
+
+use crate::support::*;
+
+#[track_caller]
+fn assert_fails(flags: &[&str], says: &str) -> String {
+    let mut command = lastmove();
+    let output =
+        command.arg("serve").env("LASTMOVE_LISTEN", "127.0.0.1:0").args(flags).output().unwrap();
+    let message = String::from_utf8(output.stderr).unwrap();
+    assert!(!output.status.success() && message.contains(says), "{message}");
+    assert!(output.stdout.is_empty() && message.lines().count() == 1, "{message}");
+    message
+}
+
+#[test]
+fn with_no_arguments_it_serves_from_any_folder_and_says_how_to_let_others_in() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut command = lastmove();
+    command
+        .current_dir(&folder)
+        .env("LASTMOVE_LISTEN", "localhost:0")
+        .env("LASTMOVE_NO_RATE_LIMITS", "1");
+    let mut process = command.stdout(Stdio::piped()).spawn().unwrap();
+    let banner: Vec<_> = BufReader::new(process.stdout.take().unwrap())
+        .lines()
+        .take(2)
+        .map(Result::unwrap)
+        .collect();
+    process.kill().unwrap();
+    process.wait().unwrap();
+    assert!(
+        banner[0].contains("open http://127.0.0.1:") && banner[1].contains("--listen 0.0.0.0:"),
+        "{banner:?}"
+    );
+    assert!(folder.path().join("lastmove.db").exists());
+}
+
+#[test]
+fn a_busy_port_or_database_gets_a_plain_message() {
+    let server = Server::on(Database::sqlite(), &[]);
+    let unused = Database::sqlite();
+    assert_fails(
+        &["--listen", &server.address.to_string(), "--database", &unused.location],
+        "the port is in use",
+    );
+    assert_fails(&["--database", &server.database.location], "locked by another Lastmove server");
+
+    let other_program = unused.open();
+    other_program.execute_batch("BEGIN EXCLUSIVE").unwrap();
+    assert_fails(&["--database", &unused.location], "locked by another program");
+}
+
+#[test]
+fn an_unusable_database_gets_a_plain_message_and_is_left_alone() {
+    let database = Database::sqlite();
+    let (path, folder) = (&database.location, database.folder.path().to_str().unwrap());
+    assert_fails(&["--database", folder], "it is a folder");
+    assert_fails(
+        &["--database", &format!("{folder}/missing/test.db")],
+        "No such file or directory",
+    );
+
+    let essay = "Not a database. ".repeat(100);
+    std::fs::write(path, &essay).unwrap();
+    assert_fails(&["--database", path], "not a SQLite database");
+    assert_eq!(std::fs::read_to_string(path).unwrap(), essay);
+
+    std::fs::remove_file(path).unwrap();
+    database.execute("CREATE TABLE recipes (name)");
+    assert_fails(&["--database", path], "another program's tables");
+}
+
+#[cfg(unix)]
+#[test]
+fn an_unwritable_database_gets_a_plain_message() {
+    use std::os::unix::{fs::MetadataExt, fs::PermissionsExt, process::CommandExt};
+
+    let mut server = Server::on(Database::sqlite(), &[]);
+    server.signal("TERM");
+    server.wait();
+    let (folder, path) = (server.database.folder.path(), &server.database.location);
+    // Root can write anywhere, so it runs a copy of the binary as nobody.
+    let binary = folder.join("lastmove");
+    assert!(
+        std::process::Command::new("cp")
+            .arg(lastmove().get_program())
+            .arg(&binary)
+            .status()
+            .unwrap()
+            .success()
+    );
+    let allow = |path: &std::path::Path, mode| {
+        std::fs::set_permissions(path, PermissionsExt::from_mode(mode)).unwrap()
+    };
+    allow(folder, 0o777);
+    allow(format!("{path}-lock").as_ref(), 0o666);
+    allow(path.as_ref(), 0o444);
+    let mut command = std::process::Command::new(&binary);
+    if binary.metadata().unwrap().uid() == 0 {
+        command.uid(65_534);
+    }
+    command.args(["serve", "--listen", "127.0.0.1:0", "--database", path]);
+    let mut process = command.stdout(Stdio::null()).stderr(Stdio::piped()).spawn().unwrap();
+    let mut message = String::new();
+    BufReader::new(process.stderr.take().unwrap()).read_line(&mut message).unwrap();
+    let _ = process.kill();
+    process.wait().unwrap();
+    assert!(message.contains("not writable"), "{message}");
+}
+
+#[test]
+fn a_database_from_a_newer_version_is_refused() {
+    let mut server = Server::start();
+    server.kill();
+    server.database.execute("INSERT INTO lastmove_migrations VALUES (999)");
+    assert_fails(&["--database", &server.database.location], "newer version");
+}
+
+#[test]
+fn a_wrong_url_is_explained_without_its_password() {
+    // A port of our own, on which nothing answers.
+    let socket = tokio::net::TcpSocket::new_v4().unwrap();
+    socket.bind(([127, 0, 0, 1], 0).into()).unwrap();
+    let closed = socket.local_addr().unwrap();
+    for (url, says) in [
+        (format!("postgres://me:hunter2@{closed}/db"), "refused"),
+        (format!("postgres://me@{closed}/db?password=hunter2"), "refused"),
+        (format!("postgres://me:hunter2/#@{closed}/db"), "malformed"),
+        (format!("postgres://me:hunter2@{closed}/db?sslmode=always"), "sslmode"),
+        (format!("mysql://me:hunter2@{closed}/db"), "postgres://"),
+        ("host=db password=hunter2".into(), "malformed"),
+    ] {
+        assert!(!assert_fails(&["--database", &url], says).contains("hunter2"), "{url}");
+    }
+    let (database, bus) = (Database::sqlite(), format!("nats://{closed}"));
+    assert_fails(&["--database", &database.location, "--nats", &bus], "no use with SQLite");
+    let help =
+        lastmove().args(["serve", "--help"]).env("LASTMOVE_DATABASE", "hunter2").output().unwrap();
+    assert!(!String::from_utf8(help.stdout).unwrap().contains("hunter2"));
+}
