@@ -25,7 +25,9 @@ export function dialog() {
     'dialog',
     {
       'aria-label': open?.title,
-      onclose: closeDialog,
+      // The event comes late, when another dialog may already have opened.
+      onclose: (/** @type {{ target: HTMLDialogElement }} */ { target }) =>
+        target.open || closeDialog(),
       /** @param {HTMLDialogElement} element */
       drawn(element) {
         if (open && !element.open) element.showModal();

@@ -6,7 +6,6 @@ import {
   region,
   register,
   resign,
-  result,
   seat,
   submit,
 } from './support/play.js';
@@ -78,13 +77,15 @@ test.describe(() => {
 
   test('a long history comes a page at a time', async ({ visit }) => {
     const page = await register(visit, 'Ada');
-    const reader = await visit();
-    for (let played = 0; played < 21; played++) {
-      await create(page, BOT_MATCH);
-      await page.locator('.confirm').click();
-      await result(page).getByRole('link', { name: 'New match' }).click();
-    }
-    await reader.goto(`${reader.url()}#/player/Ada`);
+    await page.evaluate(async () => {
+      const { request } = await import(new URL('net/socket.js', document.scripts[0].src));
+      for (let played = 0; played < 21; played++) {
+        const { match } = await request({ type: 'create', game: { kind: 'euclid' }, bot: 'easy' });
+        await request({ type: 'resign', match });
+        await request({ type: 'unwatch', match });
+      }
+    });
+    const reader = await visit('#/player/Ada');
     const rows = region(reader, 'Matches').getByRole('link');
     await expect(rows).toHaveCount(20);
     await button(reader, 'Older matches').click();

@@ -1,5 +1,6 @@
 import { readFile } from 'node:fs/promises';
 import { expect, expectAccessible, test } from './support/fixtures.js';
+import { faultyLink } from './support/link.js';
 import {
   board,
   button,
@@ -176,4 +177,20 @@ test('a waiting match can be cancelled', async ({ visit }) => {
   await button(host, 'Cancel match').click();
   await expect(result(guest)).toContainText('Match aborted');
   await expect(button(guest, 'Take the seat')).toHaveCount(0);
+});
+
+test('whoever is too late for the last seat is told so, and watches', async ({ visit }) => {
+  const link = faultyLink();
+  const host = await visit();
+  const address = await create(host, { game: 'Euclid' });
+  const [quick, slow] = [await visit(address), await visit(address, { prepare: link.prepare })];
+  await expect(button(slow, 'Take the seat')).toBeVisible();
+  link.hold();
+  await button(quick, 'Take the seat').click();
+  await expect(status(host)).toContainText('Your turn');
+  await button(slow, 'Take the seat').click();
+  link.release();
+  await expect(slow.getByRole('alert')).not.toBeEmpty();
+  await expect(status(slow)).toContainText('You are watching.');
+  await expect(slow.locator('.seat.free')).toHaveCount(0);
 });

@@ -3,6 +3,7 @@
  * `visit`. Each new socket starts out sound.
  */
 export function faultyLink() {
+  let held = null;
   const link = {
     sockets: 0,
     sent: [],
@@ -11,6 +12,14 @@ export function faultyLink() {
     down: true,
     /** Changes a message from the server on its way. */
     alter: (message) => message,
+    /** Delays the server's messages until `release`. */
+    hold() {
+      held = [];
+    },
+    release() {
+      for (const deliver of held) deliver();
+      held = null;
+    },
     prepare: (page) =>
       page.routeWebSocket(/\/ws$/, (socket) => {
         const server = socket.connectToServer();
@@ -21,7 +30,9 @@ export function faultyLink() {
           if (link.up) server.send(text);
         });
         server.onMessage((text) => {
-          if (link.down) socket.send(JSON.stringify(link.alter(JSON.parse(text))));
+          const deliver = () => socket.send(JSON.stringify(link.alter(JSON.parse(text))));
+          if (held) held.push(deliver);
+          else if (link.down) deliver();
         });
       }),
   };
