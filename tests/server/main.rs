@@ -13,6 +13,7 @@ mod durability;
 mod http;
 mod limits;
 mod lobby;
+mod manual;
 mod messages;
 mod playing;
 mod ratings;
