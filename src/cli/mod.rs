@@ -4,6 +4,7 @@ mod analyse;
 mod database;
 mod grundy;
 mod input;
+mod load;
 mod player;
 #[allow(dead_code)]
 mod remote;
@@ -30,6 +31,7 @@ enum Command {
     Solve(solve::Args),
     Grundy(grundy::Args),
     Analyse(analyse::Args),
+    Load(load::Args),
     Player(player::Args),
 }
 
@@ -41,6 +43,7 @@ pub fn run_cli() -> ExitCode {
         Command::Solve(args) => solve::run(args),
         Command::Grundy(args) => grundy::run(args),
         Command::Analyse(args) => analyse::run(args),
+        Command::Load(args) => load::run(args),
         Command::Player(args) => player::run(args),
     };
     outcome.unwrap_or_else(|error| report(&error))

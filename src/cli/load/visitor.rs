@@ -1,0 +1,242 @@
+//! One socket. It has one request out at a time, and checks every state that it hears.
+
+use std::pin::pin;
+use std::rc::Rc;
+use std::time::Duration;
+
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+use tokio::time::sleep;
+
+use super::check::{Record, Replay, Shown};
+use super::run::Run;
+use crate::cli::printable;
+use crate::cli::remote::{Link, LinkError, Refusal};
+use crate::referee::TimeControl;
+use crate::rules::{Game, Move, Seat};
+use crate::solver::Level;
+
+#[derive(Serialize)]
+#[serde(tag = "type", rename_all = "snake_case")]
+pub enum Request<'a> {
+    Hello,
+    Create {
+        game: Game,
+        seat: Seat,
+        bot: Option<Level>,
+        clock: Option<TimeControl>,
+        private: bool,
+    },
+    Join {
+        #[serde(rename = "match")]
+        id: &'a str,
+    },
+    Watch {
+        #[serde(rename = "match")]
+        id: &'a str,
+    },
+    Move {
+        #[serde(rename = "match")]
+        id: &'a str,
+        ply: usize,
+        #[serde(rename = "move")]
+        made: Move,
+    },
+    Resign {
+        #[serde(rename = "match")]
+        id: &'a str,
+    },
+    Rematch {
+        #[serde(rename = "match")]
+        id: &'a str,
+    },
+    Unwatch {
+        #[serde(rename = "match")]
+        id: &'a str,
+    },
+    Seek {
+        game: Value,
+        clock: TimeControl,
+    },
+    Lobby,
+}
+
+#[derive(Serialize)]
+struct Marked<'a> {
+    #[serde(rename = "ref")]
+    reference: u8,
+    #[serde(flatten)]
+    request: &'a Request<'a>,
+}
+
+#[derive(Deserialize)]
+struct Heading<'a> {
+    r#type: &'a str,
+    #[serde(rename = "ref")]
+    reference: Option<u8>,
+}
+
+/// Why a socket cannot go on.
+#[derive(Debug, thiserror::Error)]
+pub enum Failure {
+    #[error("{0}")]
+    Wrong(String),
+    #[error("the server left it waiting")]
+    Stalled,
+    #[error("refused: {0}")]
+    Refused(Refusal),
+    #[error(transparent)]
+    Link(#[from] LinkError),
+}
+
+pub struct Visitor {
+    run: Rc<Run>,
+    link: Link,
+    /// The match that it follows, or has asked to.
+    replay: Option<Replay>,
+    unanswered: bool,
+    /// Set when the last request was refused, and is worth sending again.
+    retry_after: Option<Duration>,
+}
+
+impl Visitor {
+    pub async fn connect(run: Rc<Run>) -> Result<Self, Failure> {
+        let link = Link::connect(&run.args.server).await?;
+        Ok(Self { run, link, replay: None, unanswered: false, retry_after: None })
+    }
+
+    pub async fn close(self) {
+        self.link.close().await;
+    }
+
+    pub fn is_finished(&self) -> bool {
+        self.replay.as_ref().is_none_or(Replay::is_finished)
+    }
+
+    pub fn is_on_turn(&self) -> bool {
+        self.replay.as_ref().is_some_and(Replay::is_on_turn)
+    }
+
+    /// Whether a reply, or a move that someone has made, has yet to arrive.
+    pub fn is_owed_something(&self) -> bool {
+        self.unanswered || self.replay.as_ref().is_some_and(Replay::is_behind)
+    }
+
+    pub async fn create(
+        &mut self,
+        clock: Option<TimeControl>,
+        against_bot: bool,
+    ) -> Result<Rc<Record>, Failure> {
+        let (game, seat) = (self.run.deal(), Seat::BOTH[rand::random_range(0..2)]);
+        let bot = against_bot.then(|| Level::ALL[rand::random_range(0..Level::ALL.len())]);
+        let record = Rc::new(Record::new(game, seat, against_bot, clock.is_some()));
+        self.replay = Some(Replay::new(record.clone(), Some(seat)));
+        let private = !self.run.args.public;
+        self.ask(&Request::Create { game, seat, bot, clock, private }).await?;
+        Ok(record)
+    }
+
+    /// Takes the free seat, or watches.
+    pub async fn enter(&mut self, record: &Rc<Record>, seated: bool) -> Result<(), Failure> {
+        self.replay = Some(Replay::new(record.clone(), seated.then(|| record.host.other())));
+        let id = record.id();
+        self.ask(&if seated { Request::Join { id } } else { Request::Watch { id } }).await
+    }
+
+    /// Makes a move, if it is still this socket's turn.
+    pub async fn play(&mut self) -> Result<(), Failure> {
+        while let Some(replay) = self.replay.as_ref().filter(|replay| replay.is_on_turn()) {
+            let (record, (ply, made)) = (replay.record.clone(), replay.propose());
+            if self.attempt(&Request::Move { id: record.id(), ply, made }).await? {
+                break;
+            }
+        }
+        Ok(())
+    }
+
+    pub async fn resign(&mut self) -> Result<(), Failure> {
+        let Some(replay) = self.replay.as_ref().filter(|replay| replay.is_open()) else {
+            return Ok(());
+        };
+        let record = replay.record.clone();
+        record.resigned.set(true);
+        self.ask(&Request::Resign { id: record.id() }).await
+    }
+
+    /// Sends a request until the server takes it.
+    pub async fn ask(&mut self, request: &Request<'_>) -> Result<(), Failure> {
+        while !self.attempt(request).await? {}
+        Ok(())
+    }
+
+    /// Returns false when it is time to try again.
+    async fn attempt(&mut self, request: &Request<'_>) -> Result<bool, Failure> {
+        self.unanswered = true;
+        self.link.send(&Marked { reference: 0, request }).await?;
+        while self.unanswered {
+            self.hear().await?;
+        }
+        let Some(wait) = self.retry_after.take() else { return Ok(true) };
+        // Sockets that were refused together should not return together.
+        self.meanwhile(sleep(wait.mul_f64(rand::random_range(1.0..2.0)))).await?;
+        Ok(false)
+    }
+
+    /// Keeps listening while something else is awaited.
+    pub async fn meanwhile<T>(&mut self, other: impl Future<Output = T>) -> Result<T, Failure> {
+        let mut other = pin!(other);
+        loop {
+            tokio::select! {
+                outcome = &mut other => return Ok(outcome),
+                heard = self.hear() => heard?,
+            }
+        }
+    }
+
+    /// Takes in one message. Nothing is lost if the wait is cancelled.
+    pub async fn hear(&mut self) -> Result<(), Failure> {
+        let text = self.link.receive_text().await?;
+        self.take_in(&text).map_err(|failure| match failure {
+            Failure::Wrong(fault) => {
+                Failure::Wrong(printable(&format!("{fault}, in {:.1000}", text.as_str())))
+            }
+            other => other,
+        })
+    }
+
+    fn take_in(&mut self, text: &str) -> Result<(), Failure> {
+        let heading: Heading = read(text)?;
+        self.unanswered &= heading.reference.is_none();
+        match heading.r#type {
+            "match" | "state" => {
+                let replay = self.replay.as_mut();
+                let replay = replay.ok_or(Failure::Wrong("the socket follows no match".into()))?;
+                let shown: Shown = read(text)?;
+                replay.check(shown, &mut self.run.tally.borrow_mut()).map_err(Failure::Wrong)
+            }
+            "error" => self.accept_refusal(read(text)?, heading.reference.is_some()),
+            _ => Ok(()),
+        }
+    }
+
+    fn accept_refusal(&mut self, refusal: Refusal, is_reply: bool) -> Result<(), Failure> {
+        self.run.tally.borrow_mut().refusals.add(&refusal.code);
+        if let Some(replay) = self.replay.as_ref().filter(|replay| replay.is_on_turn()) {
+            replay.record.move_in_flight.set(false);
+        }
+        self.retry_after = refusal.retry_after();
+        match refusal.code.as_str() {
+            "illegal_move" | "not_your_turn" | "not_started" | "not_seated" => {
+                Err(Failure::Wrong("a fair request was refused".into()))
+            }
+            // A move can meet the clock, and a repeated one can meet itself.
+            "match_over" | "stale_ply" => Ok(()),
+            _ if is_reply && self.retry_after.is_some() => Ok(()),
+            _ => Err(Failure::Refused(refusal)),
+        }
+    }
+}
+
+fn read<'a, T: Deserialize<'a>>(text: &'a str) -> Result<T, Failure> {
+    serde_json::from_str(text).map_err(|cause| Failure::Wrong(format!("unreadable: {cause}")))
+}
