@@ -19,7 +19,7 @@ import { ringLayout } from './ring.js';
  * @property {Position} position
  * @property {LastMove | null} [last] The move that led here.
  * @property {number | null} [turn] The seat to move, whose look a preview takes.
- * @property {Move | null} [preview] A move to show while the player points at none.
+ * @property {Move | null} [preview] A move to show, and to preselect, until another is chosen.
  * @property {boolean} [pending] Whether `last` is still on its way to the server.
  * @property {{ move: Move, wins: boolean }[]} [marks] Moves to mark with a tick or a cross.
  * @property {(row: Row) => string} [rowLabel] Replaces the lengths beside a ring's rows.
@@ -120,10 +120,11 @@ export function createBoard() {
     const { game, position, onMove } = scene;
     const rules = rulesOf(game);
     const layout = LAYOUTS[game.kind](scene, width, false);
-    const showing = JSON.stringify([game, position, Boolean(onMove)]);
+    const showing = JSON.stringify([game, position, Boolean(onMove), scene.preview]);
     if (showing !== shown) {
       shown = showing;
       selected = onMove && layout.first === layout.last ? layout.first : null;
+      if (onMove && scene.preview) selected = layout.toChoice(scene.preview);
       hovered = typed = null;
     }
     const choice = hovered ?? selected ?? (scene.preview ? layout.toChoice(scene.preview) : null);

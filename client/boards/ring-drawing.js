@@ -215,7 +215,7 @@ function sector({ sweep, size, radius, at }, start, paint, seat) {
  * @param {Geometry} geometry
  * @param {Row} row
  */
-function rowLabel(scene, { at, sweep, radius, size, spacing }, row) {
+function rowLabel(scene, { at, sweep, radius, size, spacing, beads }, row) {
   const text = scene.rowLabel?.(row) ?? String(row.length);
   const distance = radius - size - (scene.marks?.length ? 42 : 22);
   const perBead = (spacing * distance) / radius;
@@ -223,6 +223,9 @@ function rowLabel(scene, { at, sweep, radius, size, spacing }, row) {
   if (row.length < 1.5 * clearance) return null;
   const [from, to] = [row.start - 0.2, row.start + row.length - 0.8];
   const middle = (from + to) / 2;
+  // At the ring's sides, a long label would reach into the beads.
+  const overhang =
+    4 * Math.max(0, text.length - 2) * Math.abs(Math.sin((2 * Math.PI * middle) / beads));
   const halves = [
     sweep(from, middle - clearance, distance),
     sweep(middle + clearance, to, distance),
@@ -231,7 +234,7 @@ function rowLabel(scene, { at, sweep, radius, size, spacing }, row) {
     'g.row-label',
     null,
     middle - clearance > from && h('path', { d: `M${halves.join('M')}` }),
-    h('text', at(middle, distance), text),
+    h('text', at(middle, distance - overhang), text),
   );
 }
 

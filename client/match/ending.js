@@ -13,11 +13,17 @@ import { headline, reason } from './status.js';
 const CHEERING_BEADS = 24;
 
 /** A ring of beads that bursts from the board for the winner. */
-function cheer() {
+export function cheer() {
   const beads = Array.from({ length: CHEERING_BEADS }, (_, index) =>
     h('i', { style: { '--angle': `${index / CHEERING_BEADS}turn` } }),
   );
   return h('div.cheer', null, beads);
+}
+
+/** @param {MatchView} match */
+function newMatchPath({ game, seats }) {
+  const bot = seats[0]?.bot ?? seats[1]?.bot;
+  return bot ? `/play/${game.kind}?bot=${bot}` : '/';
 }
 
 /** @type {Panel} */
@@ -96,7 +102,7 @@ export function endingPanel({ followed }) {
           'div.row',
           null,
           rematchControls(match),
-          match.you !== null && h('a.button', { href: '#/' }, 'New match'),
+          match.you !== null && h('a.button', { href: `#${newMatchPath(match)}` }, 'New match'),
         ),
       ),
     ];

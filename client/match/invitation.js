@@ -12,6 +12,9 @@ import { h } from '../ui/dom.js';
 import { button, createCopyField } from '../ui/parts.js';
 import { nameOf } from '../ui/players.js';
 
+/** The most that the server will draw. */
+const LONGEST_QR = 400;
+
 /** Whether this page's address means "this computer" to whoever opens it. */
 function isLoopback() {
   return /^((.+\.)?localhost|127(\.\d+){3}|0\.0\.0\.0|\[::1?\])$/.test(location.hostname);
@@ -30,12 +33,13 @@ export function createShare(label) {
       h(
         'div.scan',
         null,
-        h('img', {
-          src: `api/qr?text=${encodeURIComponent(address)}`,
-          alt: 'The link as a QR code',
-          width: 132,
-          height: 132,
-        }),
+        address.length <= LONGEST_QR &&
+          h('img', {
+            src: `api/qr?text=${encodeURIComponent(address)}`,
+            alt: 'The link as a QR code',
+            width: 132,
+            height: 132,
+          }),
         isLoopback()
           ? h(
               'p',
@@ -43,7 +47,8 @@ export function createShare(label) {
               h('strong', null, 'This link works only on this computer. '),
               'To reach other devices, restart the server like this and open the address that it prints.',
             )
-          : h('p', null, 'Or let them scan this code with a phone.'),
+          : address.length <= LONGEST_QR &&
+              h('p', null, 'Or let them scan this code with a phone.'),
       ),
       isLoopback() &&
         h('code.command', null, `lastmove serve --listen 0.0.0.0:${location.port || 7070}`),

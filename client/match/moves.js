@@ -8,8 +8,8 @@
 import { rulesOf } from '../games/rules.js';
 import { announce } from '../ui/announce.js';
 import { h, redraw } from '../ui/dom.js';
-import { icon, token } from '../ui/icons.js';
-import { button } from '../ui/parts.js';
+import { token } from '../ui/icons.js';
+import { button, iconButton } from '../ui/parts.js';
 
 /** A longer match lists only this many moves, around the one shown, to keep redraws quick. */
 const MOST_LISTED = 120;
@@ -90,18 +90,7 @@ export function createMoveList(signal) {
         'div.card-head',
         null,
         h('h2', null, 'Moves'),
-        jumps.map(([name, label, ply]) =>
-          h(
-            'button.button.quiet.square',
-            {
-              type: 'button',
-              'aria-label': label,
-              'aria-disabled': ply === shown,
-              onclick: () => step(ply),
-            },
-            icon(name),
-          ),
-        ),
+        jumps.map(([name, label, ply]) => iconButton(name, label, () => step(ply), ply === shown)),
       ),
       end === 0 && h('p.hint', null, 'No moves yet.'),
       h(
@@ -140,12 +129,15 @@ export function createMoveList(signal) {
 /** @type {Panel} */
 export function movesPanel(table) {
   const moveList = createMoveList(table.signal);
-  return ({ game, ply, status }) =>
-    status !== 'waiting' &&
-    moveList(
-      { game, steps: table.followed.steps, shown: table.cursor ?? ply, goTo: table.goTo },
+  return (match) => {
+    const { game, ply, status } = match;
+    const note = (/** @type {number} */ after) => table.note?.(after, match);
+    if (status === 'waiting') return null;
+    return moveList(
+      { game, steps: table.followed.steps, shown: table.cursor ?? ply, goTo: table.goTo, note },
       table.cursor !== null &&
         status === 'playing' &&
         button('Back to live', () => table.goTo(ply), { look: 'primary', icon: 'last' }),
     );
+  };
 }

@@ -8,6 +8,8 @@
 import { createBoard } from '../boards/board.js';
 import { KINDS, rulesOf, stepAfter } from '../games/rules.js';
 import { follow, play } from '../state/matches.js';
+import { hintsPanel, verdictPanel } from '../study/coach.js';
+import { reviewPanel } from '../study/review.js';
 import { h } from '../ui/dom.js';
 import { watchers } from '../ui/icons.js';
 import { deadEnd, loading } from '../ui/parts.js';
@@ -32,6 +34,7 @@ import { statusLine, tabTitle } from './status.js';
  * @property {(ply: number) => void} goTo
  * @property {((scene: Scene, match: MatchView) => Partial<Scene> | null)[]} overlays Each may add
  *   to what the board shows.
+ * @property {(ply: number, match: MatchView) => Child} [note] Goes beside a move in the list.
  */
 
 /**
@@ -40,7 +43,7 @@ import { statusLine, tabTitle } from './status.js';
  */
 
 /** @type {Panel[]} */
-const SIDE_PANELS = [actionsPanel, movesPanel, chatPanel];
+const SIDE_PANELS = [reviewPanel, hintsPanel, verdictPanel, actionsPanel, movesPanel, chatPanel];
 
 /**
  * @param {string} id
@@ -55,7 +58,9 @@ export function createTable(id, page, signal = page.signal) {
     signal,
     cursor: null,
     goTo(ply) {
-      table.cursor = ply < followed.steps.length - 1 ? Math.max(0, ply) : null;
+      // A finished match has no live end to return to, and its last move is reviewed too.
+      const isLive = ply >= followed.steps.length - 1 && !followed.match?.result;
+      table.cursor = isLive ? null : Math.max(0, ply);
     },
     overlays: [],
   };

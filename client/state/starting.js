@@ -10,7 +10,7 @@ import { perTab } from './storage.js';
 
 /** @typedef {Omit<Extract<Request, { type: 'create' }>, 'type' | 'key'>} Setup */
 
-/** @type {Promise<void> | null} */
+/** @type {Promise<string> | null} */
 let entering = null;
 
 /** `crypto.randomUUID` is missing on plain-http addresses. */
@@ -31,6 +31,7 @@ export function enter(body) {
       const { match } = /** @type {MessageOf<'match'>} */ (reply);
       if (body.type === 'create') perTab.set('created', match);
       navigate(`/match/${match}`);
+      return match;
     })
     .finally(() => {
       entering = null;

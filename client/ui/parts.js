@@ -8,7 +8,7 @@ import { icon } from './icons.js';
 
 /**
  * @param {string} label
- * @param {() => unknown} onclick
+ * @param {(event: MouseEvent) => unknown} onclick
  * @param {{ look?: 'primary' | 'quiet' | 'danger', icon?: IconName } & Props} [options]
  */
 export function button(label, onclick, { look, icon: name, ...props } = {}) {
@@ -17,6 +17,26 @@ export function button(label, onclick, { look, icon: name, ...props } = {}) {
     { type: 'button', class: look, onclick, ...props },
     name && icon(name),
     label,
+  );
+}
+
+/**
+ * A button that shows only an icon.
+ * @param {IconName} name
+ * @param {string} label
+ * @param {() => unknown} act
+ * @param {boolean} [isDisabled] It keeps its place and its focus, and does nothing.
+ */
+export function iconButton(name, label, act, isDisabled = false) {
+  return h(
+    'button.button.quiet.square',
+    {
+      type: 'button',
+      'aria-label': label,
+      'aria-disabled': isDisabled,
+      onclick: !isDisabled && act,
+    },
+    icon(name),
   );
 }
 

@@ -5,6 +5,7 @@ import { createTable } from '../match/table.js';
 import { listen } from '../net/socket.js';
 import { followLobby } from '../state/lobby.js';
 import { store } from '../state/store.js';
+import { exhibitionButton } from '../study/exhibition.js';
 import { h, redraw } from '../ui/dom.js';
 import { deadEnd, loading } from '../ui/parts.js';
 
@@ -49,7 +50,9 @@ export default function channel(page) {
   return () => {
     if (!showing) {
       const explanation = 'The next public match will appear here as soon as it starts.';
-      return store.lobby ? deadEnd('The channel is quiet', explanation) : loading();
+      return store.lobby
+        ? deadEnd('The channel is quiet', explanation, exhibitionButton())
+        : loading();
     }
     const isOver = showing.followed.match?.result;
     return [

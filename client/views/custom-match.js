@@ -5,6 +5,7 @@
 import { KIND_NAMES, KINDS } from '../games/rules.js';
 import { createMatch } from '../state/starting.js';
 import { store } from '../state/store.js';
+import { LEVELS } from '../study/levels.js';
 import { openDialog } from '../ui/dialog.js';
 import { h } from '../ui/dom.js';
 import { checkbox, createForm, field, segmented } from '../ui/forms.js';
@@ -14,9 +15,6 @@ import { CLOCKS } from './pairing.js';
 
 /** @typedef {'friend' | 'anyone' | 'bot'} Opponent */
 /** @typedef {(name: string) => string} Read */
-
-/** @type {Level[]} */
-const LEVELS = ['easy', 'medium', 'hard', 'perfect'];
 
 /**
  * @param {Read} read
@@ -32,7 +30,7 @@ function whole(read, label) {
  * @param {string} label
  * @param {number} value
  */
-function numberField(label, value) {
+export function numberField(label, value) {
   return field(label, { name: label, value, inputmode: 'numeric', autocomplete: 'off' });
 }
 
@@ -40,7 +38,7 @@ function numberField(label, value) {
  * @param {KindName} kind
  * @param {Read} read
  */
-function chosenGame(kind, read) {
+export function chosenGame(kind, read) {
   const game = KINDS[kind].fromSizes(KINDS[kind].sizes.map(({ label }) => whole(read, label)));
   if (typeof game === 'string') throw new Error(game);
   return game;

@@ -4,6 +4,7 @@
 import { picture } from '../boards/board.js';
 import { KINDS, replay, rulesOf } from '../games/rules.js';
 import { startMatch } from '../state/starting.js';
+import { studyLinks } from '../study/entrances.js';
 import { h } from '../ui/dom.js';
 import { button } from '../ui/parts.js';
 import { openCustomMatch } from './custom-match.js';
@@ -57,6 +58,7 @@ export function gameBox(kind) {
         button('Invite a friend', () => startMatch({ game, private: true }), { icon: 'link' }),
         button('Custom', () => openCustomMatch(kind, 'friend'), { look: 'quiet', icon: 'sliders' }),
       ),
+      studyLinks(kind),
       quickPairing(kind),
     ),
   );

@@ -4,6 +4,7 @@ import { KIND_NAMES } from '../games/rules.js';
 import { keepFresh, listen, tell } from '../net/socket.js';
 import { followLobby } from '../state/lobby.js';
 import { store } from '../state/store.js';
+import { exhibitionButton } from '../study/exhibition.js';
 import { h } from '../ui/dom.js';
 import { button, empty, loading, section } from '../ui/parts.js';
 import { openCustomMatch } from './custom-match.js';
@@ -75,7 +76,8 @@ export default function home(page) {
           'Live now',
           h('a.button.quiet', { href: '#/watch' }, 'Watch all'),
           !lobby && loading(),
-          lobby?.live.length === 0 && empty('Nobody is playing in public just now.'),
+          lobby?.live.length === 0 &&
+            empty('Nobody is playing in public just now.', exhibitionButton()),
           lobby && wall(lobby.live.slice(0, LIVE_SHOWN)),
         ),
       ),

@@ -1,6 +1,7 @@
 /** @import { View } from '../router.js' */
 import { followLobby } from '../state/lobby.js';
 import { store } from '../state/store.js';
+import { exhibitionButton } from '../study/exhibition.js';
 import { h } from '../ui/dom.js';
 import { icon } from '../ui/icons.js';
 import { empty, loading, pageHead, section } from '../ui/parts.js';
@@ -19,6 +20,7 @@ export default function watch(page) {
         'Watch',
         'Every public match as it is played. The channel picks the best one for you.',
         h('a.button.primary', { href: '#/channel' }, icon('eye'), 'Watch the channel'),
+        exhibitionButton(),
       ),
       section(
         'Live now',
