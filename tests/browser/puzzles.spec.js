@@ -1,0 +1,121 @@
+import { expect, expectAccessible, PHONE, test } from './support/fixtures.js';
+import { board, button, region, result, status } from './support/play.js';
+import { ask, hintButton, link, playBySolver, winOut } from './support/study.js';
+
+const streak = (page) => page.locator('.streak dd');
+
+/** Does what opens a puzzle, and gives that puzzle once it is on the board. */
+async function opening(page, act) {
+  const answer = page.waitForResponse(/api\/puzzles\/\w+\?/);
+  await act();
+  const puzzle = await (await answer).json();
+  await expect(status(page)).toContainText('Find the move that wins.');
+  return puzzle;
+}
+
+test('a puzzle of each game is solved, and makes a streak but no match', async ({
+  server,
+  visit,
+}) => {
+  const page = await visit('#/puzzles');
+  await expect(link(page, 'Solve today’s puzzle')).toHaveCount(2);
+  await expectAccessible(page);
+  for (const [index, name] of ['Paint Chain', 'Euclid'].entries()) {
+    const { game, seed } = await opening(page, () =>
+      button(region(page, name), 'Difficulty 2').click(),
+    );
+    await expect(page).toHaveURL(`${server.url}#/puzzles/${game.kind}/2/${seed}`);
+    await winOut(page, game.paint);
+    await expect(result(page)).toContainText(`Your streak is ${index + 1}.`);
+    await expect(button(page, 'Next puzzle')).toBeFocused();
+    await expectAccessible(page);
+    await link(page, 'Puzzles').click();
+  }
+  await page.reload();
+  await expect(streak(page)).toHaveText(['2', '2']);
+  expect((await ask(page, 'matches')).matches).toEqual([]);
+});
+
+for (const kind of ['paint_chain', 'euclid']) {
+  test(`a wrong move in ${kind} is explained, ends the streak and is retried`, async ({
+    server,
+    visit,
+  }) => {
+    const page = await visit(`#/puzzles/${kind}/1/1`, PHONE);
+    await winOut(page, (await ask(page, `puzzles/${kind}?difficulty=1&seed=1`)).game.paint);
+    await expect(streak(page)).toHaveText(['1', '1']);
+
+    const { game } = await opening(page, () => page.goto(`${server.url}#/puzzles/${kind}/3/7`));
+    const start = await board(page).getAttribute('aria-label');
+    await playBySolver(page, { paint: game.paint, wins: false });
+    await expect(result(page)).toContainText('That loses');
+    const why = region(page, 'Why it loses');
+    await expect(why).toContainText(/The bot (wins|has a choice)/);
+    const answer = why.getByText(/The win was to|Taking .* wins/);
+    await expect(answer).toBeHidden();
+    await why.getByText('Show the answer').tap();
+    await expect(answer).toBeVisible();
+    await expect(streak(page)).toHaveText(['0', '1']);
+    await expectAccessible(page);
+
+    await button(page, 'Try again').tap();
+    await expect(board(page)).toHaveAttribute('aria-label', start);
+    await expect(board(page)).toBeFocused();
+    await winOut(page, game.paint);
+    await expect(result(page)).toContainText('Solved');
+    await expect(streak(page)).toHaveText(['0', '1']);
+    await link(page, 'See why').tap();
+    await expect(page.getByRole('heading', { name: 'Analysis' })).toBeVisible();
+  });
+}
+
+test('neither a hint nor a second solving adds to the streak', async ({ visit }) => {
+  const page = await visit('#/puzzles/euclid/1/3');
+  await winOut(page);
+  await page.reload();
+  await winOut(page);
+  await expect(streak(page)).toHaveText(['1', '1']);
+
+  await opening(page, () => button(page, 'Next puzzle').click());
+  await hintButton(page).click();
+  await expect(region(page, 'Hints')).toContainText('The idea.');
+  await winOut(page);
+  await expect(result(page)).toContainText('Solved');
+  await expect(streak(page)).toHaveText(['1', '1']);
+});
+
+test('the daily puzzle has a lasting link, and is ticked off', async ({ server, visit }) => {
+  const daily = await (await fetch(`${server.url}api/puzzles/euclid/daily`)).json();
+  // Held still, or midnight could fall in the middle of the test.
+  const prepare = (page) =>
+    page.route('**/euclid/daily', (route) => route.fulfill({ json: daily }));
+  const page = await visit('', { prepare });
+  await link(region(page, 'Euclid'), 'Daily puzzle').click();
+  await button(page, 'Share').click();
+  const address = await page.getByRole('textbox').inputValue();
+  expect(address).toBe(`${server.url}#/puzzles/euclid/${daily.difficulty}/${daily.seed}`);
+  await page.keyboard.press('Escape');
+  const other = await visit(address);
+  await expect(board(other)).toHaveAttribute(
+    'aria-label',
+    await board(page).getAttribute('aria-label'),
+  );
+
+  await winOut(page);
+  await link(page, 'Puzzles').click();
+  await expect(region(page, 'Euclid')).toContainText('Solved.');
+  await expect(region(page, 'Paint Chain')).not.toContainText('Solved.');
+});
+
+test('a puzzle goes on after the server restarts', async ({ server, visit }) => {
+  const page = await visit('#/puzzles/euclid/2/11');
+  await expect(status(page)).toContainText('Your turn');
+  await page.route('**/api/analyse', (route) => route.abort());
+  await playBySolver(page);
+  await expect(page.getByText('Asking again…')).toBeVisible();
+  await server.stop('SIGKILL');
+  await server.restart();
+  await page.unrouteAll();
+  await winOut(page);
+  await expect(result(page)).toContainText('Your streak is 1.');
+});
