@@ -1,6 +1,8 @@
-//! The `--database` flag, which several commands share.
+//! What the commands that open a database share.
 
-use crate::store::{OpenError, Role, Store};
+use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+
+use crate::store::{OpenError, Progress, Role, Store};
 
 #[derive(clap::Args)]
 pub(super) struct Database {
@@ -14,5 +16,20 @@ impl Database {
     /// Opens it beside any server that is running.
     pub async fn open(&self) -> Result<Store, OpenError> {
         Store::open(&self.location, Role::Operator, Default::default()).await
+    }
+}
+
+/// Shows on a terminal how far a pass over the whole database is. The bar goes when dropped.
+pub(super) fn progress_bar(doing: &'static str) -> impl Progress {
+    let style = ProgressStyle::with_template("{msg} {wide_bar} {percent}% in {elapsed}");
+    let bar = ProgressBar::no_length()
+        .with_style(style.expect("the template is valid"))
+        .with_message(doing)
+        .with_finish(ProgressFinish::AndClear);
+    move |done, total| {
+        if bar.length().is_none() {
+            bar.set_length(total);
+        }
+        bar.set_position(done);
     }
 }

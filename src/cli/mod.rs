@@ -1,6 +1,8 @@
 //! The command line: one file for each subcommand.
 
 mod analyse;
+mod backup;
+mod copy;
 mod database;
 mod grundy;
 mod input;
@@ -33,6 +35,8 @@ enum Command {
     Analyse(analyse::Args),
     Load(load::Args),
     Player(player::Args),
+    Backup(backup::Args),
+    Copy(copy::Args),
 }
 
 /// Runs the `lastmove` command with the process's arguments.
@@ -45,6 +49,8 @@ pub fn run_cli() -> ExitCode {
         Command::Analyse(args) => analyse::run(args),
         Command::Load(args) => load::run(args),
         Command::Player(args) => player::run(args),
+        Command::Backup(args) => backup::run(args),
+        Command::Copy(args) => copy::run(args),
     };
     outcome.unwrap_or_else(|error| report(&error))
 }

@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use super::postgres::Postgres;
 use super::sql::{Db, Turn, params};
 use super::{Engine, Error, Result};
 
@@ -16,18 +17,25 @@ const MIGRATIONS: &[Migration] = &[Migration {
     postgres: include_str!("../../migrations/postgres/0001_start.sql"),
 }];
 
+/// The version of an up-to-date schema.
+pub const LATEST: i64 = MIGRATIONS.len() as i64;
+
 /// A service that accepts connections but never answers must not hang the start.
 const FIRST_CONTACT: Duration = Duration::from_secs(10);
 
 pub async fn run(engine: &Engine) -> Result<()> {
     if let Engine::Postgres(postgres) = engine {
-        let contact = tokio::time::timeout(FIRST_CONTACT, postgres.run(|_| async { Ok(()) }));
-        contact.await.map_err(|_| Error::TimedOut)??;
+        first_contact(postgres).await?;
     }
     engine.transact(apply_missing).await
 }
 
-async fn apply_missing(db: Db) -> Result<()> {
+pub async fn first_contact(postgres: &Postgres) -> Result<()> {
+    let contact = tokio::time::timeout(FIRST_CONTACT, postgres.run(|_| async { Ok(()) }));
+    contact.await.map_err(|_| Error::TimedOut)?
+}
+
+pub async fn apply_missing(db: Db) -> Result<()> {
     if let Db::Postgres(_) = db {
         db.script(
             "SET LOCAL lock_timeout = '10min'; SET LOCAL statement_timeout = '1h';

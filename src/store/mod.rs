@@ -20,6 +20,7 @@ mod sql;
 mod sqlite;
 #[cfg(test)]
 mod tests;
+mod transfer;
 
 use std::path::Path;
 use std::sync::Arc;
@@ -33,6 +34,7 @@ pub use matches::{Appended, Creation, NewMatch, Quota, Record};
 pub use people::{People, Person, Standing};
 pub use seeks::{SeekRow, Wish};
 pub use service_time::{MAX_STEP, Reading};
+pub use transfer::{Progress, Snapshot, back_up, copy};
 use uuid::Uuid;
 
 use crate::metrics::Metrics;
@@ -55,6 +57,8 @@ pub enum Error {
     Sqlite(#[from] rusqlite::Error),
     #[error("{}", with_causes(.0))]
     Postgres(#[from] tokio_postgres::Error),
+    #[error(transparent)]
+    File(#[from] std::io::Error),
     #[error("the database did not answer in time")]
     TimedOut,
     #[error("the database is down")]

@@ -1,7 +1,7 @@
 //! SQLite: one writer and a few readers. A whole job runs in one visit to a blocking thread.
 
 use std::fs::{File, TryLockError};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -118,12 +118,11 @@ fn in_transaction<T>(connection: &Shared, begin: &str, job: impl Job<T>) -> Resu
 
 /// A file of its own, since closing any handle on the database would drop SQLite's locks on it.
 fn lock_out_servers(path: &Path) -> Result<File> {
-    let mut name = path.as_os_str().to_owned();
-    name.push("-lock");
-    let locked = File::create(name).map_err(TryLockError::Error).and_then(|file| {
-        file.try_lock()?;
-        Ok(file)
-    });
+    let locked =
+        File::create(beside(path, "-lock")).map_err(TryLockError::Error).and_then(|file| {
+            file.try_lock()?;
+            Ok(file)
+        });
     locked.map_err(|cause| match cause {
         TryLockError::WouldBlock => {
             Error::Unusable("it is locked by another Lastmove server".into())
@@ -134,7 +133,19 @@ fn lock_out_servers(path: &Path) -> Result<File> {
     })
 }
 
-fn connect(path: &Path, flags: OpenFlags) -> Result<Connection> {
+pub fn has_server(path: &Path) -> bool {
+    let is_held = |lock: File| matches!(lock.try_lock_shared(), Err(TryLockError::WouldBlock));
+    File::open(beside(path, "-lock")).is_ok_and(is_held)
+}
+
+/// The path with more on the end of its name.
+pub fn beside(path: &Path, suffix: &str) -> PathBuf {
+    let mut name = path.as_os_str().to_owned();
+    name.push(suffix);
+    name.into()
+}
+
+pub fn connect(path: &Path, flags: OpenFlags) -> Result<Connection> {
     let connection = Connection::open_with_flags(path, flags | OpenFlags::SQLITE_OPEN_NO_MUTEX)?;
     connection.busy_timeout(BUSY_WAIT)?;
     connection.set_prepared_statement_cache_capacity(64);

@@ -89,7 +89,7 @@ impl Session {
     }
 }
 
-fn values(row: &Row) -> Result<Vec<Value>, tokio_postgres::Error> {
+pub fn values(row: &Row) -> Result<Vec<Value>, tokio_postgres::Error> {
     (0..row.len()).map(|column| row.try_get(column)).collect()
 }
 

@@ -1,0 +1,36 @@
+//! `lastmove copy`.
+
+use std::io::Write;
+use std::process::ExitCode;
+
+use anyhow::ensure;
+
+use super::database::progress_bar;
+use crate::store::{self, Snapshot, without_secrets};
+
+/// Copy a SQLite database into an empty PostgreSQL one and verify it
+#[derive(clap::Args)]
+#[command(after_help = "Example:
+  lastmove copy --from lastmove.db --to postgres://lastmove@db/lastmove")]
+pub(super) struct Args {
+    /// The SQLite file, which is left as it is
+    #[arg(long, value_name = "PATH")]
+    from: String,
+
+    /// The postgres:// URL of an empty database
+    #[arg(long, value_name = "URL", env = "LASTMOVE_DATABASE", hide_env_values = true)]
+    to: String,
+}
+
+pub(super) fn run(Args { from, to }: Args) -> anyhow::Result<ExitCode> {
+    ensure!(store::is_url(&to), "--to takes a postgres:// URL; for a file, use `lastmove backup`");
+    ensure!(!store::is_url(&from), "--from takes the path of a SQLite file");
+    let source = Snapshot::open(&from)?;
+    if source.has_server() {
+        let warning = "a server is running on it, and what it stores from now on is not copied";
+        let _ = writeln!(std::io::stderr(), "warning: {from}: {warning}");
+    }
+    let rows = super::runtime()?.block_on(store::copy(source, &to, progress_bar("Copying")))?;
+    writeln!(std::io::stdout(), "Copied and verified {rows} rows in {}", without_secrets(&to))?;
+    Ok(ExitCode::SUCCESS)
+}

@@ -1,0 +1,127 @@
+//! A snapshot into an empty PostgreSQL database, in one transaction with its schema.
+
+use std::cmp::Ordering;
+use std::pin::pin;
+use std::sync::Arc;
+
+use futures_util::TryStreamExt;
+use parking_lot::Mutex;
+use tokio::sync::mpsc;
+use tokio_postgres::binary_copy::BinaryCopyInWriter;
+
+use super::{Fingerprint, Progress, Snapshot, Table, quoted};
+use crate::store::postgres::{self, Postgres, Session};
+use crate::store::sql::{Db, Value, params};
+use crate::store::{Error, OpenError, Result, migrate, without_secrets};
+
+/// Tables that a new database fills by itself. Its own service id keeps a trial copy off the
+/// original's bus subjects.
+const SEEDED: [&str; 2] = ["lastmove_migrations", "service"];
+/// Tables that describe only the sockets of running servers.
+const FLEETING: [&str; 3] = ["seeks", "nodes", "attendance"];
+/// Rows that have been read and not yet sent.
+const IN_FLIGHT: usize = 4_096;
+
+/// Returns how many rows were copied and verified. After an error, the target is as it was.
+pub async fn copy(source: Snapshot, url: &str, progress: impl Progress) -> Result<u64, OpenError> {
+    let copied = async {
+        match source.version.cmp(&migrate::LATEST) {
+            Ordering::Equal => {}
+            Ordering::Less => return Err(mismatch("an older", "serve it once with this one")),
+            Ordering::Greater => return Err(mismatch("a newer", "upgrade this one")),
+        }
+        let target = Postgres::connect(url)?;
+        migrate::first_contact(&target).await?;
+        target.transact(|db| fill(db, source, progress)).await
+    };
+    copied.await.map_err(|cause| OpenError { place: without_secrets(url), cause })
+}
+
+fn mismatch(version: &str, remedy: &str) -> Error {
+    Error::Unusable(format!("the source was written by {version} version of Lastmove; {remedy}"))
+}
+
+fn is_among(names: &[&str], table: &Table) -> bool {
+    names.iter().any(|name| quoted(name) == table.name)
+}
+
+async fn fill(db: Db, source: Snapshot, progress: impl Progress) -> Result<u64> {
+    let Db::Postgres(session) = &db else { unreachable!("the pool is PostgreSQL's") };
+    let mut tables = source.tables.clone();
+    refuse_strangers(&db, &tables).await?;
+    migrate::apply_missing(db.clone()).await?;
+    db.script("SET LOCAL statement_timeout = 0").await?;
+    tables.retain(|table| !is_among(&SEEDED, table) && !is_among(&FLEETING, table));
+    for Table { name, .. } in &tables {
+        db.script(&format!("LOCK TABLE {name} IN EXCLUSIVE MODE")).await?;
+        if db.one::<(bool,)>(&format!("SELECT EXISTS (SELECT 1 FROM {name})"), &[]).await?.0 {
+            return Err(Error::Unusable(format!("it is not empty: table {name} has rows")));
+        }
+    }
+    // Every clock is a reading of service time.
+    let elapsed: i64 =
+        source.connection.query_row("SELECT elapsed FROM service", [], |row| row.get(0))?;
+    db.execute("UPDATE service SET elapsed = ?1", params![elapsed]).await?;
+
+    let rows: u64 = tables.iter().map(|table| table.rows).sum();
+    let (source, mut done) = (Arc::new(Mutex::new(source)), 0);
+    let mut step = || {
+        done += 1;
+        progress(done, 2 * rows);
+    };
+    for table in &tables {
+        let original = send(source.clone(), table, session, &mut step).await?;
+        read_back(table, session, &mut step).await?.require(&original, table)?;
+        db.script(&format!("ANALYZE {}", table.name)).await?;
+    }
+    Ok(rows)
+}
+
+async fn refuse_strangers(db: &Db, own: &[Table]) -> Result<()> {
+    let sql = "SELECT CAST(tablename AS TEXT) FROM pg_tables WHERE schemaname = current_schema()";
+    let is_own =
+        |name: &str| FLEETING.contains(&name) || own.iter().any(|table| table.name == quoted(name));
+    match db.rows::<(String,)>(sql, &[]).await?.into_iter().find(|(name,)| !is_own(name)) {
+        Some((name,)) => Err(Error::Unusable(format!("it is not empty: it has a table {name:?}"))),
+        None => Ok(()),
+    }
+}
+
+async fn send(
+    source: Arc<Mutex<Snapshot>>,
+    table: &Table,
+    session: &Session,
+    mut step: impl FnMut(),
+) -> Result<Fingerprint> {
+    let client = session.client();
+    let shape = client.prepare(&table.select()).await?;
+    let types = Vec::from_iter(shape.columns().iter().map(|column| column.type_().clone()));
+    let sql = format!("COPY {} ({}) FROM STDIN (FORMAT binary)", table.name, table.columns);
+    let mut writer = pin!(BinaryCopyInWriter::new(client.copy_in(&sql).await?, &types));
+
+    let ((sender, mut rows), scanned) = (mpsc::channel(IN_FLIGHT), table.clone());
+    let reader = tokio::task::spawn_blocking(move || {
+        source.lock().scan(&scanned, |row| sender.blocking_send(row).map_err(|_| Error::Down))
+    });
+    while let Some(row) = rows.recv().await {
+        writer.as_mut().write_raw(row).await?;
+        step();
+    }
+    let fingerprint = reader.await.map_err(|cause| Error::Unusable(cause.to_string()))??;
+    writer.finish().await?;
+    Ok(fingerprint)
+}
+
+async fn read_back(
+    table: &Table,
+    session: &Session,
+    mut step: impl FnMut(),
+) -> Result<Fingerprint> {
+    let mut rows = pin!(session.client().query_raw(&table.select(), Vec::<Value>::new()).await?);
+    let mut fingerprint = Fingerprint::default();
+    while let Some(row) = rows.try_next().await? {
+        fingerprint.add(&postgres::values(&row)?);
+        step();
+    }
+    Ok(fingerprint)
+}

@@ -1,0 +1,175 @@
+//! Taking a whole SQLite database elsewhere: to a backup file, or into PostgreSQL.
+
+mod backup;
+mod copy;
+
+use std::path::Path;
+
+pub use backup::back_up;
+pub use copy::copy;
+use rusqlite::{Connection, OpenFlags};
+use sha2::{Digest, Sha256};
+
+use super::sql::Value;
+use super::{Error, OpenError, Result, is_url, sqlite, without_secrets};
+
+/// Told how much of the work is done, and how much there is in all.
+pub trait Progress: Fn(u64, u64) + Send + Sync + 'static {}
+
+impl<F: Fn(u64, u64) + Send + Sync + 'static> Progress for F {}
+
+/// A SQLite database as it stood at one instant. A server may go on writing beside it. Opening
+/// one never upgrades the schema, so that it can be the way back from an upgrade.
+pub struct Snapshot {
+    /// In a read transaction for as long as it lives.
+    connection: Connection,
+    version: i64,
+    tables: Vec<Table>,
+    has_server: bool,
+}
+
+#[derive(Clone)]
+struct Table {
+    /// Quoted, as are the columns, which have commas between.
+    name: String,
+    columns: String,
+    rows: u64,
+}
+
+impl Table {
+    fn select(&self) -> String {
+        format!("SELECT {} FROM {}", self.columns, self.name)
+    }
+}
+
+impl Snapshot {
+    pub fn open(location: &str) -> Result<Self, OpenError> {
+        let opened = match is_url(location) {
+            true => {
+                Err(Error::Unusable("it is not a SQLite file; for PostgreSQL, use pg_dump".into()))
+            }
+            false => Self::of(Path::new(location)).map_err(sqlite::in_plain_words),
+        };
+        opened.map_err(|cause| OpenError { place: without_secrets(location), cause })
+    }
+
+    /// Whether a server was running on it, and so may store more than the snapshot holds.
+    pub fn has_server(&self) -> bool {
+        self.has_server
+    }
+
+    fn of(path: &Path) -> Result<Self> {
+        let path = path.canonicalize()?;
+        if path.is_dir() {
+            return Err(Error::Unusable("it is a folder, not a file".into()));
+        }
+        // A read-only connection could not tidy away the write-ahead log that it makes.
+        let connection = sqlite::connect(&path, OpenFlags::SQLITE_OPEN_READ_WRITE)?;
+        connection.execute_batch("PRAGMA query_only = ON; BEGIN")?;
+        let tables = tables(&connection)?;
+        if !tables.iter().any(|table| table.name == quoted("lastmove_migrations")) {
+            return Err(Error::Unusable("it is not a Lastmove database".into()));
+        }
+        let sql = "SELECT coalesce(max(version), 0) FROM lastmove_migrations";
+        let version = connection.query_row(sql, [], |row| row.get(0))?;
+        Ok(Self { connection, version, tables, has_server: sqlite::has_server(&path) })
+    }
+
+    /// Hands each row to `take`, and returns their fingerprint.
+    fn scan(
+        &self,
+        table: &Table,
+        mut take: impl FnMut(Vec<Value>) -> Result<()>,
+    ) -> Result<Fingerprint> {
+        let mut statement = self.connection.prepare(&table.select())?;
+        let columns = 0..statement.column_count();
+        let (mut rows, mut fingerprint) = (statement.query([])?, Fingerprint::default());
+        while let Some(row) = rows.next()? {
+            let row = columns.clone().map(|column| row.get_ref(column).map(Value::from));
+            let row = row.collect::<Result<Vec<_>, _>>()?;
+            fingerprint.add(&row);
+            take(row)?;
+        }
+        Ok(fingerprint)
+    }
+}
+
+fn tables(connection: &Connection) -> Result<Vec<Table>> {
+    let names = |sql: &str, params: &[Value]| -> Result<Vec<String>> {
+        let mut statement = connection.prepare(sql)?;
+        let names = statement.query_map(rusqlite::params_from_iter(params), |row| row.get(0))?;
+        Ok(names.collect::<Result<_, _>>()?)
+    };
+    let describe = |name: String| {
+        let columns = names("SELECT name FROM pragma_table_info(?1)", &[name.as_str().into()])?;
+        let columns = Vec::from_iter(columns.iter().map(|column| quoted(column))).join(", ");
+        let name = quoted(&name);
+        let count = format!("SELECT count(*) FROM {name}");
+        let rows: i64 = connection.query_row(&count, [], |row| row.get(0))?;
+        Ok(Table { name, columns, rows: rows as u64 })
+    };
+    let sql = "SELECT name FROM sqlite_schema WHERE type = 'table' AND name NOT GLOB 'sqlite_*'";
+    names(sql, &[])?.into_iter().map(describe).collect()
+}
+
+fn quoted(name: &str) -> String {
+    format!("\"{}\"", name.replace('"', "\"\""))
+}
+
+/// Of every value in some rows, in any order of rows, since the engines sort differently.
+#[derive(Debug, Default, PartialEq)]
+struct Fingerprint {
+    rows: u64,
+    sum: u128,
+}
+
+impl Fingerprint {
+    fn add(&mut self, row: &[Value]) {
+        let mut hash = Sha256::new();
+        let mut feed = |tag: u8, bytes: &[u8]| {
+            hash.update([tag]);
+            hash.update((bytes.len() as u64).to_le_bytes());
+            hash.update(bytes);
+        };
+        for value in row {
+            match value {
+                Value::Null => feed(0, &[]),
+                Value::Int(n) => feed(1, &n.to_le_bytes()),
+                Value::Real(x) => feed(2, &x.to_le_bytes()),
+                Value::Text(text) => feed(3, text.as_bytes()),
+                Value::Bytes(bytes) => feed(4, bytes),
+                Value::Id(_) | Value::Ids(_) => unreachable!("both engines give ids back as bytes"),
+            }
+        }
+        let half = hash.finalize().iter().fold(0, |half: u128, &byte| half << 8 | u128::from(byte));
+        (self.rows, self.sum) = (self.rows + 1, self.sum.wrapping_add(half));
+    }
+
+    fn require(&self, original: &Self, table: &Table) -> Result<()> {
+        if self == original {
+            return Ok(());
+        }
+        Err(Error::Unusable(format!("the copy of table {} differs from the original", table.name)))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn fingerprint(rows: &[[&str; 2]]) -> Fingerprint {
+        let mut fingerprint = Fingerprint::default();
+        rows.iter().for_each(|row| fingerprint.add(&row.map(Value::from)));
+        fingerprint
+    }
+
+    #[test]
+    fn a_fingerprint_ignores_only_the_order_of_rows() {
+        let original = fingerprint(&[["a", "b"], ["c", "d"]]);
+        assert_eq!(original, fingerprint(&[["c", "d"], ["a", "b"]]));
+        for other in [[["a", "d"], ["c", "b"]], [["ab", ""], ["c", "d"]], [["b", "a"], ["c", "d"]]]
+        {
+            assert_ne!(original, fingerprint(&other));
+        }
+    }
+}
