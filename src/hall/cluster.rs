@@ -1,6 +1,7 @@
 //! The rounds that keep nodes in step through the database, whatever the bus loses.
 
 use std::collections::HashMap;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use parking_lot::Mutex;
 use tokio::sync::Notify;
@@ -19,6 +20,8 @@ const CHUNK: usize = 2_000;
 pub struct Register {
     unreported: Mutex<HashMap<Uuid, Attendance>>,
     pub changed: Notify,
+    /// Whether there were other nodes at the last count.
+    has_company: AtomicBool,
 }
 
 impl Register {
@@ -62,6 +65,19 @@ impl Hall {
         }
         if !self.register.unreported.lock().is_empty() {
             self.register.changed.notify_one();
+        }
+        Ok(())
+    }
+
+    /// Lets other nodes count this one, and warns if it has company but no bus.
+    pub(super) async fn count_nodes(&self) -> store::Result<()> {
+        let nodes = self.store.count_nodes().await?;
+        let had_company = self.register.has_company.swap(nodes > 1, Relaxed);
+        if nodes > 1 && !had_company && self.bus.is_none() {
+            tracing::warn!(
+                "{nodes} nodes share this database, and this one has no NATS: news from the others \
+                 is up to a second late, and their chat is not heard; start each with --nats"
+            );
         }
         Ok(())
     }

@@ -46,6 +46,7 @@ pub fn start(hall: &Arc<Hall>) {
     );
     if hall.is_shared() {
         every(hall, SECOND, |_| None, |hall| async move { hall.check_heads().await });
+        every(hall, 5 * SECOND, |_| None, |hall| async move { hall.count_nodes().await });
         every(
             hall,
             SECOND,

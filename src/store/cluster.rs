@@ -58,6 +58,21 @@ impl Store {
         row.await.map(|(id,)| id)
     }
 
+    /// How many nodes are connected to the database, this one included. Each holds an advisory
+    /// lock on a number of its own, which goes with its sessions and costs no write.
+    pub async fn count_nodes(&self) -> Result<u32> {
+        let own = self.node.as_u128() as i32;
+        self.read(move |db: Db| async move {
+            db.script(&format!("SELECT pg_advisory_lock_shared(7071, {own})")).await?;
+            let sql =
+                "SELECT count(DISTINCT objid) FROM pg_locks JOIN pg_database ON oid = database
+                       WHERE locktype = 'advisory' AND classid = 7071 AND objsubid = 2
+                       AND datname = current_database()";
+            db.one(sql, &[]).await.map(|(nodes,)| nodes)
+        })
+        .await
+    }
+
     pub async fn heads(&self, ids: Vec<Uuid>) -> Result<Vec<Head>> {
         let node = self.node;
         self.read(move |db: Db| async move {
