@@ -115,8 +115,10 @@ fn settings(args: Args) -> ServerBuilder {
 fn start_logging(filter: &str) -> anyhow::Result<()> {
     let wanted = EnvFilter::try_new(filter).map_err(|cause| anyhow::anyhow!("--log: {cause}"))?;
     // Below `info`, libraries log payloads, which hold tokens and passwords.
+    // The NATS client only repeats what the bus reports.
     let safe = filter_fn(|line| {
-        line.target().starts_with("lastmove") || *line.level() <= tracing::Level::INFO
+        let is_from = |name| line.target().starts_with(name);
+        is_from("lastmove") || (*line.level() <= tracing::Level::INFO && !is_from("async_nats"))
     });
     let lines = tracing_subscriber::fmt::layer().with_writer(std::io::stderr);
     let lines = lines.with_ansi(std::io::stderr().is_terminal()).log_internal_errors(false);

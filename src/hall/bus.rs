@@ -131,6 +131,8 @@ async fn connect(settings: &BusSettings) -> Result<async_nats::Client, String> {
             }
         });
     if let Some(path) = &settings.root_certificates {
+        // The library's own error does not name the file.
+        std::fs::File::open(path).map_err(|cause| format!("{}: {cause}", path.display()))?;
         options = options.add_root_certificates(path.clone()).require_tls(true);
     }
     let mut servers = Vec::new();
