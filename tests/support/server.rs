@@ -143,11 +143,14 @@ impl Server {
 
     /// Starts by way of `command`, which must end by executing the binary with its arguments.
     pub fn through(command: Command, database: Database, flags: &[&str]) -> Self {
+        Self::at("127.0.0.1:0", command, database, flags)
+    }
+
+    pub fn at(listen: &str, command: Command, database: Database, flags: &[&str]) -> Self {
         let flags: Vec<_> = flags.iter().map(ToString::to_string).collect();
-        let (process, address) =
-            launch(command, "127.0.0.1:0", &database, &flags).unwrap_or_else(|| {
-                panic!("the server did not start: {}", read_log(&database));
-            });
+        let (process, address) = launch(command, listen, &database, &flags).unwrap_or_else(|| {
+            panic!("the server did not start: {}", read_log(&database));
+        });
         Self { address, database, flags, process }
     }
 

@@ -38,7 +38,7 @@ impl Socket {
         stream: TcpStream,
         request: impl tungstenite::client::IntoClientRequest,
     ) -> Option<Self> {
-        stream.set_read_timeout(Some(DEADLINE)).unwrap();
+        stream.set_read_timeout(stream.read_timeout().unwrap().or(Some(DEADLINE))).unwrap();
         stream.set_write_timeout(Some(DEADLINE)).unwrap();
         stream.set_nodelay(true).unwrap();
         let config = tungstenite::protocol::WebSocketConfig::default().read_buffer_size(4_096);

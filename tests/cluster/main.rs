@@ -1,0 +1,26 @@
+//! Several nodes as one service, on the layout of `deploy/`. Each test starts its own PostgreSQL,
+//! nats-server, nodes and nginx. The tests print how long things took, but assert only that they
+//! happened, so that a slow machine does not fail them.
+
+#![cfg(target_os = "linux")]
+
+#[path = "../support/mod.rs"]
+mod support;
+
+/// Marks each function as a test that plain `cargo test` leaves out.
+macro_rules! with_services {
+    ($($test:item)*) => {$(
+        #[test]
+        #[ignore = "needs postgresql, nats-server and nginx: run .ci/cluster"]
+        $test
+    )*};
+}
+
+mod across;
+mod copying;
+mod costs;
+mod faults;
+mod layout;
+mod play;
+mod proxy;
+mod starting;

@@ -1,0 +1,101 @@
+//! Reaching PostgreSQL and NATS: together, over TLS, and not at all.
+
+use crate::layout::*;
+use crate::support::*;
+
+/// Has a user with this password own a new database, and returns it as that user reaches it.
+fn owned(postgres: &Postgres, password: &str) -> Database {
+    let database = postgres.database();
+    let name = database.location.rsplit('/').next().unwrap();
+    database.execute(&format!("CREATE USER keeper PASSWORD '{password}'"));
+    database.execute(&format!("ALTER DATABASE {name} OWNER TO keeper"));
+    let location = format!("postgres://keeper:{password}@{}/{name}", postgres.address);
+    Database { location, ..database }
+}
+
+/// Asserts that a node stops at once, with one line that has these words and no password.
+#[track_caller]
+fn assert_refuses(database: &str, flags: &[&str], words: &[&str]) {
+    let mut serve = lastmove();
+    serve.args(["serve", "--listen", "127.0.0.1:0", "--database", database]).args(flags);
+    let mut child = serve.stderr(std::process::Stdio::piped()).spawn().unwrap();
+    let began = std::time::Instant::now();
+    while child.try_wait().unwrap().is_none() && began.elapsed() < DEADLINE {
+        std::thread::sleep(std::time::Duration::from_millis(20));
+    }
+    child.kill().unwrap();
+    let output = child.wait_with_output().unwrap();
+    let message = String::from_utf8(output.stderr).unwrap();
+    assert_eq!(output.status.code(), Some(1), "{message}");
+    assert!(message.starts_with("error: ") && message.lines().count() == 1, "{message}");
+    assert!(words.iter().all(|word| message.contains(word)), "no {words:?} in {message}");
+    assert!(!message.contains("secret"), "{message}");
+}
+
+with_services! {
+    fn nodes_start_together_on_an_empty_database() {
+        let postgres = Postgres::start(None);
+        for _ in 0..3 {
+            let database = postgres.database();
+            let nodes = race(0..5, |_| node(&database, &[]));
+            assert!(nodes.iter().all(|node| node.get("/readyz").status == 200));
+            assert_eq!(database.number("SELECT count(*) FROM service"), 1);
+            assert!(!nodes[0].log().contains("ERROR"), "{}", nodes[0].log());
+        }
+    }
+
+    fn tls_works_and_a_wrong_certificate_is_refused() {
+        let (right, wrong) = (Certificate::new(), Certificate::new());
+        let (postgres, nats) = (Postgres::start(Some(&right)), Nats::start(Some(&right)));
+        let database = owned(&postgres, "db-secret");
+        let url = |query: &str| format!("{}?sslmode={query}", database.location);
+        let verified = |by: &Certificate| url(&format!("verify-full&sslrootcert={}", by.authority()));
+
+        let secure = Database { location: verified(&right), ..database.clone() };
+        let (bus, authority) = (nats.url(), right.authority());
+        let flags = ["--nats", &bus, "--nats-ca", &authority, "--log", "trace"];
+        let nodes = race(0..2, |_| node(&secure, &flags));
+        let mut table = table_across(&nodes, marathon(), json!({}));
+        table.take_one();
+        await_bus(&mut table);
+        assert!(!nodes[0].log().contains("secret"));
+        // As in libpq, `require` encrypts without verifying.
+        node(&Database { location: url("require"), ..database.clone() }, &[]).guest();
+
+        assert_refuses(&verified(&wrong), &[], &["cannot use the database", "certificate"]);
+        let misnamed = verified(&right).replace("@127.0.0.1:", "@other.test:") + "&hostaddr=127.0.0.1";
+        assert_refuses(&misnamed, &[], &["certificate", "other.test"]);
+        assert_refuses(&url("disable"), &[], &["no encryption"]);
+        let distrusted = ["--nats", &bus, "--nats-ca", &wrong.authority()];
+        assert_refuses(&secure.location, &distrusted, &["cannot use NATS", "certificate"]);
+        let missing = ["--nats", &bus, "--nats-ca", "missing.pem"];
+        assert_refuses(&secure.location, &missing, &["cannot use NATS", "missing.pem"]);
+    }
+
+    fn a_wrong_url_gets_a_plain_message_without_the_password() {
+        let (postgres, mut nats) = (Postgres::start(None), Nats::start(None));
+        let good = owned(&postgres, "db-secret").location;
+        let place = postgres.address.to_string();
+        for (url, words) in [
+            (good.replace("db-secret", "other-secret"), "password authentication failed"),
+            (format!("{good}_gone"), "does not exist"),
+            (format!("{good}?sslmode=require"), "TLS"),
+            (format!("{good}?sslmode=sometimes"), "sslmode is one of"),
+            (good.replace("postgres://", "mysql://"), "postgres://"),
+        ] {
+            assert_refuses(&url, &[], &["cannot use the database", &place, words]);
+        }
+        assert_refuses(&good.replace("db-secret", "a/secret#"), &[], &["malformed"]);
+
+        let (bus, place) = (nats.url(), nats.address.to_string());
+        let refuses = |url: &str, words| {
+            assert_refuses(&good, &["--nats", url], &["cannot use NATS", &place, words]);
+        };
+        refuses(&bus.replace("bus%2F", "other-"), "authorization");
+        refuses(&bus.replace("nats://", "http://"), "nats://");
+        nats.process.kill();
+        refuses(&bus, "refused");
+        drop(postgres);
+        assert_refuses(&good, &[], &["cannot use the database", "refused"]);
+    }
+}
