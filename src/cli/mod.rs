@@ -2,13 +2,16 @@
 
 mod analyse;
 mod backup;
+mod bot;
+mod completions;
 mod copy;
 mod database;
+mod engine;
+mod examine;
 mod grundy;
 mod input;
 mod load;
 mod player;
-#[allow(dead_code)]
 mod remote;
 mod serve;
 mod solve;
@@ -22,6 +25,9 @@ use clap::{Parser, Subcommand};
 
 #[derive(Parser)]
 #[command(name = "lastmove", version, about)]
+#[command(after_help = "Examples:
+  lastmove                  Serve the page on http://127.0.0.1:7070
+  lastmove examine --help   Explain one command")]
 struct Cli {
     #[command(subcommand)]
     command: Command,
@@ -33,10 +39,13 @@ enum Command {
     Solve(solve::Args),
     Grundy(grundy::Args),
     Analyse(analyse::Args),
+    Bot(bot::Args),
+    Examine(examine::Args),
     Load(load::Args),
     Player(player::Args),
     Backup(backup::Args),
     Copy(copy::Args),
+    Completions(completions::Args),
 }
 
 /// Runs the `lastmove` command with the process's arguments.
@@ -47,10 +56,13 @@ pub fn run_cli() -> ExitCode {
         Command::Solve(args) => solve::run(args),
         Command::Grundy(args) => grundy::run(args),
         Command::Analyse(args) => analyse::run(args),
+        Command::Bot(args) => bot::run(args),
+        Command::Examine(args) => examine::run(args),
         Command::Load(args) => load::run(args),
         Command::Player(args) => player::run(args),
         Command::Backup(args) => backup::run(args),
         Command::Copy(args) => copy::run(args),
+        Command::Completions(args) => completions::run(args),
     };
     outcome.unwrap_or_else(|error| report(&error))
 }

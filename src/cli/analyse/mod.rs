@@ -1,6 +1,6 @@
 //! `lastmove analyse`.
 
-mod report;
+pub(super) mod report;
 
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};

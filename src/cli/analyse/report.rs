@@ -4,7 +4,7 @@ use std::io::{self, Write};
 
 use super::{Ending, Record};
 use crate::cli::printable;
-use crate::rules::{Board, Kind, Move, Seat, times};
+use crate::rules::{Board, Game, Kind, Move, Seat, times};
 use crate::solver::{Analysis, Reasons, Verdict};
 
 pub(super) fn write(out: &mut impl Write, record: &Record, analysis: &Analysis) -> io::Result<()> {
@@ -22,13 +22,17 @@ pub(super) fn write(out: &mut impl Write, record: &Record, analysis: &Analysis) 
     Ok(())
 }
 
-fn heading(out: &mut impl Write, record: &Record) -> io::Result<()> {
-    match (record.game.kind(), record.game.numbers()) {
+pub fn title(game: Game) -> String {
+    match (game.kind(), game.numbers()) {
         (Kind::PaintChain, [beads, paint]) => {
-            writeln!(out, "Paint Chain: a ring of {beads}, painting {paint} a move")?;
+            format!("Paint Chain: a ring of {beads}, painting {paint} a move")
         }
-        (Kind::Euclid, [first, second]) => writeln!(out, "Euclid: piles of {first} and {second}")?,
+        (Kind::Euclid, [first, second]) => format!("Euclid: piles of {first} and {second}"),
     }
+}
+
+fn heading(out: &mut impl Write, record: &Record) -> io::Result<()> {
+    writeln!(out, "{}", title(record.game))?;
     for (seat, sitter) in record.seats.iter().enumerate() {
         if let Some(sitter) = sitter {
             writeln!(out, "Seat {seat}: {}", printable(&sitter.name))?;
@@ -76,7 +80,7 @@ fn position(out: &mut impl Write, analysis: &Analysis) -> io::Result<()> {
     }
 }
 
-fn reasons(out: &mut impl Write, analysis: &Analysis) -> io::Result<()> {
+pub fn reasons(out: &mut impl Write, analysis: &Analysis) -> io::Result<()> {
     match &analysis.reasons {
         Reasons::PaintChain(ring) => {
             let Some(all_bits) = ring.rows.iter().map(|row| row.value).reduce(|a, b| a | b) else {
@@ -106,7 +110,7 @@ fn reasons(out: &mut impl Write, analysis: &Analysis) -> io::Result<()> {
     }
 }
 
-fn action(play: Move) -> String {
+pub fn action(play: Move) -> String {
     match play {
         Move::Paint { start } => format!("paint from {start}"),
         Move::Take { multiple } => format!("take {}", times(multiple)),
@@ -114,7 +118,7 @@ fn action(play: Move) -> String {
 }
 
 /// Ascending moves with neighbours joined, as in "paint from 2, 7-9".
-fn summary(moves: &[Move]) -> String {
+pub fn summary(moves: &[Move]) -> String {
     let runs =
         moves.chunk_by(|a, b| a.number() + 1 == b.number()).enumerate().map(|(place, run)| {
             let first = if place == 0 { action(run[0]) } else { run[0].number().to_string() };

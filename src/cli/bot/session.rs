@@ -1,0 +1,177 @@
+//! A conversation with the server that outlasts its sockets. Any wait here may be cancelled.
+
+use std::time::Duration;
+
+use anyhow::{Context, anyhow, bail};
+use serde_json::{Value, json};
+use tokio::time::{Instant, sleep};
+
+use super::identity::Identity;
+use crate::cli::input::note;
+use crate::cli::printable;
+use crate::cli::remote::{Link, LinkError, Received, Refusal, Reply, ServerUrl};
+
+const SHORTEST_PAUSE: Duration = Duration::from_millis(100);
+const LONGEST_PAUSE: Duration = Duration::from_secs(2);
+
+/// Why a request got no good reply. Unless it was refused for good, it may still have landed.
+#[derive(Debug, thiserror::Error)]
+pub(super) enum Setback {
+    #[error(transparent)]
+    Lost(#[from] LinkError),
+    #[error(transparent)]
+    Refused(Refusal),
+}
+
+pub(super) struct Session {
+    server: ServerUrl,
+    identity: Identity,
+    /// A socket whose `hello` has been answered.
+    link: Option<Link>,
+    last_reference: u64,
+    patience: Duration,
+    /// When the present run of setbacks began.
+    troubled_since: Option<Instant>,
+    has_met_a_limit: bool,
+}
+
+impl Session {
+    pub fn new(server: ServerUrl, identity: Identity, patience: Duration) -> Session {
+        let (link, last_reference, troubled_since, has_met_a_limit) = Default::default();
+        Session {
+            server,
+            identity,
+            link,
+            last_reference,
+            patience,
+            troubled_since,
+            has_met_a_limit,
+        }
+    }
+
+    /// The first connection is tried only once, since a mistyped address will not get better.
+    pub async fn open(&mut self) -> anyhow::Result<()> {
+        let was_returning = self.identity.is_returning();
+        let (mut name, token) = loop {
+            match self.connect().await {
+                Ok(Reply::Welcome { player, token }) => break (player.name, token),
+                Ok(_) => bail!("{} is not a Lastmove server", self.server),
+                Err(Setback::Lost(cause)) => bail!("cannot connect to {}: {cause}", self.server),
+                Err(refused) => self.endure(refused).await?,
+            }
+        };
+        self.identity.remember(token)?;
+        if let Some(wanted) = self.identity.name.take_if(|wanted| was_returning && *wanted != name)
+        {
+            let rename = json!({"type": "rename", "name": wanted});
+            self.ask(&rename).await.context("cannot change the name")?;
+            name = wanted;
+        }
+        note(&format!("playing as {}", printable(&name)));
+        Ok(())
+    }
+
+    /// Sends a request until it is answered, so it has to be one that is safe to repeat.
+    pub async fn ask(&mut self, request: &Value) -> anyhow::Result<Reply> {
+        loop {
+            let attempt = async {
+                if self.link.is_none() {
+                    self.connect().await?;
+                    note("connected again");
+                }
+                self.ask_once(request).await
+            };
+            match attempt.await {
+                Ok(reply) => return Ok(reply),
+                Err(setback) => self.endure(setback).await?,
+            }
+        }
+    }
+
+    /// Sends a request over the present socket. News that comes before the reply is dropped: the
+    /// reply is newer.
+    pub async fn ask_once(&mut self, request: &Value) -> Result<Reply, Setback> {
+        self.last_reference += 1;
+        let link = self.link.as_mut().ok_or(LinkError::Closed)?;
+        let reply = exchange(link, request, self.last_reference).await;
+        match &reply {
+            Ok(_) => self.troubled_since = None,
+            Err(Setback::Lost(cause)) => self.lose_link(cause),
+            Err(Setback::Refused(_)) => {}
+        }
+        reply
+    }
+
+    /// The next message, or `None` if the socket is lost, and with it the following of any match.
+    pub async fn listen(&mut self) -> Option<Reply> {
+        let received = self.link.as_mut()?.receive().await;
+        received.inspect_err(|cause| self.lose_link(cause)).ok().map(|received| received.reply)
+    }
+
+    /// Waits until it is worth trying again, or fails if it never will be.
+    pub async fn endure(&mut self, setback: Setback) -> anyhow::Result<()> {
+        let endured = self.troubled_since.get_or_insert_with(Instant::now).elapsed();
+        let pause = match &setback {
+            // Spread out, so that a class of bots does not come back in step.
+            Setback::Lost(_) => {
+                endured.clamp(SHORTEST_PAUSE, LONGEST_PAUSE).mul_f64(rand::random_range(0.5..1.0))
+            }
+            Setback::Refused(refusal) => {
+                let Some(pause) = refusal.retry_after() else { return Err(self.explain(refusal)) };
+                if !std::mem::replace(&mut self.has_met_a_limit, true) {
+                    note(&format!("waiting, and will whenever the server asks: {refusal}"));
+                }
+                pause
+            }
+        };
+        if endured >= self.patience {
+            bail!("gave up on {} after {:?}: {setback}", self.server, self.patience);
+        }
+        sleep(pause.min(self.patience)).await;
+        Ok(())
+    }
+
+    pub async fn close(self) {
+        if let Some(link) = self.link {
+            link.close().await;
+        }
+    }
+
+    async fn connect(&mut self) -> Result<Reply, Setback> {
+        let mut link = Link::connect(&self.server).await?;
+        let welcome = exchange(&mut link, &self.identity.hello(), 0).await?;
+        self.link = Some(link);
+        Ok(welcome)
+    }
+
+    fn lose_link(&mut self, cause: &LinkError) {
+        self.link = None;
+        note(&format!("lost the connection: {cause}"));
+    }
+
+    fn explain(&self, refusal: &Refusal) -> anyhow::Error {
+        match (refusal.code.as_str(), &self.identity.file) {
+            ("bad_token", Some(file)) => {
+                anyhow!("{refusal} To play as someone new, delete {}.", file.display())
+            }
+            _ => anyhow!("{refusal}"),
+        }
+    }
+}
+
+async fn exchange(link: &mut Link, request: &Value, number: u64) -> Result<Reply, Setback> {
+    let mut request = request.clone();
+    request["ref"] = number.into();
+    link.send(&request).await?;
+    loop {
+        let Received { reference, reply } = link.receive().await?;
+        match reply {
+            // An error without a `ref` says why the whole socket is refused.
+            Reply::Error(refusal) if reference.is_none_or(|own| own == number) => {
+                return Err(Setback::Refused(refusal));
+            }
+            reply if reference == Some(number) => return Ok(reply),
+            _ => {}
+        }
+    }
+}

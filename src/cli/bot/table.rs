@@ -1,0 +1,95 @@
+//! The bridge's copy of a match.
+
+use anyhow::{Context, bail};
+use serde_json::{Value, json};
+
+use crate::cli::engine::TurnClock;
+use crate::cli::printable;
+use crate::cli::remote::{Outcome, Progress, Reply, WholeMatch};
+use crate::rules::{Game, Move, Position, Seat};
+
+pub(super) struct Table {
+    pub id: String,
+    pub game: Game,
+    pub seat: Seat,
+    pub opponent: Option<String>,
+    pub position: Position,
+    pub ply: usize,
+    pub clock: Option<TurnClock>,
+    pub result: Option<Outcome>,
+    /// Whether news may have been missed, so that the match has to be joined again.
+    pub is_stale: bool,
+    turn: Option<Seat>,
+    increment_ms: u64,
+}
+
+impl Table {
+    /// From the reply to `create` or `join`.
+    pub fn new(reply: Reply) -> anyhow::Result<Table> {
+        let Reply::Match(whole) = reply else { bail!("the server did not send the match") };
+        let WholeMatch { id, game, seats, you, moves, time_control, progress, .. } = *whole;
+        let seat = you.context("the server gave this player no seat")?;
+        let mut position = game.start();
+        for made in moves {
+            position.play(made).context("the server sent a match that breaks the rules")?;
+        }
+        let mut table = Table {
+            id: printable(&id),
+            game,
+            seat,
+            opponent: seats[seat.other().index()].as_ref().map(|player| printable(&player.name)),
+            position,
+            ply: 0,
+            clock: None,
+            result: None,
+            is_stale: false,
+            turn: None,
+            increment_ms: time_control.map_or(0, |control| control.increment_ms),
+        };
+        table.advance(progress);
+        Ok(table)
+    }
+
+    pub fn is_waiting(&self) -> bool {
+        self.turn.is_none() && self.result.is_none()
+    }
+
+    pub fn is_my_turn(&self) -> bool {
+        self.turn == Some(self.seat)
+    }
+
+    /// A request whose only field is this match.
+    pub fn request(&self, name: &str) -> Value {
+        json!({"type": name, "match": self.id})
+    }
+
+    /// Takes in any message. Those about other things change nothing.
+    pub fn update(&mut self, reply: Reply) -> anyhow::Result<()> {
+        match reply {
+            Reply::Match(ref whole) if whole.id == self.id => *self = Table::new(reply)?,
+            Reply::State { id, made, progress } if id == self.id => {
+                if progress.ply == self.ply || self.follows(made, progress.ply) {
+                    self.advance(progress);
+                } else {
+                    self.is_stale = true;
+                }
+            }
+            _ => {}
+        }
+        Ok(())
+    }
+
+    /// Plays a move if it is the very next one.
+    fn follows(&mut self, made: Option<Move>, ply: usize) -> bool {
+        ply == self.ply + 1 && made.is_some_and(|made| self.position.play(made).is_ok())
+    }
+
+    fn advance(&mut self, Progress { ply, turn, clock, result, .. }: Progress) {
+        (self.ply, self.turn, self.result) = (ply, turn, result);
+        self.clock = clock.map(|clock| TurnClock {
+            remaining_ms: clock.remaining_ms,
+            running: clock.running,
+            increment_ms: self.increment_ms,
+        });
+    }
+}
