@@ -9,7 +9,7 @@ import { token } from '../ui/icons.js';
 import { button, iconButton, loading } from '../ui/parts.js';
 import { nameOf } from '../ui/players.js';
 import { createAnalyst } from './analyst.js';
-import { retry } from './classes/enrolment.js';
+import { noteRematch, retry } from './classes/enrolment.js';
 import { opposingBot } from './coach.js';
 import { link } from './desk.js';
 import { NEVER_CHOOSES, usualLevel } from './levels.js';
@@ -67,6 +67,7 @@ export function reviewPanel(table) {
   const historian = createAnalyst();
   const analyst = createAnalyst();
   let showsNumbers = false;
+  table.followed.observers.add((match, before) => before || noteRematch(match));
 
   /** @param {MatchView} match */
   const reviewOf = (match) => (hasReview(match) && historian(match).analysis?.review) || [];

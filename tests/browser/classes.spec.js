@@ -1,5 +1,5 @@
 import { expect, expectAccessible, PHONE, test } from './support/fixtures.js';
-import { board, button, move, region, result, status } from './support/play.js';
+import { board, button, move, region, resign, result, status } from './support/play.js';
 import { ask, link, playUntilResult, take, winOut } from './support/study.js';
 
 async function join(visit, address, name, options) {
@@ -48,6 +48,13 @@ test('one link gives each pupil a match, and the teacher a live wall', async ({ 
   await button(bob, 'Try again').tap();
   await expect(boards.nth(1)).toContainText(/Holds the win.*try 2/);
   await expect(boards).toHaveCount(2);
+
+  await button(ada, 'Rematch').click();
+  await resign(ada);
+  await button(ada, 'Rematch').click();
+  await resign(ada);
+  await button(ada, 'Play it out').click();
+  await expect(boards.first()).toContainText(/Holds the win.*try 4/);
 
   await link(teacher, 'Learn').click();
   await teacher.getByRole('link', { name: /Euclid wall/ }).click();

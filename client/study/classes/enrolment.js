@@ -77,14 +77,29 @@ export async function attend(setup) {
   keep('class-matches', `${id}/${setup.group}`, KEPT_MATCHES);
 }
 
+/** @param {string | null} match */
+function groupOf(match) {
+  return recall('class-matches')
+    .map((entry) => entry.split('/'))
+    .find(([id]) => id === match)?.[1];
+}
+
+/**
+ * The server keeps a rematch in its class, so the page has to as well.
+ * @param {MatchView} match
+ */
+export function noteRematch({ match, previous }) {
+  const group = groupOf(previous);
+  if (group) keep('class-matches', `${match}/${group}`, KEPT_MATCHES);
+}
+
 /**
  * Starts another try at a finished match. A pupil's stays on the teacher's wall.
  * @param {MatchView} match
  * @param {Setup} setup
  */
 export function retry(match, setup) {
-  const entries = recall('class-matches').map((entry) => entry.split('/'));
-  const group = entries.find(([id]) => id === match.match || id === match.previous)?.[1];
+  const group = groupOf(match.match);
   if (!group) return startMatch({ ...setup, private: match.private });
   return attend({ ...setup, group, key: randomKey() }).catch(notifyFailure);
 }
