@@ -18,5 +18,6 @@ mod manual;
 mod messages;
 mod playing;
 mod ratings;
+mod released;
 mod rematch;
 mod starting;
