@@ -526,7 +526,11 @@ difficulty: number,
  */
 seed: number, };
 
-export type RatingPoint = { match: string,
+export type RatingPoint = {
+/**
+ * Null for a private match.
+ */
+match: string | null,
 /**
  * Milliseconds since 1970.
  */

@@ -220,6 +220,8 @@ impl Server {
             site.connections.spawn(web::serve(site.clone(), listener, web::metrics_routes(&site)));
         }
         shutdown.await;
+        // Other nodes, if there are any, keep the time.
+        site.hall.halt_clocks();
         site.draining.cancel();
         if site.hall.is_shared() {
             tokio::time::sleep(DRAIN).await;

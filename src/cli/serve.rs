@@ -47,7 +47,7 @@ pub(super) struct Args {
 
     /// Delete guests who stay away this long, and the matches that only they played
     #[arg(long, env = "LASTMOVE_RETENTION_DAYS", value_name = "DAYS")]
-    #[arg(value_parser = clap::value_parser!(u32).range(2..))]
+    #[arg(value_parser = clap::value_parser!(u32).range(1..))]
     retention_days: Option<u32>,
 
     /// Turn chat off

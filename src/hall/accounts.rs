@@ -12,6 +12,7 @@ type Answer = Result<Message, Problem>;
 
 impl Caller {
     pub async fn hello(self, hello: Hello) -> Answer {
+        let generation = self.hall.players.generation();
         let (identity, token) = match (hello.token, hello.name) {
             (Some(_), Some(_)) => {
                 return Err(Problem::bad_message("`hello` takes a `name` or a `token`, not both."));
@@ -21,7 +22,7 @@ impl Caller {
         };
         let who = Visitor { identity, token, engine: hello.engine.unwrap_or(false) };
         self.client.identify(who.clone());
-        self.hall.players.add(who.id(), &self.client);
+        self.hall.players.add(who.id(), &self.client, generation);
         // It may have been watching a match in which it now turns out to have a seat.
         for id in self.client.following() {
             self.hall.rooms.signal(id, Signal::Reseat);

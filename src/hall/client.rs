@@ -6,6 +6,7 @@ use std::sync::Arc;
 use std::task::Waker;
 
 use parking_lot::Mutex;
+use tokio::time::Instant;
 use uuid::Uuid;
 
 use crate::metrics::Metrics;
@@ -16,6 +17,8 @@ use crate::store::{Identity, Token};
 /// With this much queued, news is skipped and no more requests are read.
 const MAX_QUEUED_BYTES: usize = 64 * 1024;
 const MAX_UNANSWERED: u32 = 32;
+/// Replies are queued whatever their size, so a request for a long one counts as this many.
+const LONG_ANSWER: u32 = 16;
 
 /// Who said `hello` on a socket.
 #[derive(Clone)]
@@ -231,14 +234,28 @@ pub struct Reply {
     pub client: Arc<Client>,
     /// The match that the request named.
     pub about: Option<Uuid>,
+    pub received: Instant,
     reference: Option<Ref>,
+    weight: u32,
     answered: bool,
 }
 
 impl Reply {
     pub fn new(client: Arc<Client>, reference: Option<Ref>) -> Self {
         client.state.lock().unanswered += 1;
-        Self { client, about: None, reference, answered: false }
+        Self {
+            client,
+            about: None,
+            received: Instant::now(),
+            reference,
+            weight: 1,
+            answered: false,
+        }
+    }
+
+    pub fn expect_long_answer(&mut self) {
+        self.client.state.lock().unanswered += LONG_ANSWER - self.weight;
+        self.weight = LONG_ANSWER;
     }
 
     pub fn send(mut self, answer: Result<Text, Problem>) {
@@ -260,7 +277,7 @@ impl Reply {
             None => text,
         };
         let mut state = self.client.state.lock();
-        state.unanswered -= 1;
+        state.unanswered -= self.weight;
         state.push(text);
     }
 }

@@ -4,7 +4,7 @@ use uuid::Uuid;
 
 use super::Limits;
 use super::client::{Reply, Visitor};
-use super::room::{Ask, Letter};
+use super::room::Ask;
 use super::session::Caller;
 use crate::protocol::{ClockRequest, Code, Create, Exhibit, Problem, Start};
 use crate::referee::{Occupant, Setup, TimeControl};
@@ -22,8 +22,7 @@ impl Caller {
     pub async fn create(self, who: Visitor, request: Create, reply: Reply) {
         let made = async {
             let setup = terms(&who, &request)?;
-            let most = self.hall.limits.waiting_matches().filter(|_| request.bot.is_none());
-            let quota = most.map(|most| Quota::Waiting { player: who.id(), most });
+            let quota = self.hall.limits.quota(who.id(), request.bot.is_none());
             self.store(&who, setup, request.key.as_deref(), quota).await
         };
         self.follow(made.await, reply);
@@ -68,6 +67,10 @@ impl Caller {
                     format!("You have {most} matches waiting for an opponent: cancel one.");
                 Err(Problem::limited("open_matches_per_player", &reason, Limits::WHEN_FULL))
             }
+            (Creation::OverQuota, Some(Quota::Unfinished { most, .. })) => {
+                let reason = format!("You have {most} unfinished matches: finish or resign one.");
+                Err(Problem::limited("unfinished_matches_per_player", &reason, Limits::WHEN_FULL))
+            }
             (Creation::OverQuota, _) => {
                 let reason = format!("{} exhibitions are already on.", Limits::EXHIBITIONS);
                 Err(Problem::limited("exhibitions", &reason, Limits::WHEN_FULL))
@@ -77,9 +80,7 @@ impl Caller {
 
     fn follow(&self, made: Result<Made, Problem>, reply: Reply) {
         match made {
-            Ok((id, record)) => {
-                self.hall.post_knowing(id, record, Letter::Request(reply, Ask::Watch))
-            }
+            Ok((id, record)) => self.hall.post(id, record, reply, Ask::Created),
             Err(problem) => reply.send(Err(problem)),
         }
     }

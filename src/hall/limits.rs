@@ -12,6 +12,7 @@ use governor::{DefaultDirectRateLimiter, DefaultKeyedRateLimiter, Quota, RateLim
 use uuid::Uuid;
 
 use crate::protocol::Problem;
+use crate::store;
 
 /// Where a client is, as far as limits go. One customer holds a whole IPv6 /64.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -170,7 +171,7 @@ pub struct Limits {
     pub(super) changes: Rate<Uuid>,
     pub(super) passwords: Rate<Address>,
     player_matches: Rate<Uuid>,
-    address_matches: Rate<Address>,
+    pub(super) address_matches: Rate<Address>,
     guesses: Rate<(Uuid, Address)>,
     all_guesses: Rate<Uuid>,
 }
@@ -202,8 +203,12 @@ impl Limits {
         SocketRate(self.enforced.then(|| RateLimiter::direct(SOCKET_REQUESTS.quota())))
     }
 
-    pub(super) fn waiting_matches(&self) -> Option<u32> {
-        self.enforced.then_some(50)
+    /// What a player's new match counts against, by whether it will wait for an opponent.
+    pub(super) fn quota(&self, player: Uuid, waits: bool) -> Option<store::Quota> {
+        self.enforced.then_some(match waits {
+            true => store::Quota::Waiting { player, most: 50 },
+            false => store::Quota::Unfinished { player, most: 1_000 },
+        })
     }
 
     pub(super) fn followed_matches(&self) -> usize {

@@ -106,6 +106,11 @@ impl Hall {
         self.store.is_shared()
     }
 
+    /// Stops the clocks, since nobody can connect to a server that is stopping.
+    pub fn halt_clocks(&self) {
+        self.store.halt_time();
+    }
+
     /// Tells every task to end.
     pub fn stop(&self) {
         self.closing.cancel();

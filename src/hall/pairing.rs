@@ -23,6 +23,8 @@ pub struct Seeks {
     standing: Mutex<Standing>,
     /// Whether this node has, or may have, rows in the store.
     active: AtomicBool,
+    /// Whether a seek that was reported as failed may yet be stored.
+    in_doubt: AtomicBool,
     pub changed: Notify,
 }
 
@@ -70,7 +72,8 @@ impl Caller {
             }
             hall.limits.new_match(who.id(), *address)?;
             let mut standing = hall.seeks.lock().await?;
-            if standing.values().any(|seeker| seeker.client.is_gone()) {
+            let has_left = |seeker: &Seeker| seeker.client.is_gone();
+            if hall.seeks.in_doubt.load(Relaxed) || standing.values().any(has_left) {
                 hall.reconcile(&mut standing).await?;
             }
             let seeker =
@@ -94,6 +97,7 @@ impl Caller {
     }
 
     pub async fn unseek(self, who: Visitor) -> Result<Message, Problem> {
+        self.hall.limits.address_matches.check(self.address)?;
         let mut standing = self.hall.seeks.lock().await?;
         self.hall.store.unseek(who.id()).await?;
         withdraw(&mut standing, &self.client);
@@ -126,6 +130,7 @@ impl Hall {
         // A node's seeks count only while it holds a lease.
         self.register.changed.notify_one();
         let paired = self.store.seek(ticket, player, wish, again, pair).await;
+        self.seeks.in_doubt.fetch_or(paired.is_err(), Relaxed);
         self.seeks.changed.notify_one();
         self.tell_all_nodes(Notice::Seeks);
         paired
@@ -145,6 +150,9 @@ impl Hall {
     }
 
     async fn reconcile(&self, standing: &mut Standing) -> store::Result<()> {
+        if self.seeks.in_doubt.load(Relaxed) {
+            self.store.settle().await?;
+        }
         let (mut kept, mut spent) = (Standing::new(), Vec::new());
         for SeekRow { ticket, paired } in self.store.own_seeks().await? {
             match (standing.remove(&ticket).filter(|seeker| !seeker.client.is_gone()), paired) {
@@ -163,6 +171,7 @@ impl Hall {
         if !spent.is_empty() {
             self.store.end_seeks(spent).await?;
         }
+        self.seeks.in_doubt.store(false, Relaxed);
         self.seeks.active.store(!standing.is_empty(), Relaxed);
         Ok(())
     }

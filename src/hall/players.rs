@@ -3,6 +3,7 @@
 
 use std::collections::HashSet;
 use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering::SeqCst};
 
 use dashmap::DashMap;
 use parking_lot::Mutex;
@@ -23,6 +24,10 @@ const COMMIT_DELAY: Millis = 15_000;
 pub struct Players {
     sockets: DashMap<Uuid, Vec<Arc<Client>>>,
     pub changed: Notify,
+    /// Counts the rounds that found changes.
+    generation: AtomicU64,
+    /// Players who were saying `hello` during such a round, and so may have missed it.
+    latecomers: Mutex<Vec<Uuid>>,
     /// When changes were last read, and those read then.
     known: Mutex<Option<(Millis, Changes)>>,
 }
@@ -30,8 +35,16 @@ pub struct Players {
 type Changes = HashSet<(Uuid, Millis)>;
 
 impl Players {
-    pub fn add(&self, player: Uuid, client: &Arc<Client>) {
+    pub fn generation(&self) -> u64 {
+        self.generation.load(SeqCst)
+    }
+
+    /// `read_at` is the generation from before the player's row was read.
+    pub fn add(&self, player: Uuid, client: &Arc<Client>, read_at: u64) {
         self.sockets.entry(player).or_insert_with(|| Vec::with_capacity(1)).push(client.clone());
+        if self.generation() != read_at {
+            self.latecomers.lock().push(player);
+        }
     }
 
     pub fn remove(&self, client: &Arc<Client>) {
@@ -65,16 +78,28 @@ impl Hall {
         let (last_read, known) = self.players.known.lock().clone().unwrap_or((now, Changes::new()));
         let changes =
             Changes::from_iter(self.store.changed_players(last_read - COMMIT_DELAY).await?);
-        let changed: HashSet<Uuid> = changes.difference(&known).map(|&(id, _)| id).collect();
+        let mut changed: HashSet<Uuid> = changes.difference(&known).map(|&(id, _)| id).collect();
         if !changed.is_empty() {
+            self.players.generation.fetch_add(1, SeqCst);
             self.rooms.signal_each(Signal::Renamed, |room| {
                 room.players.iter().flatten().any(|player| changed.contains(player))
             });
         }
+        changed.extend(std::mem::take(&mut *self.players.latecomers.lock()));
         for client in changed.into_iter().flat_map(|player| self.players.sockets_of(player)) {
             self.refresh(&client).await?;
         }
         *self.players.known.lock() = Some((now, changes));
+        Ok(())
+    }
+
+    /// Notes that everyone connected has been seen, however long ago they said `hello`.
+    pub(super) async fn see_connected_players(&self) -> store::Result<()> {
+        let clients: Vec<_> =
+            self.players.sockets.iter().flat_map(|own| own.first().cloned()).collect();
+        for client in clients {
+            self.refresh(&client).await?;
+        }
         Ok(())
     }
 

@@ -119,6 +119,7 @@ impl Hall {
     }
 
     async fn prune(&self, retention: Duration) -> store::Result<()> {
+        self.see_connected_players().await?;
         let retention = Millis::try_from(retention.as_millis()).unwrap_or(Millis::MAX);
         match self.store.prune(self.clock.now().wall.saturating_sub(retention)).await {
             Ok(0) => {}

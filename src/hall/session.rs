@@ -9,7 +9,7 @@ use super::client::{Reply, Visitor};
 use super::limits::SocketRate;
 use super::room::{Ask, Letter};
 use super::{Address, Client, Farewell, Hall, Limits, text};
-use crate::protocol::{About, Code, Message, Play, Problem, Request, Say};
+use crate::protocol::{About, Code, Message, Play, Problem, Request, Say, match_named};
 
 /// A socket is closed when it has been refused this many more times than it has been served.
 const MAX_STRIKES: u32 = 1_000;
@@ -46,8 +46,8 @@ impl Session {
         let (reference, request) = Request::parse(frame);
         let reply = Reply::new(self.client().clone(), reference);
         match self.count_frame().and(request) {
-            Ok(request) => self.caller.dispatch(request, reply),
-            Err(problem) => done(reply, Err(problem)),
+            Ok(request) => self.caller.dispatch(request, frame, reply),
+            Err(problem) => self.caller.refuse(frame, reply, problem),
         }
     }
 
@@ -102,7 +102,7 @@ fn later(
 }
 
 impl Caller {
-    fn dispatch(&self, request: Request, reply: Reply) -> Option<Work> {
+    fn dispatch(&self, request: Request, frame: &str, reply: Reply) -> Option<Work> {
         let me = || self.clone();
         match (request, self.client.visitor()) {
             (Request::Ping(_), _) => done(reply, Ok(Message::Pong)),
@@ -121,7 +121,9 @@ impl Caller {
             (Request::Hello(_), Some(_)) => {
                 done(reply, Err(Problem::bad_message("This socket has already said `hello`.")))
             }
-            (_, None) => done(reply, Err(Problem::new(Code::HelloRequired, "Say `hello` first."))),
+            (_, None) => {
+                self.refuse(frame, reply, Problem::new(Code::HelloRequired, "Say `hello` first."))
+            }
 
             (Request::Join(About { id }), Some(_)) => self.ask(&id, reply, |_| Ok(Ask::Join)),
             (Request::Move(Play { id, ply, made }), Some(_)) => {
@@ -153,7 +155,13 @@ impl Caller {
         }
     }
 
-    /// Queues a request at its match. Even a refusal goes that way, to keep its place in the order.
+    fn refuse(&self, frame: &str, mut reply: Reply, problem: Problem) -> Option<Work> {
+        reply.about = match_named(frame);
+        self.hall.rooms.refuse(reply, problem);
+        None
+    }
+
+    /// Queues a request at its match.
     fn ask(
         &self,
         id: &str,
@@ -162,8 +170,10 @@ impl Caller {
     ) -> Option<Work> {
         let Ok(id) = id.parse() else { return done(reply, Err(Problem::no_such_match())) };
         reply.about = Some(id);
-        let ask = ask(&self.hall).unwrap_or_else(|problem| Ask::Refuse(Box::new(problem)));
-        self.hall.post(id, Letter::Request(reply, ask));
+        match ask(&self.hall) {
+            Ok(ask) => self.hall.post(id, None, reply, ask),
+            Err(problem) => self.hall.rooms.refuse(reply, problem),
+        }
         None
     }
 }

@@ -70,8 +70,9 @@ views! {
     }
 
     pub struct RatingPoint {
+        /// Null for a private match.
         #[serde(rename = "match")]
-        pub id: Uuid,
+        pub id: Option<Uuid>,
         /// Milliseconds since 1970.
         pub at: i64,
         pub value: i32,

@@ -213,6 +213,11 @@ impl Request {
     }
 }
 
+/// The match that a frame names, however wrong the rest of it is.
+pub fn match_named(frame: &str) -> Option<uuid::Uuid> {
+    parse_object(frame.as_bytes()).ok()?.get("match")?.as_str()?.parse().ok()
+}
+
 fn is_ref(value: &Value) -> bool {
     value.is_i64() || value.is_u64() || value.as_str().is_some_and(|s| s.len() <= MAX_REF_BYTES)
 }

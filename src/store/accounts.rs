@@ -12,7 +12,8 @@ use super::sql::{Db, Turn, params};
 use super::{Lane, Result, Store};
 use crate::referee::Millis;
 
-const DAY: Millis = 24 * 3_600_000;
+/// How far behind `seen_at` may fall, which spares most visits a write.
+pub(super) const SEEN_WITHIN: Millis = 24 * 3_600_000;
 /// Signing in once more ends the oldest.
 const TOKENS_PER_PLAYER: u32 = 50;
 
@@ -92,12 +93,13 @@ impl Store {
                 .await
         });
         let Some((name, account, banned, unseen_for)) = found.await? else { return Ok(None) };
-        if unseen_for > DAY {
+        if unseen_for > SEEN_WITHIN {
             let sql = "UPDATE players SET seen_at = now_ms() WHERE id = ?1";
             let noted = self.write(Lane::Single, move |db: Db| async move {
                 db.execute(sql, params![token.player]).await
             });
-            noted.await?;
+            // A player can come back and look while nothing can be stored.
+            let _ = noted.await;
         }
         Ok(Some((token.player, name, account, banned).into()))
     }

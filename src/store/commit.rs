@@ -44,10 +44,10 @@ pub struct Committer {
 }
 
 impl Committer {
-    pub fn start(engine: Engine, metrics: Arc<Metrics>) -> Self {
+    pub fn start(engine: Engine, reserved: Engine, metrics: Arc<Metrics>) -> Self {
         let (queue, writes) = mpsc::channel(QUEUE);
         let failed = Arc::new(AtomicBool::new(false));
-        tokio::spawn(commit_batches(engine.clone(), writes, failed.clone(), metrics));
+        tokio::spawn(commit_batches(reserved, writes, failed.clone(), metrics));
         Self { engine, queue, failed }
     }
 

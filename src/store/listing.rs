@@ -7,6 +7,11 @@ use super::sql::{Db, params};
 use super::{Result, Store};
 use crate::referee::Status;
 
+/// Matches loaded together.
+const CHUNK: usize = 5;
+/// A page of very long matches ends early.
+const MOVES_PER_PAGE: u32 = 5_000;
+
 pub enum Filter {
     Public(Option<Status>),
     /// A player's public matches.
@@ -28,12 +33,19 @@ pub struct Page {
 
 impl Store {
     pub async fn list(&self, filter: Filter, cursor: Option<Uuid>, size: u32) -> Result<Page> {
-        self.read(move |db: Db| async move {
-            let mut ids = ids(&db, filter, cursor.unwrap_or(Uuid::max()), size + 1).await?;
-            let more = ids.len() > size as usize;
-            ids.truncate(size as usize);
-            let next = ids.last().copied().filter(|_| more);
-            Ok(Page { records: load_all(&db, ids).await?, next })
+        self.browse(move |db: Db| async move {
+            let ids = ids(&db, filter, cursor.unwrap_or(Uuid::max()), size + 1).await?;
+            let (mut records, mut taken, mut moves) = (Vec::new(), 0, 0);
+            for chunk in ids[..ids.len().min(size as usize)].chunks(CHUNK) {
+                let loaded = load_all(&db, chunk.to_vec()).await?;
+                moves += loaded.iter().map(|record| record.state.ply()).sum::<u32>();
+                taken += chunk.len();
+                records.extend(loaded);
+                if moves > MOVES_PER_PAGE {
+                    break;
+                }
+            }
+            Ok(Page { records, next: (taken < ids.len()).then(|| ids[taken - 1]) })
         })
         .await
     }

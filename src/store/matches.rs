@@ -37,6 +37,7 @@ impl NewMatch {
 #[derive(Clone, Copy)]
 pub enum Quota {
     Waiting { player: Uuid, most: u32 },
+    Unfinished { player: Uuid, most: u32 },
     Exhibitions { most: u32 },
 }
 
@@ -183,9 +184,16 @@ async fn is_full(db: &Db, quota: Option<Quota>) -> Result<bool> {
     let ((count,), most): ((u32,), _) = match quota {
         None => return Ok(false),
         Some(Quota::Waiting { player, most }) => {
-            let sql = "SELECT count(*) FROM seats CROSS JOIN matches
-                       WHERE player = ?1 AND finished = 0 AND id = match_id AND status = 0";
+            // Only the newest are looked at, since every other write waits for this one.
+            let sql = "SELECT count(*) FROM (SELECT match_id FROM seats
+                           WHERE player = ?1 AND finished = 0 ORDER BY match_id DESC LIMIT 1000
+                       ) AS own CROSS JOIN matches WHERE id = match_id AND status = 0";
             (db.one(sql, params![player]).await?, most)
+        }
+        Some(Quota::Unfinished { player, most }) => {
+            let sql = "SELECT count(*) FROM (SELECT 1 FROM seats
+                           WHERE player = ?1 AND finished = 0 LIMIT ?2) AS own";
+            (db.one(sql, params![player, most]).await?, most)
         }
         Some(Quota::Exhibitions { most }) => {
             db.take(Turn::Exhibitions).await?;

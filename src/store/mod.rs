@@ -34,6 +34,7 @@ pub use matches::{Appended, Creation, NewMatch, Quota, Record};
 pub use people::{People, Person, Standing};
 pub use seeks::{SeekRow, Wish};
 pub use service_time::{MAX_STEP, Reading};
+use tokio::sync::Semaphore;
 pub use transfer::{Progress, Snapshot, back_up, copy};
 use uuid::Uuid;
 
@@ -47,6 +48,9 @@ use sqlite::Sqlite;
 
 /// How long a caller waits for the database, queueing included.
 const PATIENCE: Duration = Duration::from_secs(3);
+
+/// Lists and profiles being read at once, which leaves connections free for play.
+const BROWSERS: usize = 2;
 
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
@@ -104,12 +108,15 @@ pub enum Role {
 
 #[derive(Clone)]
 enum Engine {
-    Sqlite(Arc<Sqlite>),
+    Sqlite(Sqlite),
     Postgres(Postgres),
 }
 
 pub struct Store {
     engine: Engine,
+    /// Connections that no request can use up.
+    reserved: Engine,
+    browsers: Semaphore,
     committer: Committer,
     health: Health,
     /// This process, among those that share the database.
@@ -137,14 +144,22 @@ impl Store {
         metrics: Arc<Metrics>,
     ) -> Result<Self, OpenError> {
         let opened = async {
-            let engine = if is_url(location) {
-                Engine::Postgres(Postgres::connect(location)?)
+            let (engine, reserved) = if is_url(location) {
+                let reserved = Postgres::pool(location, postgres::RESERVED)?;
+                (Engine::Postgres(Postgres::connect(location)?), Engine::Postgres(reserved))
             } else {
-                Engine::Sqlite(Arc::new(Sqlite::open(Path::new(location), role)?))
+                let sqlite = Sqlite::open(Path::new(location), role)?;
+                (Engine::Sqlite(sqlite.clone()), Engine::Sqlite(sqlite.reserve()?))
             };
             migrate::run(&engine).await.map_err(sqlite::in_plain_words)?;
-            let committer = Committer::start(engine.clone(), metrics);
-            Ok(Self { engine, committer, health: Health::default(), node: new_id() })
+            Ok(Self {
+                committer: Committer::start(engine.clone(), reserved.clone(), metrics),
+                engine,
+                reserved,
+                browsers: Semaphore::new(BROWSERS),
+                health: Health::default(),
+                node: new_id(),
+            })
         };
         opened.await.map_err(|cause| OpenError { place: without_secrets(location), cause })
     }
@@ -169,6 +184,15 @@ impl Store {
     // Boxed, so that the tasks which wait on the store stay small.
     fn read<T: Send + 'static>(&self, job: impl Job<T>) -> impl Future<Output = Result<T>> + Send {
         Box::pin(unless_down(self.health.readable.load(Relaxed), self.engine.read(job)))
+    }
+
+    /// A read that anyone can ask for, and that may be long.
+    async fn browse<T: Send + 'static>(&self, job: impl Job<T>) -> Result<T> {
+        patiently(async {
+            let _permit = self.browsers.acquire().await;
+            self.read(job).await
+        })
+        .await
     }
 
     /// Resolves once the job's changes are durable.

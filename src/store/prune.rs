@@ -14,6 +14,7 @@ impl Store {
     /// Deletes guests unseen since `cutoff` who have no unfinished match, and exhibitions from
     /// before it. Returns how many guests went.
     pub async fn prune(&self, cutoff: Millis) -> Result<u64> {
+        let cutoff = cutoff.saturating_sub(super::accounts::SEEN_WITHIN);
         // Ids sort by age, so nobody from here on can have been away long enough.
         let newest = Uuid::from_u128((cutoff.max(0) as u128) << 80);
         let (mut cursor, mut pruned) = (Uuid::nil(), 0);

@@ -11,8 +11,9 @@ use crate::rules::Kind;
 pub struct Career {
     pub kind: Kind,
     pub rating: Rating,
-    /// The latest matches, oldest first: each with its time and the rating after it.
-    pub history: Vec<(Uuid, Millis, i32)>,
+    /// The latest matches, oldest first: each id unless it is private, its time, and the rating
+    /// after it.
+    pub history: Vec<(Option<Uuid>, Millis, i32)>,
 }
 
 pub struct Ranked {
@@ -30,10 +31,11 @@ impl From<Rating> for Standing {
 
 impl Store {
     pub async fn careers(&self, player: Uuid) -> Result<Vec<Career>> {
-        self.read(move |db: Db| async move {
+        self.browse(move |db: Db| async move {
             let mut careers = Vec::new();
             for &kind in Kind::ALL {
-                let sql = "SELECT match_id, at, new_value FROM rating_changes
+                let sql = "SELECT (SELECT id FROM matches WHERE id = match_id AND listed = 1),
+                                  at, new_value FROM rating_changes
                            WHERE player = ?1 AND kind = ?2 ORDER BY number DESC LIMIT 200";
                 let rating = current(&db, player, kind).await?;
                 if rating.matches > 0 {
@@ -48,7 +50,7 @@ impl Store {
     }
 
     pub async fn leaderboard(&self, kind: Kind) -> Result<Vec<Ranked>> {
-        self.read(move |db: Db| async move {
+        self.browse(move |db: Db| async move {
             let sql =
                 "SELECT player, name, value, provisional, matches FROM ratings CROSS JOIN players
                        WHERE kind = ?1 AND id = player AND banned = 0 AND account IS NOT NULL
@@ -80,15 +82,20 @@ pub(super) async fn apply(db: &Db, id: Uuid, state: &Match) -> Result<()> {
         return Ok(());
     };
     // Locks both players, in the same order everywhere, against their other matches.
+    let mut accounts = Vec::new();
     for player in [first.min(second), first.max(second)] {
-        db.execute("UPDATE players SET banned = banned WHERE id = ?1", params![player]).await?;
+        let sql = "UPDATE players SET banned = banned WHERE id = ?1 AND account IS NOT NULL";
+        accounts.extend((db.execute(sql, params![player]).await? == 1).then_some(player));
     }
     let kind = state.setup.game.kind();
     let (now,) = db.one("SELECT now_ms()", &[]).await?;
     let before = [current(db, first, kind).await?, current(db, second, kind).await?];
     let after = rate(before, winner, now);
     for (seat, player) in [first, second].into_iter().enumerate() {
-        save(db, player, kind, id, before[seat], after[seat]).await?;
+        // An account that was deleted during the match stays without ratings.
+        if accounts.contains(&player) {
+            save(db, player, kind, id, before[seat], after[seat]).await?;
+        }
     }
     Ok(())
 }

@@ -4,8 +4,10 @@
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::Duration;
 
+use uuid::Uuid;
+
 use super::sql::{Db, Value, params};
-use super::{Error, Lane, Result, Store};
+use super::{Engine, Error, Lane, Result, Store};
 use crate::referee::Millis;
 
 pub const MAX_STEP: Millis = 600;
@@ -38,11 +40,12 @@ async fn reading(db: Db, sql: String, params: &[Value]) -> Result<Reading> {
 pub(super) struct Health {
     pub readable: AtomicBool,
     pub writable: AtomicBool,
+    halted: AtomicBool,
 }
 
 impl Default for Health {
     fn default() -> Self {
-        Self { readable: true.into(), writable: true.into() }
+        Self { readable: true.into(), writable: true.into(), halted: false.into() }
     }
 }
 
@@ -50,11 +53,13 @@ impl Store {
     /// Reads service time, advancing it if a timed match needs that. This is also the probe that
     /// finds an outage and its end. An idle, healthy server writes nothing.
     pub async fn pulse(&self) -> Result<Reading> {
-        let mut result = probe(self.engine.read(read)).await;
+        let mut result = probe(self.reserved.read(read)).await;
         self.health.readable.store(result.is_ok(), Relaxed);
         let in_doubt = self.committer.take_failure() || !self.is_writable();
-        if result.as_ref().is_ok_and(|now| in_doubt || (now.needed && now.age >= MIN_STEP)) {
-            result = probe(self.committer.submit(Lane::Single, advance)).await;
+        let is_due =
+            |now: &Reading| now.needed && now.age >= MIN_STEP && !self.health.halted.load(Relaxed);
+        if result.as_ref().is_ok_and(|now| in_doubt || is_due(now)) {
+            result = probe(self.step(in_doubt)).await;
         }
         match (self.health.writable.swap(result.is_ok(), Relaxed), &result) {
             (true, Err(cause)) => {
@@ -65,6 +70,29 @@ impl Store {
         }
         result
     }
+
+    /// Stops advancing service time, for a server that is about to stop.
+    pub fn halt_time(&self) {
+        self.health.halted.store(true, Relaxed);
+    }
+
+    async fn step(&self, in_doubt: bool) -> Result<Reading> {
+        if in_doubt {
+            // The one row of service time may still be writable when the log is not.
+            let node = self.node;
+            self.committer.submit(Lane::Shared(node), move |db| try_the_log(db, node)).await?;
+        }
+        match &self.reserved {
+            Engine::Postgres(postgres) => postgres.run(advance).await,
+            Engine::Sqlite(_) => self.committer.submit(Lane::Single, advance).await,
+        }
+    }
+}
+
+async fn try_the_log(db: Db, node: Uuid) -> Result<u64> {
+    let sql = "INSERT INTO events (match_id, seq, body) VALUES (?1, 0, ?2)";
+    db.execute(sql, params![node, vec![0; 64]]).await?;
+    db.execute("DELETE FROM events WHERE match_id = ?1", params![node]).await
 }
 
 async fn probe(work: impl Future<Output = Result<Reading>>) -> Result<Reading> {

@@ -20,12 +20,27 @@ const BUSY_WAIT: Duration = Duration::from_secs(2);
 
 type Shared = Arc<Mutex<Connection>>;
 
+#[derive(Clone)]
 pub struct Sqlite {
     // Readers come first so that they close first: only the writer can tidy the log away.
-    idle_readers: Mutex<Vec<Shared>>,
-    reader_permits: Arc<Semaphore>,
+    readers: Arc<Readers>,
     writer: Shared,
-    _server_lock: Option<File>,
+    path: PathBuf,
+    _server_lock: Option<Arc<File>>,
+}
+
+struct Readers {
+    idle: Mutex<Vec<Shared>>,
+    permits: Arc<Semaphore>,
+}
+
+impl Readers {
+    /// Opens them all now, so that reading goes on when descriptors run out.
+    fn open(path: &Path, count: usize) -> Result<Arc<Self>> {
+        let readers = (0..count).map(|_| open_reader(path).map(|reader| Arc::new(reader.into())));
+        let idle = Mutex::new(readers.collect::<Result<_>>().map_err(in_plain_words)?);
+        Ok(Arc::new(Self { idle, permits: Arc::new(Semaphore::new(count)) }))
+    }
 }
 
 impl Sqlite {
@@ -45,25 +60,27 @@ impl Sqlite {
         }
         let lock = (role == Role::Server).then(|| lock_out_servers(&path)).transpose()?;
         let writer = open_writer(&path).map_err(in_plain_words)?;
-        // Opened now, so that reading goes on when descriptors run out.
-        let readers =
-            (0..READERS).map(|_| open_reader(&path).map(|reader| Arc::new(reader.into())));
         Ok(Self {
-            idle_readers: Mutex::new(readers.collect::<Result<_>>().map_err(in_plain_words)?),
-            reader_permits: Arc::new(Semaphore::new(READERS)),
+            readers: Readers::open(&path, READERS)?,
             writer: Arc::new(Mutex::new(writer)),
-            _server_lock: lock,
+            path,
+            _server_lock: lock.map(Arc::new),
         })
     }
 
-    pub async fn read<T: Send + 'static>(self: &Arc<Self>, job: impl Job<T>) -> Result<T> {
-        let permit = self.reader_permits.clone().acquire_owned().await;
-        let this = self.clone();
+    /// The same database, with a reader of its own.
+    pub fn reserve(&self) -> Result<Self> {
+        Ok(Self { readers: Readers::open(&self.path, 1)?, ..self.clone() })
+    }
+
+    pub async fn read<T: Send + 'static>(&self, job: impl Job<T>) -> Result<T> {
+        let readers = self.readers.clone();
+        let permit = readers.permits.clone().acquire_owned().await;
         blocking(move || {
             let _permit = permit;
-            let reader = this.idle_readers.lock().pop().expect("there is a reader for each permit");
+            let reader = readers.idle.lock().pop().expect("there is a reader for each permit");
             // Returned even if the job panics.
-            let reader = Lent(reader, &this.idle_readers);
+            let reader = Lent(reader, &readers.idle);
             in_transaction(&reader.0, "BEGIN", job)
         })
         .await

@@ -102,13 +102,7 @@ async fn replaying_the_stored_events_gives_the_simulated_match(database: &Scratc
         }
         assert_eq!(store.load(id).await.unwrap().unwrap().state, expected, "seed {seed}");
     };
-    // The simulated players have no rows for rated results to lock, so those take turns here.
-    let (rated, unrated): (Vec<_>, Vec<_>) =
-        (0..120).partition(|&seed| simulation::run(seed).0.setup.rated);
-    futures_util::future::join_all(unrated.into_iter().map(check)).await;
-    for seed in rated {
-        check(seed).await;
-    }
+    futures_util::future::join_all((0..120).map(check)).await;
 }
 
 async fn one_event_lands_at_each_seq_and_a_conflict_spares_its_batch(database: &Scratch) {
@@ -196,8 +190,8 @@ async fn pruning_keeps_whatever_someone_remaining_played(database: &Scratch) {
     }
     begin(&store, [person(busy.player), None], now()).await;
 
-    assert_eq!(store.prune(now().wall - DAY).await.unwrap(), 0);
-    assert_eq!(store.prune(now().wall + DAY).await.unwrap(), 2);
+    assert_eq!(store.prune(now().wall).await.unwrap(), 0);
+    assert_eq!(store.prune(now().wall + 2 * DAY).await.unwrap(), 2);
     for (token, kept) in [(old, false), (older, false), (busy, true), (member, true)] {
         assert_eq!(store.authenticate(token).await.unwrap().is_some(), kept);
     }

@@ -132,3 +132,16 @@ fn an_idle_server_writes_nothing() {
         time() == before
     });
 }
+
+#[test]
+fn clocks_stand_still_while_only_the_log_refuses_writes() {
+    let server = Server::start();
+    let mut table = running(&server, 600_000, 0);
+    server.database.refuse_events("true");
+    assert_eq!(table.players[0].play(&table.id, 2, json!({"multiple": 1}))["code"], "unavailable");
+    table.players[1].expect(json!({"type": "match", "clock": {"running": null}}));
+    assert_eq!(server.get("/readyz").status, 503);
+    server.database.accept_events();
+    table.players[1].expect(json!({"type": "match", "ply": 2, "clock": {"running": 0}}));
+    table.take_one();
+}

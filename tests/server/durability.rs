@@ -42,18 +42,8 @@ fn every_shown_move_survives_kill_9_in_mid_play() {
 fn every_bot_whose_turn_it_was_moves_unprompted_after_a_restart() {
     let mut server = Server::unlimited();
     // Has the database refuse the bots' moves, so that all 50 are on turn at the kill.
-    let (refuse, allow) = match server.database.is_postgres() {
-        true => (
-            "ALTER TABLE events ADD CONSTRAINT held CHECK (seq < 2)",
-            "ALTER TABLE events DROP CONSTRAINT held",
-        ),
-        false => (
-            "CREATE TRIGGER held BEFORE INSERT ON events WHEN new.seq = 2 BEGIN SELECT raise(ABORT, 'held'); END",
-            "DROP TRIGGER held",
-        ),
-    };
+    server.database.refuse_events("seq = 2");
     let mut player = server.guest();
-    server.database.execute(refuse);
     let mut create = |key: usize| {
         let terms = json!({"type": "create", "game": marathon(), "bot": "perfect", "seat": 1, "key": key.to_string()});
         // It may share a commit with a refused move, and fail with it.
@@ -65,7 +55,7 @@ fn every_bot_whose_turn_it_was_moves_unprompted_after_a_restart() {
         "shown before it was stored"
     );
     server.kill();
-    server.database.execute(allow);
+    server.database.accept_events();
     assert_eq!(server.database.number("SELECT count(*) FROM events"), 50);
 
     server.restart();

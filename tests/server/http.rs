@@ -14,7 +14,7 @@ fn lists_are_public_newest_first_and_paged() {
         creator.create(marathon(), terms)["match"].clone()
     };
     let mut waiting: Vec<_> = (0..45).map(|_| create(json!({}))).collect();
-    let playing = create(json!({"bot": "easy"}));
+    let playing = create(json!({"bot": "easy", "seat": 0}));
     let in_class = create(json!({"private": true, "group": "7b'; --\u{0}"}));
     waiting.reverse();
 
@@ -171,4 +171,15 @@ fn probes_and_metrics_answer() {
 
     let private = Server::with_flags(&["--metrics-listen", "127.0.0.1:0"]);
     assert_eq!(private.get("/metrics").status, 404);
+}
+
+#[test]
+fn a_page_of_very_long_matches_ends_early() {
+    let server = Server::start();
+    let (mut creator, moves) = (server.guest(), vec![json!({"multiple": 1}); 1_500]);
+    (0..7).for_each(|_| drop(creator.create(marathon(), json!({"moves": moves}))));
+    let first = server.get("/api/matches").json();
+    let rest =
+        server.get(&format!("/api/matches?cursor={}", first["next"].as_str().unwrap())).json();
+    assert_eq!([first, rest].map(|page| page["matches"].as_array().unwrap().len()), [5, 2]);
 }

@@ -99,6 +99,8 @@ fn requests_sent_without_waiting_are_answered_in_order() {
     let step = json!({"type": "move", "match": id, "ply": 0, "move": {"multiple": 1}});
     let mut requests = vec![json!({"type": "hello"}), json!({"type": "join", "match": id})];
     requests.extend(std::iter::repeat_n(step, 100));
+    requests.push(json!({"type": "resign", "match": id}));
+    requests.push(json!({"type": "resign", "match": id, "politely": true}));
     requests.push(json!({"type": "chat", "match": id, "text": ""}));
     requests.push(json!({"type": "unwatch", "match": id}));
     for (index, request) in requests.iter().enumerate() {
@@ -111,7 +113,7 @@ fn requests_sent_without_waiting_are_answered_in_order() {
         .map(|(_, reply)| reply.get("code").unwrap_or(&reply["type"]).clone())
         .collect();
     assert_eq!(kinds[..4], ["welcome", "match", "state", "stale_ply"]);
-    assert_eq!(kinds[102..], ["bad_chat", "unwatched"]);
+    assert_eq!(kinds[102..], ["state", "bad_message", "bad_chat", "unwatched"]);
 }
 
 #[test]

@@ -85,3 +85,19 @@ fn results_that_race_are_each_applied_once() {
         json!({"matches": 12, "rating": {"value": 1500 + tables.iter().map(change).sum::<i64>()}}),
     );
 }
+
+#[test]
+fn a_profile_keeps_a_private_match_secret_and_a_deleted_account_unrated() {
+    let server = Server::start();
+    let players = [server.account("Alice"), server.account("Bob")];
+    let terms = json!({"rated": true, "private": true});
+    let mut table = Table::between(players, json!({"kind": "euclid"}), terms);
+    table.players[0].ok(json!({"type": "delete_account", "password": Socket::PASSWORD}));
+    table.resign(1);
+    let ratings = |seat: usize| {
+        let id = table.players[seat].id.as_str().unwrap();
+        server.get(&format!("/api/players/{id}")).json()["ratings"].clone()
+    };
+    assert_eq!(ratings(0), json!([]));
+    assert_has(&ratings(1), json!([{"history": [{"match": null, "value": 1338}]}]));
+}

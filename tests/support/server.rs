@@ -69,6 +69,27 @@ impl Database {
         self.open().query_row(sql, [], |row| row.get(0)).unwrap()
     }
 
+    /// Has the database refuse to store the events for which `condition`, on `seq`, holds.
+    pub fn refuse_events(&self, condition: &str) {
+        self.execute(&match self.is_postgres() {
+            true => {
+                format!("ALTER TABLE events ADD CONSTRAINT held CHECK (NOT {condition}) NOT VALID")
+            }
+            false => format!(
+                "CREATE TRIGGER held BEFORE INSERT ON events WHEN {}
+                 BEGIN SELECT raise(ABORT, 'held'); END",
+                condition.replace("seq", "new.seq"),
+            ),
+        });
+    }
+
+    pub fn accept_events(&self) {
+        self.execute(match self.is_postgres() {
+            true => "ALTER TABLE events DROP CONSTRAINT held",
+            false => "DROP TRIGGER held",
+        });
+    }
+
     /// Lets service time pass, without waiting for it.
     pub fn pass_time(&self, ms: u64) {
         self.execute(&format!("UPDATE service SET elapsed = elapsed + {ms}"));

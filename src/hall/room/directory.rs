@@ -14,6 +14,7 @@ use super::Ask;
 use crate::hall::bus::News;
 use crate::hall::client::Reply;
 use crate::hall::{Client, Hall};
+use crate::protocol::Problem;
 use crate::store::{Attendance, Crowd, Head, Record};
 
 /// Past this, a request is answered `unavailable` and news is dropped.
@@ -148,6 +149,14 @@ impl Rooms {
         }
     }
 
+    /// Refuses a request in its turn, after the socket's earlier ones about the same match.
+    pub fn refuse(&self, reply: Reply, problem: Problem) {
+        match reply.about.and_then(|id| self.0.get(&id)) {
+            Some(door) => door.deliver(Letter::Request(reply, Ask::Refuse(Box::new(problem)))),
+            None => reply.send(Err(problem)),
+        }
+    }
+
     pub fn signal(&self, id: Uuid, signal: Signal) {
         self.0.get(&id).into_iter().for_each(|door| door.signal(signal));
     }
@@ -181,18 +190,19 @@ impl Rooms {
 }
 
 impl Hall {
-    /// Leaves a letter, bringing the match into memory if it is not there.
-    pub(in crate::hall) fn post(self: &Arc<Self>, id: Uuid, letter: Letter) {
-        self.post_knowing(id, None, letter);
-    }
-
-    pub(in crate::hall) fn post_knowing(
+    /// Queues a request, bringing the match into memory if it is not there. `known` saves loading
+    /// a match that has just been created.
+    pub(in crate::hall) fn post(
         self: &Arc<Self>,
         id: Uuid,
         known: Option<Record>,
-        letter: Letter,
+        mut reply: Reply,
+        ask: Ask,
     ) {
-        self.knock(id, known, |door| door.deliver(letter));
+        if matches!(ask, Ask::Created | Ask::Watch | Ask::Join | Ask::ChatHistory) {
+            reply.expect_long_answer();
+        }
+        self.knock(id, known, |door| door.deliver(Letter::Request(reply, ask)));
     }
 
     pub(in crate::hall) fn wake(self: &Arc<Self>, id: Uuid, signal: Signal) {

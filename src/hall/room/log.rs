@@ -2,6 +2,8 @@
 
 use std::sync::Arc;
 
+use tokio::time::Instant;
+
 use super::Room;
 use crate::hall::Client;
 use crate::hall::bus::News;
@@ -20,10 +22,9 @@ impl Room {
     /// it. `command` is asked again whenever the match turns out to have moved on.
     pub(super) async fn act(
         &mut self,
+        asked_at: Instant,
         command: impl Fn(&Match) -> Command,
     ) -> Result<Option<Event>, Problem> {
-        // Alone on the database and in no doubt, this task has seen every event.
-        let mut is_latest = !self.hall.is_shared() || self.just_loaded;
         if self.in_doubt {
             Box::pin(self.recover()).await?;
         }
@@ -37,11 +38,15 @@ impl Room {
             match state.decide(command(state), now) {
                 Ok(Some(event)) if self.commit(&event, now).await? => return Ok(Some(event)),
                 Ok(Some(_)) => {}
-                _ if !is_latest => Box::pin(self.sync()).await?,
+                _ if self.may_be_behind(asked_at) => Box::pin(self.sync()).await?,
                 unchanged => return Ok(unchanged?),
             }
-            is_latest = true;
         }
+    }
+
+    /// Whether another node may have stored an event before `asked_at` that this one has not read.
+    pub(super) fn may_be_behind(&self, asked_at: Instant) -> bool {
+        self.hall.is_shared() && self.read_at < asked_at
     }
 
     async fn now(&self) -> store::Result<Now> {
@@ -116,12 +121,14 @@ impl Room {
 
     /// Applies and announces the events that others have stored.
     pub(super) async fn sync(&mut self) -> store::Result<()> {
+        let began = Instant::now();
         let tail = self.read_tail().await;
         let (events, people) = tail.inspect_err(|_| self.doubt())?;
         for event in events {
             self.apply(&event, people.clone())?;
             self.announce(&event, None);
         }
+        self.read_at = began;
         Ok(())
     }
 

@@ -43,8 +43,8 @@ struct Room {
     absent_since: [Option<Millis>; 2],
     /// Set when a commit or a read has failed, so that the log may hold more than `record`.
     in_doubt: bool,
-    /// Set while the record is known to be the latest, having just been loaded.
-    just_loaded: bool,
+    /// When the last read of the log began. The record is as new as any request from before then.
+    read_at: Instant,
     retry_at: Option<Instant>,
 }
 
@@ -104,7 +104,7 @@ impl Tenancy {
     }
 
     async fn load(&self, known: Option<Box<Record>>) -> store::Result<Option<Box<Room>>> {
-        let is_new = known.is_some();
+        let (is_new, read_at) = (known.is_some(), Instant::now());
         let record = match known {
             Some(record) => Some(*record),
             None => self.hall.store.load(self.id).await?,
@@ -119,7 +119,7 @@ impl Tenancy {
             elsewhere: Crowd::default(),
             absent_since: [None; 2],
             in_doubt: false,
-            just_loaded: true,
+            read_at,
             retry_at: None,
         });
         if self.hall.is_shared() && !is_new {
@@ -135,7 +135,6 @@ impl Room {
             if let Some(mail) = self.door.take() {
                 self.handle(mail).await;
             }
-            self.just_loaded = false;
             let wake_at = self.keep_up().await;
             if self.is_needed() {
                 self.door.wait(wake_at).await;
@@ -198,10 +197,11 @@ impl Room {
         self.hall.scene(self.crowd(), self.absence())
     }
 
-    /// Whether anyone follows the match, or the server itself will soon have to act in it.
+    /// Whether anyone follows the match, or the server itself still has something to do in it.
     fn is_needed(&self) -> bool {
         let state = &self.record.state;
         !self.audience.is_empty()
+            || self.in_doubt
             || state.bot_on_turn().is_some()
             || (state.is_on_the_clock() && self.absence().is_some())
     }

@@ -13,6 +13,8 @@ use crate::rules::{Move, Seat};
 use crate::store::{Person, new_id};
 
 pub enum Ask {
+    /// Follows a match for which the socket has already been found to have room.
+    Created,
     Watch,
     Join,
     Unwatch,
@@ -35,8 +37,9 @@ impl Room {
     pub(super) async fn answer(&mut self, reply: Reply, ask: Ask) {
         let client = &reply.client;
         let answer = match ask {
-            Ask::Watch => Box::pin(self.watch(client)).await,
-            Ask::Join => Box::pin(self.join(client)).await,
+            Ask::Created => Box::pin(self.show(&reply)).await,
+            Ask::Watch => Box::pin(self.watch(&reply)).await,
+            Ask::Join => Box::pin(self.join(&reply)).await,
             Ask::Unwatch => {
                 self.unfollow(client);
                 Ok(Message::Unwatched { id: self.record.id }.encode())
@@ -51,7 +54,7 @@ impl Room {
                     Ask::DeclineRematch => Command::DeclineRematch { seat },
                     _ => Command::Resign { seat },
                 };
-                Box::pin(self.play(client, command)).await
+                Box::pin(self.play(&reply, command)).await
             }
         };
         reply.send(answer);
@@ -59,10 +62,10 @@ impl Room {
 
     async fn play(
         &mut self,
-        client: &Arc<Client>,
+        Reply { client, received, .. }: &Reply,
         command: impl Fn(Option<Seat>) -> Command,
     ) -> Answer {
-        let event = self.act(|state: &Match| command(seat_of(client, state))).await?;
+        let event = self.act(*received, |state: &Match| command(seat_of(client, state))).await?;
         let announced = event.and_then(|event| self.announce(&event, Some(client)));
         if self.audience.take_behind(client) {
             let you = seat_of(client, &self.record.state);
@@ -72,21 +75,26 @@ impl Room {
         Ok(announced.unwrap_or_else(|| self.rematch_message()))
     }
 
-    async fn watch(&mut self, client: &Arc<Client>) -> Answer {
-        self.hall.make_room(client, Some(self.record.id))?;
-        if self.in_doubt || (self.hall.is_shared() && !self.just_loaded) {
+    async fn watch(&mut self, reply: &Reply) -> Answer {
+        self.hall.make_room(&reply.client, Some(self.record.id))?;
+        self.show(reply).await
+    }
+
+    async fn show(&mut self, Reply { client, received, .. }: &Reply) -> Answer {
+        if self.in_doubt || self.may_be_behind(*received) {
             self.sync().await?;
         }
         self.follow(client);
         Ok(self.snapshot_for(client))
     }
 
-    async fn join(&mut self, client: &Arc<Client>) -> Answer {
+    async fn join(&mut self, Reply { client, received, .. }: &Reply) -> Answer {
         self.hall.make_room(client, Some(self.record.id))?;
         let who = client.visitor().ok_or_else(Problem::unavailable)?;
         let (player, engine, account) = (who.id(), who.engine, who.identity.account);
-        let seated =
-            self.act(|_| Command::Join { player, engine, account, swap: rand::random() }).await?;
+        let seated = self
+            .act(*received, |_| Command::Join { player, engine, account, swap: rand::random() })
+            .await?;
         if seated.is_some() {
             self.introduce(client, Person::unrated(who.identity.name, account)).await;
         }

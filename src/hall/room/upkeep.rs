@@ -25,7 +25,9 @@ impl Room {
         self.take_attendance();
         self.retry_at.take_if(|at| *at <= Instant::now());
         if self.retry_at.is_none() && (self.in_doubt || self.time_to_act() == Some(0)) {
-            if Box::pin(self.act_unasked()).await.is_err() || self.in_doubt {
+            // During an outage the match only waits, and leaves the probing to the pulse.
+            let done = self.hall.is_ready() && Box::pin(self.act_unasked()).await.is_ok();
+            if !done || self.in_doubt {
                 self.doubt();
             }
             self.take_attendance();
@@ -60,7 +62,7 @@ impl Room {
                 None => Command::Expire { absent_since: None },
             }
         };
-        if let Some(event) = self.act(command).await? {
+        if let Some(event) = self.act(Instant::now(), command).await? {
             self.announce(&event, None);
         }
         Ok(())

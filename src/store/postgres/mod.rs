@@ -14,7 +14,9 @@ use tokio_postgres::{Row, Statement};
 use super::sql::{Db, Value};
 use super::{Error, Job, Result};
 
-const CONNECTIONS: usize = 12;
+const CONNECTIONS: usize = 10;
+/// One for group commit and one for the pulse.
+pub const RESERVED: usize = 2;
 
 #[derive(Clone)]
 pub struct Postgres(Pool);
@@ -22,8 +24,12 @@ pub struct Postgres(Pool);
 impl Postgres {
     /// Checks the URL. Connections are made as they are needed.
     pub fn connect(url: &str) -> Result<Self> {
+        Self::pool(url, CONNECTIONS)
+    }
+
+    pub fn pool(url: &str, size: usize) -> Result<Self> {
         let (config, tls) = config::parse(url).map_err(Error::Unusable)?;
-        let pool = Pool::builder(Manager::new(config, tls)).max_size(CONNECTIONS).build();
+        let pool = Pool::builder(Manager::new(config, tls)).max_size(size).build();
         pool.map(Self).map_err(|cause| Error::Unusable(cause.to_string()))
     }
 
