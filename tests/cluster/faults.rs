@@ -101,12 +101,16 @@ fn slowest_of(moves: usize, table: &mut Table) -> Duration {
     (0..moves).map(time).max().unwrap()
 }
 
-/// Sends a move until the service can take it, and returns the reply.
-fn insist(player: &mut Socket, id: &Value, ply: u64, multiple: u64) -> Value {
-    eventually("the service takes a move", || {
-        let reply = player.play(id, ply, json!({"multiple": multiple}));
-        (reply["code"] != "unavailable").then_some(reply)
-    })
+/// Takes one, resending until the move is stored. One that got `unavailable` may have landed.
+#[track_caller]
+fn insist(player: &mut Socket, id: &Value, ply: usize) {
+    let made = json!({"multiple": 1});
+    until("the service takes a move", || {
+        player.play(id, ply as u64, made.clone())["code"] != "unavailable"
+    });
+    let stored =
+        eventually("the match is read", || player.about("watch", id)["moves"].as_array().cloned());
+    assert_eq!(stored[ply..], [made]);
 }
 
 fn outlast_the_database(how: &str, stop: fn(&mut Postgres), resume: fn(&mut Postgres)) {
@@ -134,7 +138,7 @@ fn outlast_the_database(how: &str, stop: fn(&mut Postgres), resume: fn(&mut Post
     let resumed = Instant::now();
     until("every node is ready", || cluster.nodes.iter().all(|n| n.get("/readyz").status == 200));
     report(&format!("PostgreSQL {how}: every /readyz passes again"), resumed.elapsed());
-    insist(&mut table.players[0], &table.id, 2, 1);
+    insist(&mut table.players[0], &table.id, 2);
     let state = table.players[1].expect(json!({"match": table.id, "ply": 3}));
     let charged =
         Duration::from_millis(600_000 - state["clock"]["remaining_ms"][0].as_u64().unwrap());
@@ -164,13 +168,13 @@ with_services! {
     fn a_node_is_frozen_and_woken() {
         let mut scene = Scene::new();
         let mut table = scene.cluster.table(marathon(), json!({}));
-        scene.break_first_node("frozen", |node| node.signal("STOP"));
+        scene.break_first_node("frozen", |node| freeze(node));
 
         // One move waits in the frozen node's socket while its player makes another elsewhere.
         let stale = json!({"type": "move", "match": table.id, "ply": 0, "move": {"multiple": 7}});
         table.players[0].send(&with(stale, json!({"ref": "stale"})));
         let mut elsewhere = scene.cluster.nodes[2].again(&table.players[0]);
-        assert_eq!(insist(&mut elsewhere, &table.id, 0, 1)["ply"], 1);
+        insist(&mut elsewhere, &table.id, 0);
         scene.cluster.nodes[0].signal("CONT");
         assert_eq!(table.players[0].expect(json!({"ref": "stale"}))["type"], "error");
         table.players[0].expect(json!({"type": "state", "ply": 1, "move": {"multiple": 1}}));
@@ -191,11 +195,11 @@ with_services! {
         let request = json!({"type": "move", "match": table.id, "ply": 0, "move": {"multiple": 7}});
         table.players[0].send(&with(request, json!({"ref": "held"})));
         until("the node waits for the lock", || sql.number(waiting) > 0);
-        nodes[0].signal("STOP");
+        freeze(&nodes[0]);
         sql.run("ROLLBACK");
 
         let frozen = Instant::now();
-        assert_eq!(insist(&mut elsewhere, &table.id, 0, 1)["ply"], 1);
+        insist(&mut elsewhere, &table.id, 0);
         report("node frozen with locks: its match is free", frozen.elapsed());
         nodes[0].signal("CONT");
         assert_eq!(table.players[0].expect(json!({"ref": "held"}))["type"], "error");
@@ -204,7 +208,7 @@ with_services! {
         }
         // Brief freezes catch the nodes at other points of their work.
         for node in nodes.iter().cycle().take(6) {
-            node.signal("STOP");
+            freeze(node);
             sleep(Duration::from_millis(rand::random_range(50..1_500)));
             node.signal("CONT");
         }

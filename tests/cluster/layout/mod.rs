@@ -11,7 +11,7 @@ use std::time::Duration;
 pub use nats::Nats;
 pub use nginx::{Proxy, status};
 pub use postgres::{Postgres, Sql, literal};
-pub use process::free_address;
+pub use process::{free_address, freeze};
 pub use tls::Certificate;
 
 use crate::support::*;

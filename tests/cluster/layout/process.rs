@@ -11,7 +11,7 @@ use std::sync::atomic::{AtomicU16, Ordering::Relaxed};
 
 use tempfile::TempDir;
 
-use crate::support::until;
+use crate::support::{Server, until};
 
 /// PostgreSQL refuses to run as root.
 const NOBODY: u32 = 65_534;
@@ -151,6 +151,16 @@ impl Drop for Process {
             let _ = self.child.wait();
         }
     }
+}
+
+/// Returns once every thread has stopped, which on a busy machine is well after the signal.
+pub fn freeze(node: &Server) {
+    node.signal("STOP");
+    until("the node is frozen", || {
+        let threads = fs::read_dir(format!("/proc/{}/task", node.pid())).unwrap().flatten();
+        let ids = threads.filter_map(|thread| thread.file_name().to_str()?.parse().ok());
+        ids.filter_map(stat).all(|fields| fields[0] == "T")
+    });
 }
 
 /// The fields of `/proc/PID/stat` that follow the name: state, parent and so on.
