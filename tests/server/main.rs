@@ -7,6 +7,7 @@ mod support;
 #[cfg(target_os = "linux")]
 mod abuse;
 mod accounts;
+mod arbitrary;
 mod backup;
 mod chat;
 mod clocks;
