@@ -101,8 +101,8 @@ fn is_hidden(character: char) -> bool {
 fn skeleton(name: &str) -> String {
     let unconfuse = |text: String| unicode_security::skeleton(&text).collect::<String>();
     // Case is folded first, so that it never matters when signing in, and again because the
-    // skeleton of 0 is O. The skeleton of I is l, so i has to join them.
-    let mut folded = unconfuse(name.nfkc().collect::<String>().to_uppercase());
+    // skeleton of 0 is O. The skeleton of I is l, so i has to join them. ẞ reaches SS by way of ß.
+    let mut folded = unconfuse(name.nfkc().collect::<String>().to_lowercase().to_uppercase());
     folded = unconfuse(folded.to_lowercase()).replace('i', "l");
     let is_selector = |c| matches!(c, '\u{FE00}'..='\u{FE0F}' | '\u{E0100}'..='\u{E01EF}');
     folded.retain(|c| c != ' ' && !JOINERS.contains(&c) && !is_selector(c));
@@ -156,6 +156,7 @@ mod tests {
             ),
             ("Bob", &["B0b", "Воb", "BOB"]),
             ("modern", &["rnodern", "MODERN", "modem"]),
+            ("Straße", &["STRASSE", "STRAẞE"]),
             ("Ivan", &["ivan", "lvan"]),
             ("Иван", &["иван", "ИВАН"]),
         ] {
