@@ -12,6 +12,9 @@
 //! ```
 
 mod cli;
+#[cfg(any(test, fuzzing))]
+#[doc(hidden)]
+pub mod fuzzing;
 mod hall;
 mod metrics;
 mod protocol;

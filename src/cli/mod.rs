@@ -8,6 +8,8 @@ mod copy;
 mod database;
 mod engine;
 mod examine;
+#[cfg(any(test, fuzzing))]
+pub mod fuzzing;
 mod grundy;
 mod input;
 mod load;

@@ -6,7 +6,7 @@
 mod accounts;
 mod cluster;
 mod commit;
-mod encoding;
+pub mod encoding;
 mod listing;
 mod matches;
 mod migrate;
@@ -255,13 +255,17 @@ pub fn without_secrets(location: &str) -> String {
     if !is_url(location) && !location.contains('@') {
         return location.to_owned();
     }
-    let (scheme, rest) = location.split_at(location.find("://").map_or(0, |at| at + 3));
-    let rest = rest.split("password=").next().unwrap_or_default();
-    let cut_inside_secret = rest.len() + scheme.len() < location.len() && !rest.contains('?');
-    let host = rest.rsplit('@').next().and_then(|host| host.split('?').next()).unwrap_or_default();
-    match (cut_inside_secret, rest.contains('@')) {
-        (true, _) => format!("{scheme}***"),
-        (false, true) => format!("{scheme}***@{host}"),
-        (false, false) => format!("{scheme}{host}"),
+    // A secret may itself hold `://`, `@` or `password=`, so only what lies after the last `@` and
+    // before the first `password=` is known to be no part of one.
+    let name = location.bytes().take_while(u8::is_ascii_alphabetic).count();
+    let scheme = if location[name..].starts_with("://") { &location[..name + 3] } else { "" };
+    let after_user = location.rfind('@').map(|at| at + 1);
+    let password = location.find("password=");
+    let between = after_user.unwrap_or(scheme.len())..password.unwrap_or(location.len());
+    let between = location.get(between).filter(|text| password.is_none() || text.contains('?'));
+    match (between.and_then(|text| text.split('?').next()), after_user) {
+        (None, _) => format!("{scheme}***"),
+        (Some(host), Some(_)) => format!("{scheme}***@{host}"),
+        (Some(host), None) => format!("{scheme}{host}"),
     }
 }

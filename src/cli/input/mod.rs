@@ -55,7 +55,7 @@ fn read_text(source: impl Read) -> anyhow::Result<String> {
 
 /// Decodes UTF-8, UTF-16 or, failing those, Latin-1, which agrees with Windows' code page on all
 /// that matters here. Lines then end in `\n`, and invisible marks are gone.
-fn decode(bytes: Vec<u8>) -> anyhow::Result<String> {
+pub(super) fn decode(bytes: Vec<u8>) -> anyhow::Result<String> {
     // Without a byte-order mark, UTF-16 shows in the zero half of its first, ASCII, character.
     let mut text = match bytes[..] {
         [0xff, 0xfe, ..] | [1..=0x7f, 0, ..] => utf16(&bytes, u16::from_le_bytes)?,
