@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::time::Duration;
 
 use futures_util::future::BoxFuture;
 use tokio::sync::{mpsc, oneshot};
@@ -14,6 +15,10 @@ use crate::metrics::Metrics;
 
 const QUEUE: usize = 8_192;
 const MAX_BATCH: usize = 1_024;
+/// After a batch this large, the next begins no sooner than `SPACING` after it began. A commit's
+/// cost is mostly fixed, so a busy server does less work for larger batches; a quiet one never waits.
+const BUSY_BATCH: usize = 8;
+const SPACING: Duration = Duration::from_millis(2);
 
 /// How a write may be combined with others on PostgreSQL. SQLite has one writer, so there every
 /// write shares a commit. A job that loses a race changes nothing and says so: it never fails
@@ -100,6 +105,9 @@ async fn commit_batches(
         was_failing = committed.is_err();
         metrics.committed(size, began.elapsed(), committed.is_ok());
         committed.into_iter().flatten().for_each(|Receipt(deliver)| deliver());
+        if size >= BUSY_BATCH && began.elapsed() < SPACING {
+            tokio::time::sleep_until(began + SPACING).await;
+        }
     }
 }
 
