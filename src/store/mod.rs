@@ -247,7 +247,16 @@ fn system_time() -> i64 {
 
 /// A mistyped scheme, or a connection string, must not become the name of a SQLite file.
 pub fn is_url(location: &str) -> bool {
-    location.contains("://") || location.starts_with("postgres:") || location.contains("password=")
+    location.contains("://")
+        || location.starts_with("postgres:")
+        || password_setting(location).is_some()
+}
+
+/// Where `password=` begins. A connection string may have spaces before the sign.
+fn password_setting(location: &str) -> Option<usize> {
+    let is_set =
+        |&(at, name): &(usize, &str)| location[at + name.len()..].trim_start().starts_with('=');
+    location.match_indices("password").find(is_set).map(|(at, _)| at)
 }
 
 /// A service's URL, fit for a message. Works on the text, since the URL may be malformed.
@@ -260,7 +269,7 @@ pub fn without_secrets(location: &str) -> String {
     let name = location.bytes().take_while(u8::is_ascii_alphabetic).count();
     let scheme = if location[name..].starts_with("://") { &location[..name + 3] } else { "" };
     let after_user = location.rfind('@').map(|at| at + 1);
-    let password = location.find("password=");
+    let password = password_setting(location);
     let between = after_user.unwrap_or(scheme.len())..password.unwrap_or(location.len());
     let between = location.get(between).filter(|text| password.is_none() || text.contains('?'));
     match (between.and_then(|text| text.split('?').next()), after_user) {

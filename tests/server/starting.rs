@@ -133,6 +133,7 @@ fn a_wrong_url_is_explained_without_its_password() {
         (format!("postgres://me:hunter2@{closed}/db?sslmode=always"), "sslmode"),
         (format!("mysql://me:hunter2@{closed}/db"), "postgres://"),
         ("host=db password=hunter2".into(), "malformed"),
+        ("host=db password = hunter2".into(), "malformed"),
     ] {
         assert!(!assert_fails(&["--database", &url], says).contains("hunter2"), "{url}");
     }
