@@ -18,18 +18,16 @@ fn tables(database: &Database) -> i64 {
 
 /// A server with accounts, a rated result, and a timed match in play.
 fn lived_in() -> (Server, Table) {
-    let server = Server::on(Database::sqlite(), &[]);
+    let mut server = Server::on(Database::sqlite(), &[]);
+    // Service time must be copied too. The restart makes the server see the jump at once.
     server.database.pass_time(86_400_000);
+    server.restart();
     let accounts = [server.account("Ada"), server.account("Zoë")];
     let mut rated = Table::between(accounts, json!({"kind": "euclid"}), json!({"rated": true}));
     rated.take_one();
     rated.take_one();
     rated.resign(0);
-    let before = server.database.number("SELECT elapsed FROM service");
     let mut timed = Table::between(rated.players, marathon(), json!({"clock": clock(600_000, 0)}));
-    until("the clocks are running", || {
-        server.database.number("SELECT elapsed FROM service") > before
-    });
     timed.take_one();
     timed.take_one();
     (server, timed)
