@@ -12,7 +12,8 @@ fn the_database_of_every_release_opens_whole() {
         let database = Database::sqlite();
         std::fs::copy(format!("{release}.db"), &database.location).unwrap();
         let server = Server::on(database, &[]);
-        let recorded: Value = serde_json::from_slice(&std::fs::read(format!("{release}.json")).unwrap()).unwrap();
+        let recorded: Value =
+            serde_json::from_slice(&std::fs::read(format!("{release}.json")).unwrap()).unwrap();
 
         for (route, answer) in recorded["routes"].as_object().unwrap() {
             assert_has(&server.get(route).json(), answer.clone());
