@@ -178,6 +178,9 @@ fn open_writer(path: &Path) -> Result<Connection> {
     if connection.query_row(foreign, [], |row| row.get(0))? {
         return Err(Error::Unusable("it holds another program's tables".into()));
     }
+    // A move rewrites a whole page, so small pages and rare checkpoints write much less. The page
+    // size applies only to a new database.
+    connection.execute_batch("PRAGMA page_size = 2048; PRAGMA wal_autocheckpoint = 4000")?;
     let mode: String = connection.query_row("PRAGMA journal_mode = WAL", [], |row| row.get(0))?;
     if mode != "wal" {
         return Err(Error::Unusable("its file system cannot hold a write-ahead log".into()));
