@@ -16,6 +16,7 @@ use tokio_tungstenite::{MaybeTlsStream, WebSocketStream, connect_async_with_conf
 pub(super) use self::reply::*;
 pub(super) use self::url::ServerUrl;
 use crate::protocol::Text;
+use crate::referee::TimeControl;
 
 /// How long a handshake or a write may take.
 const STALL: Duration = Duration::from_secs(10);
@@ -23,6 +24,16 @@ const STALL: Duration = Duration::from_secs(10);
 const SILENCE: Duration = Duration::from_secs(30);
 /// The default of 128 KiB is filled with zeros for every socket. Longer messages still arrive.
 const READ_BUFFER_BYTES: usize = 1024;
+
+/// Reads a `--clock` flag.
+pub(super) fn clock(text: &str) -> Result<TimeControl, String> {
+    let (initial, increment) = text.split_once('+').unwrap_or((text, "0"));
+    let millis = |seconds: &str| match seconds.parse::<u32>() {
+        Ok(seconds) => Ok(u64::from(seconds) * 1_000),
+        Err(_) => Err("give whole seconds, such as 60+2"),
+    };
+    TimeControl::new(millis(initial)?, millis(increment)?).map_err(|cause| cause.to_string())
+}
 const MAX_MESSAGE_BYTES: usize = 4 * 1024 * 1024;
 
 /// Why a socket could not be opened, or is of no more use.

@@ -42,7 +42,7 @@ pub struct Args {
     #[arg(long, value_parser = clap::value_parser!(u8).range(0..=1))]
     seat: Option<u8>,
     /// The seconds on each clock and those added for a move, such as 60+2
-    #[arg(long, value_name = "SECONDS+SECONDS", value_parser = clock)]
+    #[arg(long, value_name = "SECONDS+SECONDS", value_parser = crate::cli::remote::clock)]
     clock: Option<TimeControl>,
     /// Keep the matches out of the lobby and the lists
     #[arg(long)]
@@ -109,13 +109,4 @@ fn start(text: &str) -> Result<[u64; 2], &'static str> {
         Some((Ok(a), Ok(b))) => Ok([a, b]),
         _ => Err("give two whole numbers, such as 25,7"),
     }
-}
-
-fn clock(text: &str) -> Result<TimeControl, String> {
-    let (initial, increment) = text.split_once('+').unwrap_or((text, "0"));
-    let millis = |seconds: &str| match seconds.parse::<u32>() {
-        Ok(seconds) => Ok(u64::from(seconds) * 1_000),
-        Err(_) => Err("give whole seconds, such as 60+2"),
-    };
-    TimeControl::new(millis(initial)?, millis(increment)?).map_err(|cause| cause.to_string())
 }

@@ -61,7 +61,7 @@ pub(super) struct Args {
     pace: u64,
 
     /// Give each seat a clock of this many seconds, and an increment, as in 60+2
-    #[arg(long, value_name = "SECONDS", value_parser = clock)]
+    #[arg(long, value_name = "SECONDS", value_parser = crate::cli::remote::clock)]
     clock: Option<TimeControl>,
 
     /// Show the matches in the lobby and the lists
@@ -90,15 +90,6 @@ fn even(text: &str) -> Result<u16, &'static str> {
 
 fn game(name: &str) -> Result<Kind, &'static str> {
     name.replace('-', "_").parse().map_err(|_| "give paint-chain or euclid")
-}
-
-fn clock(text: &str) -> Result<TimeControl, String> {
-    let (initial, increment) = text.split_once('+').unwrap_or((text, "0"));
-    let millis = |seconds: &str| match seconds.parse::<u32>() {
-        Ok(seconds) => Ok(u64::from(seconds) * 1_000),
-        Err(_) => Err("give whole seconds, as in 60 or 60+2"),
-    };
-    TimeControl::new(millis(initial)?, millis(increment)?).map_err(|cause| cause.to_string())
 }
 
 impl Args {
