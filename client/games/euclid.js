@@ -1,5 +1,5 @@
 /** @import { Kind, Rules } from './rules.js' */
-import { number, plural } from '../ui/words.js';
+import { number } from '../ui/words.js';
 
 /** @typedef {{ kind: 'euclid', piles: [number, number] }} PilesGame */
 /** @typedef {{ piles: [number, number] }} Piles */
@@ -54,7 +54,7 @@ function rules({ piles }) {
       sum(position, move).join(' '),
     describeMove(/** @type {Piles} */ position, /** @type {Take} */ { multiple }) {
       const { larger, smaller } = divide(position);
-      const taken = `${number(smaller)} from ${number(larger)} ${plural(multiple, 'time')}`;
+      const taken = `${multiple === 1 ? '' : `${number(multiple)} × `}${number(smaller)} from ${number(larger)}`;
       return `${taken}, which leaves ${number(larger - multiple * smaller)}`;
     },
     describe: (/** @type {Piles} */ { piles: [first, second] }) =>

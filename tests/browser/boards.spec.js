@@ -30,7 +30,7 @@ test('a bot match is played by keyboard alone, and announced', async ({ visit })
   await keyboard.press('Enter');
   await keyboard.press('ArrowRight');
   await keyboard.press('ArrowRight');
-  await expect(spoken(page)).toContainText('Take 7 from 25 2 times, which leaves 11.');
+  await expect(spoken(page)).toContainText('Take 2 × 7 from 25, which leaves 11.');
   await keyboard.press('Enter');
 
   // The only move is preselected, but waits to be played.
