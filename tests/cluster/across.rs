@@ -105,7 +105,7 @@ with_services! {
 
     fn seekers_on_every_node_are_paired_once_each() {
         let cluster = Cluster::start(3);
-        let seekers = Vec::from_iter(cluster.nodes.iter().cycle().take(12).map(Server::guest));
+        let seekers = Vec::from_iter(cluster.nodes.iter().cycle().take(24).map(Server::guest));
         let seats = race(seekers, |mut seeker| {
             seeker.ok(json!({"type": "seek", "game": {"kind": "euclid"}}));
             let id = seeker.expect(json!({"type": "paired"}))["match"].clone();
@@ -116,7 +116,7 @@ with_services! {
             matches.entry(id).or_default()[seat as usize] += 1;
         }
         assert!(matches.values().all(|seats| *seats == [1, 1]), "{matches:?}");
-        assert_eq!(cluster.database.number("SELECT count(*) FROM matches"), 6);
+        assert_eq!(cluster.database.number("SELECT count(*) FROM matches"), 12);
         until("no seek is left", || cluster.database.number("SELECT count(*) FROM seeks") == 0);
     }
 
