@@ -16,6 +16,7 @@ mod load;
 mod player;
 mod remote;
 mod serve;
+mod signal;
 mod solve;
 mod table;
 

@@ -7,11 +7,13 @@ use std::process::ExitCode;
 use std::time::Duration;
 
 use clap::builder::BoolishValueParser;
+use futures_util::FutureExt;
 use ipnet::IpNet;
 use tracing_subscriber::filter::{EnvFilter, FilterExt, filter_fn};
 use tracing_subscriber::prelude::*;
 
 use super::database::Database;
+use super::signal;
 use crate::{Server, ServerBuilder};
 
 /// Serve the page and the games (the default command)
@@ -82,7 +84,9 @@ pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
         tracing::warn!(%cause, "cannot raise the limit on open files");
     }
     super::runtime()?.block_on(async {
-        let stop = stop_signal()?;
+        signal::survive_file_size_limit()?;
+        // Listens before the start, so that a signal during it is not lost.
+        let stop = signal::interruption()?.map(|_| tracing::info!("stopping"));
         let server = settings(args).bind().await?;
         // Whether anyone reads this is no reason to stop serving.
         let _ = std::io::stdout().write_all(banner(&server).as_bytes());
@@ -148,28 +152,4 @@ fn banner(server: &Server) -> String {
         banner += &format!("Metrics are at http://{}/metrics\n", server.metrics_addr());
     }
     banner
-}
-
-/// Listens from now on, so that a signal during the start is not lost.
-#[cfg(unix)]
-fn stop_signal() -> std::io::Result<impl Future<Output = ()>> {
-    use tokio::signal::unix::{SignalKind, signal};
-
-    // With a handler, passing a limit on file size is a failed write and not the end.
-    const SIGXFSZ: i32 = 25;
-    drop(signal(SignalKind::from_raw(SIGXFSZ))?);
-    let (mut terminate, mut interrupt) =
-        (signal(SignalKind::terminate())?, signal(SignalKind::interrupt())?);
-    Ok(async move {
-        tokio::select! {
-            _ = terminate.recv() => {}
-            _ = interrupt.recv() => {}
-        }
-        tracing::info!("stopping");
-    })
-}
-
-#[cfg(not(unix))]
-fn stop_signal() -> std::io::Result<impl Future<Output = ()>> {
-    Ok(async { drop(tokio::signal::ctrl_c().await) })
 }

@@ -20,7 +20,7 @@ use self::play::Halt;
 use self::score::Score;
 use self::session::Session;
 use self::table::Table;
-use super::engine::{self, Engine};
+use super::engine::Engine;
 use super::input::note;
 
 /// How long a resignation may hold up the exit.
@@ -36,7 +36,7 @@ struct Bridge<'a> {
 
 pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
     super::runtime()?.block_on(async {
-        let interruption = engine::interruption()?;
+        let interruption = super::signal::interruption()?;
         let request = args.opening_request()?;
         let identity = Identity::load(args.name.clone(), args.token_file.as_deref())?;
         // Before any seat is taken, so that a misspelt command wastes nobody's match.

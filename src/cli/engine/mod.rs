@@ -3,7 +3,6 @@
 mod args;
 mod fault;
 mod process;
-mod signal;
 
 use std::time::Duration;
 
@@ -16,7 +15,6 @@ pub(super) use self::args::{GameName, Program, seconds};
 use self::fault::Cause;
 pub(super) use self::fault::Fault;
 use self::process::Process;
-pub(super) use self::signal::interruption;
 use crate::rules::{Game, Move, Position, Seat};
 
 /// How long an engine may think, unless the user or a clock says otherwise.

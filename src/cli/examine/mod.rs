@@ -103,7 +103,7 @@ fn examine(args: &Args) -> anyhow::Result<ExitCode> {
     // One thread, since a hand-off for each answer would take longer than most engines do.
     let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
     let ending = runtime.block_on(async {
-        let interruption = engine::interruption()?;
+        let interruption = super::signal::interruption()?;
         let mut engine = match Engine::start(&args.engine) {
             Ok(engine) => engine,
             Err(fault) => return io::Result::Ok(Ok(Verdict::Faulty(fault))),

@@ -1,4 +1,4 @@
-//! Being asked to stop.
+//! Signals from the operating system.
 
 use std::io;
 use std::process::ExitCode;
@@ -24,4 +24,16 @@ pub fn interruption() -> io::Result<impl Future<Output = ExitCode>> {
         let _ = tokio::signal::ctrl_c().await;
         ExitCode::from(130)
     })
+}
+
+/// With a handler, passing a limit on file size is a failed write and not the end of the process.
+pub fn survive_file_size_limit() -> io::Result<()> {
+    #[cfg(unix)]
+    {
+        use tokio::signal::unix::{SignalKind, signal};
+
+        const SIGXFSZ: i32 = 25;
+        drop(signal(SignalKind::from_raw(SIGXFSZ))?);
+    }
+    Ok(())
 }
