@@ -190,20 +190,53 @@ pub struct Ref(pub(super) Box<str>);
 
 const MAX_REF_BYTES: usize = 128;
 
+impl Ref {
+    fn read(value: Option<Value>) -> Result<Option<Self>, Problem> {
+        let Some(value) = value.filter(|value| !value.is_null()) else { return Ok(None) };
+        let is_short_text = value.as_str().is_some_and(|text| text.len() <= MAX_REF_BYTES);
+        if value.is_i64() || value.is_u64() || is_short_text {
+            return Ok(Some(Self(value.to_string().into())));
+        }
+        let shape = format!("`ref` is an integer or up to {MAX_REF_BYTES} bytes of text.");
+        Err(Problem::bad_message(shape))
+    }
+}
+
 impl Request {
     /// Reads one frame. The `ref` comes back even when the rest is refused.
     pub fn parse(frame: &str) -> (Option<Ref>, Result<Self, Problem>) {
+        match Self::parse_sound_move(frame) {
+            Some((reference, request)) => (reference, Ok(request)),
+            None => Self::parse_any(frame),
+        }
+    }
+
+    /// Most frames are moves with nothing wrong, which can be read without building a tree.
+    fn parse_sound_move(frame: &str) -> Option<(Option<Ref>, Self)> {
+        #[derive(Deserialize)]
+        #[serde(deny_unknown_fields)]
+        struct Frame<'a> {
+            r#type: &'a str,
+            r#match: &'a str,
+            ply: u64,
+            r#move: Move,
+            r#ref: Option<Value>,
+        }
+
+        // Serde would also read a struct from an array.
+        let frame: Frame = frame.starts_with('{').then(|| serde_json::from_str(frame).ok())??;
+        let play = Play { id: frame.r#match.into(), ply: frame.ply, made: frame.r#move };
+        (frame.r#type == "move").then_some((Ref::read(frame.r#ref).ok()?, Self::Move(play)))
+    }
+
+    fn parse_any(frame: &str) -> (Option<Ref>, Result<Self, Problem>) {
         let mut fields = match parse_object(frame.as_bytes()) {
             Ok(fields) => fields,
             Err(problem) => return (None, Err(problem)),
         };
-        let reference = match fields.remove("ref") {
-            None | Some(Value::Null) => None,
-            Some(value) if is_ref(&value) => Some(Ref(value.to_string().into())),
-            Some(_) => {
-                let shape = format!("`ref` is an integer or up to {MAX_REF_BYTES} bytes of text.");
-                return (None, Err(Problem::bad_message(shape)));
-            }
+        let reference = match Ref::read(fields.remove("ref")) {
+            Ok(reference) => reference,
+            Err(problem) => return (None, Err(problem)),
         };
         let request = match fields.remove("type") {
             Some(Value::String(name)) => from_object(Map::from_iter([(name, fields.into())])),
@@ -216,10 +249,6 @@ impl Request {
 /// The match that a frame names, however wrong the rest of it is.
 pub fn match_named(frame: &str) -> Option<uuid::Uuid> {
     parse_object(frame.as_bytes()).ok()?.get("match")?.as_str()?.parse().ok()
-}
-
-fn is_ref(value: &Value) -> bool {
-    value.is_i64() || value.is_u64() || value.as_str().is_some_and(|s| s.len() <= MAX_REF_BYTES)
 }
 
 /// Reads an HTTP body by the same rules as a frame.
@@ -257,4 +286,73 @@ fn from_object<T: DeserializeOwned>(fields: Map<String, Value>) -> Result<T, Pro
         // The message quotes the request, which may be long.
         Problem::bad_message(message.chars().take(500).collect::<String>())
     })
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+    use proptest::sample::select;
+    use proptest::test_runner::{Config, RngSeed};
+
+    use super::*;
+
+    const SOUND: [&str; 4] =
+        [r#""type":"move""#, r#""match":"m""#, r#""ply":3"#, r#""move":{"multiple":2}"#];
+    const ODD: [&str; 16] = [
+        r#""type":"resign""#,
+        r#""type":"m\u006fve""#,
+        r#""match":7"#,
+        r#""ply":3.0"#,
+        r#""ply":-0"#,
+        r#""move":{"start":18446744073709551615}"#,
+        r#""move":{"start":null,"multiple":1}"#,
+        r#""move":{"start":1,"start":2}"#,
+        r#""move":[1,null]"#,
+        r#""move":{}"#,
+        r#""ref":-5"#,
+        r#""ref":"\"r\"""#,
+        r#""ref":null"#,
+        r#""ref":1.5"#,
+        r#""ref":[[[[[[[[[[[[[[[[[[[[]]]]]]]]]]]]]]]]]]]]"#,
+        r#""other":1"#,
+    ];
+
+    fn object(fields: &[&str]) -> String {
+        format!("{{{}}}", fields.join(","))
+    }
+
+    fn contents(reference: Option<Ref>, request: Request) -> (Option<Box<str>>, String, u64, Move) {
+        let Request::Move(Play { id, ply, made }) = request else { panic!("it is not a move") };
+        (reference.map(|Ref(json)| json), id, ply, made)
+    }
+
+    #[test]
+    fn an_ordinary_move_takes_the_short_way() {
+        let (reference, request) = Request::parse_sound_move(&object(&SOUND)).unwrap();
+        assert_eq!(contents(reference, request), (None, "m".into(), 3, Move::Take { multiple: 2 }));
+    }
+
+    proptest! {
+        #![proptest_config(Config {
+            cases: 5_000,
+            rng_seed: RngSeed::Fixed(1),
+            failure_persistence: None,
+            ..Config::default()
+        })]
+
+        #[test]
+        fn the_short_way_reads_nothing_differently(
+            fields in (
+                proptest::sample::subsequence(&SOUND[..], 3..=4),
+                proptest::collection::vec(select(&ODD[..]), 0..3),
+            ).prop_map(|(sound, odd)| [sound, odd].concat()).prop_shuffle()
+        ) {
+            let frame = object(&fields);
+            if let Some((reference, request)) = Request::parse_sound_move(&frame) {
+                let (expected_reference, expected) = Request::parse_any(&frame);
+                let expected = contents(expected_reference, expected.unwrap());
+                prop_assert_eq!(contents(reference, request), expected);
+            }
+        }
+    }
 }
