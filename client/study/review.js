@@ -62,6 +62,16 @@ function noSlip(match, { winner }) {
   return `${held} ${wasHelpless ? NEVER_CHOOSES : 'No move of yours could have won.'} A rematch swaps the seats.`;
 }
 
+/**
+ * The reasons use ideas that a first match has not taught.
+ * @param {MatchView} match
+ */
+function lessonOffer({ game: { kind } }) {
+  const ideas = kind === 'euclid' ? 'the golden ratio' : 'row values and xor';
+  const lesson = h('a', { href: `#/learn/${kind}` }, 'Take the lesson.');
+  return h('p.hint', null, `New to ${ideas}? `, lesson);
+}
+
 /** @type {Panel} */
 export function reviewPanel(table) {
   const historian = createAnalyst();
@@ -159,6 +169,7 @@ export function reviewPanel(table) {
           analysis.winner === match.you &&
           button('Play it out', () => retry(match, resumed), { icon: 'bot' }),
       ),
+      slip && lessonOffer(match),
     ];
   }
 

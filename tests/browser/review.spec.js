@@ -66,6 +66,7 @@ test('on a phone, a lost ring is reviewed with its values, and retried', async (
   await expect(status(page)).toContainText('Your turn');
   await playBySolver(page, { paint: 3, wins: false });
   await playUntilResult(page, () => move(page));
+  await expect(link(page, 'Take the lesson.')).toHaveAttribute('href', '#/learn/paint_chain');
   await button(page, 'Show move 2').tap();
   await expect(review(page)).toContainText('splits the row of 20 into 4 and 13');
   await expect(ticks(page)).toHaveCount(4);
