@@ -94,10 +94,8 @@ export function invitationPanel({ followed: { id } }) {
           'section.card.invitation',
           { key: 'own', 'aria-label': 'Your own invitation' },
           h('h2', null, 'This is your own invitation'),
-          h('p', null, 'To try both sides, this tab can play as someone else.'),
-          button('Take the other seat as a second guest', () => sitAsSecondGuest(id), {
-            look: 'primary',
-          }),
+          h('p', null, 'To try both sides, this tab can take the other seat.'),
+          button('Join as a second guest', () => sitAsSecondGuest(id), { look: 'primary' }),
         ),
       h(
         'section.card.invitation',

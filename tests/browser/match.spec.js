@@ -104,7 +104,7 @@ test('the creator can take the other seat as a second guest', async ({ visit }) 
   const opening = host.context().waitForEvent('page');
   await host.getByRole('link', { name: 'Try the other seat in a new tab' }).click();
   const tab = await opening;
-  await button(tab, 'Take the other seat as a second guest').click();
+  await button(tab, 'Join as a second guest').click();
   await expect(tab.getByRole('application')).toBeVisible();
   await tab.reload();
   await host.reload();
