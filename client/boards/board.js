@@ -51,6 +51,8 @@ import { ringLayout } from './ring.js';
 
 /** @type {Record<KindName, (scene: Scene, width: number, isPicture: boolean) => Layout>} */
 const LAYOUTS = { paint_chain: ringLayout, euclid: pilesLayout };
+/** In less, the margins would leave no room to draw, so the board keeps its last width. */
+const LEAST_WIDTH = 120;
 
 /**
  * A small still drawing of a scene, which scales to its container.
@@ -189,7 +191,7 @@ export function createBoard() {
         {
           /** @param {number} measured */
           measured(measured) {
-            width = Math.floor(measured) || width;
+            if (measured >= LEAST_WIDTH) width = Math.floor(measured);
           },
         },
         h(

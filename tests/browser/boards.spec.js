@@ -156,3 +156,13 @@ test('the smallest starts are playable', async ({ visit }) => {
     await expect(result(page)).toBeFocused();
   }
 });
+
+test('a ring survives a window squeezed to nothing', async ({ visit }) => {
+  const page = await visit('#/analysis/paint_chain/23-3');
+  await expect(board(page)).toBeVisible();
+  await page.setViewportSize({ width: 40, height: 40 });
+  await page.evaluate(async () => {
+    for (let frame = 0; frame < 3; frame++) await new Promise(requestAnimationFrame);
+  });
+  expect(Number(await page.locator('.groove').getAttribute('r'))).toBeGreaterThan(0);
+});
