@@ -1,0 +1,1 @@
+//! Other people's programs: running them, and examining their answers.
