@@ -37,6 +37,10 @@ reasons: Reasons,
  */
 explanation: string,
 /**
+ * The explanation, for a page that has other languages.
+ */
+sentences: Array<Sentence>,
+/**
  * Help for the seat to move, or null once the game is over.
  */
 hints: Hints | null,
@@ -48,6 +52,11 @@ review: Array<ReviewedMove>,
  * The index in `review` of the last move that gave the win away, or null if none did.
  */
 last_giveaway: number | null, };
+
+/**
+ * A number, a list of numbers, or text that is shown as it is.
+ */
+export type Argument = number | Array<number> | string;
 
 export type ChangePassword = { password: string, new_password: string, };
 
@@ -103,7 +112,7 @@ running: Seat | null, };
 /**
  * Why a request was refused. Later versions may add codes.
  */
-export type Code = "bad_message" | "hello_required" | "bad_token" | "bad_name" | "bad_game" | "bad_clock" | "no_such_match" | "match_full" | "rate_limited" | "unavailable" | "not_seated" | "not_started" | "match_over" | "stale_ply" | "not_your_turn" | "illegal_move" | "match_not_over" | "no_rematch" | "cannot_be_rated" | "account_required" | "bad_chat" | "chat_off" | "not_following" | "name_taken" | "bad_password" | "wrong_password" | "already_registered" | "banned" | "no_such_player" | "not_found" | "method_not_allowed" | "too_large" | "too_slow";
+export type Code = "bad_message" | "hello_required" | "bad_token" | "bad_name" | "bad_game" | "bad_clock" | "no_such_match" | "match_full" | "rate_limited" | "unavailable" | "not_seated" | "not_started" | "match_over" | "stale_ply" | "not_your_turn" | "illegal_move" | "match_not_over" | "no_rematch" | "cannot_be_rated" | "account_required" | "bad_chat" | "chat_off" | "not_following" | "name_taken" | "bad_password" | "wrong_password" | "already_registered" | "banned" | "no_such_player" | "not_found" | "method_not_allowed" | "too_large" | "too_slow" | "damaged_match";
 
 /**
  * How a timed match will end, short of the clock, if the seat on turn does nothing.
@@ -211,6 +220,10 @@ export type Hints = {
  * Who wins; the idea, without the move; and the move.
  */
 steps: [string, string, string],
+/**
+ * The steps, for a page that has other languages.
+ */
+sentences: [Array<Sentence>, Array<Sentence>, Array<Sentence>],
 /**
  * The move of the last step: the clearest win or, in a lost position, the hardest trap.
  */
@@ -467,9 +480,13 @@ export type Presence = { seats: [boolean, boolean], spectators: number, };
  */
 export type Problem = { code: Code,
 /**
- * A sentence that can be shown to a player.
+ * English that can be shown to a player.
  */
 message: string,
+/**
+ * The same, for a page that has other languages.
+ */
+sentences: Array<Sentence>,
 /**
  * The match that the request named.
  */
@@ -598,7 +615,11 @@ best: Move | null,
 /**
  * Why, in plain words, for any reader.
  */
-reason: string, };
+reason: string,
+/**
+ * The reason, for a page that has other languages.
+ */
+sentences: Array<Sentence>, };
 
 /**
  * Why a position in Paint Chain is won or lost.
@@ -666,6 +687,11 @@ game: GameRequest, clock?: ClockRequest | null, rated?: boolean | null, };
  * People who are seeking the same kind of match.
  */
 export type SeekPool = { kind: Kind, clock: TimeControl | null, rated: boolean, players: number, };
+
+/**
+ * A sentence in no language: its key in the page's catalogues, and its arguments.
+ */
+export type Sentence = { key: string, args: { [key in string]: Argument }, };
 
 export type ShownRating = { value: number,
 /**

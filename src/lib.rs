@@ -11,6 +11,7 @@
 //! # Ok::<(), lastmove::rules::BadGame>(())
 //! ```
 
+mod catalogue;
 mod cli;
 #[cfg(any(test, fuzzing))]
 #[doc(hidden)]

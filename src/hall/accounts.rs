@@ -5,6 +5,7 @@ use super::client::Visitor;
 use super::room::Signal;
 use super::session::Caller;
 use super::{Farewell, password, text, view};
+use crate::catalogue::say;
 use crate::protocol::{ChangePassword, Code, Credentials, Hello, Message, Problem, SignOut};
 use crate::store::{Identity, Naming, Token, new_id};
 
@@ -15,7 +16,7 @@ impl Caller {
         let generation = self.hall.players.generation();
         let (identity, token) = match (hello.token, hello.name) {
             (Some(_), Some(_)) => {
-                return Err(Problem::bad_message("`hello` takes a `name` or a `token`, not both."));
+                return Err(Problem::bad_message(say!("error.name_and_token")));
             }
             (Some(token), None) => self.returning(&token).await?,
             (None, name) => self.new_guest(name).await?,
@@ -31,8 +32,7 @@ impl Caller {
     }
 
     async fn returning(&self, token: &str) -> Result<(Identity, Token), Problem> {
-        let unknown =
-            || Problem::new(Code::BadToken, "That token is not known here, or has been ended.");
+        let unknown = || Problem::new(Code::BadToken, say!("error.bad_token"));
         let token = token.parse().map_err(|()| unknown())?;
         let identity = self.hall.store.authenticate(token).await?.ok_or_else(unknown)?;
         Ok((unless_banned(identity)?, token))
@@ -65,7 +65,7 @@ impl Caller {
         Credentials { name, password }: Credentials,
     ) -> Answer {
         if who.identity.account {
-            return Err(Problem::new(Code::AlreadyRegistered, "You already have an account."));
+            return Err(Problem::new(Code::AlreadyRegistered, say!("error.already_registered")));
         }
         let naming = text::account_name(&name)?;
         password::check(&password)?;
@@ -79,7 +79,7 @@ impl Caller {
         who.identity.name = naming.name.as_str().into();
         who.identity.account |= hash.is_some();
         if !self.hall.store.name_player(who.id(), naming, hash).await? {
-            let reason = "An account has that name, or one that looks like it.";
+            let reason = say!("error.name_taken");
             return Err(Problem::new(Code::NameTaken, reason));
         }
         self.client.identify(who.clone());
@@ -88,7 +88,7 @@ impl Caller {
     }
 
     pub async fn sign_in(self, Credentials { name, password }: Credentials) -> Answer {
-        let wrong = || Problem::new(Code::WrongPassword, "No account has that name and password.");
+        let wrong = || Problem::new(Code::WrongPassword, say!("error.wrong_credentials"));
         self.hall.limits.passwords.check(self.address)?;
         let skeleton = text::name(&name).map_err(|_| wrong())?.skeleton;
         // Accounts' names are public, so answering sooner for an unknown one gives nothing away.
@@ -124,10 +124,10 @@ impl Caller {
 
     async fn confirm(&self, who: &Visitor, password: String) -> Result<(), Problem> {
         if !who.identity.account {
-            return Err(Problem::new(Code::AccountRequired, "A guest has no password."));
+            return Err(Problem::new(Code::AccountRequired, say!("error.guest_has_no_password")));
         }
         self.hall.limits.passwords.check(self.address)?;
-        let wrong = || Problem::new(Code::WrongPassword, "That is not your password.");
+        let wrong = || Problem::new(Code::WrongPassword, say!("error.wrong_password"));
         self.prove(&who.identity, password, wrong).await.map(drop)
     }
 
@@ -163,7 +163,7 @@ impl Caller {
 
 fn unless_banned(identity: Identity) -> Result<Identity, Problem> {
     if identity.banned {
-        return Err(Problem::new(Code::Banned, "This player has been banned from the server."));
+        return Err(Problem::new(Code::Banned, say!("error.banned")));
     }
     Ok(identity)
 }

@@ -6,9 +6,10 @@ use super::Limits;
 use super::client::{Reply, Visitor};
 use super::room::Ask;
 use super::session::Caller;
-use crate::protocol::{ClockRequest, Code, Create, Exhibit, Problem, Start};
+use crate::catalogue::say;
+use crate::protocol::{ClockRequest, Code, Create, Exhibit, Problem};
 use crate::referee::{Occupant, Setup, TimeControl};
-use crate::rules::Seat;
+use crate::rules::{Seat, StartChoice};
 use crate::solver;
 use crate::store::{Creation, NewMatch, Person, Quota, Record, new_id};
 
@@ -63,17 +64,16 @@ impl Caller {
                 Ok((id, Some(Record { id, people: state.players().map(|p| p.map(guest)), state })))
             }
             (Creation::OverQuota, Some(Quota::Waiting { most, .. })) => {
-                let reason =
-                    format!("You have {most} matches waiting for an opponent: cancel one.");
-                Err(Problem::limited("open_matches_per_player", &reason, Limits::WHEN_FULL))
+                let reason = say!("limit.open_matches_per_player", most);
+                Err(Problem::limited("open_matches_per_player", reason, Limits::WHEN_FULL))
             }
             (Creation::OverQuota, Some(Quota::Unfinished { most, .. })) => {
-                let reason = format!("You have {most} unfinished matches: finish or resign one.");
-                Err(Problem::limited("unfinished_matches_per_player", &reason, Limits::WHEN_FULL))
+                let reason = say!("limit.unfinished_matches_per_player", most);
+                Err(Problem::limited("unfinished_matches_per_player", reason, Limits::WHEN_FULL))
             }
             (Creation::OverQuota, _) => {
-                let reason = format!("{} exhibitions are already on.", Limits::EXHIBITIONS);
-                Err(Problem::limited("exhibitions", &reason, Limits::WHEN_FULL))
+                let reason = say!("limit.exhibitions", most = Limits::EXHIBITIONS);
+                Err(Problem::limited("exhibitions", reason, Limits::WHEN_FULL))
             }
         }
     }
@@ -91,18 +91,20 @@ fn terms(who: &Visitor, request: &Create) -> Result<Setup, Problem> {
         [("key", &request.key, MAX_KEY_BYTES), ("group", &request.group, MAX_GROUP_BYTES)]
     {
         if text.as_ref().is_some_and(|text| text.len() > most) {
-            return Err(Problem::bad_message(format!("`{field}` is at most {most} bytes long.")));
+            return Err(Problem::bad_message(say!("error.field_too_long", field, most)));
         }
     }
     let opening = request.moves.clone().unwrap_or_default();
     let (game, dealt) = match request.game.check()? {
-        Start::Dealt(kind) if opening.is_empty() => (solver::deal(kind, &mut rand::rng()), true),
+        StartChoice::Dealt(kind) if opening.is_empty() => {
+            (solver::deal(kind, &mut rand::rng()), true)
+        }
         _ => (request.game.chosen()?, false),
     };
     let rated = request.rated.unwrap_or(false);
     if rated {
         if !dealt || request.seat.is_some() || request.bot.is_some() {
-            let reason = "A rated match has a dealt start, drawn seats and no bot.";
+            let reason = say!("error.cannot_be_rated");
             return Err(Problem::new(Code::CannotBeRated, reason));
         }
         check_may_play_rated(who)?;
@@ -129,7 +131,7 @@ pub(super) fn check_may_play_rated(who: &Visitor) -> Result<(), Problem> {
         return Err(crate::referee::Refusal::EngineInRated.into());
     }
     if !who.identity.account {
-        return Err(Problem::new(Code::AccountRequired, "Rated matches need an account."));
+        return Err(Problem::new(Code::AccountRequired, say!("error.rated_needs_account")));
     }
     Ok(())
 }
@@ -138,5 +140,5 @@ pub(super) fn time_control(clock: Option<ClockRequest>) -> Result<Option<TimeCon
     let check = |clock: ClockRequest| {
         TimeControl::new(clock.initial_ms.0, clock.increment_ms.map_or(0, |size| size.0))
     };
-    clock.map(check).transpose().map_err(|cause| Problem::new(Code::BadClock, cause))
+    clock.map(check).transpose().map_err(Problem::from)
 }

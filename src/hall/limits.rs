@@ -11,6 +11,7 @@ use governor::clock::{Clock, DefaultClock};
 use governor::{DefaultDirectRateLimiter, DefaultKeyedRateLimiter, Quota, RateLimiter};
 use uuid::Uuid;
 
+use crate::catalogue::{Sentence, say};
 use crate::protocol::Problem;
 use crate::store;
 
@@ -31,49 +32,38 @@ impl From<IpAddr> for Address {
 #[derive(Clone, Copy)]
 struct Rule {
     name: &'static str,
-    reason: &'static str,
+    reason: fn() -> Sentence,
     burst: u32,
     period: Duration,
 }
 
-const fn rule(name: &'static str, burst: u32, period_us: u64, reason: &'static str) -> Rule {
+const fn rule(name: &'static str, burst: u32, period_us: u64, reason: fn() -> Sentence) -> Rule {
     Rule { name, reason, burst, period: Duration::from_micros(period_us) }
 }
 
 const SECOND: u64 = 1_000_000;
 const SOCKET_REQUESTS: Rule =
-    rule("requests_per_socket", 1_000, SECOND / 200, "This socket is sending too many requests.");
-const REQUESTS: Rule = rule(
-    "requests_per_address",
-    5_000,
-    SECOND / 2_000,
-    "Your address is sending too many requests.",
-);
-const API_CALLS: Rule = rule(
-    "api_calls_per_address",
-    1_000,
-    SECOND / 200,
-    "Your address is making too many API calls.",
-);
+    rule("requests_per_socket", 1_000, SECOND / 200, || say!("limit.requests_per_socket"));
+const REQUESTS: Rule =
+    rule("requests_per_address", 5_000, SECOND / 2_000, || say!("limit.requests_per_address"));
+const API_CALLS: Rule =
+    rule("api_calls_per_address", 1_000, SECOND / 200, || say!("limit.api_calls_per_address"));
 const GUESTS: Rule =
-    rule("guests_per_address", 300, 2 * SECOND, "Too many new guests have come from your address.");
+    rule("guests_per_address", 300, 2 * SECOND, || say!("limit.guests_per_address"));
 const PLAYER_MATCHES: Rule =
-    rule("matches_per_player", 100, SECOND, "You are starting matches too quickly.");
-const ADDRESS_MATCHES: Rule = rule(
-    "matches_per_address",
-    1_000,
-    SECOND / 20,
-    "Your address is starting matches too quickly.",
-);
-const CHAT: Rule = rule("chat_per_player", 5, 2 * SECOND, "You are chatting too quickly.");
+    rule("matches_per_player", 100, SECOND, || say!("limit.matches_per_player"));
+const ADDRESS_MATCHES: Rule =
+    rule("matches_per_address", 1_000, SECOND / 20, || say!("limit.matches_per_address"));
+const CHAT: Rule = rule("chat_per_player", 5, 2 * SECOND, || say!("limit.chat_per_player"));
 const CHANGES: Rule =
-    rule("changes_per_player", 20, 10 * SECOND, "You are changing your details too often.");
+    rule("changes_per_player", 20, 10 * SECOND, || say!("limit.changes_per_player"));
 const PASSWORDS: Rule =
-    rule("passwords_per_address", 300, SECOND, "Your address has sent too many passwords.");
-const GUESSES: Rule =
-    rule("attempts_per_account_and_address", 10, 60 * SECOND, "Too many attempts at this account.");
+    rule("passwords_per_address", 300, SECOND, || say!("limit.passwords_per_address"));
+const GUESSES: Rule = rule("attempts_per_account_and_address", 10, 60 * SECOND, || {
+    say!("limit.attempts_per_account")
+});
 const ALL_GUESSES: Rule =
-    rule("attempts_per_account", 100, 10 * SECOND, "Too many attempts at this account.");
+    rule("attempts_per_account", 100, 10 * SECOND, || say!("limit.attempts_per_account"));
 
 impl Rule {
     fn quota(self) -> Quota {
@@ -84,7 +74,7 @@ impl Rule {
     fn refuse(self, until: governor::NotUntil<<DefaultClock as Clock>::Instant>) -> Problem {
         Problem::limited(
             self.name,
-            self.reason,
+            (self.reason)(),
             until.wait_time_from(DefaultClock::default().now()),
         )
     }
@@ -141,8 +131,8 @@ impl Occupancy {
         let Some(held) = &self.held else { return Ok(Place(None)) };
         let mut count = held.entry(address).or_default();
         if *count >= self.most {
-            let reason = format!("Your address already has {} connections open.", self.most);
-            return Err(Problem::limited(self.name, &reason, Limits::WHEN_FULL));
+            let reason = say!("limit.connections_per_address", most = self.most);
+            return Err(Problem::limited(self.name, reason, Limits::WHEN_FULL));
         }
         *count += 1;
         Ok(Place(Some((address, held.clone()))))

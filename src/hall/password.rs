@@ -5,13 +5,14 @@ use argon2::password_hash::{PasswordHasher, PasswordVerifier, phc::PasswordHash}
 use unicode_normalization::UnicodeNormalization;
 
 use super::pool::Pool;
+use crate::catalogue::say;
 use crate::protocol::{Code, Problem};
 
 pub fn check(password: &str) -> Result<(), Problem> {
     if (8..=128).contains(&password.chars().count()) {
         return Ok(());
     }
-    Err(Problem::new(Code::BadPassword, "A password has from 8 to 128 characters."))
+    Err(Problem::new(Code::BadPassword, say!("error.bad_password")))
 }
 
 /// Slow, and takes 19 MiB.

@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use tokio::sync::Semaphore;
 
+use crate::catalogue::say;
 use crate::protocol::Problem;
 
 /// Long enough for a whole class to sign in at once on a slow machine.
@@ -27,7 +28,7 @@ impl Pool {
     ) -> Result<T, Problem> {
         let thread = tokio::time::timeout(MAX_WAIT, self.threads.clone().acquire_owned()).await;
         let thread =
-            thread.map_err(|_| Problem::limited(self.name, "The server is busy.", MAX_WAIT))?;
+            thread.map_err(|_| Problem::limited(self.name, say!("limit.busy"), MAX_WAIT))?;
         let done = tokio::task::spawn_blocking(move || {
             let _held_even_if_the_caller_leaves = thread;
             work()

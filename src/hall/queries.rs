@@ -5,6 +5,7 @@ use uuid::Uuid;
 use super::client::Visitor;
 use super::session::Caller;
 use super::{Hall, text, view};
+use crate::catalogue::say;
 use crate::protocol::{Code, GameRating, Leader, Leaderboard, MatchPage, MatchQuery, MatchView};
 use crate::protocol::{Message, MyMatches, Player, Problem, Profile, RatingPoint};
 use crate::store::{self, Crowd, Filter, Identity, Page, Record, birth_of};
@@ -31,7 +32,7 @@ impl Hall {
     pub async fn list_matches(&self, query: MatchQuery) -> Result<MatchPage, Problem> {
         let size = query.limit.unwrap_or(PAGE);
         if !(1..=MAX_PAGE).contains(&size) {
-            return Err(Problem::bad_message(format!("`limit` is from 1 to {MAX_PAGE}.")));
+            return Err(Problem::bad_message(say!("error.bad_limit", most = MAX_PAGE)));
         }
         let filter = match (query.player, query.group) {
             (None, None) => Filter::Public(query.status),
@@ -40,7 +41,7 @@ impl Hall {
             }
             (None, Some(group)) => Filter::Group(group, query.status),
             (Some(_), Some(_)) => {
-                return Err(Problem::bad_message("Give `player` or `group`, not both."));
+                return Err(Problem::bad_message(say!("error.player_and_group")));
             }
         };
         self.page(filter, query.cursor, size, None).await
@@ -74,7 +75,7 @@ impl Hall {
 
     async fn find_player(&self, id_or_name: &str) -> Result<Identity, Problem> {
         let found = find_player(&self.store, id_or_name).await?;
-        found.ok_or_else(|| Problem::new(Code::NoSuchPlayer, "No player has that id or name."))
+        found.ok_or_else(|| Problem::new(Code::NoSuchPlayer, say!("error.no_such_player")))
     }
 
     async fn page(
@@ -85,8 +86,7 @@ impl Hall {
         reader: Option<Uuid>,
     ) -> Result<MatchPage, Problem> {
         let cursor = cursor.map(|cursor| cursor.parse()).transpose();
-        let cursor =
-            cursor.map_err(|_| Problem::bad_message("`cursor` is not the `next` of a page."))?;
+        let cursor = cursor.map_err(|_| Problem::bad_message(say!("error.bad_cursor")))?;
         let Page { records, next } = self.store.list(filter, cursor, size).await?;
         let next = next.map(|id| id.simple().to_string());
         Ok(MatchPage { matches: self.views(&records, reader).await?, next })

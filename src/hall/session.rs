@@ -9,6 +9,7 @@ use super::client::{Reply, Visitor};
 use super::limits::SocketRate;
 use super::room::{Ask, Letter};
 use super::{Address, Client, Farewell, Hall, Limits, text};
+use crate::catalogue::say;
 use crate::protocol::{About, Code, Message, Play, Problem, Request, Say, match_named};
 
 /// A socket is closed when it has been refused this many more times than it has been served.
@@ -119,11 +120,13 @@ impl Caller {
             (Request::SignIn(credentials), _) => later(reply, me().sign_in(credentials)),
             (Request::Hello(hello), None) => later(reply, me().hello(hello)),
             (Request::Hello(_), Some(_)) => {
-                done(reply, Err(Problem::bad_message("This socket has already said `hello`.")))
+                done(reply, Err(Problem::bad_message(say!("error.second_hello"))))
             }
-            (_, None) => {
-                self.refuse(frame, reply, Problem::new(Code::HelloRequired, "Say `hello` first."))
-            }
+            (_, None) => self.refuse(
+                frame,
+                reply,
+                Problem::new(Code::HelloRequired, say!("error.hello_required")),
+            ),
 
             (Request::Join(About { id }), Some(_)) => self.ask(&id, reply, |_| Ok(Ask::Join)),
             (Request::Move(Play { id, ply, made }), Some(_)) => {
@@ -181,7 +184,7 @@ impl Caller {
 impl Hall {
     fn check_chat(&self, who: &Visitor, said: &str) -> Result<Arc<str>, Problem> {
         if !self.settings.chat {
-            return Err(Problem::new(Code::ChatOff, "Chat is turned off on this server."));
+            return Err(Problem::new(Code::ChatOff, say!("error.chat_off")));
         }
         let said = text::chat(said)?;
         self.limits.chat.check(who.id()).map(|()| said.into())
@@ -196,8 +199,8 @@ impl Hall {
         }
         let is_over = |other: &Uuid| self.rooms.summary(*other).is_none_or(|room| room.finished);
         let Some(oldest) = client.following().into_iter().find(is_over) else {
-            let reason = format!("A socket follows at most {most} matches: `unwatch` one.");
-            return Err(Problem::limited("matches_per_socket", &reason, Limits::WHEN_FULL));
+            let reason = say!("limit.matches_per_socket", most);
+            return Err(Problem::limited("matches_per_socket", reason, Limits::WHEN_FULL));
         };
         client.unfollow(oldest);
         self.rooms.notify(oldest, Letter::Leave(client.clone()));

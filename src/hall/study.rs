@@ -5,7 +5,7 @@ use serde::Serialize;
 
 use super::Hall;
 use super::pool::Pool;
-use crate::protocol::{AnalyseRequest, Code, Deal, Problem, PuzzleQuery};
+use crate::protocol::{AnalyseRequest, Deal, Problem, PuzzleQuery};
 use crate::rules::Kind;
 use crate::solver;
 
@@ -21,18 +21,14 @@ impl Default for Study {
 }
 
 pub fn kind_named(name: &str) -> Result<Kind, Problem> {
-    name.parse().map_err(|cause| Problem::new(Code::BadGame, cause))
+    Ok(name.parse()?)
 }
 
 /// Each returns JSON.
 impl Hall {
     pub async fn analyse(&self, request: AnalyseRequest) -> Result<String, Problem> {
         let (game, moves) = (request.game.chosen()?, request.moves.unwrap_or_default());
-        self.solve(move || {
-            solver::analyse(game, &moves)
-                .map_err(|illegal| Problem::illegal_at(illegal.index(), illegal))
-        })
-        .await
+        self.solve(move || solver::analyse(game, &moves).map_err(Problem::from)).await
     }
 
     pub async fn deal(&self, kind: &str) -> Result<String, Problem> {
@@ -42,10 +38,8 @@ impl Hall {
 
     pub async fn puzzle(&self, kind: &str, query: PuzzleQuery) -> Result<String, Problem> {
         let (kind, seed) = (kind_named(kind)?, query.seed.unwrap_or_else(rand::random));
-        self.solve(move || {
-            solver::puzzle(kind, query.difficulty, seed).map_err(Problem::bad_message)
-        })
-        .await
+        self.solve(move || solver::puzzle(kind, query.difficulty, seed).map_err(Problem::from))
+            .await
     }
 
     /// The day changes at midnight UTC.

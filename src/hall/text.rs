@@ -4,6 +4,7 @@
 use unicode_normalization::UnicodeNormalization;
 use unicode_properties::{GeneralCategory, GeneralCategoryGroup, UnicodeGeneralCategory};
 
+use crate::catalogue::say;
 use crate::protocol::{Code, Problem};
 use crate::solver::Level;
 use crate::store::Naming;
@@ -29,8 +30,15 @@ const BLANKS: [char; 9] = [
 
 /// A new guest's name, which needs no skeleton.
 pub fn guest(text: &str) -> Result<String, Problem> {
-    clean(text, MAX_NAME)
-        .map_err(|fault| Problem::new(Code::BadName, format!("That name {fault}.")))
+    clean(text, MAX_NAME).map_err(|fault| {
+        let sentence = match fault {
+            Fault::Invisible(code) => say!("error.name_invisible", code),
+            Fault::Stacked => say!("error.name_stacked"),
+            Fault::Empty => say!("error.name_empty"),
+            Fault::TooLong => say!("error.name_too_long", most = MAX_NAME),
+        };
+        Problem::new(Code::BadName, sentence)
+    })
 }
 
 pub fn name(text: &str) -> Result<Naming, Problem> {
@@ -45,25 +53,40 @@ pub fn account_name(text: &str) -> Result<Naming, Problem> {
     let mut reserved = bots.chain(["Deleted player".into(), "Guest".into()]);
     let is_stock = naming.name.trim_end_matches(|c: char| c.is_ascii_digit()).trim() == "Guest";
     if is_stock || reserved.any(|name| skeleton(&name) == naming.skeleton) {
-        return Err(Problem::new(Code::NameTaken, "That name is reserved."));
+        return Err(Problem::new(Code::NameTaken, say!("error.name_reserved")));
     }
     if !naming.name.chars().any(char::is_alphanumeric) {
-        return Err(Problem::new(Code::BadName, "An account's name needs a letter or a digit."));
+        return Err(Problem::new(Code::BadName, say!("error.name_needs_letter")));
     }
     Ok(naming)
 }
 
 pub fn chat(text: &str) -> Result<String, Problem> {
-    clean(text, MAX_CHAT)
-        .map_err(|fault| Problem::new(Code::BadChat, format!("That message {fault}.")))
+    clean(text, MAX_CHAT).map_err(|fault| {
+        let sentence = match fault {
+            Fault::Invisible(code) => say!("error.chat_invisible", code),
+            Fault::Stacked => say!("error.chat_stacked"),
+            Fault::Empty => say!("error.chat_empty"),
+            Fault::TooLong => say!("error.chat_too_long", most = MAX_CHAT),
+        };
+        Problem::new(Code::BadChat, sentence)
+    })
 }
 
 pub fn guest_name() -> String {
     format!("Guest {}", rand::random_range(1_000..10_000))
 }
 
+enum Fault {
+    /// With the character's code, as in `U+202E`.
+    Invisible(String),
+    Stacked,
+    Empty,
+    TooLong,
+}
+
 /// Composes accents and tidies spaces, or says what is wrong.
-fn clean(text: &str, most: usize) -> Result<String, String> {
+fn clean(text: &str, most: usize) -> Result<String, Fault> {
     let words: Vec<_> =
         text.split([' ', '\u{A0}', '\u{202F}', '\u{3000}']).filter(|w| !w.is_empty()).collect();
     let text: String = words.join(" ").nfc().take(most + 1).collect();
@@ -73,17 +96,17 @@ fn clean(text: &str, most: usize) -> Result<String, String> {
         let is_joiner = JOINERS.contains(&character);
         let joins_nothing = previous == ' ' || (is_joiner && JOINERS.contains(&previous));
         if (is_hidden(character) && !is_joiner) || ((is_mark || is_joiner) && joins_nothing) {
-            return Err(format!("has an invisible character, U+{:04X}", u32::from(character)));
+            return Err(Fault::Invisible(format!("U+{:04X}", u32::from(character))));
         }
         marks = if is_mark || is_joiner { marks + usize::from(is_mark) } else { 0 };
         if marks > MAX_MARKS {
-            return Err("has too many accents on one letter".into());
+            return Err(Fault::Stacked);
         }
         previous = character;
     }
     match text.chars().count() {
-        0 => Err("is empty".into()),
-        length if length > most => Err(format!("is longer than {most} characters")),
+        0 => Err(Fault::Empty),
+        length if length > most => Err(Fault::TooLong),
         _ => Ok(text),
     }
 }

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use crate::catalogue::say;
 use crate::protocol::{ClockView, Countdown, MatchView, Player, Presence, Progress};
 use crate::protocol::{Rematch, Seated, ShownRating};
 use crate::referee::{Match, Millis, Moment, Now, Occupant, Reason};
@@ -96,8 +97,13 @@ pub fn rating(Standing { value, provisional }: Standing) -> ShownRating {
 }
 
 pub fn bot_name(level: Level) -> Arc<str> {
-    let (initial, rest) = level.name().split_at(1);
-    format!("{}{rest} bot", initial.to_uppercase()).into()
+    let name = match level {
+        Level::Easy => say!("name.bot.easy"),
+        Level::Medium => say!("name.bot.medium"),
+        Level::Hard => say!("name.bot.hard"),
+        Level::Perfect => say!("name.bot.perfect"),
+    };
+    name.to_string().into()
 }
 
 fn seated(occupant: Occupant, person: Option<&Person>) -> Seated {

@@ -4,6 +4,11 @@ use std::time::Duration;
 
 use serde::Serialize;
 
+use crate::catalogue::{Sentence, say};
+use crate::referee::{BadClock, BadOpening, Refusal};
+use crate::rules::{BadStart, UnknownKind};
+use crate::solver::{BadDifficulty, IllegalAt};
+
 /// Why a request was refused. Later versions may add codes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
 #[cfg_attr(test, derive(ts_rs::TS, schemars::JsonSchema))]
@@ -42,6 +47,7 @@ pub enum Code {
     MethodNotAllowed,
     TooLarge,
     TooSlow,
+    DamagedMatch,
 }
 
 /// The body of an `error` message, and of an HTTP error.
@@ -50,8 +56,10 @@ pub enum Code {
 #[error("{message}")]
 pub struct Problem {
     pub code: Code,
-    /// A sentence that can be shown to a player.
+    /// English that can be shown to a player.
     pub message: String,
+    /// The same, for a page that has other languages.
+    pub sentences: Vec<Sentence>,
     /// The match that the request named.
     #[serde(rename = "match", skip_serializing_if = "Option::is_none")]
     pub match_id: Option<uuid::Uuid>,
@@ -67,39 +75,115 @@ pub struct Problem {
 }
 
 impl Problem {
-    pub fn new(code: Code, message: impl ToString) -> Self {
-        let message = message.to_string();
-        Self { code, message, match_id: None, limit: None, retry_after_ms: None, index: None }
+    pub fn new(code: Code, sentence: Sentence) -> Self {
+        let (match_id, limit, retry_after_ms, index) = Default::default();
+        let (message, sentences) = (sentence.to_string(), vec![sentence]);
+        Self { code, message, sentences, match_id, limit, retry_after_ms, index }
     }
 
-    pub fn bad_message(message: impl ToString) -> Self {
-        Self::new(Code::BadMessage, message)
+    pub fn bad_message(sentence: Sentence) -> Self {
+        Self::new(Code::BadMessage, sentence)
     }
 
     pub fn unavailable() -> Self {
-        Self::new(Code::Unavailable, "The server cannot use its database just now. Try again.")
+        Self::new(Code::Unavailable, say!("error.unavailable"))
     }
 
     pub fn no_such_match() -> Self {
-        Self::new(Code::NoSuchMatch, "There is no match with that id.")
+        Self::new(Code::NoSuchMatch, say!("error.no_such_match"))
+    }
+
+    pub fn damaged_match() -> Self {
+        Self::new(Code::DamagedMatch, say!("error.damaged_match"))
     }
 
     pub fn too_large() -> Self {
-        let kib = super::MAX_MESSAGE_BYTES / 1024;
-        Self::new(Code::TooLarge, format!("A message or body is at most {kib} KiB."))
+        Self::new(Code::TooLarge, say!("error.too_large", kib = super::MAX_MESSAGE_BYTES / 1024))
     }
 
-    pub fn illegal_at(index: usize, message: impl ToString) -> Self {
-        Self { index: index.try_into().ok(), ..Self::new(Code::IllegalMove, message) }
-    }
-
-    pub fn limited(limit: &'static str, reason: &str, retry_after: Duration) -> Self {
+    pub fn limited(limit: &'static str, reason: Sentence, retry_after: Duration) -> Self {
         let retry_after_ms = u32::try_from(retry_after.as_millis() + 1).unwrap_or(u32::MAX);
-        let message = format!("{reason} Try again in {} s.", retry_after_ms.div_ceil(1000));
+        let advice = say!("limit.try_again", seconds = retry_after_ms.div_ceil(1000));
         Self {
             limit: Some(limit),
             retry_after_ms: Some(retry_after_ms),
-            ..Self::new(Code::RateLimited, message)
+            ..Self::new(Code::RateLimited, reason).and(advice)
         }
+    }
+
+    fn illegal_at(index: usize, sentence: Sentence) -> Self {
+        Self { index: index.try_into().ok(), ..Self::new(Code::IllegalMove, sentence) }
+    }
+
+    fn and(mut self, sentence: Sentence) -> Self {
+        self.message += &format!(" {sentence}");
+        self.sentences.push(sentence);
+        self
+    }
+}
+
+impl From<Refusal> for Problem {
+    fn from(refusal: Refusal) -> Self {
+        let code = match refusal {
+            Refusal::MatchFull => Code::MatchFull,
+            Refusal::AccountRequired => Code::AccountRequired,
+            Refusal::EngineInRated => Code::CannotBeRated,
+            Refusal::NotSeated => Code::NotSeated,
+            Refusal::NotStarted => Code::NotStarted,
+            Refusal::MatchOver => Code::MatchOver,
+            Refusal::StalePly { .. } => Code::StalePly,
+            Refusal::NotYourTurn => Code::NotYourTurn,
+            Refusal::Illegal(_) => Code::IllegalMove,
+            Refusal::MatchNotOver => Code::MatchNotOver,
+            Refusal::NoOpponent | Refusal::NoOffer | Refusal::TooManyOffers => Code::NoRematch,
+        };
+        Self::new(code, refusal.sentence())
+    }
+}
+
+impl From<BadOpening> for Problem {
+    fn from(opening: BadOpening) -> Self {
+        match opening {
+            BadOpening::Illegal { index, cause } => {
+                Self::illegal_at(index, say!("error.opening_illegal", index)).and(cause.sentence())
+            }
+            BadOpening::Ends { index } => {
+                Self::illegal_at(index, say!("error.opening_ends", index))
+            }
+        }
+    }
+}
+
+impl From<IllegalAt> for Problem {
+    fn from(illegal: IllegalAt) -> Self {
+        let [place, cause] = illegal.sentences();
+        Self::illegal_at(illegal.index(), place).and(cause)
+    }
+}
+
+impl From<BadStart> for Problem {
+    fn from(start: BadStart) -> Self {
+        match start {
+            BadStart::Shape(sentence) => Self::bad_message(sentence),
+            BadStart::Value(sentence) => Self::new(Code::BadGame, sentence),
+        }
+    }
+}
+
+impl From<UnknownKind> for Problem {
+    fn from(cause: UnknownKind) -> Self {
+        Self::new(Code::BadGame, cause.sentence())
+    }
+}
+
+impl From<BadClock> for Problem {
+    fn from(cause: BadClock) -> Self {
+        Self::new(Code::BadClock, cause.sentence())
+    }
+}
+
+impl From<BadDifficulty> for Problem {
+    fn from(cause: BadDifficulty) -> Self {
+        Self::bad_message(cause.sentence())
     }
 }

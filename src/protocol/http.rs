@@ -14,9 +14,9 @@
 use serde::Deserialize;
 use uuid::Uuid;
 
-use super::{GameRequest, Player, ShownRating};
+use super::{Player, ShownRating};
 use crate::referee::Status;
-use crate::rules::{Game, Kind, Move};
+use crate::rules::{Game, GameRequest, Kind, Move};
 
 /// Filters for the list of public matches, which is newest first.
 #[derive(Deserialize)]

@@ -16,14 +16,12 @@ mod generate;
 mod http;
 mod message;
 mod request;
-mod start;
 mod view;
 
 pub use error::{Code, Problem};
 pub use http::*;
 pub use message::*;
 pub use request::*;
-pub use start::{GameRequest, Start};
 pub use view::*;
 
 /// The number in `welcome`. Additions do not change it.

@@ -3,8 +3,9 @@
 use serde::{Deserialize, de::DeserializeOwned};
 use serde_json::{Map, Value};
 
-use super::{GameRequest, MAX_NESTING, Problem, start::Size};
-use crate::rules::{Move, Seat};
+use super::{MAX_NESTING, Problem};
+use crate::catalogue::say;
+use crate::rules::{GameRequest, Move, Seat, Size};
 use crate::solver::Level;
 
 /// A request. Each may also carry a `ref`, a string or an integer, which its reply repeats.
@@ -197,8 +198,7 @@ impl Ref {
         if value.is_i64() || value.is_u64() || is_short_text {
             return Ok(Some(Self(value.to_string().into())));
         }
-        let shape = format!("`ref` is an integer or up to {MAX_REF_BYTES} bytes of text.");
-        Err(Problem::bad_message(shape))
+        Err(Problem::bad_message(say!("error.bad_ref", most = MAX_REF_BYTES)))
     }
 }
 
@@ -240,7 +240,7 @@ impl Request {
         };
         let request = match fields.remove("type") {
             Some(Value::String(name)) => from_object(Map::from_iter([(name, fields.into())])),
-            _ => Err(Problem::bad_message("A request needs a `type`, which is a string.")),
+            _ => Err(Problem::bad_message(say!("error.no_type"))),
         };
         (reference, request)
     }
@@ -259,11 +259,11 @@ pub fn parse_body<T: DeserializeOwned>(body: &[u8]) -> Result<T, Problem> {
 fn parse_object(json: &[u8]) -> Result<Map<String, Value>, Problem> {
     match serde_json::from_slice(json) {
         Ok(value) if nesting(&value) > MAX_NESTING => {
-            Err(Problem::bad_message(format!("JSON may nest at most {MAX_NESTING} deep.")))
+            Err(Problem::bad_message(say!("error.too_deep", most = MAX_NESTING)))
         }
         Ok(Value::Object(fields)) => Ok(fields),
-        Ok(_) => Err(Problem::bad_message("A request is a JSON object.")),
-        Err(cause) => Err(Problem::bad_message(format!("That is not JSON: {cause}."))),
+        Ok(_) => Err(Problem::bad_message(say!("error.not_an_object"))),
+        Err(cause) => Err(Problem::bad_message(say!("error.not_json", cause = cause.to_string()))),
     }
 }
 
@@ -278,13 +278,16 @@ fn nesting(value: &Value) -> usize {
 
 fn from_object<T: DeserializeOwned>(fields: Map<String, Value>) -> Result<T, Problem> {
     serde_path_to_error::deserialize(Value::Object(fields)).map_err(|error| {
-        let cause = error.inner().to_string();
-        let message = match error.path().iter().next() {
-            None => format!("{}.", cause.replace("unknown variant", "Unknown type")),
-            Some(_) => format!("In {}: {cause}.", error.path()),
-        };
-        // The message quotes the request, which may be long.
-        Problem::bad_message(message.chars().take(500).collect::<String>())
+        // Both quote the request, which may be long.
+        let path = format!("{:.100}", error.path().to_string());
+        let cause = format!("{:.390}", error.inner().to_string());
+        Problem::bad_message(
+            match (error.path().iter().next(), cause.strip_prefix("unknown variant ")) {
+                (None, Some(detail)) => say!("error.unknown_type", detail),
+                (None, None) => say!("error.bad_request", cause),
+                (Some(_), _) => say!("error.bad_field", path, cause),
+            },
+        )
     })
 }
 

@@ -4,6 +4,7 @@ use std::ops::RangeInclusive;
 
 use serde::Serialize;
 
+use crate::catalogue::{Sentence, say};
 use crate::rules::Seat;
 
 pub type Millis = i64;
@@ -34,11 +35,19 @@ pub struct TimeControl {
 }
 
 #[derive(Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{}", self.sentence())]
 pub enum BadClock {
-    #[error("A clock starts with between 5 seconds and 3 hours.")]
     Initial,
-    #[error("A move can add at most 10 minutes.")]
     Increment,
+}
+
+impl BadClock {
+    pub fn sentence(&self) -> Sentence {
+        match *self {
+            Self::Initial => say!("error.clock_initial"),
+            Self::Increment => say!("error.clock_increment"),
+        }
+    }
 }
 
 impl TimeControl {

@@ -3,6 +3,7 @@
 use uuid::Uuid;
 
 use super::{Clocks, Event, Match, Millis, Now, Occupant, Outcome, Reason, Setup, Status};
+use crate::catalogue::{Sentence, say};
 use crate::rules::{Illegal, MAX_MOVES, Move, Seat};
 
 /// Offers and refusals are stored, so they too need a bound.
@@ -42,49 +43,48 @@ pub enum Command {
 }
 
 #[derive(Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{}", self.sentence())]
 pub enum Refusal {
-    #[error("Both seats are taken. You can still watch.")]
     MatchFull,
-    #[error("This match is rated, so it needs an account.")]
     AccountRequired,
-    #[error("Engines do not play rated matches.")]
     EngineInRated,
-    #[error("You have no seat in this match.")]
     NotSeated,
-    #[error("The match is still waiting for a second player.")]
     NotStarted,
-    #[error("The match is over.")]
     MatchOver,
-    #[error("The match is at ply {current}, not {given}.")]
     StalePly { current: u32, given: u64 },
-    #[error("It is not your turn.")]
     NotYourTurn,
-    #[error(transparent)]
     Illegal(#[from] Illegal),
-    #[error("A rematch has to wait until this match is over.")]
     MatchNotOver,
-    #[error("This match never had an opponent to play again.")]
     NoOpponent,
-    #[error("No rematch is on offer.")]
     NoOffer,
-    #[error("A rematch has been turned down too often.")]
     TooManyOffers,
 }
 
-/// Why opening moves cannot start a match.
-#[derive(Debug, thiserror::Error)]
-pub enum BadOpening {
-    #[error("moves[{index}] is illegal. {cause}")]
-    Illegal { index: usize, cause: Illegal },
-    #[error("moves[{index}] ends the match, which leaves nothing to play.")]
-    Ends { index: usize },
+impl Refusal {
+    pub fn sentence(&self) -> Sentence {
+        match *self {
+            Self::MatchFull => say!("error.match_full"),
+            Self::AccountRequired => say!("error.rated_match_needs_account"),
+            Self::EngineInRated => say!("error.engine_in_rated"),
+            Self::NotSeated => say!("error.not_seated"),
+            Self::NotStarted => say!("error.not_started"),
+            Self::MatchOver => say!("error.match_over"),
+            Self::NotYourTurn => say!("error.not_your_turn"),
+            Self::MatchNotOver => say!("error.match_not_over"),
+            Self::NoOpponent => say!("error.no_opponent"),
+            Self::NoOffer => say!("error.no_offer"),
+            Self::TooManyOffers => say!("error.too_many_offers"),
+            Self::StalePly { current, given } => say!("error.stale_ply", current, given),
+            Self::Illegal(cause) => cause.sentence(),
+        }
+    }
 }
 
-impl BadOpening {
-    pub fn index(&self) -> usize {
-        let (Self::Illegal { index, .. } | Self::Ends { index }) = self;
-        *index
-    }
+/// Why opening moves cannot start a match.
+#[derive(Debug)]
+pub enum BadOpening {
+    Illegal { index: usize, cause: Illegal },
+    Ends { index: usize },
 }
 
 impl Setup {

@@ -14,7 +14,7 @@ mod state;
 #[cfg(test)]
 mod tests;
 
-pub use clock::{Clocks, Millis, Now, TimeControl};
+pub use clock::{BadClock, Clocks, Millis, Now, TimeControl};
 pub use deadline::Moment;
 pub use decide::{BadOpening, Command, Refusal};
 pub use event::{Event, Occupant, Outcome, Reason, Setup};

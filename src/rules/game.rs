@@ -5,30 +5,53 @@ use serde::{Deserialize, Serialize};
 use super::euclid::{MAX_PILE, Piles};
 use super::paint_chain::{MAX_BEADS, Ring};
 use super::{Board, Position};
+use crate::catalogue::{Sentence, say};
 
-/// Which of the games is played.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
-#[cfg_attr(test, derive(ts_rs::TS, schemars::JsonSchema))]
-#[serde(rename_all = "snake_case")]
-#[non_exhaustive]
-pub enum Kind {
-    /// Painting runs of beads on a ring.
-    PaintChain,
-    /// Taking multiples of one pile from the other.
-    Euclid,
+/// Lists the games once, so that none can lack its name, its code or its place in `ALL`.
+macro_rules! kinds {
+    ($($(#[$doc:meta])* $kind:ident: $name:literal, stored as $code:literal;)*) => {
+        /// Which of the games is played.
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+        #[cfg_attr(test, derive(ts_rs::TS, schemars::JsonSchema))]
+        #[serde(rename_all = "snake_case")]
+        #[non_exhaustive]
+        pub enum Kind {
+            $($(#[$doc])* $kind,)*
+        }
+
+        impl Kind {
+            /// Every game.
+            pub const ALL: &'static [Kind] = &[$(Kind::$kind),*];
+
+            /// The name used in JSON, which [`FromStr`] reads back.
+            pub const fn name(self) -> &'static str {
+                match self {
+                    $(Kind::$kind => $name,)*
+                }
+            }
+
+            /// The number in stored events, which never changes.
+            pub(crate) const fn code(self) -> u8 {
+                match self {
+                    $(Kind::$kind => $code,)*
+                }
+            }
+
+            pub(crate) const fn from_code(code: u8) -> Option<Kind> {
+                match code {
+                    $($code => Some(Kind::$kind),)*
+                    _ => None,
+                }
+            }
+        }
+    };
 }
 
-impl Kind {
-    /// Every game.
-    pub const ALL: &'static [Kind] = &[Kind::PaintChain, Kind::Euclid];
-
-    /// The name used in JSON, which [`FromStr`] reads back.
-    pub const fn name(self) -> &'static str {
-        match self {
-            Kind::PaintChain => "paint_chain",
-            Kind::Euclid => "euclid",
-        }
-    }
+kinds! {
+    /// Painting runs of beads on a ring.
+    PaintChain: "paint_chain", stored as 0;
+    /// Taking multiples of one pile from the other.
+    Euclid: "euclid", stored as 1;
 }
 
 impl FromStr for Kind {
@@ -41,9 +64,15 @@ impl FromStr for Kind {
 
 /// A name that belongs to no [`Kind`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("The game must be paint_chain or euclid.")]
+#[error("{}", self.sentence())]
 #[non_exhaustive]
 pub struct UnknownKind;
+
+impl UnknownKind {
+    pub(crate) fn sentence(&self) -> Sentence {
+        say!("error.unknown_game")
+    }
+}
 
 /// A game and its start, within the limits of a match.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -134,18 +163,26 @@ impl Game {
 /// Why a start is outside the limits of a match. It displays as a sentence for players.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
+#[error("{}", self.sentence())]
 pub enum BadGame {
     /// The ring is empty or too large.
-    #[error("A ring must have from 1 to 1,000 beads.")]
     Beads,
     /// A move would paint nothing, or more than the ring.
-    #[error("A move must paint at least 1 bead and no more than the ring's {beads}.")]
     #[non_exhaustive]
     Paint {
         /// The size of the ring.
         beads: u64,
     },
     /// A pile is empty or too large.
-    #[error("Each pile must be from 1 to 1,000,000,000,000,000.")]
     Pile,
+}
+
+impl BadGame {
+    pub(crate) fn sentence(&self) -> Sentence {
+        match *self {
+            Self::Beads => say!("error.bad_beads"),
+            Self::Paint { beads } => say!("error.bad_paint", beads),
+            Self::Pile => say!("error.bad_pile"),
+        }
+    }
 }

@@ -20,6 +20,7 @@ mod game;
 mod moves;
 pub mod paint_chain;
 mod position;
+mod request;
 mod seat;
 #[cfg(test)]
 mod tests;
@@ -28,6 +29,7 @@ pub use game::{BadGame, Game, Kind, UnknownKind};
 pub(crate) use moves::times;
 pub use moves::{Illegal, Move};
 pub use position::{Board, Position};
+pub(crate) use request::{BadStart, GameRequest, Size, StartChoice};
 pub use seat::Seat;
 
 /// A match is aborted at this many moves, which only Euclid played in small steps can reach.

@@ -2,6 +2,7 @@ use serde::de::Error;
 use serde::{Deserialize, Deserializer, Serialize};
 
 use super::Kind;
+use crate::catalogue::{Sentence, say};
 
 /// A move in either game, not yet known to be legal.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
@@ -69,26 +70,40 @@ impl Illegal {
     pub(super) fn because<T>(cause: Cause) -> Result<T, Illegal> {
         Err(Illegal(cause))
     }
+
+    pub(crate) fn sentence(&self) -> Sentence {
+        self.0.sentence()
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{}", self.sentence())]
 pub(super) enum Cause {
-    #[error("The game is over.")]
     GameOver,
-    #[error("A match has at most 2,000 moves.")]
     TooLong,
-    #[error("This is Paint Chain: a move names the bead to `start` from.")]
     ExpectedPaint,
-    #[error("This is Euclid: a move names the `multiple` to take.")]
     ExpectedTake,
-    #[error("There is no bead {start}: the beads are numbered from 0 to {last}.")]
     NoSuchBead { start: u64, last: usize },
-    #[error("Bead {bead} is already painted.")]
     Painted { bead: usize },
-    #[error("You must take the smaller pile at least once.")]
     NothingTaken,
-    #[error("You can take {smaller} at most {} from {larger}.", times(larger / smaller))]
     TooMany { larger: u64, smaller: u64 },
+}
+
+impl Cause {
+    fn sentence(&self) -> Sentence {
+        match *self {
+            Self::GameOver => say!("illegal.game_over"),
+            Self::TooLong => say!("illegal.too_long"),
+            Self::ExpectedPaint => say!("illegal.expected_paint"),
+            Self::ExpectedTake => say!("illegal.expected_take"),
+            Self::NoSuchBead { start, last } => say!("illegal.no_such_bead", start, last),
+            Self::Painted { bead } => say!("illegal.painted", bead),
+            Self::NothingTaken => say!("illegal.nothing_taken"),
+            Self::TooMany { larger, smaller } => {
+                say!("illegal.too_many", smaller, larger, count = larger / smaller)
+            }
+        }
+    }
 }
 
 /// How often something happens, in words.

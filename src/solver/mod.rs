@@ -30,7 +30,7 @@ pub(crate) use bot::choose;
 pub use bot::{Level, UnknownLevel};
 pub(crate) use chart::chart;
 pub(crate) use deal::deal;
-pub(crate) use puzzle::{daily_puzzle, puzzle};
+pub(crate) use puzzle::{BadDifficulty, daily_puzzle, puzzle};
 #[cfg(test)]
 pub(crate) use {chart::Chart, puzzle::Puzzle};
 

@@ -12,7 +12,6 @@ use crate::referee::{Clocks, Event, Occupant, Outcome, Reason, Setup, TimeContro
 use crate::rules::{Game, Kind, Move, Seat};
 use crate::solver::Level;
 
-const KINDS: [Kind; 2] = [Kind::PaintChain, Kind::Euclid];
 const LEVELS: [Level; 4] = [Level::Easy, Level::Medium, Level::Hard, Level::Perfect];
 const REASONS: [Reason; 5] =
     [Reason::LastMove, Reason::Resigned, Reason::Timeout, Reason::Abandoned, Reason::Aborted];
@@ -123,7 +122,7 @@ pub fn decode(body: &[u8], kind: Option<Kind>) -> Result<Event> {
 impl Terms {
     fn of(setup: &Setup) -> Self {
         Self {
-            kind: code(&KINDS, setup.game.kind()),
+            kind: setup.game.kind().code(),
             sizes: setup.game.numbers(),
             opening: setup.opening.iter().map(|made| made.number()).collect(),
             seats: setup.seats.map(|seat| seat.map(Holder::of)),
@@ -137,7 +136,7 @@ impl Terms {
     }
 
     fn read(self) -> Result<Setup> {
-        let kind = lookup(&KINDS, self.kind)?;
+        let kind = Kind::from_code(self.kind).ok_or_else(|| damaged("unknown game"))?;
         let [first, second] = self.seats.map(|seat| seat.map(Holder::read).transpose());
         Ok(Setup {
             game: Game::from_numbers(kind, self.sizes).map_err(damaged)?,

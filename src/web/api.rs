@@ -12,6 +12,7 @@ use qrcode::{QrCode, render::svg};
 use serde::{Deserialize, de::DeserializeOwned};
 
 use super::Site;
+use crate::catalogue::say;
 use crate::protocol::{
     Code, MAX_MESSAGE_BYTES, MatchQuery, Message, Problem, PuzzleQuery, parse_body,
 };
@@ -43,9 +44,9 @@ impl<S: Sync, T: DeserializeOwned> FromRequestParts<S> for Options<T> {
     type Rejection = Problem;
 
     async fn from_request_parts(parts: &mut Parts, _: &S) -> Result<Self, Problem> {
-        Query::try_from_uri(&parts.uri)
-            .map(|Query(options)| Self(options))
-            .map_err(Problem::bad_message)
+        Query::try_from_uri(&parts.uri).map(|Query(options)| Self(options)).map_err(|cause| {
+            Problem::bad_message(say!("error.bad_query", cause = cause.to_string()))
+        })
     }
 }
 
@@ -83,8 +84,7 @@ pub async fn leaderboard(State(site): Shared, Segment(kind): Segment) -> Answer 
 
 pub async fn analyse(State(site): Shared, body: Body) -> Answer {
     let body = tokio::time::timeout(BODY_WAIT, axum::body::to_bytes(body, MAX_MESSAGE_BYTES)).await;
-    let body =
-        body.map_err(|_| Problem::new(Code::TooSlow, "The body did not arrive within 10 s."))?;
+    let body = body.map_err(|_| Problem::new(Code::TooSlow, say!("error.too_slow")))?;
     let request = parse_body(&body.map_err(|_| Problem::too_large())?)?;
     site.hall.analyse(request).await.map(json)
 }
@@ -116,10 +116,14 @@ pub struct Link {
 
 pub async fn qr_code(State(site): Shared, Options(Link { text }): Options<Link>) -> Answer {
     if text.len() > MAX_QR_BYTES {
-        return Err(Problem::bad_message(format!("`text` is at most {MAX_QR_BYTES} bytes long.")));
+        return Err(Problem::bad_message(say!(
+            "error.field_too_long",
+            field = "text",
+            most = MAX_QR_BYTES
+        )));
     }
     let draw = || QrCode::new(text).map(|code| code.render::<svg::Color>().build());
-    let image = site.hall.aside(draw).await?.map_err(Problem::bad_message)?;
+    let image = site.hall.aside(draw).await?.map_err(|_| Problem::too_large())?;
     let headers = [
         (header::CONTENT_TYPE, "image/svg+xml"),
         (header::CACHE_CONTROL, "private, max-age=86400"),

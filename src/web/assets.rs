@@ -11,6 +11,7 @@ use bytes::Bytes;
 use flate2::{Compression, write::GzEncoder};
 use sha2::{Digest, Sha256};
 
+use crate::catalogue::say;
 use crate::protocol::{Code, Problem};
 
 #[derive(rust_embed::Embed)]
@@ -79,8 +80,7 @@ pub async fn file(uri: Uri, headers: HeaderMap) -> Result<Response, Problem> {
 
 fn respond(path: Option<&str>, caching: &str, request: &HeaderMap) -> Result<Response, Problem> {
     let asset = path.and_then(|path| ASSETS.files.get(path));
-    let asset =
-        asset.ok_or_else(|| Problem::new(Code::NotFound, "This version has no such file."))?;
+    let asset = asset.ok_or_else(|| Problem::new(Code::NotFound, say!("error.no_such_file")))?;
     let asked = |name| request.get(name).and_then(|value| value.to_str().ok()).unwrap_or_default();
     // Weak, since it stands for both encodings.
     let tag = format!("W/\"{}\"", build());

@@ -16,6 +16,7 @@ use tokio::time::{sleep, timeout};
 use tower_service::Service;
 
 use super::Site;
+use crate::catalogue::say;
 use crate::hall::{Limits, Place};
 use crate::metrics::Counted;
 use crate::protocol::Problem;
@@ -97,7 +98,7 @@ fn connection_limit() -> i64 {
 fn admit(site: &Site, peer: IpAddr, most: i64) -> Result<Arc<Connection>, Problem> {
     let open = &site.hall.metrics.connections;
     if open.get() >= most {
-        return Err(Problem::limited("connections", "The server is full.", Limits::WHEN_FULL));
+        return Err(Problem::limited("connections", say!("limit.connections"), Limits::WHEN_FULL));
     }
     let _place = match site.proxies.includes(peer) {
         true => Place::default(),

@@ -11,6 +11,7 @@ use axum::{Json, Router};
 
 use super::listener::Connection;
 use super::{Site, api, assets, upgrade};
+use crate::catalogue::say;
 use crate::hall::Address;
 use crate::protocol::{Code, Problem};
 
@@ -63,9 +64,9 @@ fn probes() -> Router<Arc<Site>> {
 
 fn finish(routes: Router<Arc<Site>>, site: &Arc<Site>) -> Router {
     routes
-        .fallback(async || Problem::new(Code::NotFound, "There is nothing at this path."))
+        .fallback(async || Problem::new(Code::NotFound, say!("error.not_found")))
         .method_not_allowed_fallback(async || {
-            Problem::new(Code::MethodNotAllowed, "This path does not take that method.")
+            Problem::new(Code::MethodNotAllowed, say!("error.method_not_allowed"))
         })
         .layer(middleware::map_response_with_state(site.clone(), dress))
         .with_state(site.clone())
@@ -111,7 +112,7 @@ impl Site {
 
     pub(super) fn require_running(&self) -> Result<(), Problem> {
         if self.draining.is_cancelled() {
-            return Err(Problem::new(Code::Unavailable, "This server is stopping."));
+            return Err(Problem::new(Code::Unavailable, say!("error.stopping")));
         }
         Ok(())
     }
@@ -126,6 +127,7 @@ impl IntoResponse for Problem {
             Code::TooLarge => StatusCode::PAYLOAD_TOO_LARGE,
             Code::RateLimited => StatusCode::TOO_MANY_REQUESTS,
             Code::Unavailable => StatusCode::SERVICE_UNAVAILABLE,
+            Code::DamagedMatch => StatusCode::INTERNAL_SERVER_ERROR,
             _ => StatusCode::BAD_REQUEST,
         };
         let mut response = (status, Json(&self)).into_response();

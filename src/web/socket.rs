@@ -14,6 +14,7 @@ use tokio_tungstenite::tungstenite::{Error, Message as Frame};
 
 use super::Site;
 use super::listener::hang_up;
+use crate::catalogue::say;
 use crate::hall::{Address, Farewell, Session, Work};
 use crate::metrics::Counted;
 use crate::protocol::{Message, Problem};
@@ -140,8 +141,7 @@ impl Socket<'_> {
         match frame {
             Some(Ok(Frame::Text(text))) => self.work = self.session.receive(&text),
             Some(Ok(Frame::Binary(_))) => {
-                self.session
-                    .reject(Problem::bad_message("Send JSON in text frames, not binary ones."));
+                self.session.reject(Problem::bad_message(say!("error.binary_frame")));
             }
             Some(Ok(Frame::Close(_))) => return Some(Ending::ClosedByPeer),
             Some(Ok(control)) => {

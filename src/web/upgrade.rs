@@ -17,6 +17,7 @@ use tokio_tungstenite::tungstenite::protocol::{Role, WebSocketConfig};
 
 use super::Site;
 use super::socket::{self, Stream};
+use crate::catalogue::say;
 use crate::protocol::{MAX_MESSAGE_BYTES, Problem};
 
 pub async fn upgrade(
@@ -24,8 +25,9 @@ pub async fn upgrade(
     mut request: Request,
 ) -> Result<Response, Problem> {
     site.require_running()?;
-    let response = create_response_with_body(&request, Body::empty)
-        .map_err(|cause| Problem::bad_message(format!("This path takes a WebSocket. {cause}")))?;
+    let response = create_response_with_body(&request, Body::empty).map_err(|cause| {
+        Problem::bad_message(say!("error.not_a_websocket", cause = cause.to_string()))
+    })?;
     let (connection, address) = site.origin(&request);
     let upgraded = hyper::upgrade::on(&mut request);
     site.connections.clone().spawn(async move {

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use super::Room;
 use super::audience::seat_of;
+use crate::catalogue::say;
 use crate::hall::Client;
 use crate::hall::bus::{News, Said};
 use crate::protocol::{ChatLine, ChatRoom, Code, Message, Player, Problem, Text};
@@ -71,6 +72,6 @@ impl Room {
         if self.audience.includes(client) {
             return Ok(());
         }
-        Err(Problem::new(Code::NotFollowing, "Join or watch the match to take part in its chat."))
+        Err(Problem::new(Code::NotFollowing, say!("error.not_following")))
     }
 }

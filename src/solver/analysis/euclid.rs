@@ -1,13 +1,13 @@
 //! Euclid explained: forced runs first, then the golden ratio.
 
-use std::fmt;
 use std::iter::successors;
 
 use serde::Serialize;
 
-use super::{Advice, Comment, Reasons, Teacher, count, odd_or_even};
+use super::{Advice, Comment, Reasons, Teacher};
+use crate::catalogue::{Sentence, say};
 use crate::rules::euclid::Piles;
-use crate::rules::{Move, Seat, times};
+use crate::rules::{Move, Seat};
 use crate::solver::euclid::{can_empty, decisions, mover_wins, steps, winning_multiple};
 
 /// Why a position in Euclid is won or lost.
@@ -44,15 +44,19 @@ impl Teacher for Piles {
         let (before, after) = (*self, self.after(play.number()));
         *self = after;
         let best = winning_multiple(before);
-        let reason = match best {
-            _ if after.most() == 0 => "This emptied a pile and won.".to_owned(),
+        let sentences = match best {
+            _ if after.most() == 0 => vec![say!("comment.piles.emptied")],
             _ if before.most() == 1 => {
-                format!("{} fits into {} only once.", before.smaller(), before.larger())
+                vec![say!(
+                    "comment.piles.forced",
+                    smaller = before.smaller(),
+                    larger = before.larger()
+                )]
             }
             Some(best) if best != play.number() => giveaway(before, after, best),
-            _ => format!("This left {}: {}.", Pair(after), only_reply(after)),
+            _ => vec![say!("comment.piles.kept", left = pair(after), reply = pair(after.after(1)))],
         };
-        Comment { best: best.map(|multiple| Move::Take { multiple }), reason }
+        Comment { best: best.map(|multiple| Move::Take { multiple }), sentences }
     }
 
     fn reasons(&self, mover: Seat) -> Reasons {
@@ -73,21 +77,15 @@ impl Teacher for Piles {
         })
     }
 
-    fn explain(&self) -> String {
-        let (piles, most) = (*self, self.most());
-        let (larger, smaller) = (piles.larger(), piles.smaller());
-        if most == 0 {
-            "A pile is empty, so the player who moved last has won.".to_owned()
-        } else if can_empty(piles) {
-            format!(
-                "The player to move wins at once: {smaller} fits into {larger} exactly {}, which \
-                 empties that pile.",
-                times(most)
-            )
-        } else if most == 1 {
-            explain_run(piles)
-        } else {
-            explain_decision(piles)
+    fn explain(&self) -> Vec<Sentence> {
+        let (piles, larger, smaller) = (*self, self.larger(), self.smaller());
+        match piles.most() {
+            0 => vec![say!("explain.piles.over")],
+            count if can_empty(piles) => {
+                vec![say!("explain.piles.can_empty", smaller, larger, count)]
+            }
+            1 => explain_run(piles),
+            _ => explain_decision(piles),
         }
     }
 
@@ -96,31 +94,27 @@ impl Teacher for Piles {
         let (larger, smaller, multiple) = (piles.larger(), piles.smaller(), best_multiple(piles));
         let idea = match piles.most() {
             0 => return None,
-            _ if can_empty(piles) => "Look for a move that empties a pile.".to_owned(),
-            1 => format!("{smaller} fits into {larger} only once, so you have no choice to make."),
-            _ => "Only two moves are worth a look: the most, and one fewer. Imagine taking the \
-                  most, and count the forced moves that follow. If the count is odd, take the \
-                  most; if it is even, take one fewer."
-                .to_owned(),
+            _ if can_empty(piles) => say!("hint.piles.look_to_empty"),
+            1 => say!("hint.piles.no_choice", smaller, larger),
+            _ => say!("hint.piles.count_forced_moves"),
         };
         let after = piles.after(multiple);
-        let outcome = match after.most() {
-            0 => "which empties the pile".to_owned(),
-            _ if is_forced(after) => format!("leaving {}: {}", Pair(after), only_reply(after)),
-            _ => format!("leaving {}", Pair(after)),
+        let left = pair(after);
+        let action = match after.most() {
+            0 => say!("hint.piles.take_to_empty", multiple, smaller, larger),
+            _ if is_forced(after) => {
+                let reply = pair(after.after(1));
+                say!("hint.piles.take_to_force", multiple, smaller, larger, left, reply)
+            }
+            _ => say!("hint.piles.take", multiple, smaller, larger, left),
         };
-        let action = format!("Take {multiple} × {smaller} from {larger}, {outcome}.");
-        Some(Advice { idea, action, play: Move::Take { multiple } })
+        Some(Advice { idea: vec![idea], action: vec![action], play: Move::Take { multiple } })
     }
 }
 
-/// Two piles in words, the larger first.
-struct Pair(Piles);
-
-impl fmt::Display for Pair {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{} and {}", self.0.larger(), self.0.smaller())
-    }
+/// Two piles as a sentence lists them, the larger first.
+fn pair(piles: Piles) -> Vec<u64> {
+    vec![piles.larger(), piles.smaller()]
 }
 
 /// The winning move, or else the only move.
@@ -136,64 +130,51 @@ fn forced_run(piles: Piles) -> usize {
     steps(piles).take_while(|&step| is_forced(step)).count()
 }
 
-fn only_reply(piles: Piles) -> String {
-    format!("the only reply gives {}", Pair(piles.after(1)))
-}
-
-fn giveaway(before: Piles, after: Piles, best: u64) -> String {
-    let smaller = before.smaller();
+fn giveaway(before: Piles, after: Piles, multiple: u64) -> Vec<Sentence> {
+    let (smaller, left, won) = (before.smaller(), pair(after), before.after(multiple));
     let fault = match forced_run(after) {
-        _ if can_empty(after) => "the opponent can empty a pile".to_owned(),
-        0 => "the choice is the opponent's".to_owned(),
-        run => format!("the opponent gets the next choice after {}", count(run, "forced move")),
+        _ if can_empty(after) => say!("comment.piles.gave_the_end", left),
+        0 => say!("comment.piles.gave_the_choice", left),
+        count => say!("comment.piles.gave_the_next_choice", left, count),
     };
-    let won = before.after(best);
     let remedy = match won.most() {
-        0 => "empties a pile".to_owned(),
-        _ => format!("leaves {}, with only one reply", Pair(won)),
+        0 => say!("comment.piles.win_was_to_empty", multiple, smaller),
+        _ => say!("comment.piles.win_was_to_force", multiple, smaller, left = pair(won)),
     };
-    format!(
-        "This left {}, where {fault}. Taking {best} × {smaller} wins: it {remedy}.",
-        Pair(after)
-    )
+    vec![fault, remedy]
 }
 
-fn explain_run(piles: Piles) -> String {
-    let run = forced_run(piles);
-    let (fate, chooser, side) = match run % 2 {
-        0 => ("wins", "the same player", "above"),
-        _ => ("loses", "the opponent", "below"),
+fn explain_run(piles: Piles) -> Vec<Sentence> {
+    let count = forced_run(piles);
+    let (fate, run, test) = match count % 2 {
+        0 => (
+            say!("explain.mover_wins"),
+            say!("explain.piles.even_run", count),
+            say!("explain.piles.above_golden_ratio"),
+        ),
+        _ => (
+            say!("explain.mover_loses"),
+            say!("explain.piles.odd_run", count),
+            say!("explain.piles.below_golden_ratio"),
+        ),
     };
-    format!(
-        "The player to move {fate}. {} fits into {} only once, so there is no choice. After {}, \
-         an {} number, {chooser} is the first to have a choice, and whoever has a choice can win. \
-         A quicker test: the larger pile divided by the smaller is {side} the golden ratio, about \
-         1.618.",
-        piles.smaller(),
-        piles.larger(),
-        count(run, "forced move"),
-        odd_or_even(run),
-    )
+    let forced =
+        say!("explain.piles.no_choice", smaller = piles.smaller(), larger = piles.larger());
+    vec![fate, forced, run, test]
 }
 
-fn explain_decision(piles: Piles) -> String {
-    let (most, smaller, best) = (piles.most(), piles.smaller(), best_multiple(piles));
-    let run = forced_run(piles.after(most));
-    let forced = match run {
-        0 => "no forced moves".to_owned(),
-        _ => format!("{}, an {} number", count(run, "forced move"), odd_or_even(run)),
+fn explain_decision(piles: Piles) -> Vec<Sentence> {
+    let (most, smaller, after) = (piles.most(), piles.smaller(), piles.after(best_multiple(piles)));
+    let (count, left, reply) = (forced_run(piles.after(most)), pair(after), pair(after.after(1)));
+    let (run, advice) = match count % 2 {
+        0 => (
+            say!("explain.piles.most_then_even", most, smaller, count),
+            say!("explain.piles.take_one_fewer", left, reply),
+        ),
+        _ => (
+            say!("explain.piles.most_then_odd", most, smaller, count),
+            say!("explain.piles.take_the_most", left, reply),
+        ),
     };
-    let (goes, advice) = if best == most {
-        ("comes back to the same player", "the most")
-    } else {
-        ("would go to the opponent", "one fewer")
-    };
-    let left = piles.after(best);
-    format!(
-        "The player to move has a choice, and whoever has a choice can win. Taking the most, \
-         {most} × {smaller}, is followed by {forced}, so the next choice {goes}. Take {advice} \
-         and leave {}: {}.",
-        Pair(left),
-        only_reply(left),
-    )
+    vec![say!("explain.piles.has_choice"), run, advice]
 }

@@ -6,6 +6,7 @@ mod paint_chain;
 use serde::Serialize;
 
 use super::{winner, winning_moves};
+use crate::catalogue::{Sentence, english, say};
 use crate::rules::{Board, Game, Illegal, MAX_MOVES, Move, Position, Seat};
 
 /// The verdict on a position, the reasons for it, and a review of the moves that led there.
@@ -26,6 +27,8 @@ pub struct Analysis {
     pub(crate) reasons: Reasons,
     /// The verdict and its reason in plain words, for any reader. It gives away a winning move.
     pub(crate) explanation: String,
+    /// The explanation, for a page that has other languages.
+    pub(crate) sentences: Vec<Sentence>,
     /// Help for the seat to move, or null once the game is over.
     pub(crate) hints: Option<Hints>,
     /// An entry for each move played, in order.
@@ -49,6 +52,8 @@ pub(crate) enum Reasons {
 pub(crate) struct Hints {
     /// Who wins; the idea, without the move; and the move.
     pub steps: [String; 3],
+    /// The steps, for a page that has other languages.
+    pub sentences: [Vec<Sentence>; 3],
     /// The move of the last step: the clearest win or, in a lost position, the hardest trap.
     #[serde(rename = "move")]
     pub play: Move,
@@ -73,6 +78,8 @@ pub(crate) struct ReviewedMove {
     pub best: Option<Move>,
     /// Why, in plain words, for any reader.
     pub reason: String,
+    /// The reason, for a page that has other languages.
+    pub sentences: Vec<Sentence>,
 }
 
 /// The mark that a move earns. `forced` means that it was the only legal move.
@@ -88,7 +95,7 @@ pub(crate) enum Verdict {
 
 /// The first move in a list that cannot be played.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("The move at index {index} is illegal. {cause}")]
+#[error("{}", english(&self.sentences()))]
 pub struct IllegalAt {
     pub(crate) index: usize,
     pub(crate) cause: Illegal,
@@ -98,6 +105,10 @@ impl IllegalAt {
     /// The move's place in the list, counted from 0.
     pub fn index(&self) -> usize {
         self.index
+    }
+
+    pub(crate) fn sentences(&self) -> [Sentence; 2] {
+        [say!("illegal.at_index", index = self.index), self.cause.sentence()]
     }
 }
 
@@ -109,19 +120,19 @@ trait Teacher {
     /// Follows a legal move, and comments on it.
     fn follow(&mut self, play: Move) -> Comment;
     fn reasons(&self, mover: Seat) -> Reasons;
-    fn explain(&self) -> String;
+    fn explain(&self) -> Vec<Sentence>;
     /// The idea and the move, unless the game is over.
     fn advise(&self) -> Option<Advice>;
 }
 
 struct Comment {
     best: Option<Move>,
-    reason: String,
+    sentences: Vec<Sentence>,
 }
 
 struct Advice {
-    idea: String,
-    action: String,
+    idea: Vec<Sentence>,
+    action: Vec<Sentence>,
     play: Move,
 }
 
@@ -162,13 +173,15 @@ fn teach(
         review.push(review_move(&mut teacher, seat, play));
     }
     let (turn, winner) = (position.turn(), winner(&position));
+    let sentences = teacher.explain();
     Ok(Analysis {
         turn,
         winner,
         winning_moves: winning_moves(&position),
         choices: teacher.choices(),
         reasons: teacher.reasons(position.mover()),
-        explanation: teacher.explain(),
+        explanation: english(&sentences),
+        sentences,
         hints: teacher.advise().map(|advice| hints(advice, turn == Some(winner))),
         last_giveaway: review.iter().rposition(|entry| entry.verdict == Verdict::GaveItAway),
         review,
@@ -178,7 +191,7 @@ fn teach(
 
 fn review_move(teacher: &mut impl Teacher, seat: Seat, play: Move) -> ReviewedMove {
     let forced = teacher.choices() == 1;
-    let Comment { best, reason } = teacher.follow(play);
+    let Comment { best, sentences } = teacher.follow(play);
     let verdict = match best {
         _ if forced => Verdict::Forced,
         Some(best) if best == play => Verdict::KeptTheWin,
@@ -187,23 +200,12 @@ fn review_move(teacher: &mut impl Teacher, seat: Seat, play: Move) -> ReviewedMo
     };
     let holder = |mover_holds: bool| if mover_holds { seat } else { seat.other() };
     let (winner_before, winner_after) = (holder(best.is_some()), holder(best == Some(play)));
-    ReviewedMove { seat, play, verdict, winner_before, winner_after, best, reason }
+    let reason = english(&sentences);
+    ReviewedMove { seat, play, verdict, winner_before, winner_after, best, reason, sentences }
 }
 
 fn hints(Advice { idea, action, play }: Advice, mover_wins: bool) -> Hints {
-    let who = if mover_wins {
-        "You can win from here, whatever your opponent does."
-    } else {
-        "Your opponent can win from here, but only by making no mistake."
-    };
-    Hints { steps: [who.to_owned(), idea, action], play }
-}
-
-/// "1 move" or "3 moves".
-fn count(number: usize, noun: &str) -> String {
-    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
-}
-
-fn odd_or_even(number: usize) -> &'static str {
-    if number % 2 == 1 { "odd" } else { "even" }
+    let who = if mover_wins { say!("hint.you_can_win") } else { say!("hint.opponent_can_win") };
+    let sentences = [vec![who], idea, action];
+    Hints { steps: sentences.each_ref().map(|step| english(step)), sentences, play }
 }

@@ -4,7 +4,8 @@ use std::collections::HashMap;
 
 use serde::Serialize;
 
-use super::{Advice, Comment, Reasons, Teacher, count, odd_or_even};
+use super::{Advice, Comment, Reasons, Teacher};
+use crate::catalogue::{Sentence, say};
 use crate::rules::{Move, Seat};
 use crate::solver::paint_chain::{Cut, Rows};
 
@@ -58,7 +59,7 @@ impl Teacher for Rows {
             (true, false) => Some(cut),
             (true, true) => before.clearest_win(),
         };
-        Comment { best: best.map(Cut::play), reason: comment(&before, self, cut, best) }
+        Comment { best: best.map(Cut::play), sentences: comment(&before, self, cut, best) }
     }
 
     fn reasons(&self, _: Seat) -> Reasons {
@@ -87,167 +88,173 @@ impl Teacher for Rows {
         })
     }
 
-    fn explain(&self) -> String {
+    fn explain(&self) -> Vec<Sentence> {
         if self.legal_moves() == 0 {
-            return "There is no room left to paint, so the player who moved last has won.".into();
+            return vec![say!("explain.ring.over")];
         }
-        let fate = if self.mover_wins() { "wins" } else { "loses" };
+        let fate = if self.mover_wins() {
+            say!("explain.mover_wins")
+        } else {
+            say!("explain.mover_loses")
+        };
         let why = match self.clearest_win() {
-            _ if self.paint == 1 => parity(self),
+            _ if self.paint == 1 => vec![parity(self)],
             _ if self.untouched => opening(self),
             Some(cut) if self.ends_game(cut) || self.pairs(cut) => {
-                format!("The way is to {}.", plan(self, cut))
+                plan(self, cut, Voice::Explaining)
             }
-            Some(cut) => format!(
-                "{} In binary, some column has an odd number of 1s (xor {}). The way is to {}. Any \
-                 reply breaks that balance, and it can always be restored. The end is balanced \
-                 too, so whoever keeps the balance moves last.",
-                worth(self),
-                self.xor(),
-                plan(self, cut),
-            ),
-            None if self.is_paired() => format!(
-                "Every playable row has a twin{}. Whatever is painted in one row, the opponent \
-                 answers in its twin, and so always has the last move.",
-                unequal_twins(self),
-            ),
-            None => format!(
-                "{} In binary, every column has an even number of 1s (xor 0). Any move breaks that \
-                 balance, and the opponent can always restore it. The end is balanced too, so the \
-                 opponent moves last.",
-                worth(self),
-            ),
+            Some(cut) => [
+                vec![worth(self), say!("explain.ring.unbalanced", xor = self.xor())],
+                plan(self, cut, Voice::Explaining),
+                vec![say!("explain.ring.keep_the_balance")],
+            ]
+            .concat(),
+            None if !self.is_paired() => vec![worth(self), say!("explain.ring.balanced")],
+            None if has_unequal_twins(self) => {
+                vec![say!("explain.ring.unequal_twins"), say!("explain.ring.copying")]
+            }
+            None => vec![say!("explain.ring.twins"), say!("explain.ring.copying")],
         };
-        format!("The player to move {fate}. {why}")
+        [vec![fate], why].concat()
     }
 
     fn advise(&self) -> Option<Advice> {
         let win = self.clearest_win();
         let cut = win.or_else(|| self.hardest_traps().first().copied())?;
         let idea = match win {
-            _ if self.paint == 1 => parity(self),
+            _ if self.paint == 1 => vec![parity(self)],
             _ if self.untouched => opening(self),
-            Some(_) if self.ends_game(cut) => {
-                "Look for a move that leaves no room to paint.".into()
-            }
-            Some(_) if self.pairs(cut) => "Leave the rows in matching pairs, and then copy your \
-                opponent. Rows with room for just one move all match."
-                .into(),
-            Some(_) => format!(
-                "{} Write the values in binary, one under another, and find a move that leaves an \
-                 even number of 1s in every column.",
-                worth(self),
-            ),
-            None => "No move wins, so set a trap: leave as few good replies as you can.".into(),
+            Some(_) if self.ends_game(cut) => vec![say!("hint.ring.look_to_end")],
+            Some(_) if self.pairs(cut) => vec![say!("hint.ring.look_to_pair")],
+            Some(_) => vec![worth(self), say!("hint.ring.look_to_balance")],
+            None => vec![say!("hint.ring.set_a_trap")],
         };
         let action = match win {
             _ if self.paint == 1 || self.untouched => {
-                format!("Paint anywhere, such as from bead {}.", cut.start)
+                vec![say!("hint.ring.paint_anywhere", start = cut.start)]
             }
-            Some(_) => format!("Your move is to {}.", plan(self, cut)),
-            None => format!("Your best try is to paint from bead {}.", cut.start),
+            Some(_) => plan(self, cut, Voice::Hinting),
+            None => vec![say!("hint.ring.best_try", start = cut.start)],
         };
         Some(Advice { idea, action, play: cut.play() })
     }
 }
 
-fn comment(before: &Rows, after: &Rows, cut: Cut, best: Option<Cut>) -> String {
-    match best {
-        _ if after.playable.is_empty() => "This left no room to paint, and won.".into(),
-        _ if before.paint == 1 => "With one bead a move, all moves are alike.".into(),
-        _ if before.untouched => format!(
-            "All first moves are alike: each leaves a row of {}, worth {}.",
-            cut.parts[1],
-            after.xor()
-        ),
-        None if before.is_paired() => "Every row had a twin, so any move could be copied.".into(),
-        None => "The rows' values were balanced (xor 0), so any move had to break that.".into(),
-        Some(best) if best.start != cut.start => format!(
-            "This left the rows' values unbalanced (xor {}). The win was to {}.",
-            after.xor(),
-            plan(before, best)
-        ),
-        Some(_) if after.is_paired() => "This gave every row a twin, so copying wins.".into(),
-        Some(_) => "This balanced the rows' values (xor 0), which any reply must break.".into(),
-    }
-}
-
-/// A winning move and what it achieves, to follow "to".
-fn plan(rows: &Rows, cut: Cut) -> String {
-    let (start, row) = (cut.start, cut.row.unwrap_or(rows.beads));
-    if rows.ends_game(cut) {
-        return format!("paint from bead {start}, which leaves no room to paint");
-    }
-    let parts = || cut.parts.into_iter().filter(|&part| part > 0);
-    let effect = match parts().count() {
-        0 => format!("fills the row of {row}"),
-        1 => format!("cuts the row of {row} to {}", list(parts())),
-        _ => format!("splits the row of {row} into {}", list(parts())),
-    };
-    let result = if rows.pairs(cut) {
-        let note = unequal_twins(&rows.after(cut));
-        format!(". Then every playable row has a twin{note}, and copying wins")
-    } else if cut.parts == [0, 0] {
-        ". That balances the values (xor 0)".into()
-    } else {
-        let values = list(parts().map(|part| rows.value(part)));
-        format!(", worth {values}. That balances the values (xor 0)")
-    };
-    format!("paint from bead {start}, which {effect}{result}")
-}
-
-/// An aside for a paired position whose twins don't all look alike.
-fn unequal_twins(rows: &Rows) -> &'static str {
-    let mut short = rows.lengths().filter(|&length| rows.likeness(length) == rows.paint);
-    match short.next() {
-        Some(first) if short.any(|length| length != first) => {
-            " (rows with room for just one move all match)"
+fn comment(before: &Rows, after: &Rows, cut: Cut, best: Option<Cut>) -> Vec<Sentence> {
+    vec![match best {
+        _ if after.playable.is_empty() => say!("comment.ring.ended"),
+        _ if before.paint == 1 => say!("comment.ring.single_beads"),
+        _ if before.untouched => {
+            say!("comment.ring.opening", row = cut.parts[1], value = after.xor())
         }
-        _ => "",
-    }
+        None if before.is_paired() => say!("comment.ring.was_paired"),
+        None => say!("comment.ring.was_balanced"),
+        Some(best) if best.start != cut.start => {
+            let fault = say!("comment.ring.unbalanced", xor = after.xor());
+            return [vec![fault], plan(before, best, Voice::Reviewing)].concat();
+        }
+        Some(_) if after.is_paired() => say!("comment.ring.paired"),
+        Some(_) => say!("comment.ring.balanced"),
+    }]
 }
 
-fn worth(rows: &Rows) -> String {
+/// Why a winning move is being named.
+enum Voice {
+    Explaining,
+    Hinting,
+    Reviewing,
+}
+
+/// What a winning move does to its row. The parts' values matter only where it does not pair.
+enum Effect {
+    Ends,
+    Fills,
+    CutsToPair,
+    SplitsToPair,
+    Cuts,
+    Splits,
+}
+
+/// A winning move and what it achieves.
+fn plan(rows: &Rows, cut: Cut, voice: Voice) -> Vec<Sentence> {
+    use {Effect::*, Voice::*};
+
+    let (start, row, pairs) = (cut.start, cut.row.unwrap_or(rows.beads), rows.pairs(cut));
+    let (parts, values) = with_values(rows, cut.parts.into_iter().filter(|&part| part > 0));
+    let effect = match (parts.len(), pairs) {
+        _ if rows.ends_game(cut) => Ends,
+        (0, _) => Fills,
+        (1, true) => CutsToPair,
+        (1, false) => Cuts,
+        (_, true) => SplitsToPair,
+        (_, false) => Splits,
+    };
+    let result = match effect {
+        Ends => None,
+        _ if !pairs => Some(say!("explain.ring.then_balanced")),
+        _ if has_unequal_twins(&rows.after(cut)) => Some(say!("explain.ring.then_unequal_twins")),
+        _ => Some(say!("explain.ring.then_twins")),
+    };
+    let action = match (voice, effect) {
+        (Explaining, Ends) => say!("explain.ring.way_ends", start),
+        (Explaining, Fills) => say!("explain.ring.way_fills", start, row),
+        (Explaining, CutsToPair) => say!("explain.ring.way_cuts", start, row, parts),
+        (Explaining, SplitsToPair) => say!("explain.ring.way_splits", start, row, parts),
+        (Explaining, Cuts) => say!("explain.ring.way_cuts_worth", start, row, parts, values),
+        (Explaining, Splits) => say!("explain.ring.way_splits_worth", start, row, parts, values),
+        (Hinting, Ends) => say!("hint.ring.move_ends", start),
+        (Hinting, Fills) => say!("hint.ring.move_fills", start, row),
+        (Hinting, CutsToPair) => say!("hint.ring.move_cuts", start, row, parts),
+        (Hinting, SplitsToPair) => say!("hint.ring.move_splits", start, row, parts),
+        (Hinting, Cuts) => say!("hint.ring.move_cuts_worth", start, row, parts, values),
+        (Hinting, Splits) => say!("hint.ring.move_splits_worth", start, row, parts, values),
+        (Reviewing, Ends) => say!("comment.ring.win_ends", start),
+        (Reviewing, Fills) => say!("comment.ring.win_fills", start, row),
+        (Reviewing, CutsToPair) => say!("comment.ring.win_cuts", start, row, parts),
+        (Reviewing, SplitsToPair) => say!("comment.ring.win_splits", start, row, parts),
+        (Reviewing, Cuts) => say!("comment.ring.win_cuts_worth", start, row, parts, values),
+        (Reviewing, Splits) => say!("comment.ring.win_splits_worth", start, row, parts, values),
+    };
+    [action].into_iter().chain(result).collect()
+}
+
+/// Whether a paired position has twins that don't look alike.
+fn has_unequal_twins(rows: &Rows) -> bool {
+    let mut short = rows.lengths().filter(|&length| rows.likeness(length) == rows.paint);
+    short.next().is_some_and(|first| short.any(|length| length != first))
+}
+
+/// Some lengths and their values, as a sentence lists them.
+fn with_values(rows: &Rows, lengths: impl Iterator<Item = usize>) -> (Vec<u64>, Vec<u64>) {
+    lengths.map(|length| (length as u64, u64::from(rows.value(length)))).unzip()
+}
+
+fn worth(rows: &Rows) -> Sentence {
     let mut lengths: Vec<usize> = rows.lengths().collect();
     lengths.sort_unstable();
-    let values = lengths.iter().map(|&length| rows.value(length));
-    match lengths[..] {
-        [length] => format!("The row of {length} is worth {}.", rows.value(length)),
-        _ if lengths.len() > MOST_ROWS_LISTED => {
-            format!("Each of the {} playable rows has a value.", lengths.len())
-        }
-        _ => format!("The rows of {} are worth {}.", list(lengths.iter()), list(values)),
+    let count = lengths.len();
+    if count > MOST_ROWS_LISTED {
+        return say!("explain.ring.many_rows", count);
+    }
+    let (lengths, values) = with_values(rows, lengths.into_iter());
+    say!("explain.ring.worth", count, lengths, values)
+}
+
+fn parity(rows: &Rows) -> Sentence {
+    match rows.legal_moves() {
+        count if count % 2 == 1 => say!("explain.ring.odd_beads", count),
+        count => say!("explain.ring.even_beads", count),
     }
 }
 
-fn parity(rows: &Rows) -> String {
-    let left = rows.legal_moves();
-    format!(
-        "Each move paints one bead, so whatever anyone does, the game ends after {}, an {} number.",
-        count(left, "more move"),
-        odd_or_even(left),
-    )
-}
-
-fn opening(rows: &Rows) -> String {
+fn opening(rows: &Rows) -> Vec<Sentence> {
     let row = rows.beads - rows.paint;
     let then = match rows.value(row) {
-        _ if row < rows.paint => return "Any first move leaves no room to paint.".into(),
-        _ if row < 2 * rows.paint => "That has room for just one move, the second player's.".into(),
-        0 => "That row is worth 0, which means that whoever must move in it loses.".into(),
-        _ if rows.beads.is_multiple_of(2) => {
-            "The second player paints its middle, leaving two equal rows, and then copies.".into()
-        }
-        value => format!("That row is worth {value}, not 0, so whoever moves in it can win."),
+        _ if row < rows.paint => return vec![say!("explain.ring.opening_ends")],
+        _ if row < 2 * rows.paint => say!("explain.ring.opening_leaves_one"),
+        0 => say!("explain.ring.opening_wins"),
+        _ if rows.beads.is_multiple_of(2) => say!("explain.ring.opening_is_halved"),
+        value => say!("explain.ring.opening_loses", value),
     };
-    format!("All first moves are alike: each opens the ring into a row of {row}. {then}")
-}
-
-/// "7", "7 and 9" or "4, 7 and 9".
-fn list(items: impl Iterator<Item = impl ToString>) -> String {
-    let items: Vec<String> = items.map(|item| item.to_string()).collect();
-    match items.split_last() {
-        Some((last, rest)) if !rest.is_empty() => format!("{} and {last}", rest.join(", ")),
-        _ => items.concat(),
-    }
+    vec![say!("explain.ring.opening", row), then]
 }

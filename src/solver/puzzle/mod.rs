@@ -9,6 +9,7 @@ mod paint_chain;
 
 use serde::Serialize;
 
+use crate::catalogue::{Sentence, say};
 use crate::rules::{Game, Kind, Move, Position, Seat};
 use dice::Dice;
 
@@ -37,8 +38,14 @@ pub(crate) struct Puzzle {
 
 /// A difficulty that no puzzle has.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("The difficulty must be from 1 to {HARDEST}.")]
+#[error("{}", self.sentence())]
 pub(crate) struct BadDifficulty;
+
+impl BadDifficulty {
+    pub fn sentence(&self) -> Sentence {
+        say!("error.bad_difficulty", most = u32::from(HARDEST))
+    }
+}
 
 pub(crate) fn puzzle(kind: Kind, difficulty: u8, seed: u32) -> Result<Puzzle, BadDifficulty> {
     (1..=HARDEST)

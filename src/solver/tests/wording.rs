@@ -1,5 +1,7 @@
 //! What an analysis says, and how much.
 
+use serde_json::json;
+
 use crate::rules::{Game, Kind, Move};
 use crate::solver::{Analysis, IllegalAt, analyse};
 
@@ -73,7 +75,9 @@ fn an_illegal_move_is_named_by_its_index() {
 fn the_longest_match_has_a_bounded_analysis() {
     let piles = [1_000_000_000_000_000, 400_000_000_001];
     let longest = try_analyse(Kind::Euclid, piles, &[1; 2_000]).unwrap();
-    assert!(serde_json::to_string(&longest).unwrap().len() < 700_000);
+    let keyed = longest.review.iter().map(|entry| json!({"sentences": entry.sentences}));
+    let keyed: usize = keyed.map(|field| field.to_string().len() - 1).sum();
+    assert!(keyed < 600_000 && json!(longest).to_string().len() - keyed < 700_000);
     let illegal = try_analyse(Kind::Euclid, piles, &[1; 2_001]).unwrap_err();
     assert_says(&illegal.to_string(), "index 2000 is illegal. A match has at most 2,000 moves.");
 

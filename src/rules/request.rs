@@ -3,8 +3,8 @@
 
 use serde::{Deserialize, Deserializer, de::Error};
 
-use super::{Code, Problem};
-use crate::rules::{Game, Kind};
+use super::{Game, Kind};
+use crate::catalogue::{Sentence, say};
 
 /// A game: its `kind` alone, to have a start dealt, or with all its sizes.
 #[derive(Clone, Debug, Deserialize)]
@@ -36,49 +36,48 @@ impl<'de> Deserialize<'de> for Size {
 
 /// A checked [`GameRequest`].
 #[derive(Clone, Copy, Debug)]
-pub enum Start {
+pub enum StartChoice {
     Dealt(Kind),
     Chosen(Game),
 }
 
+/// Why a [`GameRequest`] names no start.
+#[derive(Debug)]
+pub enum BadStart {
+    /// The fields are not those of its game.
+    Shape(Sentence),
+    /// The game is unknown, or its sizes will not do.
+    Value(Sentence),
+}
+
 impl GameRequest {
-    pub fn check(&self) -> Result<Start, Problem> {
-        let kind: Kind = self.kind.parse().map_err(|cause| Problem::new(Code::BadGame, cause))?;
+    pub fn check(&self) -> Result<StartChoice, BadStart> {
+        let kind = self.kind.parse::<Kind>().map_err(|cause| BadStart::Value(cause.sentence()))?;
         let game = match (kind, self.beads, self.paint, self.piles) {
-            (_, None, None, None) => return Ok(Start::Dealt(kind)),
+            (_, None, None, None) => return Ok(StartChoice::Dealt(kind)),
             (Kind::PaintChain, Some(beads), Some(paint), None) => {
                 Game::paint_chain(beads.0, paint.0)
             }
             (Kind::Euclid, None, None, Some([a, b])) => Game::euclid([a.0, b.0]),
-            (Kind::PaintChain, ..) => {
-                let shape = "A paint_chain game has both `beads` and `paint`, and no `piles`.";
-                return Err(Problem::bad_message(shape));
-            }
-            (Kind::Euclid, ..) => {
-                let shape = "A euclid game has `piles`, and no `beads` or `paint`.";
-                return Err(Problem::bad_message(shape));
-            }
+            (Kind::PaintChain, ..) => return Err(BadStart::Shape(say!("error.ring_shape"))),
+            (Kind::Euclid, ..) => return Err(BadStart::Shape(say!("error.piles_shape"))),
         };
-        game.map(Start::Chosen).map_err(|cause| Problem::new(Code::BadGame, cause))
+        game.map(StartChoice::Chosen).map_err(|cause| BadStart::Value(cause.sentence()))
     }
 
     /// The kind, where only a dealt start will do.
-    pub fn dealt(&self) -> Result<Kind, Problem> {
+    pub fn dealt(&self) -> Result<Kind, BadStart> {
         match self.check()? {
-            Start::Dealt(kind) => Ok(kind),
-            Start::Chosen(_) => {
-                Err(Problem::new(Code::BadGame, "This start is dealt: give only the `kind`."))
-            }
+            StartChoice::Dealt(kind) => Ok(kind),
+            StartChoice::Chosen(_) => Err(BadStart::Value(say!("error.start_is_dealt"))),
         }
     }
 
     /// The start, where only a complete one will do.
-    pub fn chosen(&self) -> Result<Game, Problem> {
+    pub fn chosen(&self) -> Result<Game, BadStart> {
         match self.check()? {
-            Start::Chosen(game) => Ok(game),
-            Start::Dealt(_) => {
-                Err(Problem::new(Code::BadGame, "The game needs its sizes as well as its `kind`."))
-            }
+            StartChoice::Chosen(game) => Ok(game),
+            StartChoice::Dealt(_) => Err(BadStart::Value(say!("error.start_needs_sizes"))),
         }
     }
 }
