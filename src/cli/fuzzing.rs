@@ -1,14 +1,15 @@
 //! What must hold of the file readers, whatever their input.
 
-use super::analyse::Record;
-use super::input::{Cases, Format, decode};
+use super::analyse::MatchFile;
+use crate::programs::judges::{Cases, Layout};
+use crate::programs::text::{Decoded, decode};
 use crate::solver;
 
 /// A judge's file gives pairs within its limits, or an error that names a line.
 pub fn case_file(input: &[u8]) {
-    let Ok(text) = decode(input.to_vec()) else { return };
+    let Ok(Decoded { text, .. }) = decode(input) else { return };
     for (needs_count, limit) in [(true, 100_000), (false, u64::MAX)] {
-        match Cases::parse(&text, Format { needs_count, limit }) {
+        match Cases::parse(&text, Layout { needs_count, limit }) {
             Ok(cases) => {
                 assert!(cases.pairs.as_flattened().iter().all(|n| (1..=limit).contains(n)))
             }
@@ -22,7 +23,8 @@ pub fn case_file(input: &[u8]) {
 
 /// A downloaded match is refused, or analysed exactly when its moves are legal.
 pub fn match_file(input: &[u8]) {
-    if let Ok(Record { game, moves, .. }) = decode(input.to_vec()).and_then(|t| Record::parse(&t)) {
+    let file = decode(input).and_then(|decoded| MatchFile::parse(&decoded.text));
+    if let Ok(MatchFile { game, moves, .. }) = file {
         let mut position = game.start();
         let is_legal = moves.iter().all(|&made| position.play(made).is_ok());
         assert_eq!(solver::analyse(game, &moves).is_ok(), is_legal && moves.len() <= 2_000);

@@ -4,7 +4,8 @@ use std::io::{self, BufWriter, Write};
 use std::num::NonZeroUsize;
 use std::process::ExitCode;
 
-use super::table::{MAX_BEADS, TableBuilder};
+use super::table::TableBuilder;
+use crate::programs::judges::LARGEST_RING;
 
 /// Print the Grundy values of straight rows in Paint Chain
 ///
@@ -18,7 +19,7 @@ pub(super) struct Args {
     paint: NonZeroUsize,
     /// The longest row, at most 100000
     #[arg(long, value_name = "N", allow_negative_numbers = true)]
-    #[arg(value_parser = clap::value_parser!(u32).range(0..=i64::from(MAX_BEADS)))]
+    #[arg(value_parser = clap::value_parser!(u32).range(0..=i64::from(LARGEST_RING)))]
     up_to: u32,
 }
 

@@ -1,4 +1,4 @@
-//! The command line: one file for each subcommand.
+//! The command line: arguments and printing, with a file or folder for each command.
 
 mod analyse;
 mod backup;
@@ -10,18 +10,19 @@ mod engine;
 mod examine;
 #[cfg(any(test, fuzzing))]
 pub mod fuzzing;
+mod games;
 mod grundy;
 mod input;
 mod load;
 mod player;
-mod remote;
 mod serve;
 mod signal;
 mod solve;
 mod table;
+mod values;
 
 use std::ffi::OsString;
-use std::io;
+use std::io::{self, Write};
 use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
@@ -84,19 +85,21 @@ fn arguments() -> Vec<OsString> {
 /// On one core, worker threads would only add hand-offs.
 fn runtime() -> io::Result<tokio::runtime::Runtime> {
     match std::thread::available_parallelism().map(usize::from) {
-        Ok(1) => tokio::runtime::Builder::new_current_thread().enable_all().build(),
+        Ok(1) => single_threaded_runtime(),
         _ => tokio::runtime::Runtime::new(),
     }
 }
 
-/// Text from elsewhere, without the characters that would command a terminal.
-fn printable(text: &str) -> String {
-    text.replace(char::is_control, "\u{fffd}")
+fn single_threaded_runtime() -> io::Result<tokio::runtime::Runtime> {
+    tokio::runtime::Builder::new_current_thread().enable_all().build()
+}
+
+/// Tells the user something that is not a result. A closed standard error is no reason to stop.
+fn note(message: &str) {
+    let _ = writeln!(io::stderr(), "note: {message}");
 }
 
 fn report(error: &anyhow::Error) -> ExitCode {
-    use io::Write;
-
     // A reader such as `head` has seen all that it wants. Only an error without context counts,
     // so that a broken socket or engine is still reported.
     let outermost = error.chain().next().and_then(|cause| cause.downcast_ref::<io::Error>());

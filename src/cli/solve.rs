@@ -3,13 +3,16 @@
 use std::collections::BTreeMap;
 use std::io::{self, BufWriter, Write};
 use std::num::NonZeroUsize;
-use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use anyhow::Context;
 
-use super::input::{Cases, Format, Input, note};
-use super::table::{MAX_BEADS, TableBuilder};
+use super::games::CaseFile;
+use super::input::Input;
+use super::note;
+use super::table::TableBuilder;
+use crate::programs::judges::{Cases, Format};
+use crate::rules::Kind;
 use crate::solver::euclid;
 
 /// Say who wins each start in a file, in the online judges' formats
@@ -19,65 +22,29 @@ use crate::solver::euclid;
   echo 34 12 | lastmove solve euclid")]
 pub(super) struct Args {
     #[command(subcommand)]
-    game: Judge,
-}
-
-#[derive(clap::Subcommand)]
-enum Judge {
-    /// Read a count, then that many pairs of beads and paint (HDU 3980)
-    ///
-    /// Prints "Case #1: aekdycoin" if the first player wins, and "Case #1: abcdxyzk" if not. The
-    /// numbers go up to 100000.
-    #[command(alias = "paint_chain")]
-    #[command(after_help = "Example:\n  echo 2  3 1  4 2 | lastmove solve paint-chain")]
-    PaintChain {
-        /// The file to read, instead of standard input
-        file: Option<PathBuf>,
-    },
-    /// Read pairs of piles, up to "0 0" or the end (OpenJudge 27623)
-    ///
-    /// Prints "win" or "lose" for the first player. A first line with one number is a count. The
-    /// piles are any positive 64-bit numbers.
-    #[command(after_help = "Example:\n  echo 34 12  15 24 | lastmove solve euclid")]
-    Euclid {
-        /// The file to read, instead of standard input
-        file: Option<PathBuf>,
-    },
+    cases: CaseFile,
 }
 
 pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
-    let mut out = BufWriter::new(io::stdout().lock());
-    match args.game {
-        Judge::PaintChain { file } => {
-            let cases =
-                read(file.as_deref(), Format { needs_count: true, limit: MAX_BEADS.into() })?;
-            for (case, first_wins) in (1..).zip(solve_rings(&cases)) {
-                writeln!(
-                    out,
-                    "Case #{case}: {}",
-                    if first_wins { "aekdycoin" } else { "abcdxyzk" }
-                )?;
-            }
-        }
-        Judge::Euclid { file } => {
-            for piles in read(file.as_deref(), Format { needs_count: false, limit: u64::MAX })? {
-                writeln!(out, "{}", if euclid::mover_wins(piles) { "win" } else { "lose" })?;
-            }
-        }
-    }
-    out.flush()?;
-    Ok(ExitCode::SUCCESS)
-}
-
-fn read(file: Option<&Path>, format: Format) -> anyhow::Result<Vec<[u64; 2]>> {
-    let Input { name, text } = Input::read(file)?;
-    let cases = Cases::parse(&text, format).with_context(|| name.clone())?;
+    let (kind, file) = args.cases.into_parts();
+    let (format, Input { name, text }) = (Format::of(kind), Input::read(file.as_deref())?);
+    let cases = Cases::parse(&text, format.layout).with_context(|| name.clone())?;
     if let Some(line) = cases.ignored_from {
         note(&format!("{name}: line {line}: everything after \"0 0\" is ignored"));
     } else if cases.pairs.is_empty() {
         note(&format!("{name} has no cases"));
     }
-    Ok(cases.pairs)
+
+    let answers = match kind {
+        Kind::PaintChain => solve_rings(&cases.pairs),
+        Kind::Euclid => cases.pairs.iter().copied().map(euclid::mover_wins).collect(),
+    };
+    let mut out = BufWriter::new(io::stdout().lock());
+    for (case, first_wins) in (1..).zip(answers) {
+        writeln!(out, "{}", format.answer(case, first_wins))?;
+    }
+    out.flush()?;
+    Ok(ExitCode::SUCCESS)
 }
 
 /// Whether the first player wins each case. Cases are taken paint by paint, so that each table is

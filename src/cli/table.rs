@@ -7,9 +7,6 @@ use indicatif::{ProgressBar, ProgressDrawTarget, ProgressFinish, ProgressStyle};
 
 use crate::solver::paint_chain::Grundy;
 
-/// The longest row or ring that the commands accept.
-pub(super) const MAX_BEADS: u32 = 100_000;
-
 /// Quicker work than this shows no bar.
 const PATIENCE: Duration = Duration::from_millis(300);
 

@@ -1,1 +1,10 @@
 //! Our own client of the protocol: the bridge for engines, and the load generator.
+
+pub mod bridge;
+mod incoming;
+mod link;
+pub mod load;
+mod url;
+
+pub use incoming::{MatchResult, Named};
+pub use url::ServerUrl;

@@ -2,13 +2,17 @@
 
 use std::io::{self, Write};
 
-use super::{Ending, Record};
-use crate::cli::printable;
+use super::MatchFile;
+use crate::programs::text::printable;
 use crate::rules::{Board, Game, Kind, Move, Seat, times};
 use crate::solver::{Analysis, Reasons, Verdict};
 
-pub(super) fn write(out: &mut impl Write, record: &Record, analysis: &Analysis) -> io::Result<()> {
-    heading(out, record)?;
+pub(super) fn write(
+    out: &mut impl Write,
+    played: &MatchFile,
+    analysis: &Analysis,
+) -> io::Result<()> {
+    heading(out, played)?;
     review(out, analysis)?;
     position(out, analysis)?;
     reasons(out, analysis)?;
@@ -31,16 +35,16 @@ pub fn title(game: Game) -> String {
     }
 }
 
-fn heading(out: &mut impl Write, record: &Record) -> io::Result<()> {
-    writeln!(out, "{}", title(record.game))?;
-    for (seat, sitter) in record.seats.iter().enumerate() {
-        if let Some(sitter) = sitter {
-            writeln!(out, "Seat {seat}: {}", printable(&sitter.name))?;
+fn heading(out: &mut impl Write, played: &MatchFile) -> io::Result<()> {
+    writeln!(out, "{}", title(played.game))?;
+    for (seat, player) in played.seats.iter().enumerate() {
+        if let Some(player) = player {
+            writeln!(out, "Seat {seat}: {}", printable(&player.name))?;
         }
     }
-    if let Some(Ending { winner, reason }) = &record.result {
-        let winner = winner.map_or("nobody".into(), |seat| format!("seat {}", seat.index()));
-        writeln!(out, "Result: {winner} won ({})", printable(reason).replace('_', " "))?;
+    if let Some(result) = &played.result {
+        let winner = result.winner.map_or("nobody".into(), |seat| format!("seat {}", seat.index()));
+        writeln!(out, "Result: {winner} won ({})", result.how())?;
     }
     Ok(())
 }

@@ -1,11 +1,7 @@
 //! `lastmove examine`.
 
 mod drawing;
-mod every;
 mod report;
-mod sample;
-#[cfg(test)]
-mod tests;
 
 use std::io::{self, Write};
 use std::process::ExitCode;
@@ -14,11 +10,13 @@ use std::time::Duration;
 use anyhow::ensure;
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
-use super::engine::{self, Engine, Fault, GameName, Program, THINKING_TIME, Turn};
+use super::engine::{EngineArgs, report_fault};
+use super::{games, values};
+use crate::programs::engine::THINKING_TIME;
+use crate::programs::exam::{self, Grade, Marks, Scenarios, every, sample};
+use crate::rules::Kind;
 use crate::rules::euclid::MAX_PILE;
 use crate::rules::paint_chain::MAX_BEADS;
-use crate::rules::{Game, Kind, Move, Position};
-use crate::solver::winner;
 
 /// Give an engine every won position, smallest first, and show the first that it gets wrong
 ///
@@ -30,7 +28,8 @@ use crate::solver::winner;
   lastmove examine paint-chain --up-to 1000 --sample 5000 --json -- ./bot")]
 pub(super) struct Args {
     /// The game that the engine plays
-    game: GameName,
+    #[arg(value_parser = games::listed())]
+    game: Kind,
     /// The most beads on a ring, or the largest pile
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..))]
     up_to: u64,
@@ -41,52 +40,13 @@ pub(super) struct Args {
     #[arg(long, value_name = "NUMBER", default_value_t = 0, requires = "sample")]
     seed: u64,
     /// How long the engine may take over one answer [default: 10]
-    #[arg(long, value_name = "SECONDS", value_parser = engine::seconds)]
+    #[arg(long, value_name = "SECONDS", value_parser = values::seconds)]
     timeout: Option<Duration>,
     /// Print the report as one line of JSON
     #[arg(long)]
     json: bool,
     #[command(flatten)]
-    engine: Program,
-}
-
-/// A position, with a way to reach it.
-struct Case {
-    game: Game,
-    moves: Vec<Move>,
-    position: Position,
-}
-
-impl Case {
-    fn new(game: Game, moves: Vec<Move>) -> Case {
-        let mut position = game.start();
-        for &made in &moves {
-            position.play(made).expect("cases are built from legal moves");
-        }
-        Case { game, moves, position }
-    }
-
-    fn is_won(&self) -> bool {
-        self.position.turn() == Some(winner(&self.position))
-    }
-
-    fn is_thrown_away_by(&self, made: Move) -> bool {
-        let mut after = self.position.clone();
-        after.play(made).expect("an engine's move has been checked");
-        winner(&after) != self.position.mover()
-    }
-
-    fn turn(&self) -> Turn<'_> {
-        Turn::new(self.game, &self.position, None)
-    }
-}
-
-type Cases = Box<dyn Iterator<Item = Case>>;
-
-enum Verdict {
-    Passed,
-    Wrong(Case, Move),
-    Faulty(Fault),
+    engine: EngineArgs,
 }
 
 pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
@@ -98,35 +58,20 @@ pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
 }
 
 fn examine(args: &Args) -> anyhow::Result<ExitCode> {
-    let (cases, count) = choose_cases(args)?;
-    let mut exam = Exam { bar: progress_bar(count), passed: 0 };
+    let (scenarios, count) = choose_scenarios(args)?;
+    let (program, limit) = (args.engine.program(), args.timeout.unwrap_or(THINKING_TIME));
     // One thread, since a hand-off for each answer would take longer than most engines do.
-    let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
-    let ending = runtime.block_on(async {
-        let interruption = super::signal::interruption()?;
-        let mut engine = match Engine::start(&args.engine) {
-            Ok(engine) => engine,
-            Err(fault) => return io::Result::Ok(Ok(Verdict::Faulty(fault))),
-        };
-        let ending = tokio::select! {
-            verdict = exam.sit(&mut engine, cases, args.timeout.unwrap_or(THINKING_TIME)) => {
-                Ok(verdict.unwrap_or_else(Verdict::Faulty))
-            }
-            status = interruption => Err(status),
-        };
-        engine.stop().await;
-        Ok(ending)
+    let marks = super::single_threaded_runtime()?.block_on(async {
+        let (interruption, bar) = (super::signal::interruption()?, progress_bar(count));
+        let scenarios = scenarios.inspect(|_| bar.inc(1));
+        io::Result::Ok(exam::examine(&program, scenarios, limit, interruption).await)
     })?;
-    exam.bar.finish_and_clear();
-    match ending {
-        Ok(verdict) => announce(args, &verdict, exam.passed),
-        Err(interrupted) => Ok(interrupted),
-    }
+    marks.map_or_else(Ok, |marks| announce(args, &marks))
 }
 
 /// The positions, and about how many there are.
-fn choose_cases(args: &Args) -> anyhow::Result<(Cases, u64)> {
-    let (kind, up_to) = (args.game.into(), args.up_to);
+fn choose_scenarios(args: &Args) -> anyhow::Result<(Scenarios, u64)> {
+    let (kind, up_to) = (args.game, args.up_to);
     let largest = match kind {
         Kind::PaintChain => MAX_BEADS,
         Kind::Euclid => MAX_PILE,
@@ -154,41 +99,16 @@ fn progress_bar(count: u64) -> ProgressBar {
     bar.with_finish(ProgressFinish::AndClear)
 }
 
-struct Exam {
-    bar: ProgressBar,
-    /// How many wins the engine has kept.
-    passed: u64,
-}
-
-impl Exam {
-    async fn sit(
-        &mut self,
-        engine: &mut Engine,
-        cases: Cases,
-        limit: Duration,
-    ) -> Result<Verdict, Fault> {
-        for case in cases.inspect(|_| self.bar.inc(1)).filter(Case::is_won) {
-            let made = engine.ask(&case.turn(), limit).await?;
-            if case.is_thrown_away_by(made) {
-                engine.check_in_step().await?;
-                return Ok(Verdict::Wrong(case, made));
-            }
-            self.passed += 1;
-        }
-        Ok(Verdict::Passed)
-    }
-}
-
-fn announce(args: &Args, verdict: &Verdict, passed: u64) -> anyhow::Result<ExitCode> {
-    let status = match verdict {
-        Verdict::Passed => ExitCode::SUCCESS,
-        Verdict::Wrong(..) => ExitCode::FAILURE,
-        Verdict::Faulty(fault) => fault.report(&args.engine),
+fn announce(args: &Args, marks: &Marks) -> anyhow::Result<ExitCode> {
+    let status = match &marks.grade {
+        Grade::Passed => ExitCode::SUCCESS,
+        Grade::Wrong(_) => ExitCode::FAILURE,
+        Grade::Faulty(fault) => report_fault(fault, &args.engine.program()),
     };
     let write = if args.json { report::json } else { report::text };
     let mut out = io::stdout().lock();
-    match write(&mut out, args, verdict, passed).and_then(|()| out.flush()) {
-        // The verdict stands, however little of it was read.
+    match write(&mut out, args, marks).and_then(|()| out.flush()) {
+        // The grade stands, however little of it was read.
         Err(cause) if cause.kind() != io::ErrorKind::BrokenPipe => Err(cause.into()),
         _ => Ok(status),
     }

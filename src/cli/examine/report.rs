@@ -1,92 +1,78 @@
-//! The verdict, for a person or for a script.
+//! An engine's marks, for a person or for a script.
 
 use std::io::{self, Write};
 
 use indicatif::HumanCount;
 use serde_json::{Value, json};
 
+use super::Args;
 use super::drawing::draw;
-use super::{Args, Case, Verdict};
 use crate::cli::analyse::report::{action, reasons, summary, title};
-use crate::rules::{Kind, Move};
-use crate::solver::{Analysis, analyse};
+use crate::programs::engine::Fault;
+use crate::programs::exam::{Grade, Marks, Mistake};
 
-/// The position before a bad move, analysed, and what is wrong with the move.
-fn review(case: &Case, made: Move) -> (Analysis, String) {
-    let study = |moves: &[Move]| analyse(case.game, moves).expect("the moves have been checked");
-    let verdict = study(&[&case.moves[..], &[made]].concat()).review.pop();
-    (study(&case.moves), verdict.expect("each move is reviewed").reason)
-}
-
-pub(super) fn text(
-    out: &mut dyn Write,
-    args: &Args,
-    verdict: &Verdict,
-    passed: u64,
-) -> io::Result<()> {
-    let (passed, up_to) = (HumanCount(passed), args.up_to);
-    let (case, made) = match (verdict, args.sample) {
-        (Verdict::Wrong(case, made), _) => (case, *made),
-        (Verdict::Faulty(_), _) => return Ok(()),
-        (Verdict::Passed, None) => {
-            return writeln!(out, "Passed: the engine kept all {passed} wins up to {up_to}.");
-        }
-        (Verdict::Passed, Some(_)) => {
+pub(super) fn text(out: &mut dyn Write, args: &Args, marks: &Marks) -> io::Result<()> {
+    let (kept, up_to) = (HumanCount(marks.wins_kept), args.up_to);
+    match &marks.grade {
+        Grade::Passed if args.sample.is_some() => {
             let sample = format!("a sample up to {up_to} (seed {})", args.seed);
-            return writeln!(out, "Passed: the engine kept all {passed} wins in {sample}.");
+            writeln!(out, "Passed: the engine kept all {kept} wins in {sample}.")
         }
-    };
-    let (analysis, reason) = review(case, made);
-    writeln!(out, "Failed: the engine threw away a win, after keeping {passed}.")?;
-    writeln!(out, "\n{}", title(case.game))?;
-    draw(out, &case.position, made, &analysis.winning_moves)?;
-    writeln!(out, "\nThe engine's move: {}", action(made))?;
-    writeln!(out, "Winning moves:     {}", summary(&analysis.winning_moves))?;
-    reasons(&mut &mut *out, &analysis)?;
-    writeln!(out, "\n{reason}")?;
-    writeln!(out, "\nTo see it again:\n  {}", args.engine.fed(&case.turn().line()))
+        Grade::Passed => writeln!(out, "Passed: the engine kept all {kept} wins up to {up_to}."),
+        Grade::Wrong(mistake) => {
+            writeln!(out, "Failed: the engine threw away a win, after keeping {kept}.")?;
+            explain(out, mistake)?;
+            writeln!(out, "\nTo see it again:\n  {}", args.engine.program().fed(&mistake.input))
+        }
+        Grade::Faulty(_) => Ok(()),
+    }
 }
 
-pub(super) fn json(
-    out: &mut dyn Write,
-    args: &Args,
-    verdict: &Verdict,
-    passed: u64,
-) -> io::Result<()> {
-    let (verdict, mistake, fault) = match verdict {
-        Verdict::Passed => ("passed", Value::Null, Value::Null),
-        Verdict::Wrong(case, made) => ("wrong", mistake(case, *made), Value::Null),
-        Verdict::Faulty(fault) => {
-            let fault = json!({
-                "cause": fault.cause.code(),
-                "message": fault.cause.to_string(),
-                "input": fault.input,
-                "output": fault.cause.output(),
-            });
-            ("fault", Value::Null, fault)
-        }
+fn explain(out: &mut dyn Write, mistake: &Mistake) -> io::Result<()> {
+    let Mistake { scenario, made, analysis, reason, .. } = mistake;
+    writeln!(out, "\n{}", title(scenario.game))?;
+    draw(out, &scenario.position, *made, &analysis.winning_moves)?;
+    writeln!(out, "\nThe engine's move: {}", action(*made))?;
+    writeln!(out, "Winning moves:     {}", summary(&analysis.winning_moves))?;
+    reasons(&mut &mut *out, analysis)?;
+    writeln!(out, "\n{reason}")
+}
+
+pub(super) fn json(out: &mut dyn Write, args: &Args, marks: &Marks) -> io::Result<()> {
+    let (verdict, mistake, fault) = match &marks.grade {
+        Grade::Passed => ("passed", None, None),
+        Grade::Wrong(mistake) => ("wrong", Some(mistake_json(mistake)), None),
+        Grade::Faulty(fault) => ("fault", None, Some(fault_json(fault))),
     };
     let report = json!({
         "verdict": verdict,
-        "kind": Kind::from(args.game),
+        "kind": args.game,
         "up_to": args.up_to,
         "sample": args.sample.map(|count| json!({"count": count, "seed": args.seed})),
-        "passed": passed,
+        "passed": marks.wins_kept,
         "mistake": mistake,
         "fault": fault,
     });
     writeln!(out, "{report}")
 }
 
-fn mistake(case: &Case, made: Move) -> Value {
-    let (analysis, reason) = review(case, made);
+fn mistake_json(Mistake { scenario, input, made, analysis, reason }: &Mistake) -> Value {
     json!({
-        "game": case.game,
-        "moves": case.moves,
-        "position": case.position,
+        "game": scenario.game,
+        "moves": scenario.moves,
+        "position": scenario.position,
         "move": made,
         "winning_moves": analysis.winning_moves,
         "reason": reason,
-        "input": case.turn().line(),
+        "input": input,
+    })
+}
+
+fn fault_json(Fault { kind, input }: &Fault) -> Value {
+    json!({
+        "cause": kind.code(),
+        "message": kind.to_string(),
+        "input": input,
+        "output": kind.output(),
     })
 }

@@ -3,16 +3,17 @@ use proptest::prelude::*;
 use proptest::sample::{Index, select};
 use proptest::test_runner::{Config, RngSeed};
 
-use super::{Cases, Format, decode};
-use crate::cli::analyse::Record;
+use crate::cli::analyse::MatchFile;
+use crate::programs::judges::{Cases, Layout};
+use crate::programs::text::{Decoded, decode};
 
-const COUNTED: Format = Format { needs_count: true, limit: 100_000 };
-const OPEN: Format = Format { needs_count: false, limit: u64::MAX };
+const COUNTED: Layout = Layout { needs_count: true, limit: 100_000 };
+const OPEN: Layout = Layout { needs_count: false, limit: u64::MAX };
 const MATCH: &str = r#"{"game":{"kind":"paint_chain","beads":23,"paint":2},
 "seats":[{"name":"Ada"},null],"moves":[{"start":22},{"start":7},{"start":13}],"result":null}"#;
 
-fn pairs(bytes: &[u8], format: Format) -> anyhow::Result<Vec<[u64; 2]>> {
-    Ok(Cases::parse(&decode(bytes.to_vec())?, format)?.pairs)
+fn pairs(bytes: &[u8], layout: Layout) -> anyhow::Result<Vec<[u64; 2]>> {
+    Ok(Cases::parse(&decode(bytes)?.text, layout)?.pairs)
 }
 
 fn encode(text: &str, encoding: &str) -> Vec<u8> {
@@ -42,11 +43,11 @@ fn encodings() -> impl Strategy<Value = &'static str> {
 
 /// Whatever the bytes, each reader gives valid cases or a short, printable message.
 fn assert_handled(bytes: &[u8]) {
-    let Ok(text) = decode(bytes.to_vec()) else { return };
-    for format in [COUNTED, OPEN] {
-        match Cases::parse(&text, format) {
+    let Ok(Decoded { text, .. }) = decode(bytes) else { return };
+    for layout in [COUNTED, OPEN] {
+        match Cases::parse(&text, layout) {
             Ok(cases) => {
-                assert!(cases.pairs.as_flattened().iter().all(|n| (1..=format.limit).contains(n)));
+                assert!(cases.pairs.as_flattened().iter().all(|n| (1..=layout.limit).contains(n)));
             }
             Err(error) => {
                 let message = error.to_string();
@@ -55,10 +56,10 @@ fn assert_handled(bytes: &[u8]) {
             }
         }
     }
-    if let Ok(record) = Record::parse(&text)
-        && let Err(illegal) = crate::solver::analyse(record.game, &record.moves)
+    if let Ok(file) = MatchFile::parse(&text)
+        && let Err(illegal) = crate::solver::analyse(file.game, &file.moves)
     {
-        assert!(illegal.index() < record.moves.len());
+        assert!(illegal.index() < file.moves.len());
     }
 }
 
@@ -81,8 +82,8 @@ proptest! {
         let lines = expected.iter().map(|[a, b]| format!("{newline}{a}{gap}{b}"));
         let end = if last_newline { newline } else { "" };
         let text = format!("{}{}{end}", expected.len(), lines.collect::<String>());
-        for format in [COUNTED, OPEN] {
-            prop_assert_eq!(&pairs(&encode(&text, encoding), format).unwrap(), &expected);
+        for layout in [COUNTED, OPEN] {
+            prop_assert_eq!(&pairs(&encode(&text, encoding), layout).unwrap(), &expected);
         }
     }
 
@@ -126,7 +127,7 @@ fn nothing_is_read_after_the_closing_zeros() {
 
 #[test]
 fn mistakes_name_the_line_and_the_cause() {
-    let mistakes: [(&[u8], Format, &str); 19] = [
+    let mistakes: [(&[u8], Layout, &str); 19] = [
         (b"3 1.000", OPEN, "line 1: \"1.000\" is not a whole number"),
         (b"1.23E+15,7", OPEN, "line 1: \"1.23E+15\" has an exponent"),
         (b"1\r\n\r\nthree 1", COUNTED, "line 3: \"three\" is not a whole number"),
@@ -147,14 +148,40 @@ fn mistakes_name_the_line_and_the_cause() {
         (b"1,234 5,678", OPEN, "line 1: the numbers seem to have thousands separators"),
         (b"PK\x03\x04\0\0", OPEN, "it is not a text file"),
     ];
-    for (bytes, format, expected) in mistakes {
-        let message = pairs(bytes, format).unwrap_err().to_string();
+    for (bytes, layout, expected) in mistakes {
+        let message = pairs(bytes, layout).unwrap_err().to_string();
         assert!(message.starts_with(expected), "{message:?} should start with {expected:?}");
     }
 }
 
 #[test]
+fn marks_between_joined_files_and_at_the_end_are_dropped() {
+    for encoding in ["utf-8", "utf-8 marked", "utf-16le marked", "utf-16be marked", "utf-16le"] {
+        let bytes = encode("34 12\r\n\u{feff}15 24\r\n\u{1a}", encoding);
+        assert_eq!(pairs(&bytes, OPEN).unwrap(), [[34, 12], [15, 24]], "{encoding}");
+    }
+}
+
+#[test]
+fn an_undecodable_byte_never_joins_digits_and_never_passes_unmarked() {
+    let message = |bytes| pairs(bytes, OPEN).unwrap_err().to_string();
+    assert!(message(b"1\xa0234 5\xa0678").contains("thousands separators"));
+    assert!(message(b"3\xff4 12").contains("left over"));
+    assert_eq!(decode(b"34 12\r\r15 \x9624").unwrap().guessed_from, Some(3));
+    assert_eq!(decode("34\u{a0}12".as_bytes()).unwrap().guessed_from, None);
+}
+
+#[test]
+fn nuls_are_dropped_only_where_that_cannot_make_a_number() {
+    // The other half of an ideographic space is the digit 0.
+    let wide = ["34\u{3000}12", "34 12\u{3000}"].map(|text| encode(text, "utf-16le"));
+    for bytes in [&wide[0], &wide[1], &b"3\x004 12"[..], &[0; 8]] {
+        assert!(pairs(bytes, OPEN).unwrap_err().to_string().starts_with("it is not a text file"));
+    }
+}
+
+#[test]
 fn endless_input_is_refused() {
-    let message = super::read_text(std::io::repeat(b'1')).unwrap_err().to_string();
+    let message = super::read_text(std::io::repeat(b'1')).err().unwrap().to_string();
     assert_eq!(message, "it is larger than 256 MiB");
 }

@@ -1,28 +1,20 @@
-//! `lastmove load`: many sockets play on a server, check all that they are shown, and time it.
-//!
-//! Everything runs on one thread, so that a move's sender and its receivers share a clock and a
-//! record without locks.
+//! `lastmove load`.
 
-mod check;
-mod churn;
 mod report;
-mod run;
-mod table;
-mod tally;
-mod visitor;
 
-use std::io::Write;
+use std::fmt;
+use std::io::{self, Write};
 use std::process::ExitCode;
+use std::time::Duration;
 
-use anyhow::{Context, ensure};
+use anyhow::ensure;
 use clap::value_parser;
 
-use super::remote::ServerUrl;
+use super::{games, values};
 use crate::referee::TimeControl;
+use crate::remote::ServerUrl;
+use crate::remote::load::{self, Settings};
 use crate::rules::Kind;
-
-/// Descriptors for the standard streams, the runtime and name look-ups.
-const SPARE_FILES: u64 = 64;
 
 /// Put a server of your own under load, check what it sends, and time it
 #[derive(clap::Args)]
@@ -52,7 +44,7 @@ pub(super) struct Args {
     churn: u32,
 
     /// Play only paint-chain or only euclid
-    #[arg(long, value_name = "GAME", value_parser = game)]
+    #[arg(long, value_name = "GAME", value_parser = games::parse)]
     game: Option<Kind>,
 
     /// Milliseconds that a player thinks on average; 0 moves at once
@@ -61,7 +53,7 @@ pub(super) struct Args {
     pace: u64,
 
     /// Give each seat a clock of this many seconds, and an increment, as in 60+2
-    #[arg(long, value_name = "SECONDS", value_parser = crate::cli::remote::clock)]
+    #[arg(long, value_name = "SECONDS", value_parser = values::clock)]
     clock: Option<TimeControl>,
 
     /// Show the matches in the lobby and the lists
@@ -88,45 +80,50 @@ fn even(text: &str) -> Result<u16, &'static str> {
     players.ok_or("players come in pairs: give an even number, up to 65,534")
 }
 
-fn game(name: &str) -> Result<Kind, &'static str> {
-    name.replace('-', "_").parse().map_err(|_| "give paint-chain or euclid")
-}
-
-impl Args {
-    fn tables(&self) -> u32 {
-        u32::from(self.players / 2) + u32::from(self.bots)
-    }
-
-    /// The sockets that stay for the whole run.
-    fn sockets(&self) -> u32 {
-        [self.players, self.bots, self.spectators].into_iter().map(u32::from).sum()
-    }
-}
-
 pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
-    ensure!(args.tables() > 0 || args.spectators == 0, "spectators need --players or --bots");
-    ensure!(args.tables() > 0 || args.churn > 0, "give some --players, --bots or --churn");
-    let needed = u64::from(args.sockets() + churn::most_sockets(args.churn)) + SPARE_FILES;
-    let allowed = rlimit::increase_nofile_limit(needed).context("cannot allow more open files")?;
-    ensure!(allowed >= needed, "this needs {needed} open files, and `ulimit -Hn` allows {allowed}");
+    let settings = Settings {
+        server: args.server,
+        players: args.players,
+        bots: args.bots,
+        spectators: args.spectators,
+        churn: args.churn,
+        game: args.game,
+        pace: Duration::from_millis(args.pace),
+        clock: args.clock,
+        public: args.public,
+        ramp_up: Duration::from_secs(args.ramp_up),
+        duration: Duration::from_secs(args.duration),
+    };
+    let has_matches = settings.matches() > 0;
+    ensure!(has_matches || args.spectators == 0, "spectators need --players or --bots");
+    ensure!(has_matches || args.churn > 0, "give some --players, --bots or --churn");
 
-    let json = args.json;
-    let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
-    let report = tokio::task::LocalSet::new().block_on(&runtime, run::conduct(args));
+    let runtime = super::single_threaded_runtime()?;
+    let report = runtime.block_on(load::run(settings, remark, ctrl_c()));
     // A name look-up that hangs must not hold up the exit.
     runtime.shutdown_background();
 
     let report = report?;
-    let text = if json { serde_json::to_string(&report)? + "\n" } else { report.to_string() };
-    let printed = std::io::stdout().write_all(text.as_bytes());
+    let printed = if args.json {
+        writeln!(io::stdout(), "{}", serde_json::to_string(&report)?)
+    } else {
+        write!(io::stdout(), "{}", fmt::from_fn(|f| report::text(f, &report)))
+    };
     if report.met_a_limit() {
-        note("The server's rate limits held this run back: start it with --no-rate-limits.");
+        remark("The server's rate limits held this run back: start it with --no-rate-limits.");
     }
-    report.verdict()?;
+    report.check()?;
     printed?;
     Ok(ExitCode::SUCCESS)
 }
 
-fn note(message: &str) {
-    let _ = writeln!(std::io::stderr(), "{message}");
+/// Never comes, if the signal cannot be listened for.
+async fn ctrl_c() {
+    if tokio::signal::ctrl_c().await.is_err() {
+        std::future::pending().await
+    }
+}
+
+fn remark(line: &str) {
+    let _ = writeln!(io::stderr(), "{line}");
 }

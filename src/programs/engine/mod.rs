@@ -1,8 +1,6 @@
 //! A user's program that is told a position on one line, and answers with a move on another.
 
-mod args;
 mod fault;
-mod process;
 
 use std::time::Duration;
 
@@ -11,46 +9,44 @@ use tokio::io::{AsyncReadExt, AsyncWriteExt};
 use tokio::process::{ChildStdin, ChildStdout};
 use tokio::time::{sleep, timeout};
 
-pub(super) use self::args::{GameName, Program, seconds};
-use self::fault::Cause;
-pub(super) use self::fault::Fault;
-use self::process::Process;
+pub use self::fault::{Fault, FaultKind};
+use super::process::{Process, Program};
 use crate::rules::{Game, Move, Position, Seat};
 
 /// How long an engine may think, unless the user or a clock says otherwise.
-pub(super) const THINKING_TIME: Duration = Duration::from_secs(10);
+pub const THINKING_TIME: Duration = Duration::from_secs(10);
 /// How long an engine gets to print its last words and exit.
 const GRACE: Duration = Duration::from_secs(1);
 const MAX_LINE_BYTES: usize = 4_096;
 
 /// The line that an engine reads.
 #[derive(Serialize)]
-pub(super) struct Turn<'a> {
+pub struct Question<'a> {
     game: Game,
     position: &'a Position,
     seat: Seat,
-    clock: Option<TurnClock>,
+    clock: Option<QuestionClock>,
 }
 
 #[derive(Clone, Copy, Serialize)]
-pub(super) struct TurnClock {
+pub struct QuestionClock {
     pub remaining_ms: [i64; 2],
     pub running: Option<Seat>,
     pub increment_ms: u64,
 }
 
-impl<'a> Turn<'a> {
-    pub fn new(game: Game, position: &'a Position, clock: Option<TurnClock>) -> Self {
+impl<'a> Question<'a> {
+    pub fn new(game: Game, position: &'a Position, clock: Option<QuestionClock>) -> Self {
         Self { game, position, seat: position.mover(), clock }
     }
 
     pub fn line(&self) -> String {
-        serde_json::to_string(self).expect("a turn has only string keys")
+        serde_json::to_string(self).expect("a question has only string keys")
     }
 }
 
 /// A running engine. After a fault, or a question left unanswered, it is fit only to be stopped.
-pub(super) struct Engine {
+pub struct Engine {
     process: Process,
     /// Taken away to tell the engine that there is no more to come.
     input: Option<ChildStdin>,
@@ -58,25 +54,25 @@ pub(super) struct Engine {
     /// What it has printed since the last line that was taken.
     unread: Vec<u8>,
     /// The latest line that it was sent.
-    question: Option<String>,
+    last_input: Option<String>,
 }
 
 impl Engine {
     pub fn start(program: &Program) -> Result<Engine, Fault> {
         let (process, input, output) = Process::spawn(program).map_err(|error| Fault {
-            cause: Cause::Missing { program: program.name(), error },
+            kind: FaultKind::Missing { program: program.name(), error },
             input: None,
         })?;
-        Ok(Engine { process, input: Some(input), output, unread: Vec::new(), question: None })
+        Ok(Engine { process, input: Some(input), output, unread: Vec::new(), last_input: None })
     }
 
     /// The engine's move, which is legal.
-    pub async fn ask(&mut self, turn: &Turn<'_>, limit: Duration) -> Result<Move, Fault> {
-        let question = turn.line();
-        let sent = format!("{question}\n");
-        self.question = Some(question);
+    pub async fn ask(&mut self, question: &Question<'_>, limit: Duration) -> Result<Move, Fault> {
+        let line = question.line();
+        let sent = format!("{line}\n");
+        self.last_input = Some(line);
         let answer = match timeout(limit, self.exchange(&sent)).await {
-            Ok(Ok(line)) => self.judge(line, turn.position).await,
+            Ok(Ok(line)) => self.check_answer(line, question.position).await,
             Ok(Err(cause)) => Err(cause),
             Err(_) => Err(self.explain_silence(limit).await),
         };
@@ -86,7 +82,7 @@ impl Engine {
     /// Waits for an engine that has not been asked anything to print or to exit. Nothing is lost
     /// if the wait is cancelled.
     pub async fn misbehaves(&mut self) -> Fault {
-        let cause = self.read_line().await.map_or_else(|cause| cause, Cause::Unasked);
+        let cause = self.read_line().await.map_or_else(|cause| cause, FaultKind::Unasked);
         self.fault(cause)
     }
 
@@ -94,7 +90,7 @@ impl Engine {
     /// were out of step, and the latest may have been meant for an earlier position.
     pub async fn check_in_step(&mut self) -> Result<(), Fault> {
         match self.last_words().await {
-            Some(line) if parse(&line).is_ok() => Err(self.fault(Cause::Unasked(line))),
+            Some(line) if parse(&line).is_ok() => Err(self.fault(FaultKind::Unasked(line))),
             _ => Ok(()),
         }
     }
@@ -106,11 +102,11 @@ impl Engine {
         self.process.end().await;
     }
 
-    fn fault(&self, cause: Cause) -> Fault {
-        Fault { cause, input: self.question.clone() }
+    fn fault(&self, kind: FaultKind) -> Fault {
+        Fault { kind, input: self.last_input.clone() }
     }
 
-    async fn exchange(&mut self, question: &str) -> Result<String, Cause> {
+    async fn exchange(&mut self, question: &str) -> Result<String, FaultKind> {
         if let Some(input) = &mut self.input {
             // This fails if the engine has exited, which reading will explain better.
             let _ = input.write_all(question.as_bytes()).await;
@@ -118,22 +114,22 @@ impl Engine {
         self.read_line().await
     }
 
-    async fn judge(&mut self, line: String, position: &Position) -> Result<Move, Cause> {
+    async fn check_answer(&mut self, line: String, position: &Position) -> Result<Move, FaultKind> {
         let made = match parse(&line) {
             Ok(made) => made,
-            Err(problem) => return Err(Cause::Rubbish { line, problem }),
+            Err(problem) => return Err(FaultKind::Rubbish { line, problem }),
         };
         if !self.unread.is_empty() {
-            return Err(Cause::Unasked(self.first_unread()));
+            return Err(FaultKind::Unasked(self.first_unread()));
         }
         if let Err(illegal) = position.check(made) {
-            self.check_in_step().await.map_err(|fault| fault.cause)?;
-            return Err(Cause::Illegal { line, illegal });
+            self.check_in_step().await.map_err(|fault| fault.kind)?;
+            return Err(FaultKind::Illegal { line, illegal });
         }
         Ok(made)
     }
 
-    async fn read_line(&mut self) -> Result<String, Cause> {
+    async fn read_line(&mut self) -> Result<String, FaultKind> {
         loop {
             let end = self.unread.iter().take(MAX_LINE_BYTES + 1).position(|&byte| byte == b'\n');
             if let Some(end) = end {
@@ -142,7 +138,7 @@ impl Engine {
                 return Ok(line);
             }
             if self.unread.len() > MAX_LINE_BYTES {
-                return Err(Cause::Endless(self.first_unread()));
+                return Err(FaultKind::Endless(self.first_unread()));
             }
             self.unread.reserve(MAX_LINE_BYTES);
             // A program that the engine started may hold the pipe open after the engine has gone.
@@ -156,18 +152,18 @@ impl Engine {
                 () = gone => {}
             }
             let status = timeout(GRACE, self.process.wait()).await.ok().flatten();
-            return Err(Cause::Exited { status, unfinished: self.unfinished() });
+            return Err(FaultKind::Exited { status, unfinished: self.unfinished() });
         }
     }
 
     /// A buffered answer comes out when the engine's input ends, which tells it from a hang.
-    async fn explain_silence(&mut self, limit: Duration) -> Cause {
+    async fn explain_silence(&mut self, limit: Duration) -> FaultKind {
         if let Some(line) = self.unfinished() {
-            return Cause::NoNewline { line, limit };
+            return FaultKind::NoNewline { line, limit };
         }
         match self.last_words().await {
-            Some(line) => Cause::Unflushed { line, limit },
-            None => Cause::Silent { limit },
+            Some(line) => FaultKind::Unflushed { line, limit },
+            None => FaultKind::Silent { limit },
         }
     }
 

@@ -3,37 +3,37 @@
 use anyhow::{Context, bail};
 use serde_json::{Value, json};
 
-use crate::cli::engine::TurnClock;
-use crate::cli::printable;
-use crate::cli::remote::{Outcome, Progress, Reply, WholeMatch};
+use crate::programs::engine::QuestionClock;
+use crate::programs::text::printable;
+use crate::remote::incoming::{Incoming, MatchResult, Situation, WholeMatch};
 use crate::rules::{Game, Move, Position, Seat};
 
-pub(super) struct Table {
+pub(super) struct MatchCopy {
     pub id: String,
     pub game: Game,
     pub seat: Seat,
     pub opponent: Option<String>,
     pub position: Position,
     pub ply: usize,
-    pub clock: Option<TurnClock>,
-    pub result: Option<Outcome>,
+    pub clock: Option<QuestionClock>,
+    pub result: Option<MatchResult>,
     /// Whether news may have been missed, so that the match has to be joined again.
     pub is_stale: bool,
     turn: Option<Seat>,
     increment_ms: u64,
 }
 
-impl Table {
+impl MatchCopy {
     /// From the reply to `create` or `join`.
-    pub fn new(reply: Reply) -> anyhow::Result<Table> {
-        let Reply::Match(whole) = reply else { bail!("the server did not send the match") };
-        let WholeMatch { id, game, seats, you, moves, time_control, progress, .. } = *whole;
+    pub fn new(reply: Incoming) -> anyhow::Result<MatchCopy> {
+        let Incoming::Match(whole) = reply else { bail!("the server did not send the match") };
+        let WholeMatch { id, game, seats, you, moves, time_control, situation, .. } = *whole;
         let seat = you.context("the server gave this player no seat")?;
         let mut position = game.start();
         for made in moves {
             position.play(made).context("the server sent a match that breaks the rules")?;
         }
-        let mut table = Table {
+        let mut copy = MatchCopy {
             id: printable(&id),
             game,
             seat,
@@ -46,8 +46,8 @@ impl Table {
             turn: None,
             increment_ms: time_control.map_or(0, |control| control.increment_ms),
         };
-        table.advance(progress);
-        Ok(table)
+        copy.advance(situation);
+        Ok(copy)
     }
 
     pub fn is_waiting(&self) -> bool {
@@ -64,12 +64,12 @@ impl Table {
     }
 
     /// Takes in any message. Those about other things change nothing.
-    pub fn update(&mut self, reply: Reply) -> anyhow::Result<()> {
+    pub fn update(&mut self, reply: Incoming) -> anyhow::Result<()> {
         match reply {
-            Reply::Match(ref whole) if whole.id == self.id => *self = Table::new(reply)?,
-            Reply::State { id, made, progress } if id == self.id => {
-                if progress.ply == self.ply || self.follows(made, progress.ply) {
-                    self.advance(progress);
+            Incoming::Match(ref whole) if whole.id == self.id => *self = MatchCopy::new(reply)?,
+            Incoming::State { id, made, situation } if id == self.id => {
+                if situation.ply == self.ply || self.follows(made, situation.ply) {
+                    self.advance(situation);
                 } else {
                     self.is_stale = true;
                 }
@@ -84,9 +84,9 @@ impl Table {
         ply == self.ply + 1 && made.is_some_and(|made| self.position.play(made).is_ok())
     }
 
-    fn advance(&mut self, Progress { ply, turn, clock, result, .. }: Progress) {
+    fn advance(&mut self, Situation { ply, turn, clock, result, .. }: Situation) {
         (self.ply, self.turn, self.result) = (ply, turn, result);
-        self.clock = clock.map(|clock| TurnClock {
+        self.clock = clock.map(|clock| QuestionClock {
             remaining_ms: clock.remaining_ms,
             running: clock.running,
             increment_ms: self.increment_ms,

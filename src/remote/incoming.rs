@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use serde::Deserialize;
 
+use crate::programs::text::printable;
 use crate::rules::{Game, Move, Seat};
 
 #[derive(Deserialize)]
@@ -13,12 +14,12 @@ pub struct Received {
     #[serde(rename = "ref")]
     pub reference: Option<u64>,
     #[serde(flatten)]
-    pub reply: Reply,
+    pub message: Incoming,
 }
 
 #[derive(Deserialize)]
 #[serde(tag = "type", rename_all = "snake_case")]
-pub enum Reply {
+pub enum Incoming {
     Welcome {
         player: Named,
         token: String,
@@ -30,14 +31,15 @@ pub enum Reply {
         #[serde(rename = "move")]
         made: Option<Move>,
         #[serde(flatten)]
-        progress: Progress,
+        situation: Situation,
     },
-    Error(Refusal),
+    Error(ServerError),
     #[serde(other)]
     Other,
 }
 
 #[derive(Deserialize)]
+#[serde(expecting = "a player with a `name`")]
 pub struct Named {
     pub name: String,
 }
@@ -50,47 +52,55 @@ pub struct WholeMatch {
     pub seats: [Option<Named>; 2],
     pub you: Option<Seat>,
     pub moves: Vec<Move>,
-    pub time_control: Option<TimeControl>,
+    pub time_control: Option<Increment>,
     #[serde(flatten)]
-    pub progress: Progress,
+    pub situation: Situation,
 }
 
 /// With neither a `turn` nor a `result`, the match is waiting for a second player.
 #[derive(Deserialize)]
-pub struct Progress {
+pub struct Situation {
     pub ply: usize,
     pub turn: Option<Seat>,
-    pub clock: Option<Clock>,
-    pub result: Option<Outcome>,
+    pub clock: Option<ClockReading>,
+    pub result: Option<MatchResult>,
 }
 
 #[derive(Clone, Copy, Deserialize)]
-pub struct TimeControl {
+pub struct Increment {
     pub increment_ms: u64,
 }
 
 #[derive(Clone, Copy, Deserialize)]
-pub struct Clock {
+pub struct ClockReading {
     pub remaining_ms: [i64; 2],
     pub running: Option<Seat>,
 }
 
 #[derive(Clone, Deserialize)]
-pub struct Outcome {
+#[serde(expecting = "a result with its `reason`")]
+pub struct MatchResult {
     pub winner: Option<Seat>,
     pub reason: String,
 }
 
+impl MatchResult {
+    /// The reason, fit to print.
+    pub fn how(&self) -> String {
+        printable(&self.reason).replace('_', " ")
+    }
+}
+
 /// An `error` message.
 #[derive(Debug, Deserialize, thiserror::Error)]
-#[error("{}", crate::cli::printable(message))]
-pub struct Refusal {
+#[error("{}", printable(message))]
+pub struct ServerError {
     pub code: String,
     message: String,
     retry_after_ms: Option<u32>,
 }
 
-impl Refusal {
+impl ServerError {
     /// How long to wait before sending the same request again, if that can help.
     pub fn retry_after(&self) -> Option<Duration> {
         let wait = Duration::from_millis(self.retry_after_ms.unwrap_or(500).into());

@@ -7,8 +7,8 @@ use serde_json::json;
 use tokio::task::JoinSet;
 use tokio::time::{MissedTickBehavior, interval, sleep, timeout};
 
-use super::run::Run;
-use super::visitor::{Failure, Request, Visitor};
+use super::LoadTest;
+use super::user::{Failure, Outgoing, VirtualUser};
 use crate::referee::TimeControl;
 
 /// No person picks this clock, so a visit's seek is never paired with one.
@@ -59,70 +59,70 @@ pub fn most_sockets(rate: u32) -> u32 {
 }
 
 /// Takes the stages in turn, until the run is over.
-pub async fn send_visits(run: Rc<Run>) {
-    let mut ticks = interval(Duration::from_secs(1) / run.args.churn);
+pub async fn send_visits(test: Rc<LoadTest>) {
+    let mut ticks = interval(Duration::from_secs(1) / test.settings.churn);
     ticks.set_missed_tick_behavior(MissedTickBehavior::Skip);
     let mut visits = JoinSet::new();
     let sending = async {
         for (stage, name) in STAGES.into_iter().cycle() {
             ticks.tick().await;
-            if visits.len() >= most_visits(run.args.churn) as usize {
+            if visits.len() >= most_visits(test.settings.churn) as usize {
                 visits.join_next().await;
             }
-            visits.spawn_local(visit(run.clone(), stage, name));
+            visits.spawn_local(visit(test.clone(), stage, name));
         }
     };
-    run.over.run_until_cancelled(sending).await;
+    test.over.run_until_cancelled(sending).await;
 }
 
-async fn visit(run: Rc<Run>, stage: Stage, name: &str) {
-    match timeout(PATIENCE, reach(&run, stage)).await.unwrap_or(Err(Failure::Stalled)) {
+async fn visit(test: Rc<LoadTest>, stage: Stage, name: &str) {
+    match timeout(PATIENCE, reach(&test, stage)).await.unwrap_or(Err(Failure::Stalled)) {
         Ok(_sockets) => {
-            run.tally.borrow_mut().abandoned.add(name);
+            test.tally.borrow_mut().abandoned.add(name);
             let moment = Duration::from_millis(rand::random_range(0..1_000));
             sleep(if stage == Stage::Silent { SILENCE } else { moment }).await;
         }
-        Err(failure) => run.fail(failure),
+        Err(failure) => test.fail(failure),
     }
 }
 
-async fn reach(run: &Rc<Run>, stage: Stage) -> Result<Vec<Visitor>, Failure> {
-    let mut host = Visitor::connect(run.clone()).await?;
+async fn reach(test: &Rc<LoadTest>, stage: Stage) -> Result<Vec<VirtualUser>, Failure> {
+    let mut host = VirtualUser::connect(test.clone()).await?;
     match stage {
         Stage::BeforeHello => {}
-        Stage::Lobby => host.ask(&Request::Lobby).await?,
+        Stage::Lobby => host.ask(&Outgoing::Lobby).await?,
         Stage::Seeking => {
-            host.ask(&Request::Hello).await?;
-            let game = json!({"kind": run.deal().kind()});
-            host.ask(&Request::Seek { game, clock: CLOCK }).await?;
+            host.ask(&Outgoing::Hello).await?;
+            let game = json!({"kind": test.deal().kind()});
+            host.ask(&Outgoing::Seek { game, clock: CLOCK }).await?;
         }
-        _ => return play_until(run, host, stage).await,
+        _ => return play_until(test, host, stage).await,
     }
     Ok(vec![host])
 }
 
 async fn play_until(
-    run: &Rc<Run>,
-    mut host: Visitor,
+    test: &Rc<LoadTest>,
+    mut host: VirtualUser,
     stage: Stage,
-) -> Result<Vec<Visitor>, Failure> {
-    host.ask(&Request::Hello).await?;
+) -> Result<Vec<VirtualUser>, Failure> {
+    host.ask(&Outgoing::Hello).await?;
     let clock = matches!(stage, Stage::Opening | Stage::Timed).then_some(CLOCK);
-    let record = host.create(clock, false).await?;
+    let known = host.create(clock, false).await?;
     let plies = match stage {
         Stage::Waiting => return Ok(vec![host]),
         Stage::Opening => 1,
         Stage::Finished | Stage::RematchOffered => usize::MAX,
         _ => 2,
     };
-    let mut guest = Visitor::connect(run.clone()).await?;
-    guest.ask(&Request::Hello).await?;
-    guest.enter(&record, true).await?;
+    let mut guest = VirtualUser::connect(test.clone()).await?;
+    guest.ask(&Outgoing::Hello).await?;
+    guest.enter(&known, true).await?;
     let mut sockets = vec![host, guest];
-    sockets.rotate_left(record.host.index());
+    sockets.rotate_left(known.host.index());
     if stage == Stage::Spectating {
-        let mut spectator = Visitor::connect(run.clone()).await?;
-        spectator.enter(&record, false).await?;
+        let mut spectator = VirtualUser::connect(test.clone()).await?;
+        spectator.enter(&known, false).await?;
         sockets.push(spectator);
     }
     for ply in 0..plies {
@@ -136,7 +136,7 @@ async fn play_until(
         mover.play().await?;
     }
     if stage == Stage::RematchOffered {
-        sockets[0].ask(&Request::Rematch { id: record.id() }).await?;
+        sockets[0].ask(&Outgoing::Rematch { id: known.id() }).await?;
     }
     for socket in &mut sockets {
         while socket.is_owed_something() {

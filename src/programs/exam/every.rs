@@ -2,19 +2,19 @@
 
 use std::iter::successors;
 
-use super::{Case, Cases};
+use super::{Scenario, Scenarios};
 use crate::rules::{Game, Kind, Move};
 
 /// About as many positions as a quick engine gets through in ten minutes.
 const MOST_POSITIONS: f64 = 2e7;
 
 /// The largest size whose positions can all be tried.
-pub(super) fn largest_size(kind: Kind) -> u64 {
+pub fn largest_size(kind: Kind) -> u64 {
     (1..).take_while(|&size| estimate(kind, size) <= MOST_POSITIONS).count() as u64
 }
 
 /// How many positions [`cases`] gives: exactly in Euclid, and a little too few in Paint Chain.
-pub(super) fn estimate(kind: Kind, up_to: u64) -> f64 {
+pub fn estimate(kind: Kind, up_to: u64) -> f64 {
     match kind {
         Kind::Euclid => (up_to as f64).powi(2),
         Kind::PaintChain => (1..=up_to as usize).map(|paint| count_rings(up_to, paint)).sum(),
@@ -34,7 +34,7 @@ fn count_rings(up_to: u64, paint: usize) -> f64 {
 }
 
 /// The size is at most [`largest_size`].
-pub(super) fn cases(kind: Kind, up_to: u64) -> Cases {
+pub fn cases(kind: Kind, up_to: u64) -> Scenarios {
     match kind {
         Kind::Euclid => Box::new((1..=up_to).flat_map(piles)),
         Kind::PaintChain => Box::new(
@@ -44,9 +44,9 @@ pub(super) fn cases(kind: Kind, up_to: u64) -> Cases {
 }
 
 /// Both ways round, since the piles keep their places.
-fn piles(larger: u64) -> impl Iterator<Item = Case> {
+fn piles(larger: u64) -> impl Iterator<Item = Scenario> {
     let unequal = (1..larger).flat_map(move |smaller| [[larger, smaller], [smaller, larger]]);
-    unequal.chain([[larger; 2]]).flat_map(Game::euclid).map(|game| Case::new(game, Vec::new()))
+    unequal.chain([[larger; 2]]).flat_map(Game::euclid).map(|game| Scenario::new(game, Vec::new()))
 }
 
 /// One of each set of rings that differ only by rotation, reflection or who painted what. Those
@@ -54,7 +54,7 @@ fn piles(larger: u64) -> impl Iterator<Item = Case> {
 ///
 /// A ring is a circle of tiles, each an unpainted bead or a whole move, so it is written as a word
 /// with one bit for each tile, set for a move.
-fn rings(beads: u64, paint: u64) -> impl Iterator<Item = Case> {
+fn rings(beads: u64, paint: u64) -> impl Iterator<Item = Scenario> {
     let game = Game::paint_chain(beads, paint).expect("the size is within the limits");
     (0..beads / paint).rev().flat_map(move |moves| {
         let tiles = (beads - moves * paint + moves) as u32;
@@ -65,7 +65,7 @@ fn rings(beads: u64, paint: u64) -> impl Iterator<Item = Case> {
             let painted = (0..u64::from(tiles)).filter(|tile| word >> tile & 1 == 1);
             let starts = (0..).zip(painted).map(|(earlier, tile)| tile + earlier * (paint - 1));
             let moves = starts.map(|start| Move::Paint { start: (start + turned_by) % beads });
-            Case::new(game, moves.collect())
+            Scenario::new(game, moves.collect())
         })
     })
 }

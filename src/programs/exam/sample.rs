@@ -6,12 +6,12 @@ use rand::rngs::Xoshiro256PlusPlus;
 use rand::seq::SliceRandom;
 use rand::{Rng, RngExt, SeedableRng};
 
-use super::{Case, Cases};
+use super::{Scenario, Scenarios};
 use crate::rules::{Game, Kind, Move};
 use crate::solver::euclid::mover_wins;
 
 /// The size is within the limits of a match.
-pub(super) fn cases(kind: Kind, up_to: u64, count: u32, seed: u64) -> Cases {
+pub fn cases(kind: Kind, up_to: u64, count: u32, seed: u64) -> Scenarios {
     let mut rng = Xoshiro256PlusPlus::seed_from_u64(seed);
     let draw = || match kind {
         Kind::PaintChain => Some(ring(up_to, &mut rng)),
@@ -23,7 +23,7 @@ pub(super) fn cases(kind: Kind, up_to: u64, count: u32, seed: u64) -> Cases {
         let game = Game::from_numbers(kind, numbers).expect("the size is within the limits");
         match kind {
             Kind::PaintChain => won_moment(game, &mut rng),
-            Kind::Euclid => Case::new(game, Vec::new()),
+            Kind::Euclid => Scenario::new(game, Vec::new()),
         }
     }))
 }
@@ -41,15 +41,15 @@ fn ring(up_to: u64, rng: &mut impl Rng) -> [u64; 2] {
 }
 
 /// A won position from a game of random moves.
-fn won_moment(game: Game, rng: &mut impl Rng) -> Case {
+fn won_moment(game: Game, rng: &mut impl Rng) -> Scenario {
     let mut moves: Vec<_> = (0..game.numbers()[0]).map(|start| Move::Paint { start }).collect();
     moves.shuffle(rng);
     let mut position = game.start();
     moves.retain(|&made| position.play(made).is_ok());
     let ply = rng.random_range(0..moves.len() as u32) as usize;
     // Every move from a lost position leads to a won one.
-    let mut moments = (ply..moves.len()).map(|ply| Case::new(game, moves[..ply].to_vec()));
-    moments.find(Case::is_won).expect("the last move is made from a won position")
+    let mut moments = (ply..moves.len()).map(|ply| Scenario::new(game, moves[..ply].to_vec()));
+    moments.find(Scenario::is_won).expect("the last move is made from a won position")
 }
 
 /// A mixture of ordinary piles, lopsided ones and close calls.

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeSet, HashSet};
 
-use super::{Case, every, sample};
+use super::{Scenario, every, sample};
 use crate::rules::euclid::MAX_PILE;
 use crate::rules::{Board, Game, Kind, Move, Position};
 
@@ -34,7 +34,7 @@ fn reachable_shapes(game: Game) -> BTreeSet<String> {
     shapes
 }
 
-fn size(case: &Case) -> [u64; 2] {
+fn size(case: &Scenario) -> [u64; 2] {
     let [a, b] = case.game.numbers();
     [a.max(b), a.min(b)]
 }
@@ -79,7 +79,7 @@ fn a_sample_is_won_in_order_within_its_size_and_set_by_its_seed() {
         let draw = |seed| sample::cases(kind, up_to, 100, seed);
         let cases: Vec<_> = draw(7).collect();
         assert_eq!(cases.len(), 100);
-        assert!(cases.iter().all(Case::is_won) && cases.is_sorted_by_key(size));
+        assert!(cases.iter().all(Scenario::is_won) && cases.is_sorted_by_key(size));
         assert!((up_to / 2..=up_to).contains(&size(&cases[99])[0]));
         let is_same = |seed| draw(seed).zip(&cases).all(|(a, b)| a.position == b.position);
         assert!(is_same(7));

@@ -7,8 +7,8 @@ use serde::Deserialize;
 use serde_json::Value;
 use tokio::time::Instant;
 
-use super::tally::{Path, Tally};
-use crate::cli::remote::Outcome;
+use super::tally::{Hop, Tally};
+use crate::remote::MatchResult;
 use crate::rules::{Game, Move, Position, Seat};
 use crate::solver::{self, Level};
 
@@ -18,11 +18,11 @@ pub struct Shown<'a> {
     #[serde(rename = "match")]
     id: &'a str,
     seq: u64,
-    status: Status,
+    status: Phase,
     ply: usize,
     turn: Option<Seat>,
     position: Value,
-    result: Option<Outcome>,
+    result: Option<MatchResult>,
     #[serde(rename = "move")]
     made: Option<Move>,
     // Only in a `match`.
@@ -33,14 +33,14 @@ pub struct Shown<'a> {
 
 #[derive(Clone, Copy, PartialEq, PartialOrd, Deserialize)]
 #[serde(rename_all = "snake_case")]
-enum Status {
+enum Phase {
     Waiting,
     Playing,
     Finished,
 }
 
 /// What the generator knows of a match, shared by the sockets that follow it.
-pub struct Record {
+pub struct KnownMatch {
     id: OnceCell<String>,
     game: Game,
     /// The creator's seat.
@@ -53,10 +53,10 @@ pub struct Record {
     confirmed: Cell<usize>,
     pub move_in_flight: Cell<bool>,
     pub resigned: Cell<bool>,
-    result: OnceCell<Outcome>,
+    result: OnceCell<MatchResult>,
 }
 
-impl Record {
+impl KnownMatch {
     pub fn new(game: Game, host: Seat, against_bot: bool, timed: bool) -> Self {
         let bot = against_bot.then(|| host.other());
         let (id, moves, confirmed, move_in_flight, resigned, result) = Default::default();
@@ -71,13 +71,13 @@ impl Record {
 
 /// One socket's own view of a match.
 pub struct Replay {
-    pub record: Rc<Record>,
+    pub known: Rc<KnownMatch>,
     seat: Option<Seat>,
     position: Position,
     ply: usize,
     seq: u64,
     /// `None` until the whole match has been shown.
-    status: Option<Status>,
+    status: Option<Phase>,
 }
 
 type Checked = Result<(), String>;
@@ -87,12 +87,12 @@ fn require(holds: bool, fault: &str) -> Checked {
 }
 
 impl Replay {
-    pub fn new(record: Rc<Record>, seat: Option<Seat>) -> Self {
-        Self { position: record.game.start(), record, seat, ply: 0, seq: 0, status: None }
+    pub fn new(known: Rc<KnownMatch>, seat: Option<Seat>) -> Self {
+        Self { position: known.game.start(), known, seat, ply: 0, seq: 0, status: None }
     }
 
     pub fn is_finished(&self) -> bool {
-        self.status == Some(Status::Finished)
+        self.status == Some(Phase::Finished)
     }
 
     pub fn is_open(&self) -> bool {
@@ -100,30 +100,30 @@ impl Replay {
     }
 
     pub fn is_on_turn(&self) -> bool {
-        self.status == Some(Status::Playing) && self.position.turn() == self.seat
+        self.status == Some(Phase::Playing) && self.position.turn() == self.seat
     }
 
     pub fn is_behind(&self) -> bool {
-        let record = &self.record;
-        let bot_is_due = record.bot.is_some() && self.position.turn() == record.bot;
+        let known = &self.known;
+        let bot_is_due = known.bot.is_some() && self.position.turn() == known.bot;
         self.is_open()
-            && (self.ply < record.confirmed.get() || record.move_in_flight.get() || bot_is_due)
+            && (self.ply < known.confirmed.get() || known.move_in_flight.get() || bot_is_due)
     }
 
     /// The move to send now, and its ply. After a refusal it is the same move, which may yet land.
     pub fn propose(&self) -> (usize, Move) {
-        let mut moves = self.record.moves.borrow_mut();
+        let mut moves = self.known.moves.borrow_mut();
         if moves.len() == self.ply {
             let made = solver::choose(Level::Easy, &self.position, &mut rand::rng());
             moves.push((made.expect("the seat on turn has a move"), Some(Instant::now())));
         }
-        self.record.move_in_flight.set(self.record.confirmed.get() == self.ply);
+        self.known.move_in_flight.set(self.known.confirmed.get() == self.ply);
         (self.ply, moves[self.ply].0)
     }
 
     pub fn check(&mut self, shown: Shown, tally: &mut Tally) -> Checked {
-        let record = &self.record;
-        require(record.id.get_or_init(|| shown.id.into()) == shown.id, "it is another match")?;
+        let known = &self.known;
+        require(known.id.get_or_init(|| shown.id.into()) == shown.id, "it is another match")?;
         require(shown.seq >= self.seq, "seq went down")?;
         require(shown.ply >= self.ply, "ply went down")?;
         require(Some(shown.status) >= self.status, "the status went back")?;
@@ -133,7 +133,7 @@ impl Replay {
         }
         match (&shown.moves, shown.made) {
             (Some(moves), _) => {
-                require(shown.game == Some(record.game), "the start is wrong")?;
+                require(shown.game == Some(known.game), "the start is wrong")?;
                 require(shown.you == self.seat, "the seat is wrong")?;
                 self.catch_up(0, moves, tally)?;
             }
@@ -148,66 +148,68 @@ impl Replay {
         if shown.position != position {
             return Err(format!("the position should be {position}"));
         }
-        let turn = self.position.turn().filter(|_| shown.status == Status::Playing);
+        let turn = self.position.turn().filter(|_| shown.status == Phase::Playing);
         require(shown.turn == turn, "the turn is wrong")?;
-        require(shown.status != Status::Waiting || self.ply == 0, "the status is wrong")?;
+        require(shown.status != Phase::Waiting || self.ply == 0, "the status is wrong")?;
         (self.seq, self.status) = (shown.seq, Some(shown.status));
         self.check_result(shown.result, tally)
     }
 
     /// Plays those of `moves` that are new. The first is the move at `first_ply`.
     fn catch_up(&mut self, first_ply: usize, moves: &[Move], tally: &mut Tally) -> Checked {
-        let record = &self.record;
-        let mut known = record.moves.borrow_mut();
+        let known = &self.known;
+        let mut sent_moves = known.moves.borrow_mut();
         for (ply, &made) in (first_ply..).zip(moves) {
             let mover = Seat::BOTH[ply % 2];
-            let by_bot = record.bot == Some(mover);
-            if by_bot && ply == known.len() {
-                known.push((made, None));
+            let by_bot = known.bot == Some(mover);
+            if by_bot && ply == sent_moves.len() {
+                sent_moves.push((made, None));
             }
-            let sent = known.get(ply).filter(|known| known.0 == made);
+            let sent = sent_moves.get(ply).filter(|sent| sent.0 == made);
             let sent = sent.ok_or_else(|| format!("nobody made the move at ply {ply}"))?.1;
             if ply < self.ply {
                 continue;
             }
             self.position.play(made).map_err(|cause| format!("a move is illegal: {cause}"))?;
             self.ply += 1;
-            if record.confirmed.get() == ply {
-                record.confirmed.set(self.ply);
-                record.move_in_flight.set(false);
+            if known.confirmed.get() == ply {
+                known.confirmed.set(self.ply);
+                known.move_in_flight.set(false);
                 tally.moves += u64::from(tally.window.is_open());
             }
-            let (path, sent) = match self.seat {
-                None => (Path::Spectator, sent),
-                Some(_) if by_bot => (Path::Bot, known[..ply].last().and_then(|before| before.1)),
-                Some(seat) => (Path::Opponent, sent.filter(|_| seat != mover)),
+            let (hop, sent) = match self.seat {
+                None => (Hop::Spectator, sent),
+                Some(_) if by_bot => {
+                    (Hop::Bot, sent_moves[..ply].last().and_then(|before| before.1))
+                }
+                Some(seat) => (Hop::Opponent, sent.filter(|_| seat != mover)),
             };
             // Moves from before the socket came are history, not deliveries.
             if let Some(sent) = sent.filter(|_| self.status.is_some()) {
-                tally.time(path, sent);
+                tally.time(hop, sent);
             }
         }
         Ok(())
     }
 
-    fn check_result(&self, result: Option<Outcome>, tally: &mut Tally) -> Checked {
-        let (record, winner) = (&self.record, self.position.winner());
+    fn check_result(&self, result: Option<MatchResult>, tally: &mut Tally) -> Checked {
+        let (known, winner) = (&self.known, self.position.winner());
         tally.states += 1;
         require(result.is_some() == self.is_finished(), "the status and the result disagree")?;
         let Some(result) = result else { return require(winner.is_none(), "the game is over") };
         let fits = match result.reason.as_str() {
             "last_move" => winner.is_some() && result.winner == winner,
             _ if winner.is_some() => false,
-            "resigned" => record.resigned.get() && result.winner == Some(record.host.other()),
-            "aborted" => (record.timed || record.resigned.get()) && result.winner.is_none(),
+            "resigned" => known.resigned.get() && result.winner == Some(known.host.other()),
+            "aborted" => (known.timed || known.resigned.get()) && result.winner.is_none(),
             "timeout" | "abandoned" => {
-                record.timed && result.winner == Some(self.position.mover().other())
+                known.timed && result.winner == Some(self.position.mover().other())
             }
             // A later server may know other endings.
             _ => true,
         };
         require(fits, "the result is wrong")?;
-        let first = record.result.get_or_init(|| {
+        let first = known.result.get_or_init(|| {
             tally.matches += u64::from(tally.window.is_open());
             result.clone()
         });

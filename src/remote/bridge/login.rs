@@ -10,20 +10,20 @@ use serde_json::{Value, json};
 const MAX_TOKEN_BYTES: usize = 512;
 
 /// It has no `Debug`, so that the token cannot reach a message.
-pub(super) struct Identity {
+pub(super) struct Login {
     pub name: Option<String>,
     token: Option<String>,
     pub file: Option<PathBuf>,
 }
 
-impl Identity {
+impl Login {
     /// A missing or empty file means a new guest.
-    pub fn load(name: Option<String>, file: Option<&Path>) -> anyhow::Result<Identity> {
+    pub fn load(name: Option<String>, file: Option<&Path>) -> anyhow::Result<Login> {
         let read = |path: &Path| {
             read_token(path).with_context(|| format!("cannot use {}", path.display()))
         };
         let token = file.map(read).transpose()?.flatten();
-        Ok(Identity { name, token, file: file.map(Into::into) })
+        Ok(Login { name, token, file: file.map(Into::into) })
     }
 
     pub fn is_returning(&self) -> bool {

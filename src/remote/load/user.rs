@@ -8,17 +8,18 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use tokio::time::sleep;
 
-use super::check::{Record, Replay, Shown};
-use super::run::Run;
-use crate::cli::printable;
-use crate::cli::remote::{Link, LinkError, Refusal};
+use super::LoadTest;
+use super::check::{KnownMatch, Replay, Shown};
+use crate::programs::text::printable;
 use crate::referee::TimeControl;
+use crate::remote::incoming::ServerError;
+use crate::remote::link::{Link, LinkError};
 use crate::rules::{Game, Move, Seat};
 use crate::solver::Level;
 
 #[derive(Serialize)]
 #[serde(tag = "type", rename_all = "snake_case")]
-pub enum Request<'a> {
+pub enum Outgoing<'a> {
     Hello,
     Create {
         game: Game,
@@ -66,7 +67,7 @@ struct Marked<'a> {
     #[serde(rename = "ref")]
     reference: u8,
     #[serde(flatten)]
-    request: &'a Request<'a>,
+    request: &'a Outgoing<'a>,
 }
 
 #[derive(Deserialize)]
@@ -84,13 +85,13 @@ pub enum Failure {
     #[error("the server left it waiting")]
     Stalled,
     #[error("refused: {0}")]
-    Refused(Refusal),
+    Refused(ServerError),
     #[error(transparent)]
     Link(#[from] LinkError),
 }
 
-pub struct Visitor {
-    run: Rc<Run>,
+pub struct VirtualUser {
+    test: Rc<LoadTest>,
     link: Link,
     /// The match that it follows, or has asked to.
     replay: Option<Replay>,
@@ -99,10 +100,10 @@ pub struct Visitor {
     retry_after: Option<Duration>,
 }
 
-impl Visitor {
-    pub async fn connect(run: Rc<Run>) -> Result<Self, Failure> {
-        let link = Link::connect(&run.args.server).await?;
-        Ok(Self { run, link, replay: None, unanswered: false, retry_after: None })
+impl VirtualUser {
+    pub async fn connect(test: Rc<LoadTest>) -> Result<Self, Failure> {
+        let link = Link::connect(&test.settings.server).await?;
+        Ok(Self { test, link, replay: None, unanswered: false, retry_after: None })
     }
 
     pub async fn close(self) {
@@ -126,28 +127,28 @@ impl Visitor {
         &mut self,
         clock: Option<TimeControl>,
         against_bot: bool,
-    ) -> Result<Rc<Record>, Failure> {
-        let (game, seat) = (self.run.deal(), Seat::BOTH[rand::random_range(0..2)]);
+    ) -> Result<Rc<KnownMatch>, Failure> {
+        let (game, seat) = (self.test.deal(), Seat::BOTH[rand::random_range(0..2)]);
         let bot = against_bot.then(|| Level::ALL[rand::random_range(0..Level::ALL.len())]);
-        let record = Rc::new(Record::new(game, seat, against_bot, clock.is_some()));
-        self.replay = Some(Replay::new(record.clone(), Some(seat)));
-        let private = !self.run.args.public;
-        self.ask(&Request::Create { game, seat, bot, clock, private }).await?;
-        Ok(record)
+        let known = Rc::new(KnownMatch::new(game, seat, against_bot, clock.is_some()));
+        self.replay = Some(Replay::new(known.clone(), Some(seat)));
+        let private = !self.test.settings.public;
+        self.ask(&Outgoing::Create { game, seat, bot, clock, private }).await?;
+        Ok(known)
     }
 
     /// Takes the free seat, or watches.
-    pub async fn enter(&mut self, record: &Rc<Record>, seated: bool) -> Result<(), Failure> {
-        self.replay = Some(Replay::new(record.clone(), seated.then(|| record.host.other())));
-        let id = record.id();
-        self.ask(&if seated { Request::Join { id } } else { Request::Watch { id } }).await
+    pub async fn enter(&mut self, known: &Rc<KnownMatch>, seated: bool) -> Result<(), Failure> {
+        self.replay = Some(Replay::new(known.clone(), seated.then(|| known.host.other())));
+        let id = known.id();
+        self.ask(&if seated { Outgoing::Join { id } } else { Outgoing::Watch { id } }).await
     }
 
     /// Makes a move, if it is still this socket's turn.
     pub async fn play(&mut self) -> Result<(), Failure> {
         while let Some(replay) = self.replay.as_ref().filter(|replay| replay.is_on_turn()) {
-            let (record, (ply, made)) = (replay.record.clone(), replay.propose());
-            if self.attempt(&Request::Move { id: record.id(), ply, made }).await? {
+            let (known, (ply, made)) = (replay.known.clone(), replay.propose());
+            if self.attempt(&Outgoing::Move { id: known.id(), ply, made }).await? {
                 break;
             }
         }
@@ -158,19 +159,19 @@ impl Visitor {
         let Some(replay) = self.replay.as_ref().filter(|replay| replay.is_open()) else {
             return Ok(());
         };
-        let record = replay.record.clone();
-        record.resigned.set(true);
-        self.ask(&Request::Resign { id: record.id() }).await
+        let known = replay.known.clone();
+        known.resigned.set(true);
+        self.ask(&Outgoing::Resign { id: known.id() }).await
     }
 
     /// Sends a request until the server takes it.
-    pub async fn ask(&mut self, request: &Request<'_>) -> Result<(), Failure> {
+    pub async fn ask(&mut self, request: &Outgoing<'_>) -> Result<(), Failure> {
         while !self.attempt(request).await? {}
         Ok(())
     }
 
     /// Returns false when it is time to try again.
-    async fn attempt(&mut self, request: &Request<'_>) -> Result<bool, Failure> {
+    async fn attempt(&mut self, request: &Outgoing<'_>) -> Result<bool, Failure> {
         self.unanswered = true;
         self.link.send(&Marked { reference: 0, request }).await?;
         while self.unanswered {
@@ -212,17 +213,17 @@ impl Visitor {
                 let replay = self.replay.as_mut();
                 let replay = replay.ok_or(Failure::Wrong("the socket follows no match".into()))?;
                 let shown: Shown = read(text)?;
-                replay.check(shown, &mut self.run.tally.borrow_mut()).map_err(Failure::Wrong)
+                replay.check(shown, &mut self.test.tally.borrow_mut()).map_err(Failure::Wrong)
             }
             "error" => self.accept_refusal(read(text)?, heading.reference.is_some()),
             _ => Ok(()),
         }
     }
 
-    fn accept_refusal(&mut self, refusal: Refusal, is_reply: bool) -> Result<(), Failure> {
-        self.run.tally.borrow_mut().refusals.add(&refusal.code);
+    fn accept_refusal(&mut self, refusal: ServerError, is_reply: bool) -> Result<(), Failure> {
+        self.test.tally.borrow_mut().refusals.add(&refusal.code);
         if let Some(replay) = self.replay.as_ref().filter(|replay| replay.is_on_turn()) {
-            replay.record.move_in_flight.set(false);
+            replay.known.move_in_flight.set(false);
         }
         self.retry_after = refusal.retry_after();
         match refusal.code.as_str() {

@@ -6,10 +6,12 @@ use anyhow::{Context, anyhow, bail};
 use serde_json::{Value, json};
 use tokio::time::{Instant, sleep};
 
-use super::identity::Identity;
-use crate::cli::input::note;
-use crate::cli::printable;
-use crate::cli::remote::{Link, LinkError, Received, Refusal, Reply, ServerUrl};
+use super::login::Login;
+use super::{Observer, Update};
+use crate::programs::text::printable;
+use crate::remote::ServerUrl;
+use crate::remote::incoming::{Incoming, Received, ServerError};
+use crate::remote::link::{Link, LinkError};
 
 const SHORTEST_PAUSE: Duration = Duration::from_millis(100);
 const LONGEST_PAUSE: Duration = Duration::from_secs(2);
@@ -20,12 +22,13 @@ pub(super) enum Setback {
     #[error(transparent)]
     Lost(#[from] LinkError),
     #[error(transparent)]
-    Refused(Refusal),
+    Refused(ServerError),
 }
 
-pub(super) struct Session {
+pub(super) struct Conversation<'a> {
+    observer: Observer<'a>,
     server: ServerUrl,
-    identity: Identity,
+    login: Login,
     /// A socket whose `hello` has been answered.
     link: Option<Link>,
     last_reference: u64,
@@ -35,49 +38,53 @@ pub(super) struct Session {
     has_met_a_limit: bool,
 }
 
-impl Session {
-    pub fn new(server: ServerUrl, identity: Identity, patience: Duration) -> Session {
-        let (link, last_reference, troubled_since, has_met_a_limit) = Default::default();
-        Session {
+impl<'a> Conversation<'a> {
+    pub fn new(
+        server: ServerUrl,
+        login: Login,
+        patience: Duration,
+        observer: Observer<'a>,
+    ) -> Self {
+        Conversation {
             server,
-            identity,
-            link,
-            last_reference,
+            login,
+            observer,
+            link: None,
+            last_reference: 0,
             patience,
-            troubled_since,
-            has_met_a_limit,
+            troubled_since: None,
+            has_met_a_limit: false,
         }
     }
 
     /// The first connection is tried only once, since a mistyped address will not get better.
     pub async fn open(&mut self) -> anyhow::Result<()> {
-        let was_returning = self.identity.is_returning();
+        let was_returning = self.login.is_returning();
         let (mut name, token) = loop {
             match self.connect().await {
-                Ok(Reply::Welcome { player, token }) => break (player.name, token),
+                Ok(Incoming::Welcome { player, token }) => break (player.name, token),
                 Ok(_) => bail!("{} is not a Lastmove server", self.server),
                 Err(Setback::Lost(cause)) => bail!("cannot connect to {}: {cause}", self.server),
                 Err(refused) => self.endure(refused).await?,
             }
         };
-        self.identity.remember(token)?;
-        if let Some(wanted) = self.identity.name.take_if(|wanted| was_returning && *wanted != name)
-        {
+        self.login.remember(token)?;
+        if let Some(wanted) = self.login.name.take_if(|wanted| was_returning && *wanted != name) {
             let rename = json!({"type": "rename", "name": wanted});
             self.ask(&rename).await.context("cannot change the name")?;
             name = wanted;
         }
-        note(&format!("playing as {}", printable(&name)));
+        self.note(format!("playing as {}", printable(&name)));
         Ok(())
     }
 
     /// Sends a request until it is answered, so it has to be one that is safe to repeat.
-    pub async fn ask(&mut self, request: &Value) -> anyhow::Result<Reply> {
+    pub async fn ask(&mut self, request: &Value) -> anyhow::Result<Incoming> {
         loop {
             let attempt = async {
                 if self.link.is_none() {
                     self.connect().await?;
-                    note("connected again");
+                    self.note("connected again".into());
                 }
                 self.ask_once(request).await
             };
@@ -90,7 +97,7 @@ impl Session {
 
     /// Sends a request over the present socket. News that comes before the reply is dropped: the
     /// reply is newer.
-    pub async fn ask_once(&mut self, request: &Value) -> Result<Reply, Setback> {
+    pub async fn ask_once(&mut self, request: &Value) -> Result<Incoming, Setback> {
         self.last_reference += 1;
         let link = self.link.as_mut().ok_or(LinkError::Closed)?;
         let reply = exchange(link, request, self.last_reference).await;
@@ -103,9 +110,9 @@ impl Session {
     }
 
     /// The next message, or `None` if the socket is lost, and with it the following of any match.
-    pub async fn listen(&mut self) -> Option<Reply> {
+    pub async fn listen(&mut self) -> Option<Incoming> {
         let received = self.link.as_mut()?.receive().await;
-        received.inspect_err(|cause| self.lose_link(cause)).ok().map(|received| received.reply)
+        received.inspect_err(|cause| self.lose_link(cause)).ok().map(|received| received.message)
     }
 
     /// Waits until it is worth trying again, or fails if it never will be.
@@ -119,7 +126,7 @@ impl Session {
             Setback::Refused(refusal) => {
                 let Some(pause) = refusal.retry_after() else { return Err(self.explain(refusal)) };
                 if !std::mem::replace(&mut self.has_met_a_limit, true) {
-                    note(&format!("waiting, and will whenever the server asks: {refusal}"));
+                    self.note(format!("waiting, and will whenever the server asks: {refusal}"));
                 }
                 pause
             }
@@ -131,26 +138,30 @@ impl Session {
         Ok(())
     }
 
+    pub fn note(&self, remark: String) {
+        (self.observer)(Update::Note(remark));
+    }
+
     pub async fn close(self) {
         if let Some(link) = self.link {
             link.close().await;
         }
     }
 
-    async fn connect(&mut self) -> Result<Reply, Setback> {
+    async fn connect(&mut self) -> Result<Incoming, Setback> {
         let mut link = Link::connect(&self.server).await?;
-        let welcome = exchange(&mut link, &self.identity.hello(), 0).await?;
+        let welcome = exchange(&mut link, &self.login.hello(), 0).await?;
         self.link = Some(link);
         Ok(welcome)
     }
 
     fn lose_link(&mut self, cause: &LinkError) {
         self.link = None;
-        note(&format!("lost the connection: {cause}"));
+        self.note(format!("lost the connection: {cause}"));
     }
 
-    fn explain(&self, refusal: &Refusal) -> anyhow::Error {
-        match (refusal.code.as_str(), &self.identity.file) {
+    fn explain(&self, refusal: &ServerError) -> anyhow::Error {
+        match (refusal.code.as_str(), &self.login.file) {
             ("bad_token", Some(file)) => {
                 anyhow!("{refusal} To play as someone new, delete {}.", file.display())
             }
@@ -159,15 +170,15 @@ impl Session {
     }
 }
 
-async fn exchange(link: &mut Link, request: &Value, number: u64) -> Result<Reply, Setback> {
+async fn exchange(link: &mut Link, request: &Value, number: u64) -> Result<Incoming, Setback> {
     let mut request = request.clone();
     request["ref"] = number.into();
     link.send(&request).await?;
     loop {
-        let Received { reference, reply } = link.receive().await?;
-        match reply {
+        let Received { reference, message } = link.receive().await?;
+        match message {
             // An error without a `ref` says why the whole socket is refused.
-            Reply::Error(refusal) if reference.is_none_or(|own| own == number) => {
+            Incoming::Error(refusal) if reference.is_none_or(|own| own == number) => {
                 return Err(Setback::Refused(refusal));
             }
             reply if reference == Some(number) => return Ok(reply),

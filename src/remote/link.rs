@@ -1,7 +1,4 @@
-//! A WebSocket client for the commands that talk to a running server.
-
-mod reply;
-mod url;
+//! One WebSocket to a running server.
 
 use std::time::Duration;
 
@@ -13,10 +10,9 @@ use tokio_tungstenite::tungstenite::protocol::WebSocketConfig;
 use tokio_tungstenite::tungstenite::{self, Message};
 use tokio_tungstenite::{MaybeTlsStream, WebSocketStream, connect_async_with_config};
 
-pub(super) use self::reply::*;
-pub(super) use self::url::ServerUrl;
+use super::ServerUrl;
+use super::incoming::Received;
 use crate::protocol::Text;
-use crate::referee::TimeControl;
 
 /// How long a handshake or a write may take.
 const STALL: Duration = Duration::from_secs(10);
@@ -24,21 +20,11 @@ const STALL: Duration = Duration::from_secs(10);
 const SILENCE: Duration = Duration::from_secs(30);
 /// The default of 128 KiB is filled with zeros for every socket. Longer messages still arrive.
 const READ_BUFFER_BYTES: usize = 1024;
-
-/// Reads a `--clock` flag.
-pub(super) fn clock(text: &str) -> Result<TimeControl, String> {
-    let (initial, increment) = text.split_once('+').unwrap_or((text, "0"));
-    let millis = |seconds: &str| match seconds.parse::<u32>() {
-        Ok(seconds) => Ok(u64::from(seconds) * 1_000),
-        Err(_) => Err("give whole seconds, such as 60+2"),
-    };
-    TimeControl::new(millis(initial)?, millis(increment)?).map_err(|cause| cause.to_string())
-}
 const MAX_MESSAGE_BYTES: usize = 4 * 1024 * 1024;
 
 /// Why a socket could not be opened, or is of no more use.
 #[derive(Debug, thiserror::Error)]
-pub(super) enum LinkError {
+pub enum LinkError {
     #[error("the server did not answer in time")]
     Silent,
     #[error("the server closed the socket")]
@@ -64,7 +50,7 @@ impl From<tungstenite::Error> for LinkError {
 }
 
 /// An open socket. It answers the server's pings only while something is receiving from it.
-pub(super) struct Link {
+pub struct Link {
     socket: WebSocketStream<MaybeTlsStream<TcpStream>>,
     last_heard: Instant,
 }

@@ -7,7 +7,7 @@ use hdrhistogram::Histogram;
 use serde::Serialize;
 use tokio::time::Instant;
 
-use crate::cli::printable;
+use crate::programs::text::printable;
 
 const LONGEST_MICROS: u64 = 100_000_000;
 const MAX_LABELS: usize = 40;
@@ -18,7 +18,7 @@ pub struct Tally {
     // Within the window.
     pub moves: u64,
     pub matches: u64,
-    pub micros: BTreeMap<Path, Histogram<u64>>,
+    pub micros: BTreeMap<Hop, Histogram<u64>>,
     // Over the whole run.
     pub states: u64,
     pub abandoned: Counts,
@@ -32,7 +32,7 @@ pub struct Tally {
 /// What a delay is measured along.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[serde(rename_all = "snake_case")]
-pub enum Path {
+pub enum Hop {
     Opponent,
     Spectator,
     /// From a player's move to the bot's answer.
@@ -44,12 +44,12 @@ pub enum Path {
 impl Tally {
     /// Records the time since `began`. A delay belongs to the window in which it began, so that
     /// the slow ones at the end are not lost.
-    pub fn time(&mut self, path: Path, began: Instant) {
+    pub fn time(&mut self, hop: Hop, began: Instant) {
         if self.window.holds(began) {
             let empty =
                 || Histogram::new_with_max(LONGEST_MICROS, 3).expect("the bounds are valid");
             let micros = began.elapsed().as_micros() as u64;
-            self.micros.entry(path).or_insert_with(empty).saturating_record(micros);
+            self.micros.entry(hop).or_insert_with(empty).saturating_record(micros);
         }
     }
 }
@@ -112,9 +112,9 @@ mod tests {
         let window = Window { opened: Some(at(8)), closed: Some(at(4)) };
         let moments = [at(9), at(6), at(2)];
         let mut tally = Tally { window, ..Tally::default() };
-        moments.into_iter().for_each(|began| tally.time(Path::Opponent, began));
-        assert_eq!(tally.micros[&Path::Opponent].len(), 1);
-        assert!(tally.micros[&Path::Opponent].max() >= 6_000_000);
+        moments.into_iter().for_each(|began| tally.time(Hop::Opponent, began));
+        assert_eq!(tally.micros[&Hop::Opponent].len(), 1);
+        assert!(tally.micros[&Hop::Opponent].max() >= 6_000_000);
     }
 
     #[test]

@@ -1,4 +1,4 @@
-//! The judges' files: pairs of positive numbers, perhaps after a count.
+//! A judge's input: pairs of positive numbers, perhaps after a count.
 
 use anyhow::{Context, anyhow, bail, ensure};
 
@@ -10,7 +10,7 @@ const THOUSANDS_MARKS: [char; 4] = [',', '\u{a0}', '\u{202f}', '\u{2009}'];
 
 /// What a file must look like.
 #[derive(Clone, Copy, Debug)]
-pub struct Format {
+pub struct Layout {
     /// If so, the first number is a count. If not, a count is a first line with one number, and
     /// `0 0` ends the input.
     pub needs_count: bool,
@@ -33,7 +33,7 @@ struct Number {
 }
 
 struct Reader {
-    format: Format,
+    layout: Layout,
     count: Option<Number>,
     /// The first of a pair that is written one number to a line.
     waiting: Option<Number>,
@@ -43,9 +43,9 @@ struct Reader {
 
 impl Cases {
     /// Reads and checks the whole text. An error names the line and the cause.
-    pub fn parse(text: &str, format: Format) -> anyhow::Result<Cases> {
+    pub fn parse(text: &str, layout: Layout) -> anyhow::Result<Cases> {
         let mut reader =
-            Reader { format, count: None, waiting: None, ended: false, cases: Cases::default() };
+            Reader { layout, count: None, waiting: None, ended: false, cases: Cases::default() };
         let mut words = Vec::new();
         for (line, text) in (1..).zip(text.lines()) {
             words.clear();
@@ -72,7 +72,7 @@ impl Reader {
             );
         }
         let is_first = self.count.is_none() && self.cases.pairs.is_empty() && !self.ended;
-        if is_first && (self.format.needs_count || words.len() == 1) {
+        if is_first && (self.layout.needs_count || words.len() == 1) {
             self.count = Some(read(words[0])?);
             words.iter().try_for_each(|word| read(word).map(drop))?;
             ensure!(words.len() % 2 == 1, "line {line}: the number of cases must come first");
@@ -99,8 +99,8 @@ impl Reader {
     }
 
     fn add_pair(&mut self, pair: [Number; 2]) -> anyhow::Result<()> {
-        let (values, limit) = (pair.map(|number| number.value), self.format.limit);
-        if values == [0, 0] && !self.format.needs_count {
+        let (values, limit) = (pair.map(|number| number.value), self.layout.limit);
+        if values == [0, 0] && !self.layout.needs_count {
             self.ended = true;
             return Ok(());
         }
@@ -119,7 +119,7 @@ impl Reader {
         if let Some(last) = self.waiting {
             bail!(unpaired(last));
         }
-        if self.format.needs_count || self.count.is_some() {
+        if self.layout.needs_count || self.count.is_some() {
             let Number { value, line } =
                 self.count.context("line 1: it is empty; the number of cases must come first")?;
             let found = self.cases.pairs.len();
@@ -166,6 +166,6 @@ fn unpaired(Number { value, line }: Number) -> String {
 
 /// A word made short and safe for a terminal.
 fn quoted(word: &str) -> String {
-    let shown: String = word.chars().take(SHOWN_CHARACTERS).collect();
+    let shown = format!("{word:.SHOWN_CHARACTERS$}");
     format!("{shown:?}{}", if shown.len() < word.len() { "…" } else { "" })
 }

@@ -1,0 +1,67 @@
+//! What the commands that run an engine share: its arguments, and the report of a fault.
+
+use std::ffi::OsString;
+use std::io::{self, ErrorKind, Write};
+use std::process::ExitCode;
+
+use crate::programs::Program;
+use crate::programs::engine::{Fault, FaultKind};
+use crate::programs::text::excerpt;
+
+#[derive(clap::Args)]
+pub(super) struct EngineArgs {
+    /// The engine's program and its arguments
+    #[arg(last = true, required = true, value_name = "ENGINE")]
+    words: Vec<OsString>,
+}
+
+impl EngineArgs {
+    pub fn program(&self) -> Program {
+        Program::new(self.words.clone())
+    }
+}
+
+/// Tells the engine's author what to mend, and gives the status to exit with.
+pub(super) fn report_fault(fault: &Fault, program: &Program) -> ExitCode {
+    let mut text = format!("error: {}\n", fault.kind);
+    if let Some(line) = fault.kind.output() {
+        text += &format!("  It printed:  `{}`\n", excerpt(line));
+    }
+    if let Some(line) = &fault.input {
+        text += &format!("  Last input:  {}\n", program.fed(line));
+    }
+    if let Some(advice) = advice(&fault.kind) {
+        text += &format!("{advice}\n");
+    }
+    let _ = io::stderr().write_all(text.as_bytes());
+    ExitCode::from(2)
+}
+
+fn advice(kind: &FaultKind) -> Option<&'static str> {
+    Some(match kind {
+        FaultKind::Missing { error, .. } if error.kind() == ErrorKind::NotFound => {
+            "Write a program in this folder as ./name, and each argument as a word of its own."
+        }
+        FaultKind::Missing { .. } => {
+            "Make the file executable, or name its interpreter, as in: -- python3 bot.py"
+        }
+        FaultKind::Exited { status: Some(status), .. } if status.success() => {
+            "An engine is started once: it must answer line after line until its input ends."
+        }
+        FaultKind::Exited { .. } | FaultKind::Illegal { .. } => return None,
+        FaultKind::Silent { .. } => {
+            "It hangs, or does not flush its output, or needs a longer --timeout."
+        }
+        FaultKind::Unflushed { .. } => {
+            "Read one line at a time, and flush each answer: print(…, flush=True) in Python, \
+                 fflush(stdout) in C, std::endl in C++."
+        }
+        FaultKind::NoNewline { .. } => "End each answer with a newline, and then flush.",
+        FaultKind::Endless(_) | FaultKind::Unasked(_) => {
+            "Print one line for each line read, and anything else to standard error."
+        }
+        FaultKind::Rubbish { .. } => {
+            "A move is {\"start\":7} or {\"multiple\":2}. Print anything else to standard error."
+        }
+    })
+}
