@@ -79,6 +79,13 @@ fn a_file_saved_on_windows_is_read() {
 }
 
 #[test]
+fn a_guess_at_a_character_earns_a_note() {
+    let output = run("solve euclid", b"34 12\n15\xa024\n");
+    assert_eq!((output.status.code(), &output.stdout[..]), (Some(0), &b"win\nlose\n"[..]));
+    assert!(String::from_utf8_lossy(&output.stderr).contains("line 2: characters that are not"));
+}
+
+#[test]
 fn cases_after_the_closing_zeros_earn_a_note() {
     let output = run("solve euclid", "34 12\n0 0\n15 24\n");
     assert_eq!((output.status.code(), &output.stdout[..]), (Some(0), &b"win\n"[..]));

@@ -19,11 +19,14 @@ pub struct Decoded {
 }
 
 pub fn decode(bytes: &[u8]) -> anyhow::Result<Decoded> {
-    let (text, ..) = encoding_rs::UTF_8.decode(bytes);
+    let (text, _, is_lossy) = encoding_rs::UTF_8.decode(bytes);
     ensure!(!is_binary(&text), "it is not a text file; save it as plain text or CSV in UTF-8");
     let mut text = text.replace(INVISIBLE, "");
     if text.contains('\r') {
         text = text.replace("\r\n", "\n").replace('\r', "\n");
+    }
+    if !is_lossy {
+        return Ok(Decoded { text, guessed_from: None });
     }
     let guessed_from = text.find(REPLACEMENT_CHARACTER).map(|at| text[..at].split('\n').count());
     Ok(Decoded { text: text.replace(REPLACEMENT_CHARACTER, "\u{a0}"), guessed_from })

@@ -39,9 +39,7 @@ impl Input {
         let Decoded { text, guessed_from } =
             decoded.with_context(|| format!("cannot read {name}"))?;
         if let Some(line) = guessed_from {
-            note(&format!(
-                "{name}: line {line}: what is not UTF-8 is read as spaces, from here on"
-            ));
+            note(&format!("{name}: line {line}: characters that are not UTF-8 are read as spaces"));
         }
         Ok(Input { name, text })
     }

@@ -168,7 +168,7 @@ fn an_undecodable_byte_never_joins_digits_and_never_passes_unmarked() {
     assert!(message(b"1\xa0234 5\xa0678").contains("thousands separators"));
     assert!(message(b"3\xff4 12").contains("left over"));
     assert_eq!(decode(b"34 12\r\r15 \x9624").unwrap().guessed_from, Some(3));
-    assert_eq!(decode("34\u{a0}12".as_bytes()).unwrap().guessed_from, None);
+    assert_eq!(decode("34\u{a0}12 \u{fffd}".as_bytes()).unwrap().guessed_from, None);
 }
 
 #[test]
