@@ -32,8 +32,7 @@ pub fn survive_file_size_limit() -> io::Result<()> {
     {
         use tokio::signal::unix::{SignalKind, signal};
 
-        const SIGXFSZ: i32 = 25;
-        drop(signal(SignalKind::from_raw(SIGXFSZ))?);
+        drop(signal(SignalKind::from_raw(rustix::process::Signal::XFSZ.as_raw()))?);
     }
     Ok(())
 }
