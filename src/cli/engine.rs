@@ -4,9 +4,13 @@ use std::ffi::OsString;
 use std::io::{self, ErrorKind, Write};
 use std::process::ExitCode;
 
+use serde_json::json;
+
 use crate::programs::Program;
 use crate::programs::engine::{Fault, FaultKind};
 use crate::programs::text::excerpt;
+use crate::rules::Kind;
+use crate::solver::terminal::example_move;
 
 #[derive(clap::Args)]
 pub(super) struct EngineArgs {
@@ -37,8 +41,8 @@ pub(super) fn report_fault(fault: &Fault, program: &Program) -> ExitCode {
     ExitCode::from(2)
 }
 
-fn advice(kind: &FaultKind) -> Option<&'static str> {
-    Some(match kind {
+fn advice(kind: &FaultKind) -> Option<String> {
+    let advice = match kind {
         FaultKind::Missing { error, .. } if error.kind() == ErrorKind::NotFound => {
             "Write a program in this folder as ./name, and each argument as a word of its own."
         }
@@ -61,7 +65,10 @@ fn advice(kind: &FaultKind) -> Option<&'static str> {
             "Print one line for each line read, and anything else to standard error."
         }
         FaultKind::Rubbish { .. } => {
-            "A move is {\"start\":7} or {\"multiple\":2}. Print anything else to standard error."
+            let moves = Kind::ALL.iter().map(|&kind| json!(example_move(kind)).to_string());
+            let moves = moves.collect::<Vec<_>>().join(" or ");
+            &format!("A move is {moves}. Print anything else to standard error.")
         }
-    })
+    };
+    Some(advice.into())
 }

@@ -4,8 +4,9 @@ use std::io::{self, BufWriter, Write};
 use std::num::NonZeroUsize;
 use std::process::ExitCode;
 
-use super::table::TableBuilder;
+use super::progress;
 use crate::programs::judges::LARGEST_RING;
+use crate::solver::paint_chain::grundy_up_to;
 
 /// Print the Grundy values of straight rows in Paint Chain
 ///
@@ -25,7 +26,7 @@ pub(super) struct Args {
 
 pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
     let (paint, longest) = (args.paint, args.up_to as usize);
-    let mut grundy = TableBuilder::new([(paint, longest)]).build(paint, longest);
+    let mut grundy = grundy_up_to(paint, longest, progress::solving());
     let mut out = BufWriter::new(io::stdout().lock());
     for row in 0..=longest {
         writeln!(out, "{row} {}", grundy.value(row))?;

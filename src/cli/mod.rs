@@ -15,10 +15,10 @@ mod grundy;
 mod input;
 mod load;
 mod player;
+mod progress;
 mod serve;
 mod signal;
 mod solve;
-mod table;
 mod values;
 
 use std::ffi::OsString;

@@ -16,11 +16,23 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
-use super::Illegal;
-use super::moves::Cause;
+use super::games::{Foul, Rules, Shape};
+use super::{BadGame, Board, Game, Kind, Move, Seat};
+use crate::catalogue::{Sentence, say};
 
 /// The largest pile in a match. JavaScript's numbers hold every size up to it exactly.
 pub const MAX_PILE: u64 = 1_000_000_000_000_000;
+
+impl Game {
+    /// Euclid with these two piles.
+    ///
+    /// # Errors
+    ///
+    /// Unless both piles are from 1 to [`MAX_PILE`].
+    pub fn euclid(piles: [u64; 2]) -> Result<Game, BadGame> {
+        Game::from_numbers(Kind::Euclid, piles)
+    }
+}
 
 /// The two piles.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -51,22 +63,64 @@ impl Piles {
         self.larger().checked_div(self.smaller()).unwrap_or(0)
     }
 
-    pub(super) fn check(self, multiple: u64) -> Result<(), Illegal> {
-        if multiple == 0 {
-            return Illegal::because(Cause::NothingTaken);
-        }
-        if multiple > self.most() {
-            let (larger, smaller) = (self.larger(), self.smaller());
-            return Illegal::because(Cause::TooMany { larger, smaller });
-        }
-        Ok(())
-    }
-
     /// The piles after taking a multiple no larger than [`Piles::most`].
     pub(crate) fn after(self, multiple: u64) -> Piles {
         match self.0 {
             [first, second] if first >= second => Piles([first - multiple * second, second]),
             [first, second] => Piles([first, second - multiple * first]),
+        }
+    }
+}
+
+impl Rules for Piles {
+    fn check_start(piles: [u64; 2]) -> Result<(), BadGame> {
+        let fits = piles.iter().all(|pile| (1..=MAX_PILE).contains(pile));
+        if fits { Ok(()) } else { Err(BadGame::Pile) }
+    }
+
+    fn start(piles: [u64; 2]) -> Board {
+        Board::Piles(Piles(piles))
+    }
+
+    fn is_over(&self) -> bool {
+        self.smaller() == 0
+    }
+
+    fn check(&self, play: Move) -> Result<(), Foul> {
+        Err(Foul::Piles(match play {
+            Move::Take { multiple: 0 } => PileFoul::NothingTaken,
+            Move::Take { multiple } if multiple <= self.most() => return Ok(()),
+            Move::Take { .. } => {
+                PileFoul::TooMany { larger: self.larger(), smaller: self.smaller() }
+            }
+            _ => PileFoul::OtherGame,
+        }))
+    }
+
+    fn play(&mut self, multiple: u64, _: Seat) {
+        *self = self.after(multiple);
+    }
+
+    fn shape(&self) -> Shape<'_> {
+        Shape::Piles { piles: self.0 }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum PileFoul {
+    OtherGame,
+    NothingTaken,
+    TooMany { larger: u64, smaller: u64 },
+}
+
+impl PileFoul {
+    pub(super) fn sentence(self) -> Sentence {
+        match self {
+            Self::OtherGame => say!("illegal.expected_take"),
+            Self::NothingTaken => say!("illegal.nothing_taken"),
+            Self::TooMany { larger, smaller } => {
+                say!("illegal.too_many", smaller, larger, count = larger / smaller)
+            }
         }
     }
 }

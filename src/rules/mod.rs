@@ -17,7 +17,8 @@
 
 pub mod euclid;
 mod game;
-mod moves;
+mod games;
+mod illegal;
 pub mod paint_chain;
 mod position;
 mod request;
@@ -25,11 +26,12 @@ mod seat;
 #[cfg(test)]
 mod tests;
 
-pub use game::{BadGame, Game, Kind, UnknownKind};
-pub(crate) use moves::times;
-pub use moves::{Illegal, Move};
-pub use position::{Board, Position};
-pub(crate) use request::{BadStart, GameRequest, Size, StartChoice};
+pub use game::{Game, UnknownKind};
+pub use games::{BadGame, Board, Kind, Move};
+pub(crate) use games::{GameRequest, for_kind, on_board};
+pub use illegal::Illegal;
+pub use position::Position;
+pub(crate) use request::{BadStart, Size, StartChoice};
 pub use seat::Seat;
 
 /// A match is aborted at this many moves, which only Euclid played in small steps can reach.

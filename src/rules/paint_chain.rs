@@ -17,14 +17,26 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
-use super::moves::Cause;
-use super::{Illegal, Seat};
+use super::games::{Foul, Rules, Shape};
+use super::{BadGame, Board, Game, Kind, Move, Seat};
+use crate::catalogue::{Sentence, say};
 
 /// The largest ring in a match.
 pub const MAX_BEADS: u64 = 1_000;
 
 const UNPAINTED: u8 = b'.';
 const PAINTED_BY: [u8; 2] = *b"01";
+
+impl Game {
+    /// Paint Chain on a ring of `beads`, where a move paints `paint` of them.
+    ///
+    /// # Errors
+    ///
+    /// Unless 1 ≤ `paint` ≤ `beads` ≤ [`MAX_BEADS`].
+    pub fn paint_chain(beads: u64, paint: u64) -> Result<Game, BadGame> {
+        Game::from_numbers(Kind::PaintChain, [beads, paint])
+    }
+}
 
 /// The ring of beads.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -59,12 +71,6 @@ impl Row {
 }
 
 impl Ring {
-    /// The caller has checked that 1 ≤ `paint` ≤ `beads` ≤ [`MAX_BEADS`].
-    pub(super) fn new(beads: u64, paint: u64) -> Ring {
-        let cells = vec![UNPAINTED; beads as usize].into();
-        Ring { cells, paint: paint as u16, room: (beads / paint) as u16 }
-    }
-
     /// The number of beads, painted or not.
     pub fn beads(&self) -> usize {
         self.cells.len()
@@ -107,28 +113,6 @@ impl Ring {
         str::from_utf8(&self.cells).expect("cells are ASCII")
     }
 
-    pub(super) fn check(&self, start: u64) -> Result<(), Illegal> {
-        let Some(first) = usize::try_from(start).ok().filter(|&first| first < self.beads()) else {
-            return Illegal::because(Cause::NoSuchBead { start, last: self.beads() - 1 });
-        };
-        match self.covered(first).find(|&bead| !self.is_free(bead)) {
-            Some(bead) => Illegal::because(Cause::Painted { bead }),
-            None => Ok(()),
-        }
-    }
-
-    /// Plays a move that [`Ring::check`] has accepted.
-    pub(super) fn paint_from(&mut self, start: usize, seat: Seat) {
-        let paint = self.paint();
-        let ahead = self.free_from(start);
-        let behind = if ahead == self.beads() { 0 } else { self.free_before(start) };
-        let used = (behind + ahead) / paint - behind / paint - (ahead - paint) / paint;
-        self.room -= used as u16;
-        for bead in self.covered(start) {
-            self.cells[bead] = PAINTED_BY[seat.index()];
-        }
-    }
-
     fn covered(&self, start: usize) -> impl Iterator<Item = usize> + use<> {
         (start..self.beads()).chain(0..start).take(self.paint())
     }
@@ -148,5 +132,66 @@ impl Ring {
 
     fn free_before(&self, bead: usize) -> usize {
         self.round_from(bead).rev().position(|&cell| cell != UNPAINTED).unwrap_or(self.beads())
+    }
+}
+
+impl Rules for Ring {
+    fn check_start([beads, paint]: [u64; 2]) -> Result<(), BadGame> {
+        if !(1..=MAX_BEADS).contains(&beads) {
+            return Err(BadGame::Beads);
+        }
+        if (1..=beads).contains(&paint) { Ok(()) } else { Err(BadGame::Paint { beads }) }
+    }
+
+    fn start([beads, paint]: [u64; 2]) -> Board {
+        let cells = vec![UNPAINTED; beads as usize].into();
+        Board::Ring(Ring { cells, paint: paint as u16, room: (beads / paint) as u16 })
+    }
+
+    fn is_over(&self) -> bool {
+        self.room == 0
+    }
+
+    fn check(&self, play: Move) -> Result<(), Foul> {
+        let Move::Paint { start } = play else { return Err(Foul::Ring(RingFoul::OtherGame)) };
+        if start >= self.beads() as u64 {
+            return Err(Foul::Ring(RingFoul::NoSuchBead { start, last: self.beads() - 1 }));
+        }
+        match self.covered(start as usize).find(|&bead| !self.is_free(bead)) {
+            Some(bead) => Err(Foul::Ring(RingFoul::Painted { bead })),
+            None => Ok(()),
+        }
+    }
+
+    fn play(&mut self, start: u64, seat: Seat) {
+        let (start, paint) = (start as usize, self.paint());
+        let ahead = self.free_from(start);
+        let behind = if ahead == self.beads() { 0 } else { self.free_before(start) };
+        let used = (behind + ahead) / paint - behind / paint - (ahead - paint) / paint;
+        self.room -= used as u16;
+        for bead in self.covered(start) {
+            self.cells[bead] = PAINTED_BY[seat.index()];
+        }
+    }
+
+    fn shape(&self) -> Shape<'_> {
+        Shape::Ring { ring: self.as_str() }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum RingFoul {
+    OtherGame,
+    NoSuchBead { start: u64, last: usize },
+    Painted { bead: usize },
+}
+
+impl RingFoul {
+    pub(super) fn sentence(self) -> Sentence {
+        match self {
+            Self::OtherGame => say!("illegal.expected_paint"),
+            Self::NoSuchBead { start, last } => say!("illegal.no_such_bead", start, last),
+            Self::Painted { bead } => say!("illegal.painted", bead),
+        }
     }
 }

@@ -1,19 +1,9 @@
 use serde::{Serialize, Serializer};
 
-use super::euclid::Piles;
-use super::moves::Cause;
-use super::paint_chain::Ring;
-use super::{Illegal, Move, Seat};
-
-/// What lies between the players.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum Board {
-    /// The ring of Paint Chain.
-    Ring(Ring),
-    /// The piles of Euclid.
-    Piles(Piles),
-}
+#[cfg(test)]
+use super::games::Shape;
+use super::games::{Foul, Rules};
+use super::{Board, Illegal, Move, Seat, on_board};
 
 /// A board and whose turn it is. Its JSON shows the board alone.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -22,20 +12,6 @@ pub enum Board {
 pub struct Position {
     board: Board,
     mover: Seat,
-}
-
-#[derive(Serialize)]
-#[cfg_attr(test, derive(ts_rs::TS, schemars::JsonSchema), schemars(inline))]
-#[serde(untagged)]
-enum Shape<'a> {
-    Ring {
-        /// A character for each bead: `.` if unpainted, otherwise the seat that painted it.
-        ring: &'a str,
-    },
-    Piles {
-        /// The two piles, in the places where they started.
-        piles: [u64; 2],
-    },
 }
 
 impl Position {
@@ -65,14 +41,9 @@ impl Position {
     /// If the game is over, or the move breaks the rules or belongs to the other game.
     pub fn check(&self, play: Move) -> Result<(), Illegal> {
         if self.is_over() {
-            return Illegal::because(Cause::GameOver);
+            return Err(Illegal(Foul::GameOver));
         }
-        match (&self.board, play) {
-            (Board::Ring(ring), Move::Paint { start }) => ring.check(start),
-            (Board::Piles(piles), Move::Take { multiple }) => piles.check(multiple),
-            (Board::Ring(_), _) => Illegal::because(Cause::ExpectedPaint),
-            (Board::Piles(_), _) => Illegal::because(Cause::ExpectedTake),
-        }
+        on_board!(&self.board, board => board.check(play)).map_err(Illegal)
     }
 
     /// Plays a move for the seat to move.
@@ -82,10 +53,7 @@ impl Position {
     /// As [`Position::check`]. The position is then unchanged.
     pub fn play(&mut self, play: Move) -> Result<(), Illegal> {
         self.check(play)?;
-        match &mut self.board {
-            Board::Ring(ring) => ring.paint_from(play.number() as usize, self.mover),
-            Board::Piles(piles) => *piles = piles.after(play.number()),
-        }
+        on_board!(&mut self.board, board => board.play(play.number(), self.mover));
         self.mover = self.mover.other();
         Ok(())
     }
@@ -96,19 +64,12 @@ impl Position {
     }
 
     fn is_over(&self) -> bool {
-        match &self.board {
-            Board::Ring(ring) => ring.room() == 0,
-            Board::Piles(piles) => piles.smaller() == 0,
-        }
+        on_board!(&self.board, board => board.is_over())
     }
 }
 
 impl Serialize for Position {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let shape = match &self.board {
-            Board::Ring(ring) => Shape::Ring { ring: ring.as_str() },
-            Board::Piles(piles) => Shape::Piles { piles: piles.sizes() },
-        };
-        shape.serialize(serializer)
+        on_board!(&self.board, board => board.shape()).serialize(serializer)
     }
 }

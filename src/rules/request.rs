@@ -3,20 +3,8 @@
 
 use serde::{Deserialize, Deserializer, de::Error};
 
-use super::{Game, Kind};
+use super::{Game, GameRequest, Kind};
 use crate::catalogue::{Sentence, say};
-
-/// A game: its `kind` alone, to have a start dealt, or with all its sizes.
-#[derive(Clone, Debug, Deserialize)]
-#[cfg_attr(test, derive(ts_rs::TS, schemars::JsonSchema), ts(optional_fields))]
-#[serde(deny_unknown_fields)]
-pub struct GameRequest {
-    #[cfg_attr(test, ts(as = "Kind"), schemars(with = "Kind"))]
-    kind: String,
-    beads: Option<Size>,
-    paint: Option<Size>,
-    piles: Option<[Size; 2]>,
-}
 
 /// A whole number.
 #[derive(Clone, Copy, Debug)]
@@ -53,15 +41,10 @@ pub enum BadStart {
 impl GameRequest {
     pub fn check(&self) -> Result<StartChoice, BadStart> {
         let kind = self.kind.parse::<Kind>().map_err(|cause| BadStart::Value(cause.sentence()))?;
-        let game = match (kind, self.beads, self.paint, self.piles) {
-            (_, None, None, None) => return Ok(StartChoice::Dealt(kind)),
-            (Kind::PaintChain, Some(beads), Some(paint), None) => {
-                Game::paint_chain(beads.0, paint.0)
-            }
-            (Kind::Euclid, None, None, Some([a, b])) => Game::euclid([a.0, b.0]),
-            (Kind::PaintChain, ..) => return Err(BadStart::Shape(say!("error.ring_shape"))),
-            (Kind::Euclid, ..) => return Err(BadStart::Shape(say!("error.piles_shape"))),
+        let Some(numbers) = self.numbers(kind).map_err(BadStart::Shape)? else {
+            return Ok(StartChoice::Dealt(kind));
         };
+        let game = Game::from_numbers(kind, numbers);
         game.map(StartChoice::Chosen).map_err(|cause| BadStart::Value(cause.sentence()))
     }
 

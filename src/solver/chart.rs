@@ -2,8 +2,9 @@
 
 use serde::Serialize;
 
+use super::games::Dealer;
 use super::winner;
-use crate::rules::{Game, Kind, Seat};
+use crate::rules::{Game, Kind, Seat, for_kind};
 
 /// A grid of starts and the seat that wins each.
 #[derive(Clone, Debug, Serialize)]
@@ -17,10 +18,7 @@ pub(crate) struct Chart {
 }
 
 pub(crate) fn chart(kind: Kind) -> Chart {
-    let (columns, rows) = match kind {
-        Kind::PaintChain => (60, 12),
-        Kind::Euclid => (40, 40),
-    };
+    let [columns, rows] = for_kind!(kind, B => B::CHART);
     let cell = |x, y| Game::from_numbers(kind, [x, y]).ok().map(|game| winner(&game.start()));
     let winners = (1..=rows).map(|y| (1..=columns).map(|x| cell(x, y)).collect()).collect();
     Chart { kind, winners }

@@ -17,43 +17,48 @@ mod analysis;
 mod bot;
 mod chart;
 mod deal;
+mod dice;
 pub mod euclid;
-mod grundy;
+mod games;
 pub mod paint_chain;
 mod puzzle;
+pub(crate) mod scenarios;
+pub(crate) mod terminal;
 #[cfg(test)]
 mod tests;
 
+pub(crate) use analysis::Verdict;
 pub use analysis::{Analysis, IllegalAt, analyse};
-pub(crate) use analysis::{Reasons, Verdict};
 pub(crate) use bot::choose;
 pub use bot::{Level, UnknownLevel};
 pub(crate) use chart::chart;
 pub(crate) use deal::deal;
 pub(crate) use puzzle::{BadDifficulty, daily_puzzle, puzzle};
+pub(crate) use scenarios::Scenario;
 #[cfg(test)]
-pub(crate) use {chart::Chart, puzzle::Puzzle};
+pub(crate) use {chart::Chart, games::Reasons, puzzle::Puzzle};
 
-use crate::rules::{Board, Move, Position, Seat};
-use paint_chain::{Cut, Rows};
+use crate::rules::{Kind, Move, Position, Seat, for_kind, on_board};
+use games::Strategy;
 
 /// The seat that wins with perfect play, or that has won.
 pub fn winner(position: &Position) -> Seat {
-    let mover_wins = match position.board() {
-        Board::Ring(ring) => Rows::of(ring).mover_wins(),
-        Board::Piles(piles) => euclid::mover_wins(piles.sizes()),
-    };
+    let mover_wins = on_board!(position.board(), board => board.mover_wins());
     if mover_wins { position.mover() } else { position.mover().other() }
 }
 
 /// Every move that wins for the seat to move, in ascending order. A lost or finished position has
 /// none.
 pub fn winning_moves(position: &Position) -> Vec<Move> {
-    match position.board() {
-        Board::Ring(ring) => Cut::in_order(Rows::of(ring).winning_cuts()),
-        Board::Piles(piles) => euclid::winning_multiple(*piles)
-            .map(|multiple| Move::Take { multiple })
-            .into_iter()
-            .collect(),
-    }
+    on_board!(position.board(), board => board.winning_moves())
+}
+
+/// Whether the first player wins each start. Their numbers are positive, and may be past the limits
+/// of a match. Long work tells `progress` how much is done, and of what total.
+pub(crate) fn first_player_wins(
+    kind: Kind,
+    starts: &[[u64; 2]],
+    progress: impl FnMut(u64, u64),
+) -> Vec<bool> {
+    for_kind!(kind, B => B::first_player_wins(starts, progress))
 }

@@ -1,6 +1,6 @@
 //! `lastmove analyse`.
 
-pub(super) mod report;
+mod report;
 
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};

@@ -1,6 +1,5 @@
 //! `lastmove examine`.
 
-mod drawing;
 mod report;
 
 use std::io::{self, Write};
@@ -8,15 +7,13 @@ use std::process::ExitCode;
 use std::time::Duration;
 
 use anyhow::ensure;
-use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
 use super::engine::{EngineArgs, report_fault};
-use super::{games, values};
+use super::{games, progress, values};
 use crate::programs::engine::THINKING_TIME;
-use crate::programs::exam::{self, Grade, Marks, Scenarios, every, sample};
+use crate::programs::exam::{self, Grade, Marks};
 use crate::rules::Kind;
-use crate::rules::euclid::MAX_PILE;
-use crate::rules::paint_chain::MAX_BEADS;
+use crate::solver::scenarios::{self, Scenarios};
 
 /// Give an engine every won position, smallest first, and show the first that it gets wrong
 ///
@@ -62,7 +59,9 @@ fn examine(args: &Args) -> anyhow::Result<ExitCode> {
     let (program, limit) = (args.engine.program(), args.timeout.unwrap_or(THINKING_TIME));
     // One thread, since a hand-off for each answer would take longer than most engines do.
     let marks = super::single_threaded_runtime()?.block_on(async {
-        let (interruption, bar) = (super::signal::interruption()?, progress_bar(count));
+        let interruption = super::signal::interruption()?;
+        let bar = progress::bar("Examining {wide_bar} {percent}%, {eta} left");
+        bar.set_length(count);
         let scenarios = scenarios.inspect(|_| bar.inc(1));
         io::Result::Ok(exam::examine(&program, scenarios, limit, interruption).await)
     })?;
@@ -72,31 +71,21 @@ fn examine(args: &Args) -> anyhow::Result<ExitCode> {
 /// The positions, and about how many there are.
 fn choose_scenarios(args: &Args) -> anyhow::Result<(Scenarios, u64)> {
     let (kind, up_to) = (args.game, args.up_to);
-    let largest = match kind {
-        Kind::PaintChain => MAX_BEADS,
-        Kind::Euclid => MAX_PILE,
-    };
-    let exhaustible = every::largest_size(kind);
+    let (largest, exhaustible) = (scenarios::largest(kind), scenarios::largest_exhaustible(kind));
     ensure!(
         up_to <= largest,
         "--up-to is at most {largest}, the limit of a match, and above {exhaustible} needs --sample"
     );
     if let Some(count) = args.sample {
-        return Ok((sample::cases(kind, up_to, count, args.seed), count.into()));
+        return Ok((scenarios::sample(kind, up_to, count, args.seed), count.into()));
     }
-    let count = every::estimate(kind, up_to);
+    let count = scenarios::estimate(kind, up_to);
     ensure!(
         up_to <= exhaustible,
         "there are about {count:.0e} positions up to {up_to}, too many to try them all. Use \
          --up-to {exhaustible} or less, or add --sample 10000 to draw some at random"
     );
-    Ok((every::cases(kind, up_to), count as u64))
-}
-
-fn progress_bar(count: u64) -> ProgressBar {
-    let style = ProgressStyle::with_template("Examining {wide_bar} {percent}%, {eta} left");
-    let bar = ProgressBar::new(count).with_style(style.expect("the template is valid"));
-    bar.with_finish(ProgressFinish::AndClear)
+    Ok((scenarios::every(kind, up_to), count as u64))
 }
 
 fn announce(args: &Args, marks: &Marks) -> anyhow::Result<ExitCode> {

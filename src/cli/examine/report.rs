@@ -6,10 +6,9 @@ use indicatif::HumanCount;
 use serde_json::{Value, json};
 
 use super::Args;
-use super::drawing::draw;
-use crate::cli::analyse::report::{action, reasons, summary, title};
 use crate::programs::engine::Fault;
 use crate::programs::exam::{Grade, Marks, Mistake};
+use crate::solver::terminal::{action, drawing, summary, title};
 
 pub(super) fn text(out: &mut dyn Write, args: &Args, marks: &Marks) -> io::Result<()> {
     let (kept, up_to) = (HumanCount(marks.wins_kept), args.up_to);
@@ -31,11 +30,10 @@ pub(super) fn text(out: &mut dyn Write, args: &Args, marks: &Marks) -> io::Resul
 fn explain(out: &mut dyn Write, mistake: &Mistake) -> io::Result<()> {
     let Mistake { scenario, made, analysis, reason, .. } = mistake;
     writeln!(out, "\n{}", title(scenario.game))?;
-    draw(out, &scenario.position, *made, &analysis.winning_moves)?;
+    write!(out, "{}", drawing(&scenario.position, *made, &analysis.winning_moves))?;
     writeln!(out, "\nThe engine's move: {}", action(*made))?;
     writeln!(out, "Winning moves:     {}", summary(&analysis.winning_moves))?;
-    reasons(&mut &mut *out, analysis)?;
-    writeln!(out, "\n{reason}")
+    writeln!(out, "{}\n{reason}", analysis.reasons)
 }
 
 pub(super) fn json(out: &mut dyn Write, args: &Args, marks: &Marks) -> io::Result<()> {

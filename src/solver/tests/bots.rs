@@ -9,7 +9,7 @@ use rand::{RngExt, SeedableRng};
 use super::after;
 use super::search::{Search, State};
 use crate::rules::{Board, Game, Kind, Move, Position, Seat};
-use crate::solver::paint_chain::Rows;
+use crate::solver::paint_chain::rows::Rows;
 use crate::solver::{Level, choose, deal, winner};
 
 const STARTS_IN_A_PAIRING: u32 = 1_000;

@@ -3,6 +3,7 @@
 mod bots;
 mod exhaustive;
 mod puzzles;
+mod scenarios;
 mod search;
 mod tables;
 mod wording;

@@ -1,23 +1,43 @@
-//! Every position up to a size, won or lost, smallest first.
+//! The rings on which programs are tested.
 
 use std::iter::successors;
 
-use super::{Scenario, Scenarios};
-use crate::rules::{Game, Kind, Move};
+use rand::seq::SliceRandom;
+use rand::{Rng, RngExt};
 
-/// About as many positions as a quick engine gets through in ten minutes.
-const MOST_POSITIONS: f64 = 2e7;
+use crate::rules::paint_chain::{MAX_BEADS, Ring};
+use crate::rules::{Game, Move};
+use crate::solver::games::Examiner;
+use crate::solver::scenarios::{Scenario, of_any_scale};
 
-/// The largest size whose positions can all be tried.
-pub fn largest_size(kind: Kind) -> u64 {
-    (1..).take_while(|&size| estimate(kind, size) <= MOST_POSITIONS).count() as u64
-}
+impl Examiner for Ring {
+    const LARGEST: u64 = MAX_BEADS;
 
-/// How many positions [`cases`] gives: exactly in Euclid, and a little too few in Paint Chain.
-pub fn estimate(kind: Kind, up_to: u64) -> f64 {
-    match kind {
-        Kind::Euclid => (up_to as f64).powi(2),
-        Kind::PaintChain => (1..=up_to as usize).map(|paint| count_rings(up_to, paint)).sum(),
+    fn every(up_to: u64) -> impl Iterator<Item = Scenario> {
+        (1..=up_to).flat_map(|beads| (1..=beads).flat_map(move |paint| rings(beads, paint)))
+    }
+
+    /// A little too few.
+    fn estimate(up_to: u64) -> f64 {
+        (1..=up_to as usize).map(|paint| count_rings(up_to, paint)).sum()
+    }
+
+    /// Small paints are favoured, since large ones leave little to decide.
+    fn random_start(up_to: u64, rng: &mut impl Rng) -> [u64; 2] {
+        let beads = rng.random_range(1..=up_to);
+        [beads, of_any_scale(beads, rng)]
+    }
+
+    /// A won position from a game of random moves.
+    fn won_moment(game: Game, rng: &mut impl Rng) -> Scenario {
+        let mut moves: Vec<_> = (0..game.numbers()[0]).map(|start| Move::Paint { start }).collect();
+        moves.shuffle(rng);
+        let mut position = game.start();
+        moves.retain(|&made| position.play(made).is_ok());
+        let ply = rng.random_range(0..moves.len() as u32) as usize;
+        // Every move from a lost position leads to a won one.
+        let mut moments = (ply..moves.len()).map(|ply| Scenario::new(game, moves[..ply].to_vec()));
+        moments.find(Scenario::is_won).expect("the last move is made from a won position")
     }
 }
 
@@ -31,22 +51,6 @@ fn count_rings(up_to: u64, paint: usize) -> f64 {
         ways / (2 * beads) as f64
     });
     rings.sum()
-}
-
-/// The size is at most [`largest_size`].
-pub fn cases(kind: Kind, up_to: u64) -> Scenarios {
-    match kind {
-        Kind::Euclid => Box::new((1..=up_to).flat_map(piles)),
-        Kind::PaintChain => Box::new(
-            (1..=up_to).flat_map(|beads| (1..=beads).flat_map(move |paint| rings(beads, paint))),
-        ),
-    }
-}
-
-/// Both ways round, since the piles keep their places.
-fn piles(larger: u64) -> impl Iterator<Item = Scenario> {
-    let unequal = (1..larger).flat_map(move |smaller| [[larger, smaller], [smaller, larger]]);
-    unequal.chain([[larger; 2]]).flat_map(Game::euclid).map(|game| Scenario::new(game, Vec::new()))
 }
 
 /// One of each set of rings that differ only by rotation, reflection or who painted what. Those

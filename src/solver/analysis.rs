@@ -1,13 +1,11 @@
 //! Why a position is won or lost, and what each move did to it.
 
-mod euclid;
-mod paint_chain;
-
 use serde::Serialize;
 
+use super::games::{Reasons, Strategy, Teacher};
 use super::{winner, winning_moves};
 use crate::catalogue::{Sentence, english, say};
-use crate::rules::{Board, Game, Illegal, MAX_MOVES, Move, Position, Seat};
+use crate::rules::{Game, Illegal, MAX_MOVES, Move, Position, Seat, on_board};
 
 /// The verdict on a position, the reasons for it, and a review of the moves that led there.
 #[derive(Clone, Debug, Serialize)]
@@ -35,15 +33,6 @@ pub struct Analysis {
     pub(crate) review: Vec<ReviewedMove>,
     /// The index in `review` of the last move that gave the win away, or null if none did.
     pub(crate) last_giveaway: Option<usize>,
-}
-
-/// The numbers behind a verdict, by game.
-#[derive(Clone, Debug, Serialize)]
-#[cfg_attr(test, derive(ts_rs::TS, schemars::JsonSchema))]
-#[serde(tag = "kind", rename_all = "snake_case")]
-pub(crate) enum Reasons {
-    PaintChain(paint_chain::RingReasons),
-    Euclid(euclid::PileReasons),
 }
 
 /// Three steps of help, each telling more, addressed to the player to move.
@@ -112,28 +101,18 @@ impl IllegalAt {
     }
 }
 
-/// What a game's own mathematics adds to an analysis. A teacher follows the moves as they are
-/// played.
-trait Teacher {
-    /// How many legal moves there are.
-    fn choices(&self) -> u64;
-    /// Follows a legal move, and comments on it.
-    fn follow(&mut self, play: Move) -> Comment;
-    fn reasons(&self, mover: Seat) -> Reasons;
-    fn explain(&self) -> Vec<Sentence>;
-    /// The idea and the move, unless the game is over.
-    fn advise(&self) -> Option<Advice>;
+/// What a teacher says of a move that was played.
+pub(super) struct Comment {
+    /// A move that wins: the one played, if it does.
+    pub best: Option<Move>,
+    pub sentences: Vec<Sentence>,
 }
 
-struct Comment {
-    best: Option<Move>,
-    sentences: Vec<Sentence>,
-}
-
-struct Advice {
-    idea: Vec<Sentence>,
-    action: Vec<Sentence>,
-    play: Move,
+/// What a teacher says to the player to move.
+pub(super) struct Advice {
+    pub idea: Vec<Sentence>,
+    pub action: Vec<Sentence>,
+    pub play: Move,
 }
 
 /// Analyses the position that `moves` reach, and reviews each of them. The result serialises as
@@ -153,11 +132,7 @@ struct Advice {
 ///
 /// At the first move that is illegal, or that is past a match's limit of 2,000.
 pub fn analyse(game: Game, moves: &[Move]) -> Result<Analysis, IllegalAt> {
-    let position = game.start();
-    match position.board() {
-        Board::Ring(ring) => teach(super::paint_chain::Rows::of(ring), position, moves),
-        Board::Piles(piles) => teach(*piles, position, moves),
-    }
+    on_board!(game.start().board(), board => teach(board.teacher(), game.start(), moves))
 }
 
 fn teach(

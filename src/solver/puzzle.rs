@@ -3,15 +3,13 @@
 //! Links carry a puzzle's seed, so a seed must give the same puzzle for ever. Nothing here may
 //! change what is drawn from [`Dice`], or in which order.
 
-mod dice;
-mod euclid;
-mod paint_chain;
-
 use serde::Serialize;
 
+use super::Scenario;
+use super::dice::Dice;
+use super::games::Dealer;
 use crate::catalogue::{Sentence, say};
-use crate::rules::{Game, Kind, Move, Position, Seat};
-use dice::Dice;
+use crate::rules::{Game, Kind, Move, Position, Seat, for_kind};
 
 const HARDEST: u8 = 5;
 
@@ -63,14 +61,8 @@ pub(crate) fn daily_puzzle(kind: Kind, days_since_epoch: u32) -> Puzzle {
 
 fn compose(kind: Kind, difficulty: u8, seed: u32) -> Puzzle {
     let mut dice = Dice::new(u64::from(difficulty) << 32 | u64::from(seed));
-    let (numbers, moves) = match kind {
-        Kind::PaintChain => paint_chain::compose(difficulty, &mut dice),
-        Kind::Euclid => (euclid::compose(difficulty, &mut dice), Vec::new()),
-    };
+    let (numbers, moves) = for_kind!(kind, B => B::puzzle(difficulty, &mut dice));
     let game = Game::from_numbers(kind, numbers).expect("puzzles are far within the limits");
-    let mut position = game.start();
-    for &play in &moves {
-        position.play(play).expect("a puzzle's opening moves never overlap");
-    }
+    let Scenario { game, moves, position } = Scenario::new(game, moves);
     Puzzle { game, moves, seat: position.mover(), position, difficulty, seed }
 }

@@ -1,11 +1,11 @@
-//! Paint Chain's puzzles: a catalogue of sets of rows, each laid out on a ring in many ways.
+//! Paint Chain's puzzles: a stock of sets of rows, each laid out on a ring in many ways.
 
 use std::collections::HashMap;
 use std::sync::LazyLock;
 
-use super::dice::Dice;
+use super::rows::{Cut, Rows};
 use crate::rules::Move;
-use crate::solver::paint_chain::{Cut, Rows};
+use crate::solver::dice::Dice;
 
 /// Each paint, with the most beads that the rows and one move between each two may take.
 const SIZES: [(usize, usize); 4] = [(2, 31), (3, 47), (4, 59), (5, 59)];
@@ -16,29 +16,29 @@ const MOST_BEADS: usize = 59;
 /// The lengths of the playable rows, in ascending order.
 type Lengths = Vec<usize>;
 
-struct Entry {
+struct RowSet {
     paint: usize,
     lengths: Lengths,
     decisions: u8,
 }
 
-static CATALOGUE: LazyLock<Vec<Entry>> = LazyLock::new(|| {
-    let mut catalogue = Vec::new();
+static ROW_SETS: LazyLock<Vec<RowSet>> = LazyLock::new(|| {
+    let mut sets = Vec::new();
     for (paint, beads) in SIZES {
-        let mut search = Search { paint, known: HashMap::new() };
+        let mut counter = DecisionCounter { paint, known: HashMap::new() };
         for lengths in (2..=4).flat_map(|rows| sets_of_rows(rows, paint, beads, paint)) {
             if makes_a_puzzle(&Rows::with_lengths(paint, &lengths)) {
-                catalogue.push(Entry { paint, decisions: search.decisions(&lengths), lengths });
+                sets.push(RowSet { paint, decisions: counter.decisions(&lengths), lengths });
             }
         }
     }
-    catalogue
+    sets
 });
 
 /// Beads and paint, and the moves that leave a set of rows with this many decisions.
 pub(super) fn compose(decisions: u8, dice: &mut Dice) -> ([u64; 2], Vec<Move>) {
-    let entries: Vec<&Entry> = CATALOGUE.iter().filter(|e| e.decisions == decisions).collect();
-    let &Entry { paint, ref lengths, .. } = *dice.pick(&entries);
+    let sets: Vec<&RowSet> = ROW_SETS.iter().filter(|set| set.decisions == decisions).collect();
+    let &RowSet { paint, ref lengths, .. } = *dice.pick(&sets);
 
     // Each gap follows one opening move. Gaps too short to paint disguise the rows, and change
     // which seat is to move.
@@ -93,12 +93,12 @@ fn outcome(rows: &Rows, cut: Cut) -> Lengths {
     lengths
 }
 
-struct Search {
+struct DecisionCounter {
     paint: usize,
     known: HashMap<Lengths, u8>,
 }
 
-impl Search {
+impl DecisionCounter {
     /// How many decisions the winner faces, taking the shortest way against the best defence.
     fn decisions(&mut self, lengths: &Lengths) -> u8 {
         if let Some(&known) = self.known.get(lengths) {

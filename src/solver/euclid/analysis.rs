@@ -4,11 +4,12 @@ use std::iter::successors;
 
 use serde::Serialize;
 
-use super::{Advice, Comment, Reasons, Teacher};
+use super::{can_empty, decisions, mover_wins, steps, winning_multiple};
 use crate::catalogue::{Sentence, say};
 use crate::rules::euclid::Piles;
 use crate::rules::{Move, Seat};
-use crate::solver::euclid::{can_empty, decisions, mover_wins, steps, winning_multiple};
+use crate::solver::analysis::{Advice, Comment};
+use crate::solver::games::{Reasons, Teacher};
 
 /// Why a position in Euclid is won or lost.
 #[derive(Clone, Debug, Serialize)]

@@ -1,39 +1,11 @@
 //! Giving an engine won positions, until it throws a win away.
 
-pub mod every;
-pub mod sample;
-#[cfg(test)]
-mod tests;
-
 use std::time::Duration;
 
 use super::Program;
 use super::engine::{Engine, Fault, Question};
-use crate::rules::{Game, Move, Position};
-use crate::solver::{Analysis, analyse, winner};
-
-/// A position, with a way to reach it.
-pub struct Scenario {
-    pub game: Game,
-    pub moves: Vec<Move>,
-    pub position: Position,
-}
-
-impl Scenario {
-    fn new(game: Game, moves: Vec<Move>) -> Scenario {
-        let mut position = game.start();
-        for &made in &moves {
-            position.play(made).expect("cases are built from legal moves");
-        }
-        Scenario { game, moves, position }
-    }
-
-    fn is_won(&self) -> bool {
-        self.position.turn() == Some(winner(&self.position))
-    }
-}
-
-pub type Scenarios = Box<dyn Iterator<Item = Scenario>>;
+use crate::rules::{Move, Position};
+use crate::solver::{Analysis, Scenario, analyse, winner};
 
 /// How an engine did.
 pub struct Marks {

@@ -4,10 +4,11 @@ use std::collections::HashMap;
 
 use serde::Serialize;
 
-use super::{Advice, Comment, Reasons, Teacher};
+use super::rows::{Cut, Rows};
 use crate::catalogue::{Sentence, say};
 use crate::rules::{Move, Seat};
-use crate::solver::paint_chain::{Cut, Rows};
+use crate::solver::analysis::{Advice, Comment};
+use crate::solver::games::{Reasons, Teacher};
 
 /// With more rows than this, a sentence counts them instead of listing them.
 const MOST_ROWS_LISTED: usize = 6;

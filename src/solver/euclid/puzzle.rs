@@ -1,6 +1,6 @@
 //! Euclid's puzzles, built by running Euclid's algorithm backwards.
 
-use super::dice::Dice;
+use crate::solver::dice::Dice;
 
 /// Quotients that offer a choice and still draw as wide blocks.
 const QUOTIENTS: [u64; 6] = [2, 2, 3, 3, 4, 5];

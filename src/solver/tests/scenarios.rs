@@ -2,9 +2,9 @@
 
 use std::collections::{BTreeSet, HashSet};
 
-use super::{Scenario, every, sample};
 use crate::rules::euclid::MAX_PILE;
 use crate::rules::{Board, Game, Kind, Move, Position};
+use crate::solver::scenarios::{Scenario, estimate, every, largest_exhaustible, sample};
 
 fn ring_of(position: &Position) -> String {
     let Board::Ring(ring) = position.board() else { panic!("not a ring") };
@@ -41,7 +41,7 @@ fn size(case: &Scenario) -> [u64; 2] {
 
 #[test]
 fn every_reachable_ring_comes_once_up_to_rotation_and_reflection() {
-    let cases: Vec<_> = every::cases(Kind::PaintChain, 13).collect();
+    let cases: Vec<_> = every(Kind::PaintChain, 13).collect();
     assert!(cases.is_sorted_by_key(size));
     for (beads, paint) in (1..=13).flat_map(|beads| (1..=beads).map(move |paint| (beads, paint))) {
         let game = Game::paint_chain(beads, paint).unwrap();
@@ -55,7 +55,7 @@ fn every_reachable_ring_comes_once_up_to_rotation_and_reflection() {
 
 #[test]
 fn every_pair_of_piles_comes_once() {
-    let cases: Vec<_> = every::cases(Kind::Euclid, 40).collect();
+    let cases: Vec<_> = every(Kind::Euclid, 40).collect();
     assert!(cases.is_sorted_by_key(size));
     assert_eq!(size(cases.last().unwrap()), [40, 40]);
     assert_eq!(cases.iter().map(|case| case.game).collect::<HashSet<_>>().len(), 40 * 40);
@@ -64,11 +64,10 @@ fn every_pair_of_piles_comes_once() {
 
 #[test]
 fn the_estimate_is_close_and_sets_the_limits() {
-    let share =
-        every::estimate(Kind::PaintChain, 18) / every::cases(Kind::PaintChain, 18).count() as f64;
+    let share = estimate(Kind::PaintChain, 18) / every(Kind::PaintChain, 18).count() as f64;
     assert!((0.85..=1.0).contains(&share), "{share}");
-    assert!(every::estimate(Kind::PaintChain, 1_000).is_finite());
-    assert_eq!([Kind::PaintChain, Kind::Euclid].map(every::largest_size), [29, 4_472]);
+    assert!(estimate(Kind::PaintChain, 1_000).is_finite());
+    assert_eq!([Kind::PaintChain, Kind::Euclid].map(largest_exhaustible), [29, 4_472]);
 }
 
 #[test]
@@ -76,7 +75,7 @@ fn a_sample_is_won_in_order_within_its_size_and_set_by_its_seed() {
     let rings = [1, 2, 3, 1_000].map(|up_to| (Kind::PaintChain, up_to));
     let piles = [1, 2, 3, MAX_PILE].map(|up_to| (Kind::Euclid, up_to));
     for (kind, up_to) in rings.into_iter().chain(piles) {
-        let draw = |seed| sample::cases(kind, up_to, 100, seed);
+        let draw = |seed| sample(kind, up_to, 100, seed);
         let cases: Vec<_> = draw(7).collect();
         assert_eq!(cases.len(), 100);
         assert!(cases.iter().all(Scenario::is_won) && cases.is_sorted_by_key(size));

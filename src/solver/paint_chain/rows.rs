@@ -1,18 +1,14 @@
-//! Paint Chain, solved by the Sprague–Grundy theorem.
-//!
-//! Each row has a value, and the player to move wins exactly when the xor of the values is not 0.
-//! [`Grundy`] gives the values, also for rows far longer than a match allows.
+//! Sums of rows: their values, and what each move does to them.
 
 use std::collections::HashMap;
 
-pub use super::grundy::Grundy;
 use super::grundy::match_table;
 use crate::rules::Move;
 use crate::rules::paint_chain::{Ring, Row};
 
 /// A ring as the solver sees it: the rows that can still be painted, and their values.
 #[derive(Clone)]
-pub(super) struct Rows {
+pub(in crate::solver) struct Rows {
     pub beads: usize,
     pub paint: usize,
     /// The untouched ring has moves but no rows.
@@ -23,7 +19,7 @@ pub(super) struct Rows {
 
 /// A legal move, described by what it does to its row.
 #[derive(Clone, Copy)]
-pub(super) struct Cut {
+pub(in crate::solver) struct Cut {
     pub start: usize,
     /// The length of the row that is cut, or `None` for the untouched ring.
     pub row: Option<usize>,

@@ -1,0 +1,33 @@
+//! The starts that players are offered.
+
+use std::sync::LazyLock;
+
+use super::puzzle;
+use crate::rules::paint_chain::Ring;
+use crate::rules::{Game, Move};
+use crate::solver::deal::Deck;
+use crate::solver::dice::Dice;
+use crate::solver::games::Dealer;
+
+static DECK: LazyLock<Deck> = LazyLock::new(|| rings().collect());
+
+impl Dealer for Ring {
+    const CHART: [u64; 2] = [60, 12];
+
+    fn deck() -> &'static Deck {
+        &DECK
+    }
+
+    fn puzzle(decisions: u8, dice: &mut Dice) -> ([u64; 2], Vec<Move>) {
+        puzzle::compose(decisions, dice)
+    }
+}
+
+/// Odd rings only, because the second player wins an even ring by painting opposite.
+fn rings() -> impl Iterator<Item = Game> {
+    (2..=5).flat_map(|paint| {
+        (9 * paint + 1..=16 * paint)
+            .filter(|beads| beads % 2 == 1 && *beads < 60)
+            .flat_map(move |beads| Game::paint_chain(beads, paint))
+    })
+}
