@@ -16,23 +16,23 @@
 //! ```
 
 pub mod euclid;
-mod game;
 mod games;
 mod illegal;
 pub mod paint_chain;
 mod position;
 mod request;
 mod seat;
+mod start;
 #[cfg(test)]
 mod tests;
 
-pub use game::{Game, UnknownKind};
 pub use games::{BadGame, Board, Kind, Move};
 pub(crate) use games::{GameRequest, for_kind, on_board};
 pub use illegal::Illegal;
 pub use position::Position;
 pub(crate) use request::{BadStart, Size, StartChoice};
 pub use seat::Seat;
+pub use start::{Game, UnknownKind};
 
 /// A match is aborted at this many moves, which only Euclid played in small steps can reach.
 pub(crate) const MAX_MOVES: usize = 2_000;

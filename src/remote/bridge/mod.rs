@@ -90,7 +90,7 @@ pub struct Bridge<'a> {
 }
 
 impl<'a> Bridge<'a> {
-    /// Starts the engine before any seat is taken, so that a misspelt command wastes nobody's match.
+    /// Starts the engine before a seat is taken, so that a misspelt command wastes nobody's match.
     pub fn start(settings: &'a Settings, observer: Observer<'a>) -> Result<Self, Halt> {
         let Settings { server, name, token_file, patience, .. } = settings;
         let login = Login::load(name.clone(), token_file.as_deref())?;

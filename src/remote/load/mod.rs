@@ -45,7 +45,7 @@ pub struct Settings {
     pub spectators: u16,
     /// Visits a second.
     pub churn: u32,
-    /// Any game, if there is none.
+    /// `None` mixes all the games.
     pub game: Option<Kind>,
     /// How long a player thinks, on average.
     pub pace: Duration,
@@ -117,7 +117,7 @@ impl LoadTest {
     }
 }
 
-/// Runs a test, and tells `note` of each stage. If `stop` comes first, the report is of less time.
+/// Runs a test, and tells `note` of each stage. `stop` ends it early, still with a report.
 pub async fn run(
     settings: Settings,
     note: impl Fn(&str),

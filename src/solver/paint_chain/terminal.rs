@@ -24,7 +24,7 @@ impl Terminal for Ring {
         format!("Ring: {}", self.as_str())
     }
 
-    /// The beads under their numbers, then those that the engine painted and those that start a win.
+    /// The beads under their numbers, then those that the engine painted and those that win.
     fn draw(&self, f: &mut Formatter, played: Move, winning: &[Move]) -> fmt::Result {
         let (beads, cells) = (self.beads(), self.as_str());
         let width = beads.to_string().len() + 1;

@@ -1,3 +1,5 @@
+//! Which game is played, and from what start.
+
 use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
