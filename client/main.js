@@ -1,8 +1,11 @@
+import { GAMES, KINDS } from './games/index.js';
 import { connect } from './net/socket.js';
-import { startRouter } from './router.js';
-import { shell } from './shell.js';
-import { mount } from './ui/dom.js';
+import { resolveRoute } from './pages/routes.js';
+import { shell } from './pages/shell.js';
+import { addStylesheet, mount } from './ui/dom.js';
+import { startRouter } from './ui/router.js';
 
-mount(document.body, shell);
 connect();
-startRouter();
+await Promise.all(KINDS.map((kind) => addStylesheet(GAMES[kind].stylesheet)));
+mount(document.body, shell);
+startRouter(resolveRoute);

@@ -1,12 +1,11 @@
 // The tab's one socket. It reconnects by itself, and keeps each request until it is answered.
 
 /** @import { Message, Request } from '../protocol.js' */
-import { savedToken, saveToken } from '../state/identity.js';
-import { keyOf } from '../state/storage.js';
-import { store } from '../state/store.js';
 import { notify } from '../ui/announce.js';
 import { redraw } from '../ui/dom.js';
+import { storageKey } from '../ui/storage.js';
 import { Refusal } from './refusal.js';
+import { savedToken, saveToken, session } from './session.js';
 
 /**
  * @template {Message['type']} T
@@ -112,7 +111,7 @@ export function connect() {
   document.addEventListener('visibilitychange', () => document.hidden || wake());
   addEventListener('storage', ({ key }) => {
     const saved = savedToken();
-    if (key === keyOf('token') && saved !== null && saved !== token) reconnect();
+    if (key === storageKey('token') && saved !== null && saved !== token) reconnect();
   });
   reconnect();
 }
@@ -151,9 +150,9 @@ function hangUp() {
  * @param {string | null} [trouble]
  * @param {number} [leastMs]
  */
-function retry(trouble = store.trouble ?? 'Connection lost. Reconnecting…', leastMs = 0) {
+function retry(trouble = session.trouble ?? 'Connection lost. Reconnecting…', leastMs = 0) {
   hangUp();
-  store.trouble = trouble;
+  session.trouble = trouble;
   const backoff = Math.min(LONGEST_RETRY_MS, FIRST_RETRY_MS * 1.6 ** failures++);
   // Jitter, so that a restarted server is not met by everyone at once.
   retryTimer = setTimeout(reconnect, leastMs + backoff * (0.5 + Math.random() / 2));
@@ -209,12 +208,12 @@ function answer(ref, reply) {
   if (!waiting) return;
   const isOutage = reply.type === 'error' && reply.code === 'unavailable';
   if (isOutage && !SENT_ONCE.includes(waiting.body.type)) {
-    store.trouble = 'The server cannot save just now. Trying again…';
+    session.trouble = 'The server cannot save just now. Trying again…';
     setTimeout(transmit, 500 + 1000 * Math.random(), ref);
     return;
   }
   unanswered.delete(ref);
-  if (unanswered.size === 0) store.trouble = null;
+  if (unanswered.size === 0) session.trouble = null;
   if (reply.type === 'error') waiting.reject(new Refusal(reply));
   else waiting.resolve(reply);
 }
@@ -226,12 +225,12 @@ function welcomed(welcome) {
   if (saved !== null && saved !== token && saved !== welcome.token) return reconnect();
   token = welcome.token;
   saveToken(token);
-  store.me = welcome.player;
-  store.chatIsAllowed = welcome.chat;
+  session.me = welcome.player;
+  session.chatIsAllowed = welcome.chat;
   if (isWelcomed) return;
   isWelcomed = true;
   failures = 0;
-  store.trouble = null;
+  session.trouble = null;
   for (const ref of unanswered.keys()) transmit(ref);
   if (welcome.build !== BUILD && mayReloadFor(welcome.build)) location.reload();
   for (const refresh of refreshers) refresh(true);
@@ -257,6 +256,6 @@ function turnedAway({ code, message, retry_after_ms }) {
 function forgetPlayer() {
   // Another tab may already have saved the token that replaces this one.
   if (savedToken() === token) saveToken(null);
-  store.me = null;
+  session.me = null;
   retry(null);
 }

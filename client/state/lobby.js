@@ -1,26 +1,34 @@
 // The lobby, and this tab's search for an opponent.
 
-/** @import { Wish } from './store.js' */
+/** @import { Kind, Lobby, TimeControl } from '../protocol.js' */
 import { isRefusal } from '../net/refusal.js';
 import { keepFresh, listen, request, tell } from '../net/socket.js';
-import { navigate } from '../router.js';
 import { notifyFailure } from '../ui/announce.js';
 import { redraw } from '../ui/dom.js';
-import { store } from './store.js';
+import { navigate } from '../ui/router.js';
 
 /** After this long without an opponent, the bot is offered. */
 const SLOW_SEEK_MS = 8000;
 
+/** @typedef {{ kind: Kind, clock: TimeControl | null, rated: boolean }} Wish */
+
+export const lobby = {
+  /** @type {Lobby | null} */
+  latest: null,
+  /** @type {(Wish & { isSlow: boolean }) | null} */
+  seek: null,
+};
+
 let seeking = new AbortController();
 
 /**
- * Keeps `store.lobby` current until `signal` is aborted.
+ * Keeps `lobby.latest` current until `signal` is aborted.
  * @param {AbortSignal} signal
  */
 export function followLobby(signal) {
   keepFresh(() => tell({ type: 'lobby' }), signal);
   signal.addEventListener('abort', () => {
-    store.lobby = null;
+    lobby.latest = null;
     tell({ type: 'leave_lobby' });
   });
 }
@@ -33,7 +41,7 @@ export function seek(wish) {
   forgetSeek();
   seeking = new AbortController();
   const mine = { ...wish, isSlow: false };
-  store.seek = mine;
+  lobby.seek = mine;
   setTimeout(() => {
     mine.isSlow = true;
     redraw();
@@ -43,24 +51,24 @@ export function seek(wish) {
     if (!isNewSocket) return;
     request({ type: 'seek', game: { kind }, clock, rated }).catch((error) => {
       if (isRefusal(error, 'offline')) return;
-      if (store.seek === mine) forgetSeek();
+      if (lobby.seek === mine) forgetSeek();
       notifyFailure(error);
     });
   }, seeking.signal);
 }
 
 export function unseek() {
-  if (store.seek) request({ type: 'unseek' }).catch(notifyFailure);
+  if (lobby.seek) request({ type: 'unseek' }).catch(notifyFailure);
   forgetSeek();
 }
 
 function forgetSeek() {
   seeking.abort();
-  store.seek = null;
+  lobby.seek = null;
 }
 
 listen((message) => {
-  if (message.type === 'lobby') store.lobby = message;
+  if (message.type === 'lobby') lobby.latest = message;
   // With a `ref` it answers our own `unseek`, and a newer seek may already stand.
   if (message.type === 'seek_ended' && !('ref' in message)) forgetSeek();
   if (message.type === 'paired') {

@@ -1,14 +1,12 @@
 // The matches that this tab follows.
 
 /** @import { ChatLine, MatchView, Message, Move } from '../protocol.js' */
-/** @import { Step } from '../games/rules.js' */
 /** @import { MessageOf } from '../net/socket.js' */
-import { replay, stepAfter } from '../games/rules.js';
 import { isRefusal } from '../net/refusal.js';
+import { session } from '../net/session.js';
 import { keepFresh, listen, request, tell } from '../net/socket.js';
 import { messageOf, notifyFailure } from '../ui/announce.js';
 import { redraw } from '../ui/dom.js';
-import { store } from './store.js';
 
 /** How long a bot's instant answer is held back. On the clock, the wait is the player's time. */
 const BOT_PAUSE_MS = 650;
@@ -20,7 +18,6 @@ const KEPT_CHAT_LINES = 200;
  * @property {string} id
  * @property {MatchView | null} match Null until it arrives. Replaced on each change.
  * @property {string | null} problem Why it cannot be shown.
- * @property {Step[]} steps The position after each number of moves.
  * @property {{ ply: number, move: Move } | null} pending A move sent and not yet confirmed.
  * @property {number} clockAt When the clocks were read, by `performance.now()`.
  * @property {number} countdownAt Likewise for the countdown.
@@ -28,6 +25,9 @@ const KEPT_CHAT_LINES = 200;
  * @property {{ state: MessageOf<'state'>, at: number } | null} held A bot's move, not yet shown.
  * @property {Set<(match: MatchView, before: MatchView | null) => void>} observers
  */
+
+/** @type {Map<string, Followed>} */
+const following = new Map();
 
 /**
  * Follows a match until `signal` is aborted.
@@ -40,7 +40,7 @@ export function follow(id, signal) {
     id: id.toLowerCase(),
     match: null,
     problem: null,
-    steps: [],
+
     pending: null,
     clockAt: 0,
     countdownAt: 0,
@@ -48,11 +48,11 @@ export function follow(id, signal) {
     held: null,
     observers: new Set(),
   };
-  store.matches.set(followed.id, followed);
+  following.set(followed.id, followed);
   keepFresh(() => refresh(followed), signal);
   signal.addEventListener('abort', () => {
     followed.observers.clear();
-    store.matches.delete(followed.id);
+    following.delete(followed.id);
     tell({ type: 'unwatch', match: id });
   });
   return followed;
@@ -63,12 +63,12 @@ async function refresh(followed) {
   try {
     await request({ type: 'watch', match: followed.id });
     followed.problem = null;
-    if (store.matches.has(followed.id)) loadChat(followed);
+    if (following.has(followed.id)) loadChat(followed);
     else tell({ type: 'unwatch', match: followed.id });
   } catch (error) {
     followed.problem = messageOf(error);
     if (isRefusal(error, 'rate_limited')) {
-      setTimeout(() => store.matches.has(followed.id) && refresh(followed), 2000);
+      setTimeout(() => following.has(followed.id) && refresh(followed), 2000);
     }
   }
   redraw();
@@ -76,7 +76,7 @@ async function refresh(followed) {
 
 /** @param {Followed} followed */
 function loadChat({ id }) {
-  if (store.chatIsAllowed) tell({ type: 'chat_history', match: id });
+  if (session.chatIsAllowed) tell({ type: 'chat_history', match: id });
 }
 
 /**
@@ -117,14 +117,12 @@ function show(followed, match) {
  * @param {number} at
  */
 function advance(followed, { move, ...progress }, at) {
-  const { match, steps } = followed;
-  const step = steps.at(-1);
-  if (!match || !step || progress.seq <= match.seq) return;
+  const { match } = followed;
+  if (!match || progress.seq <= match.seq) return;
   if (progress.ply !== match.ply + (move ? 1 : 0)) {
     refresh(followed);
     return;
   }
-  if (move) steps.push(stepAfter(match.game, step, move, match.ply));
   followed.clockAt = followed.countdownAt = at;
   const moves = move ? [...match.moves, move] : match.moves;
   show(followed, { ...match, countdown: undefined, ...progress, moves });
@@ -161,14 +159,13 @@ function receiveState(followed, state) {
 function receiveMatch(followed, match) {
   if (followed.match && match.seq < followed.match.seq) return;
   followed.held = null;
-  followed.steps = replay(match.game, match.moves);
   followed.clockAt = followed.countdownAt = performance.now();
   show(followed, match);
 }
 
 /** @param {Message} message */
 function receive(message) {
-  const followed = 'match' in message && store.matches.get(message.match ?? '');
+  const followed = 'match' in message && following.get(message.match ?? '');
   if (!followed) return;
   if (message.type === 'match') return receiveMatch(followed, message);
   const { match } = followed;

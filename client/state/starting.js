@@ -3,10 +3,10 @@
 /** @import { Request } from '../protocol.js' */
 /** @import { MessageOf } from '../net/socket.js' */
 import { request } from '../net/socket.js';
-import { navigate } from '../router.js';
 import { notifyFailure } from '../ui/announce.js';
+import { navigate } from '../ui/router.js';
+import { perTab } from '../ui/storage.js';
 import { unseek } from './lobby.js';
-import { perTab } from './storage.js';
 
 /** @typedef {Omit<Extract<Request, { type: 'create' }>, 'type' | 'key'>} Setup */
 

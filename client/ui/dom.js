@@ -186,3 +186,14 @@ function dispatch(event) {
   redraw();
   if (result instanceof Promise) result.finally(redraw);
 }
+
+/**
+ * Adds a stylesheet, after all the others. Settles once it applies, or has failed to load.
+ * @param {URL} address
+ */
+export function addStylesheet(address) {
+  return new Promise((settle) => {
+    const link = { rel: 'stylesheet', href: address, onload: settle, onerror: settle };
+    document.head.append(Object.assign(document.createElement('link'), link));
+  });
+}

@@ -1,10 +1,13 @@
 /** @import { Child, Props } from './dom.js' */
+import { parseWhole } from '../locales/format.js';
 import { messageOf } from './announce.js';
 import { h } from './dom.js';
 
+/** @typedef {(name: string) => string} Read Gives a field's text. */
+
 /**
  * Makes a form that is sent once at a time and shows why it was refused.
- * @param {(read: (name: string) => string, form: HTMLFormElement) => unknown} submit May throw.
+ * @param {(read: Read, form: HTMLFormElement) => unknown} submit May throw.
  * @returns {(action: string, fields: Child, look?: string) => Child}
  */
 export function createForm(submit) {
@@ -93,4 +96,23 @@ export function segmented(legend, options, chosen, choose) {
       ),
     ),
   );
+}
+
+/**
+ * @param {string} label
+ * @param {number} value
+ */
+export function numberField(label, value) {
+  return field(label, { name: label, value, inputmode: 'numeric', autocomplete: 'off' });
+}
+
+/**
+ * The value of a `numberField`. Throws if it has none.
+ * @param {Read} read
+ * @param {string} label
+ */
+export function readWhole(read, label) {
+  const value = parseWhole(read(label));
+  if (value === null) throw new Error(`“${label}” needs a whole number.`);
+  return value;
 }

@@ -70,22 +70,6 @@ export function pageHead(title, lead, ...actions) {
   );
 }
 
-/**
- * A whole page that has only bad news.
- * @param {string} title
- * @param {string} explanation
- * @param {Child} [action]
- */
-export function deadEnd(title, explanation, action) {
-  return h(
-    'div.dead-end',
-    null,
-    h('h1', null, title),
-    h('p.lead', null, explanation),
-    action ?? h('a.button.primary', { href: '#/' }, 'Find a match'),
-  );
-}
-
 /** @param {...Child} content */
 export function empty(...content) {
   return h('p.empty', null, content);
@@ -115,6 +99,16 @@ export function awaited(promise) {
     if (!outcome) return loading();
     return 'value' in outcome ? draw(outcome.value) : failed(messageOf(outcome.error));
   };
+}
+
+/**
+ * Like `awaited`, for what is itself a view.
+ * @param {Promise<() => Child>} promise
+ * @param {(message: string) => Child} [failed]
+ */
+export function awaitedView(promise, failed) {
+  const ready = awaited(promise);
+  return () => ready((view) => view(), failed);
 }
 
 /**
@@ -162,4 +156,44 @@ export function createCopyField(label) {
         icon: copied === text ? 'check' : 'copy',
       }),
     );
+}
+
+/**
+ * A labelled card.
+ * @param {string} label
+ * @param {...Child} content
+ */
+export function card(label, ...content) {
+  return h('section.card.panel', { key: label, 'aria-label': label }, content);
+}
+
+/**
+ * A link that looks like a button.
+ * @param {string} label
+ * @param {string} path
+ * @param {{ look?: 'primary' | 'quiet', icon?: IconName, title?: string }} [options] `title`
+ *   is a fuller name for a short label.
+ */
+export function link(label, path, { look, icon: name, title } = {}) {
+  return h(
+    'a.button',
+    { key: label, class: look, href: `#${path}`, title, 'aria-label': title },
+    name && icon(name),
+    label,
+  );
+}
+
+const CHEERING_BEADS = 24;
+
+/** A ring of beads that bursts from the board for the winner. */
+export function cheer() {
+  const beads = Array.from({ length: CHEERING_BEADS }, (_, index) =>
+    h('i', { style: { '--angle': `${index / CHEERING_BEADS}turn` } }),
+  );
+  return h('div.cheer', null, beads);
+}
+
+/** @param {string | null} [problem] Of a request that is being tried again. */
+export function retrying(problem) {
+  return problem && h('p.problem', { role: 'alert' }, `${problem} Asking again…`);
 }

@@ -1,6 +1,6 @@
 // The page's sounds, synthesised from a few sine tones each.
 
-import { remembered } from '../state/storage.js';
+import { remembered } from './storage.js';
 
 /** Each tone is its pitch in hertz, then its start and length in seconds, then its volume. */
 const SOUNDS = /** @satisfies {Record<string, [number, number, number, number][]>} */ ({

@@ -1,0 +1,98 @@
+// The numbers behind a verdict: the rows' values, as the server sent them.
+
+/** @import { RingReasons } from '../../protocol.js' */
+/** @import { Child } from '../../ui/dom.js' */
+/** @import { ReasonFigures } from '../interface.js' */
+/** @import { Ring, RingGame } from './rules.js' */
+import { plural } from '../../locales/format.js';
+import { h } from '../../ui/dom.js';
+import { awaitedView } from '../../ui/parts.js';
+import { legalStarts } from './rules.js';
+
+const MOST_ROWS = 12;
+/** On a finer ring, crosses would run together and hide the ticks. */
+const MOST_BEADS_CROSSED = 150;
+const LONGEST_LISTED = 60;
+
+/**
+ * The rows' values in binary, one under another.
+ * @param {RingReasons} reasons
+ */
+function valueStack({ rows, xor }) {
+  if (rows.length === 0) return null;
+  const bits = Math.max(3, ...rows.map(({ value }) => value.toString(2).length));
+  const coins = Array.from({ length: bits }, (_, index) => 2 ** (bits - 1 - index));
+  const listed = rows.toSorted((a, b) => b.length - a.length).slice(0, MOST_ROWS);
+  const hidden = rows.length - listed.length;
+  const heads = ['Row', 'Value', ...coins.map((coin) => `${coin}s`)];
+  return h(
+    'table.stack',
+    { 'aria-label': 'The rows’ values in binary' },
+    h(
+      'thead',
+      null,
+      h(
+        'tr',
+        null,
+        heads.map((head) => h('th', { scope: 'col' }, head)),
+      ),
+    ),
+    h(
+      'tbody',
+      null,
+      listed.map(({ length, value, twin }) =>
+        h(
+          'tr',
+          null,
+          h('th', { scope: 'row' }, length, twin !== null && h('span.tag', null, 'twin')),
+          h('td', null, value),
+          coins.map((coin) =>
+            h('td', null, h('span.bit', { class: { one: value & coin } }, value & coin ? 1 : 0)),
+          ),
+        ),
+      ),
+      hidden > 0 &&
+        h('tr', null, h('td.hint', { colspan: heads.length }, `and ${plural(hidden, 'more row')}`)),
+    ),
+    h(
+      'tfoot',
+      null,
+      h(
+        'tr',
+        null,
+        h('th', { scope: 'row' }, xor === 0 ? 'Balanced' : 'Unbalanced'),
+        h('td', null, `xor ${xor}`),
+        coins.map((coin) => h('td', { class: { odd: xor & coin } }, xor & coin ? 'odd' : 'even')),
+      ),
+    ),
+  );
+}
+
+/**
+ * The table of values, folded away until it is wanted. Only rings with short moves have one.
+ * @param {RingGame} game
+ * @param {AbortSignal} signal
+ */
+function createReference({ beads, paint }, signal) {
+  const longest = Math.min(LONGEST_LISTED, beads - paint);
+  if (longest < 2 * paint) return null;
+  /** @type {(() => Child) | undefined} */
+  let table;
+  const load = async () => (await import('./values.js')).createValueTable(paint, longest, signal);
+  const ontoggle = () => {
+    table ??= awaitedView(load());
+  };
+  return () => h('details', { ontoggle }, h('summary', null, 'Table of values'), table?.());
+}
+
+/** @type {ReasonFigures} */
+export const reasonFigures = {
+  figure: (/** @type {{ kind: 'paint_chain' } & RingReasons} */ reasons) => valueStack(reasons),
+  markable(/** @type {RingGame} */ game, { position }) {
+    const { ring } = /** @type {Ring} */ (position);
+    const starts = game.beads <= MOST_BEADS_CROSSED ? legalStarts(game, ring) : [];
+    return starts.map((start) => ({ start }));
+  },
+  lessonPrompt: () => 'New to row values and xor?',
+  createReference,
+};

@@ -1,0 +1,65 @@
+// Pages about the game, or the line, that their address names.
+
+/** @import { Kind } from '../protocol.js' */
+/** @import { Line } from '../games/interface.js' */
+/** @import { Child } from '../ui/dom.js' */
+/** @import { Page, View } from '../ui/router.js' */
+import { GAMES, KINDS, rulesOf } from '../games/index.js';
+import { MOST_MOVES } from '../games/line.js';
+import { parseWhole } from '../locales/format.js';
+import { brokenLink } from '../panels/dead-end.js';
+
+/** @param {Page} page */
+function readKind({ params }) {
+  return KINDS.find((name) => name === params.kind);
+}
+
+/**
+ * The line in an address that `pathOf` wrote, or what is wrong with it.
+ * @param {Page} page
+ * @returns {Line | string}
+ */
+function readLine(page) {
+  const kind = readKind(page);
+  if (!kind) return 'It names no game that is played here.';
+  const sizes = page.params.sizes?.split('-') ?? [];
+  if (sizes.length !== GAMES[kind].sizes.length || !sizes.every((size) => /^\d+$/.test(size))) {
+    return 'A start is two whole numbers, such as 25-7.';
+  }
+  const game = GAMES[kind].fromSizes(sizes.map(Number));
+  if (typeof game === 'string') return game;
+  const texts = page.query.get('moves')?.split('.').filter(Boolean) ?? [];
+  if (texts.length > MOST_MOVES) return 'It has more moves than a match can have.';
+  const rules = rulesOf(game);
+  const moves = texts.map((text) => rules.toMove(parseWhole(text) ?? -1));
+  let position = rules.start;
+  for (const [ply, move] of moves.entries()) {
+    if (!rules.isLegal(position, move)) return `Its move ${ply + 1} cannot be played.`;
+    position = rules.play(position, move, ply % 2);
+  }
+  return { game, moves };
+}
+
+/**
+ * A page about the line in its address.
+ * @param {(page: Page, line: Line) => () => Child} view
+ * @returns {View}
+ */
+export function linePage(view) {
+  return (page) => {
+    const line = readLine(page);
+    return typeof line === 'string' ? brokenLink(page, line) : view(page, line);
+  };
+}
+
+/**
+ * A page about the game in its address.
+ * @param {(page: Page, kind: Kind) => () => Child} view
+ * @returns {View}
+ */
+export function kindPage(view) {
+  return (page) => {
+    const kind = readKind(page);
+    return kind ? view(page, kind) : brokenLink(page, 'It names no game that is played here.');
+  };
+}

@@ -1,0 +1,64 @@
+/** @import { Leaderboard } from '../protocol.js' */
+/** @import { View } from '../ui/router.js' */
+import { GAMES, KINDS } from '../games/index.js';
+import { number } from '../locales/format.js';
+import { api } from '../net/api.js';
+import { session } from '../net/session.js';
+import { playerName, shownRating } from '../panels/players.js';
+import { h } from '../ui/dom.js';
+import { awaited, empty, pageHead, section } from '../ui/parts.js';
+
+/** @type {View} */
+export default function leaderboard(page) {
+  page.title = 'Leaderboard';
+  const boards = KINDS.map((kind) => ({
+    kind,
+    loaded: awaited(/** @type {Promise<Leaderboard>} */ (api(`leaderboard/${kind}`))),
+  }));
+  return () => [
+    pageHead(
+      'Leaderboard',
+      'Ratings from rated matches between accounts. A question mark means that one is provisional.',
+    ),
+    h(
+      'div.columns',
+      null,
+      boards.map(({ kind, loaded }) => section(GAMES[kind].name(), null, loaded(standings))),
+    ),
+    h('p.hint.footnote', null, 'Both games are solved, so these ratings rest on trust.'),
+  ];
+}
+
+/** @param {Leaderboard} board */
+function standings({ leaders }) {
+  if (leaders.length === 0) return empty('No rated matches yet. The top place is free.');
+  return h(
+    'table.card.standings',
+    null,
+    h(
+      'thead',
+      null,
+      h(
+        'tr',
+        null,
+        ['Rank', 'Player', 'Played', 'Rating'].map((name) =>
+          h('th.eyebrow', { scope: 'col' }, name),
+        ),
+      ),
+    ),
+    h(
+      'tbody',
+      null,
+      leaders.map(({ player, rating, matches }, index) =>
+        h(
+          'tr',
+          { class: { mine: player.id === session.me?.id } },
+          h('td', null, h('span.place', null, index + 1)),
+          h('td', null, playerName(player, { linked: true })),
+          h('td', null, number(matches)),
+          h('td', null, shownRating(rating)),
+        ),
+      ),
+    ),
+  );
+}

@@ -1,0 +1,131 @@
+// One step of a lesson.
+
+/** @import { Kind } from '../../protocol.js' */
+/** @import { Lesson, LessonStep } from '../../games/interface.js' */
+/** @import { Page } from '../../ui/router.js' */
+/** @import { Activity, Setting } from './activities.js' */
+import { GAMES } from '../../games/index.js';
+import { api } from '../../net/api.js';
+import { boardPage } from '../../panels/board-page.js';
+import { brokenLink, deadEnd, notLoaded } from '../../panels/dead-end.js';
+import { analyse } from '../../state/analyses.js';
+import { markDone, nextStep, progress } from '../../state/progress.js';
+import { h } from '../../ui/dom.js';
+import { icon } from '../../ui/icons.js';
+import { awaited, awaitedView, link, loading } from '../../ui/parts.js';
+import { navigate } from '../../ui/router.js';
+import { kindPage } from '../address.js';
+import { playing, probing } from './activities.js';
+import { createChart } from './chart.js';
+
+/** @param {string} text */
+function paragraph(text) {
+  return h(
+    'p',
+    null,
+    text.split('*').map((part, index) => (index % 2 ? h('strong', null, part) : part)),
+  );
+}
+
+/**
+ * @param {Kind} kind
+ * @param {LessonStep[]} steps
+ * @param {number} current
+ */
+function stepLinks(kind, steps, current) {
+  const done = progress(kind, steps);
+  return h(
+    'nav.steps',
+    { 'aria-label': 'Steps' },
+    steps.map(({ title }, index) =>
+      h(
+        'a',
+        {
+          href: `#/learn/${kind}/${index + 1}`,
+          title,
+          class: { done: done[index] },
+          'aria-label': `Step ${index + 1}: ${title}${done[index] ? ', done' : ''}`,
+          'aria-current': index + 1 === current ? 'step' : null,
+        },
+        done[index] && index + 1 !== current ? icon('check') : index + 1,
+      ),
+    ),
+  );
+}
+
+/**
+ * @param {Kind} kind
+ * @param {LessonStep[]} steps
+ * @param {number} place
+ */
+function onward(kind, steps, place) {
+  if (place < steps.length)
+    return link('Next step', `/learn/${kind}/${place + 1}`, { look: 'primary' });
+  return [
+    link('Try a dealt start', `/play/${kind}?bot=perfect`, { look: 'primary' }),
+    link('Puzzles', '/puzzles'),
+  ];
+}
+
+/**
+ * @param {Kind} kind
+ * @param {LessonStep} step
+ * @param {Omit<Setting, 'step' | 'analysis'>} setting
+ * @returns {Promise<Activity>}
+ */
+async function prepare(kind, step, setting) {
+  if ('line' in step) {
+    const activity = step.probe ? probing : playing;
+    return activity({ step, analysis: await analyse(step.line), ...setting });
+  }
+  const chart = createChart(await api(`charts/${kind}`), step.chart);
+  setting.onDone();
+  return () => ({ felt: chart(), side: setting.onward() });
+}
+
+/**
+ * @param {Page} page
+ * @param {Kind} kind
+ * @param {Lesson} lesson
+ */
+function stepPage(page, kind, { steps }) {
+  if (page.signal.aborted) return loading;
+  if (!page.params.step) {
+    navigate(`/learn/${kind}/${nextStep(kind, steps)}`, { replace: true });
+    return loading;
+  }
+  const place = Number(page.params.step);
+  const step = steps[place - 1];
+  if (!step) return brokenLink(page, `This lesson has steps 1 to ${steps.length}.`);
+  page.title = `${step.title} · ${GAMES[kind].name()}`;
+  const ready = awaited(
+    prepare(kind, step, {
+      signal: page.signal,
+      onDone: () => markDone(kind, place),
+      onward: () => onward(kind, steps, place),
+    }),
+  );
+
+  /** @param {Activity} activity */
+  const draw = (activity) => {
+    const { status, ...parts } = activity();
+    const words = h(
+      'div.lesson',
+      null,
+      h('p.eyebrow', null, `${GAMES[kind].name()} · step ${place} of ${steps.length}`),
+      stepLinks(kind, steps, place),
+      h('h1', null, step.title),
+      step.text.map(paragraph),
+    );
+    return boardPage(kind, { ...parts, head: [words, status] });
+  };
+  return () => ready(draw, (problem) => deadEnd('This step did not load', problem));
+}
+
+export default kindPage((page, kind) => {
+  const lesson = GAMES[kind].loadLesson();
+  return awaitedView(
+    lesson.then((loaded) => stepPage(page, kind, loaded)),
+    notLoaded,
+  );
+});

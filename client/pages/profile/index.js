@@ -1,0 +1,80 @@
+/** @import { GameRating, Profile } from '../../protocol.js' */
+/** @import { MessageOf } from '../../net/socket.js' */
+/** @import { View } from '../../ui/router.js' */
+import { GAMES } from '../../games/index.js';
+import { day, isolated, plural } from '../../locales/format.js';
+import { api } from '../../net/api.js';
+import { session } from '../../net/session.js';
+import { request } from '../../net/socket.js';
+import { deadEnd } from '../../panels/dead-end.js';
+import { createHistory, publicPages } from '../../panels/history.js';
+import { playerName, shownRating } from '../../panels/players.js';
+import { h } from '../../ui/dom.js';
+import { awaited, pageHead, section } from '../../ui/parts.js';
+import { createRatingChart } from './rating-chart.js';
+
+/**
+ * One's own history includes private matches.
+ * @param {string | null} cursor
+ * @returns {Promise<MessageOf<'matches'>>}
+ */
+function ownPages(cursor) {
+  return request({ type: 'my_matches', finished: true, cursor });
+}
+
+/** @param {string} id */
+async function load(id) {
+  // The pong comes after the welcome, which says whether this profile is the reader's own.
+  /** @type {[Profile, unknown]} */
+  const [profile] = await Promise.all([api(`players/${id}`), request({ type: 'ping' })]);
+  const isMine = profile.player.id === session.me?.id;
+  const history = createHistory(
+    isMine ? ownPages : publicPages({ player: profile.player.id }),
+    profile.player.id,
+  );
+  return { ...profile, isMine, history, cards: profile.ratings.map(ratingCard) };
+}
+
+/** @param {GameRating} gameRating */
+function ratingCard({ kind, rating, matches, history }) {
+  const chart = createRatingChart(history);
+  const played = plural(matches, 'rated match', 'rated matches');
+  return () =>
+    h(
+      'section.felt.rating-card',
+      { class: kind, 'aria-label': `${GAMES[kind].name()} rating` },
+      h('h2.eyebrow', null, GAMES[kind].name()),
+      h(
+        'p',
+        null,
+        shownRating(rating),
+        rating.provisional ? ` provisional, ${played}` : ` ${played}`,
+      ),
+      chart(),
+    );
+}
+
+/** @type {View} */
+export default function profile(page) {
+  const loaded = awaited(load(page.params.id ?? ''));
+  return () =>
+    loaded(
+      ({ player, created_at, isMine, cards, history }) => {
+        page.title = isolated(player.name);
+        return [
+          pageHead(
+            playerName(player),
+            `Playing since ${day(created_at)}.`,
+            isMine && h('a.button', { href: '#/account' }, 'Name and account'),
+          ),
+          h(
+            'div.columns',
+            null,
+            cards.map((card) => card()),
+          ),
+          section('Matches', null, history()),
+        ];
+      },
+      (message) => deadEnd('No player to show', message),
+    );
+}

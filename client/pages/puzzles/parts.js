@@ -1,0 +1,56 @@
+/** @import { Kind } from '../../protocol.js' */
+import { streak } from '../../state/streak.js';
+import { h } from '../../ui/dom.js';
+import { navigate } from '../../ui/router.js';
+
+const DIFFICULTIES = [1, 2, 3, 4, 5];
+
+/**
+ * Goes to a puzzle that is almost surely new. Its seed is in its address, short enough to read out.
+ * @param {Kind} kind
+ * @param {number} difficulty
+ */
+export function nextPuzzle(kind, difficulty) {
+  navigate(`/puzzles/${kind}/${difficulty}/${Math.floor(Math.random() * 1e6)}`);
+}
+
+/**
+ * A button for each difficulty, which starts a new puzzle.
+ * @param {Kind} kind
+ * @param {number} [current]
+ */
+export function difficultyButtons(kind, current) {
+  return h(
+    'div.difficulties',
+    { role: 'group', 'aria-label': 'New puzzle' },
+    h('p.eyebrow', null, 'New puzzle, by decisions to get right'),
+    DIFFICULTIES.map((difficulty) =>
+      h(
+        'button.clock-choice',
+        {
+          type: 'button',
+          'aria-label': `Difficulty ${difficulty}`,
+          'aria-current': difficulty === current ? 'true' : null,
+          onclick: () => nextPuzzle(kind, difficulty),
+        },
+        h('strong', null, difficulty),
+        h(
+          'span.pips',
+          null,
+          DIFFICULTIES.slice(0, difficulty).map(() => h('i')),
+        ),
+      ),
+    ),
+  );
+}
+
+export function streakBoard() {
+  const { current, best } = streak();
+  /**
+   * @param {string} label
+   * @param {number} value
+   */
+  const count = (label, value) =>
+    h('div', null, h('dt.eyebrow', null, label), h('dd', { key: value }, value));
+  return h('dl.streak', null, count('Streak', current), count('Best', best));
+}

@@ -1,0 +1,56 @@
+// Every page, and the links to them in the header.
+
+/** @import { Resolve, View } from '../ui/router.js' */
+import { deadEnd, notLoaded } from '../panels/dead-end.js';
+import home from './home.js';
+import match from './match.js';
+
+/**
+ * Patterns of the path after the `#`; a `:name` segment is a parameter. Playing is loaded up
+ * front, so that it works through an outage, and the rest on first use.
+ * @type {Record<string, () => Promise<{ default: View }>>}
+ */
+const ROUTES = {
+  '/': async () => ({ default: home }),
+  '/match/:id': async () => ({ default: match }),
+  '/watch': () => import('./watch.js'),
+  '/channel': () => import('./channel.js'),
+  '/leaderboard': () => import('./leaderboard.js'),
+  '/player/:id': () => import('./profile/index.js'),
+  '/account': () => import('./account.js'),
+  '/play/:kind(/:sizes)?': () => import('./setup.js'),
+  '/analysis(/:kind/:sizes)?': () => import('./analysis.js'),
+  '/puzzles': () => import('./puzzles/index.js'),
+  '/puzzles/:kind/(daily|:difficulty/:seed)': () => import('./puzzles/puzzle.js'),
+  '/learn': () => import('./learn/index.js'),
+  '/learn/:kind(/:step)?': () => import('./learn/step.js'),
+  '/class/:group/:kind/:sizes': () => import('./class/pupil.js'),
+  '/wall/:group/:kind/:sizes': () => import('./class/wall.js'),
+};
+
+/** A link is marked as current on the paths that `covers` matches. */
+export const NAVIGATION = [
+  { label: 'Play', path: '/', covers: /^\/($|play\/)/ },
+  { label: 'Learn', path: '/learn', covers: /^\/(learn|wall)/ },
+  { label: 'Puzzles', path: '/puzzles', covers: /^\/puzzles/ },
+  { label: 'Analysis', path: '/analysis', covers: /^\/analysis/ },
+  { label: 'Watch', path: '/watch', covers: /^\/(watch|channel)/ },
+  { label: 'Leaderboard', path: '/leaderboard', covers: /^\/leaderboard/ },
+];
+
+/** @type {View} */
+function notFound(page) {
+  page.title = 'Not found';
+  return () => deadEnd('Nothing here', 'This address leads to no page.');
+}
+
+/** @type {Resolve} */
+export async function resolveRoute(path) {
+  for (const [pattern, load] of Object.entries(ROUTES)) {
+    const found = new RegExp(`^${pattern.replace(/:(\w+)/g, '(?<$1>[^/]+)')}/?$`).exec(path);
+    if (!found) continue;
+    const { default: view } = await load().catch(() => ({ default: () => notLoaded }));
+    return { view, params: { ...found.groups } };
+  }
+  return { view: notFound, params: {} };
+}

@@ -1,0 +1,81 @@
+// What surrounds every page.
+
+import { isSecondGuest, session } from '../net/session.js';
+import { seekBar } from '../panels/pairing.js';
+import { liveRegions } from '../ui/announce.js';
+import { dialog } from '../ui/dialog.js';
+import { h } from '../ui/dom.js';
+import { icon, wordmark } from '../ui/icons.js';
+import { current } from '../ui/router.js';
+import { soundIsOn, toggleSound } from '../ui/sound.js';
+import { NAVIGATION } from './routes.js';
+
+export function shell() {
+  return [
+    h(
+      'header.masthead',
+      null,
+      h('button.skip', { type: 'button', onclick: focusPage }, 'Skip to the page'),
+      h('a.brand', { href: '#/' }, wordmark()),
+      h(
+        'nav',
+        { 'aria-label': 'Main' },
+        NAVIGATION.map(({ label, path, covers }) =>
+          h(
+            'a',
+            { href: `#${path}`, 'aria-current': covers.test(current.path) ? 'page' : null },
+            label,
+          ),
+        ),
+      ),
+      h('div.tools', null, soundSwitch(), playerLink()),
+    ),
+    // Before the page, so that it has closed by the time that a new page takes the focus.
+    dialog(),
+    h('main', { key: current.visit, tabindex: -1, drawn: afterPage }, current.draw()),
+    h('aside.dock', { 'aria-label': 'Notices' }, linkNotice(), seekBar(), liveRegions()),
+  ];
+}
+
+function focusPage() {
+  document.querySelector('main')?.focus({ preventScroll: true });
+}
+
+/**
+ * @param {HTMLElement} _
+ * @param {boolean} isNew
+ */
+function afterPage(_, isNew) {
+  const title = [current.page?.title, 'Lastmove'].filter(Boolean).join(' · ');
+  if (document.title !== title) document.title = title;
+  if (isNew && current.visit > 1) {
+    scrollTo(0, 0);
+    focusPage();
+  }
+}
+
+function soundSwitch() {
+  return h(
+    'button.button.quiet.square',
+    { type: 'button', 'aria-label': 'Sound', 'aria-pressed': soundIsOn(), onclick: toggleSound },
+    icon(soundIsOn() ? 'sound' : 'muted'),
+  );
+}
+
+function playerLink() {
+  return h(
+    'a.button.quiet.me',
+    { href: '#/account', title: 'Your name and account' },
+    icon(isSecondGuest() ? 'people' : 'person'),
+    h('bdi', null, session.me?.name ?? 'Guest'),
+  );
+}
+
+function linkNotice() {
+  const { trouble } = session;
+  return h(
+    'div',
+    { role: 'status' },
+    trouble && h('p.notice.trouble', null, h('span.spinner'), trouble),
+  );
+}

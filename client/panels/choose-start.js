@@ -1,0 +1,38 @@
+/** @import { Deal, Game, Kind } from '../protocol.js' */
+import { pathOf } from '../games/line.js';
+import { api } from '../net/api.js';
+import { notifyFailure } from '../ui/announce.js';
+import { closeDialog, openDialog } from '../ui/dialog.js';
+import { createForm } from '../ui/forms.js';
+import { button } from '../ui/parts.js';
+import { navigate } from '../ui/router.js';
+import { chosenGame, gameChoice, sizeFields } from './game-fields.js';
+
+/** @param {Kind} kind */
+export async function deal(kind) {
+  return /** @type {Deal} */ (await api(`deal/${kind}`)).game;
+}
+
+/**
+ * Asks for a game and its sizes, and goes to that start.
+ * @param {string} base The page to go to.
+ * @param {Kind} initial
+ */
+export function chooseStart(base, initial) {
+  let kind = initial;
+  /** @param {Game} game */
+  const go = (game) => {
+    closeDialog();
+    navigate(pathOf(base, { game, moves: [] }));
+  };
+  const form = createForm((read) => go(chosenGame(kind, read)));
+  openDialog('Choose a start', () => [
+    form('Set up the board', [
+      gameChoice(kind, (chosen) => {
+        kind = chosen;
+      }),
+      sizeFields(kind),
+    ]),
+    button('Deal me one', () => deal(kind).then(go, notifyFailure), { icon: 'rematch' }),
+  ]);
+}

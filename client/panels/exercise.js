@@ -1,0 +1,228 @@
+// A won position, played to the end against the solver's best resistance. It is no match: nothing
+// is stored, and a move that gives the win away is explained and taken back.
+
+/** @import { Analysis, Move, Seat } from '../protocol.js' */
+/** @import { Line, Scene } from '../games/interface.js' */
+/** @import { Child } from '../ui/dom.js' */
+import { rulesOf } from '../games/index.js';
+import { endOf, moverOf, upTo } from '../games/line.js';
+import { createAnalyst } from '../state/analyses.js';
+import { announce } from '../ui/announce.js';
+import { h } from '../ui/dom.js';
+import { button, card, cheer, retrying } from '../ui/parts.js';
+import { playSound } from '../ui/sound.js';
+import { createBoard } from './board.js';
+import { createHints } from './hints.js';
+import { reasonsFigure, winningMarks } from './verdicts.js';
+
+const BOT_PAUSE_MS = 700;
+
+/**
+ * @typedef {object} Task
+ * @property {Line} line
+ * @property {Seat} seat The learner's, which wins.
+ * @property {AbortSignal} signal
+ * @property {string} [fault] Why wrong moves fail, in place of the solver's fuller account.
+ * @property {(line: Line) => void} [onChange] Called with each line that reaches the board.
+ * @property {() => void} [onSlip]
+ * @property {() => void} [onHelp]
+ * @property {() => void} [onSolved]
+ */
+
+/**
+ * Takes the place of the board's buttons, and takes over the focus that they had.
+ * @param {string} title
+ * @param {Child} detail
+ * @param {Child} actions
+ */
+function banner(title, detail, actions) {
+  /**
+   * @param {HTMLElement} element
+   * @param {boolean} isNew
+   */
+  const drawn = (element, isNew) => {
+    if (!isNew) return;
+    element.querySelector('a, button')?.scrollIntoView({ block: 'nearest' });
+    /** @type {HTMLElement | null} */ (element.querySelector('a, button'))?.focus({
+      preventScroll: true,
+    });
+  };
+  return h(
+    'section.ending',
+    { key: title, 'aria-label': 'Result', drawn },
+    h('div', null, h('h2', null, title), h('p', null, detail)),
+    h('div.row', null, actions),
+  );
+}
+
+/** @param {Task} task */
+export function createExercise(task) {
+  const { line: first, seat, signal, fault, onChange, onSlip, onHelp, onSolved } = task;
+  const { game } = first;
+  const rules = rulesOf(game);
+  const board = createBoard();
+  const hints = createHints(signal, { skipped: 1, onHelp });
+  const judge = createAnalyst(signal, respond);
+  let line = first;
+  /** @type {'choosing' | 'waiting' | 'slipped' | 'solved'} */
+  let phase = 'choosing';
+
+  /** @param {Line} next */
+  function show(next) {
+    line = next;
+    onChange?.(line);
+  }
+
+  /**
+   * Plays a move, and gives its sentences.
+   * @param {Move} move
+   */
+  function advance(move) {
+    const said = rules.describeMove(endOf(line).position, move);
+    show({ game, moves: [...line.moves, move] });
+    return said;
+  }
+
+  /** @param {Analysis} analysis */
+  function whyItLoses({ explanation, review }) {
+    if (!fault)
+      return `It is the bot’s move now. ${explanation.replace('The player to move', 'The bot')}`;
+    // A lesson's words are about its idea, which is no help with a finish that was overlooked.
+    const best = review.at(-1)?.best;
+    const before = upTo(line, line.moves.length - 1);
+    const couldEnd = best && rules.isOver(endOf({ game, moves: [...before.moves, best] }).position);
+    const isOpening = before.moves.length === first.moves.length;
+    return couldEnd && !isOpening
+      ? 'You could have won with that very move. Look for one that leaves the bot nothing.'
+      : fault;
+  }
+
+  /** @param {Analysis} analysis */
+  function respond(analysis) {
+    if (analysis.winner !== seat) {
+      phase = 'slipped';
+      playSound('ended');
+      announce(`That gives the win away. ${whyItLoses(analysis)}`);
+      return onSlip?.();
+    }
+    if (!analysis.hints) {
+      phase = 'solved';
+      playSound('won');
+      announce('Solved. You made the last move.');
+      return onSolved?.();
+    }
+    setTimeout(reply, BOT_PAUSE_MS, analysis.hints.move);
+  }
+
+  /** @param {Move} move */
+  function reply(move) {
+    if (signal.aborted) return;
+    announce(advance(move).by('The bot'));
+    phase = 'choosing';
+    playSound('turn');
+    announce(`Your turn. ${rules.describe(endOf(line).position)}`);
+  }
+
+  function handOver() {
+    phase = 'waiting';
+    judge.ask(line);
+  }
+
+  /** @param {Move} move */
+  function play(move) {
+    announce(advance(move).yours());
+    playSound('move');
+    handOver();
+  }
+
+  function takeBack() {
+    show(upTo(line, line.moves.length - 1));
+    phase = 'choosing';
+    judge.ask(null);
+    /** @type {HTMLElement | null} */ (document.querySelector('.surface'))?.focus({
+      preventScroll: true,
+    });
+  }
+
+  /** @returns {[string, string]} */
+  function statusWords() {
+    if (phase === 'solved') return ['Solved', 'You made the last move.'];
+    if (phase === 'slipped') return ['Not that one', 'Now the bot can win.'];
+    const verdict =
+      line === first
+        ? null
+        : judge.analysis?.review.findLast((move) => move.seat === seat)?.verdict;
+    const praise = verdict === 'kept_the_win' ? 'Good move: you still hold the win.' : null;
+    if (phase === 'waiting') return ['The bot to move', praise ?? 'It defends as well as it can.'];
+    return ['Your turn', praise ?? 'Find the move that wins.'];
+  }
+
+  const isPlaying = () => phase === 'choosing' || phase === 'waiting';
+  const toAdvise = () => (phase === 'choosing' ? line : null);
+  if (moverOf(line) !== seat) handOver();
+
+  return {
+    line: () => line,
+    isMyTurn: () => phase === 'choosing',
+    isSolved: () => phase === 'solved',
+
+    status() {
+      const [headline, detail] = statusWords();
+      return h(
+        'div.status',
+        { class: { mine: phase === 'choosing' } },
+        h('p.headline', null, headline),
+        h('p.detail', null, detail),
+      );
+    },
+
+    /**
+     * @param {{ detail: Child, actions: Child }} success What the felt offers once it is solved.
+     * @param {Partial<Scene>} [extra]
+     */
+    felt(success, extra) {
+      const judged = judge.analysis;
+      const refutation = phase === 'slipped' &&
+        judged?.hints && { marks: winningMarks(judged), preview: judged.hints.move };
+      return [
+        board({
+          game,
+          ...endOf(line),
+          turn: moverOf(line),
+          seated: isPlaying(),
+          onMove: phase === 'choosing' ? play : null,
+          ...extra,
+          ...hints.scene(toAdvise()),
+          ...refutation,
+        }),
+        phase === 'slipped' &&
+          banner(
+            'That loses',
+            'The bot’s winning reply is in gold.',
+            button('Try again', takeBack, { look: 'primary', icon: 'undo' }),
+          ),
+        phase === 'solved' && [cheer(), banner('Solved', success.detail, success.actions)],
+      ];
+    },
+
+    hints: () => isPlaying() && [hints.draw(toAdvise()), retrying(judge.problem)],
+
+    slip() {
+      const judged = judge.analysis;
+      if (phase !== 'slipped' || !judged) return null;
+      return card(
+        'Why it loses',
+        h('h2', null, 'Why it loses'),
+        h('p', null, whyItLoses(judged)),
+        !fault && reasonsFigure(judged),
+        !fault &&
+          h(
+            'details',
+            null,
+            h('summary', null, 'Show the answer'),
+            h('p.working', null, judged.review.at(-1)?.reason),
+          ),
+      );
+    },
+  };
+}

@@ -1,0 +1,36 @@
+// Two bots playing each other, for anyone to watch.
+
+/** @import { Level } from '../protocol.js' */
+import { FIRST_KIND } from '../games/index.js';
+import { enter } from '../state/starting.js';
+import { openDialog } from '../ui/dialog.js';
+import { h } from '../ui/dom.js';
+import { createForm } from '../ui/forms.js';
+import { button } from '../ui/parts.js';
+import { gameChoice } from './game-fields.js';
+import { levelChoice } from './levels.js';
+import { seatName } from './players.js';
+
+function openExhibition() {
+  let kind = FIRST_KIND;
+  /** @type {[Level, Level]} */
+  const bots = ['medium', 'hard'];
+  const form = createForm(() => enter({ type: 'exhibit', game: { kind }, bots }));
+  openDialog('Exhibition', () =>
+    form('Start the exhibition', [
+      h('p.hint', null, 'Two bots play a dealt start in public, slowly enough to follow.'),
+      gameChoice(kind, (chosen) => {
+        kind = chosen;
+      }),
+      bots.map((level, seat) =>
+        levelChoice(seatName(seat), level, (chosen) => {
+          bots[seat] = chosen;
+        }),
+      ),
+    ]),
+  );
+}
+
+export function exhibitionButton() {
+  return button('Watch two bots', openExhibition, { icon: 'bot' });
+}

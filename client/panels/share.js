@@ -1,0 +1,59 @@
+// A link to hand to someone, with its copy button and QR code.
+
+import { openDialog } from '../ui/dialog.js';
+import { h } from '../ui/dom.js';
+import { button, createCopyField } from '../ui/parts.js';
+import { addressOf } from '../ui/router.js';
+
+/** The most that the server will draw. */
+const LONGEST_QR = 400;
+
+/** Whether this page's address means "this computer" to whoever opens it. */
+function isLoopback() {
+  return /^((.+\.)?localhost|127(\.\d+){3}|0\.0\.0\.0|\[::1?\])$/.test(location.hostname);
+}
+
+/** @param {string} label What the link is. */
+export function createShare(label) {
+  const copyField = createCopyField(label);
+  return (/** @type {string} */ path) => {
+    const address = addressOf(path);
+    return [
+      copyField(address),
+      h(
+        'div.scan',
+        null,
+        address.length <= LONGEST_QR &&
+          h('img', {
+            src: `api/qr?text=${encodeURIComponent(address)}`,
+            alt: 'The link as a QR code',
+            width: 132,
+            height: 132,
+          }),
+        isLoopback()
+          ? h(
+              'p',
+              null,
+              h('strong', null, 'This link works only on this computer. '),
+              'To reach other devices, restart the server like this and open the address that it prints.',
+            )
+          : address.length <= LONGEST_QR &&
+              h('p', null, 'Or let them scan this code with a phone.'),
+      ),
+      isLoopback() &&
+        h('code.command', null, `lastmove serve --listen 0.0.0.0:${location.port || 7070}`),
+    ];
+  };
+}
+
+/**
+ * @param {string} label What the link is.
+ * @param {string} path
+ */
+export function shareButton(label, path) {
+  const share = () => {
+    const draw = createShare(label);
+    openDialog(label, () => draw(path));
+  };
+  return button('Share', share, { key: 'share', look: 'quiet', icon: 'link' });
+}

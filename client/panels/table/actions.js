@@ -1,0 +1,85 @@
+// Resigning, the rules, and taking a match away with you.
+
+/** @import { MatchView } from '../../protocol.js' */
+/** @import { IconName } from '../../ui/icons.js' */
+/** @import { Panel } from './index.js' */
+import { GAMES } from '../../games/index.js';
+import { isRefusal } from '../../net/refusal.js';
+import { request } from '../../net/socket.js';
+import { notifyFailure } from '../../ui/announce.js';
+import { closeDialog, openDialog } from '../../ui/dialog.js';
+import { h } from '../../ui/dom.js';
+import { icon } from '../../ui/icons.js';
+import { button } from '../../ui/parts.js';
+import { navigate } from '../../ui/router.js';
+import { rulesPicture } from '../game-box.js';
+import { shareButton } from '../share.js';
+
+/** @param {string} id */
+async function resign(id) {
+  closeDialog();
+  try {
+    await request({ type: 'resign', match: id });
+  } catch (error) {
+    if (!isRefusal(error, 'match_over')) notifyFailure(error);
+  }
+}
+
+/** @param {string} id */
+function confirmResigning(id) {
+  openDialog('Resign this match?', () =>
+    h(
+      'div.row',
+      null,
+      button('Resign', () => resign(id), { look: 'danger', icon: 'flag' }),
+      button('Keep playing', closeDialog),
+    ),
+  );
+}
+
+/** @param {string} id */
+async function cancel(id) {
+  await resign(id);
+  navigate('/');
+}
+
+/** @param {MatchView} match */
+function showRules({ game: { kind } }) {
+  openDialog(GAMES[kind].name(), () => [
+    h('div.felt.lid', { class: kind }, rulesPicture(kind)),
+    h('p', null, GAMES[kind].explanation()),
+  ]);
+}
+
+/**
+ * @param {string} label
+ * @param {() => unknown} act
+ * @param {IconName} name
+ */
+function action(label, act, name) {
+  return button(label, act, { key: label, look: 'quiet', icon: name });
+}
+
+/** @type {Panel} */
+export function actionsPanel({ followed: { id } }) {
+  return (match) => {
+    const { status, you } = match;
+
+    return h(
+      'div.row.actions',
+      null,
+      you !== null && status === 'waiting' && action('Cancel match', () => cancel(id), 'close'),
+      you !== null && status === 'playing' && action('Resign', () => confirmResigning(id), 'flag'),
+      action('Rules', () => showRules(match), 'book'),
+      status !== 'waiting' &&
+        shareButton(match.result ? 'Replay link' : 'Link for spectators', `/match/${id}`),
+      status === 'finished' &&
+        h(
+          'a.button.quiet',
+          { href: `api/matches/${id}?download`, download: `lastmove-${id}.json` },
+          icon('download'),
+          'Download',
+        ),
+    );
+  };
+}

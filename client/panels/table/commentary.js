@@ -1,0 +1,60 @@
+// What a change in a match sounds like, and what a screen reader is told of it.
+
+/** @import { MatchView } from '../../protocol.js' */
+/** @import { Table } from './index.js' */
+import { rulesOf } from '../../games/index.js';
+import { announce } from '../../ui/announce.js';
+import { playSound } from '../../ui/sound.js';
+import { isMyTurn, nameOf } from '../players.js';
+import { headline, reason } from './status.js';
+
+/** @param {Table} table */
+export function commentate(table) {
+  table.followed.observers.add((match, before) => {
+    if (!before) {
+      if (match.status === 'playing' && match.you !== null && match.ply < 2) playSound('start');
+      announce(`${headline(match)}.`);
+      return;
+    }
+    if (match.ply > before.ply) announceMove(table, match);
+    if (match.result && !before.result) {
+      playSound(match.you !== null && match.result.winner === match.you ? 'won' : 'ended');
+      announce(`${headline(match)}. ${reason(match)}`);
+    } else if (match.status !== before.status) {
+      playSound('start');
+      announce(`The match has started. ${headline(match)}.`);
+    } else if (match.ply > before.ply) {
+      playSound(isMyTurn(match) ? 'turn' : 'move');
+      if (isMyTurn(match)) announce(`Your turn. ${rulesOf(match.game).describe(match.position)}`);
+    }
+    if (match.you !== null) announceOpponent(match, before, 1 - match.you);
+  });
+}
+
+/**
+ * @param {Table} table
+ * @param {MatchView} match
+ */
+function announceMove({ steps }, match) {
+  const last = steps.at(-1)?.last;
+  if (!last) return;
+  const said = rulesOf(match.game).describeMove(last.before, last.move);
+  announce(last.seat === match.you ? said.yours() : said.by(nameOf(match, last.seat)));
+}
+
+/**
+ * @param {MatchView} match
+ * @param {MatchView} before
+ * @param {number} seat
+ */
+function announceOpponent(match, before, seat) {
+  const name = nameOf(match, seat);
+  const isHere = match.presence.seats[seat];
+  if (before.status === 'playing' && isHere !== before.presence.seats[seat]) {
+    announce(`${name} is ${isHere ? 'here' : 'away'}.`);
+  }
+  if (match.rematch.offered_by === seat && before.rematch.offered_by === null) {
+    playSound('start');
+    announce(`${name} offers a rematch.`);
+  }
+}

@@ -1,0 +1,98 @@
+// The result, laid on the felt where the controls were, and the way to a rematch.
+
+/** @import { MatchView } from '../../protocol.js' */
+/** @import { Panel } from './index.js' */
+import { request } from '../../net/socket.js';
+import { announce, notifyFailure } from '../../ui/announce.js';
+import { h } from '../../ui/dom.js';
+import { button, cheer } from '../../ui/parts.js';
+import { nameOf } from '../players.js';
+import { headline, reason } from './status.js';
+
+/** @param {MatchView} match */
+function newMatchPath({ game, seats }) {
+  const bot = seats[0]?.bot ?? seats[1]?.bot;
+  return bot ? `/play/${game.kind}?bot=${bot}` : '/';
+}
+
+/** @type {Panel} */
+export function endingPanel({ followed }) {
+  let wasDeclined = false;
+  let isWithdrawing = false;
+  let endedHere = false;
+
+  followed.observers.add((match, before) => {
+    if (!before) return;
+    endedHere ||= !before.result;
+    const { offered_by, next } = match.rematch;
+    if (offered_by === before.rematch.offered_by || next) return;
+    wasDeclined = offered_by === null && before.rematch.offered_by === match.you && !isWithdrawing;
+    isWithdrawing = false;
+    if (wasDeclined) announce('The rematch was declined.');
+  });
+
+  /** @param {'rematch' | 'decline_rematch'} type */
+  const send = (type) => request({ type, match: followed.id }).catch(notifyFailure);
+
+  function withdraw() {
+    isWithdrawing = true;
+    return send('decline_rematch');
+  }
+
+  /** @param {MatchView} match */
+  function rematchControls({ you, seats, rematch }) {
+    if (rematch.next) return h('a.button', { href: `#/match/${rematch.next}` }, 'See the rematch');
+    if (you === null || seats.includes(null)) return null;
+    if (rematch.offered_by === you) return button('Withdraw offer', withdraw);
+    const isAnswer = rematch.offered_by !== null;
+    return [
+      button(isAnswer ? 'Accept rematch' : 'Rematch', () => send('rematch'), {
+        look: 'primary',
+        icon: 'rematch',
+      }),
+      isAnswer && button('Decline', () => send('decline_rematch')),
+    ];
+  }
+
+  /** @param {MatchView} match */
+  function rematchNote(match) {
+    const { offered_by, next } = match.rematch;
+    if (next) return null;
+    if (offered_by === null) return wasDeclined ? 'The rematch was declined.' : null;
+    if (offered_by === match.you) return 'Rematch offered: the same start, with seats swapped.';
+    return `${nameOf(match, offered_by)} offers a rematch, with seats swapped.`;
+  }
+
+  /**
+   * The board's buttons have just gone, and the focus may have gone with them.
+   * @param {HTMLElement} element
+   * @param {boolean} isNew
+   */
+  function drawn(element, isNew) {
+    if (!isNew || !endedHere) return;
+    if (document.activeElement === document.body) element.focus({ preventScroll: true });
+    if (followed.match?.you !== null) element.scrollIntoView({ block: 'nearest' });
+  }
+
+  return (match) =>
+    match.result && [
+      endedHere && match.you !== null && match.result.winner === match.you && cheer(),
+      h(
+        'section.ending',
+        { 'aria-label': 'Result', tabindex: -1, drawn },
+        h(
+          'div',
+          null,
+          h('h2', null, headline(match)),
+          h('p', null, reason(match)),
+          rematchNote(match) && h('p.offer', null, rematchNote(match)),
+        ),
+        h(
+          'div.row',
+          null,
+          rematchControls(match),
+          match.you !== null && h('a.button', { href: `#${newMatchPath(match)}` }, 'New match'),
+        ),
+      ),
+    ];
+}

@@ -1,0 +1,158 @@
+// A match on the page: the board on its felt, the seats, and the panels beside them.
+
+/** @import { MatchView } from '../../protocol.js' */
+/** @import { Scene, Step } from '../../games/interface.js' */
+/** @import { Followed } from '../../state/matches.js' */
+/** @import { Child } from '../../ui/dom.js' */
+/** @import { Page } from '../../ui/router.js' */
+import { GAMES, rulesOf } from '../../games/index.js';
+import { replay, stepAfter } from '../../games/line.js';
+import { follow, play } from '../../state/matches.js';
+import { h } from '../../ui/dom.js';
+import { watchers } from '../../ui/icons.js';
+import { loading } from '../../ui/parts.js';
+import { createBoard } from '../board.js';
+import { deadEnd } from '../dead-end.js';
+import { movesPanel } from '../moves.js';
+import { isMyTurn, terms } from '../players.js';
+import { actionsPanel } from './actions.js';
+import { chatPanel } from './chat.js';
+import { runClocks } from './clocks.js';
+import { hintsPanel, verdictPanel } from './coach.js';
+import { commentate } from './commentary.js';
+import { endingPanel } from './ending.js';
+import { invitationPanel } from './invitation.js';
+import { reviewPanel } from './review.js';
+import { seats } from './seats.js';
+import { statusLine, tabTitle } from './status.js';
+
+/**
+ * What the panels share.
+ * @typedef {object} Table
+ * @property {Followed} followed
+ * @property {AbortSignal} signal
+ * @property {Step[]} steps The position after each number of moves.
+ * @property {number | null} cursor The number of moves shown, or null to stay with the match.
+ * @property {(cursor: number | null) => void} setCursor
+ * @property {(ply: number) => void} goTo Like `setCursor`, but a live match's end is null.
+ * @property {((match: MatchView) => void)[]} observers Called when the match or the cursor changes.
+ *   This is where a panel asks for what it will draw.
+ * @property {((scene: Scene, match: MatchView) => Partial<Scene> | null)[]} overlays Each may add
+ *   to what the board shows.
+ * @property {(ply: number, match: MatchView) => Child} [note] Goes beside a move in the list.
+ */
+
+/**
+ * Called once for a table. What it returns is called at every redraw.
+ * @typedef {(table: Table) => (match: MatchView) => Child} Panel
+ */
+
+/** @type {Panel[]} */
+const SIDE_PANELS = [reviewPanel, hintsPanel, verdictPanel, actionsPanel, movesPanel, chatPanel];
+
+/**
+ * @param {string} id
+ * @param {Page} page
+ * @param {AbortSignal} [signal] Ends the table before its page.
+ */
+export function createTable(id, page, signal = page.signal) {
+  const followed = follow(id, signal);
+  /** @type {Table} */
+  const table = {
+    followed,
+    signal,
+    steps: [],
+    cursor: null,
+    setCursor(cursor) {
+      table.cursor = cursor;
+      if (followed.match) changed(followed.match);
+    },
+    goTo(ply) {
+      // A finished match has no live end to return to, and its last move is reviewed too.
+      const isLive = ply >= table.steps.length - 1 && !followed.match?.result;
+      table.setCursor(isLive ? null : Math.max(0, ply));
+    },
+    observers: [],
+    overlays: [],
+  };
+
+  /** @param {MatchView} match */
+  function changed(match) {
+    table.steps = replay(match, table.steps);
+    for (const observer of table.observers) observer(match);
+  }
+
+  followed.observers.add(changed);
+  const board = createBoard();
+  const invitation = invitationPanel(table);
+  const ending = endingPanel(table);
+  const panels = SIDE_PANELS.map((panel) => panel(table));
+  commentate(table);
+  runClocks(followed, signal);
+
+  function draw() {
+    const { match, problem } = followed;
+    if (!match) return problem ? deadEnd('No match to show', problem) : loading();
+    page.title = tabTitle(match);
+    return h(
+      'div.match',
+      { key: id, class: match.status },
+      h(
+        'div.match-head',
+        null,
+        heading(match),
+        seats(followed, match),
+        statusLine(table, match),
+        invitation(match),
+      ),
+      h(
+        'div.felt.table',
+        { class: { [match.game.kind]: true, 'my-turn': isMyTurn(match) } },
+        board(sceneOf(table, match)),
+        ending(match),
+      ),
+      h(
+        'div.match-side',
+        null,
+        panels.map((panel) => panel(match)),
+      ),
+    );
+  }
+
+  return { followed, draw };
+}
+
+/** @param {MatchView} match */
+function heading({ game, time_control, rated, presence }) {
+  return h(
+    'div.match-title',
+    null,
+    h('h1', null, GAMES[game.kind].name()),
+    h('p', null, `${rulesOf(game).describeStart()} · ${terms(time_control, rated)}`),
+    watchers(presence.spectators),
+  );
+}
+
+/**
+ * @param {Table} table
+ * @param {MatchView} match
+ * @returns {Scene}
+ */
+function sceneOf({ followed, steps, cursor, overlays }, match) {
+  const { game } = match;
+  const { pending } = followed;
+  const ply = cursor ?? match.ply;
+  const step = steps[ply] ?? { position: match.position, last: null };
+  const isPending = cursor === null && pending !== null;
+  const mayMove = cursor === null && !pending && isMyTurn(match);
+  /** @type {Scene} */
+  const scene = {
+    game,
+    ...(isPending ? stepAfter(game, step, pending.move, ply) : step),
+    turn: ply % 2,
+    pending: isPending,
+    seated: match.you !== null && match.status === 'playing',
+    onMove: mayMove ? (move) => play(followed, move) : null,
+  };
+  return Object.assign(scene, ...overlays.map((overlay) => overlay(scene, match)));
+}

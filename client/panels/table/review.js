@@ -1,0 +1,236 @@
+// The review of a finished match. While it is open, the board shows each move as the choice it was:
+// the position before it, with the move in gold and the winning moves ticked.
+
+/** @import { Analysis, MatchView, ReviewedMove } from '../../protocol.js' */
+/** @import { Panel } from './index.js' */
+import { GAMES, rulesOf } from '../../games/index.js';
+import { moverOf, pathOf, upTo } from '../../games/line.js';
+import { createAnalyst } from '../../state/analyses.js';
+import { noteRematch, retry } from '../../state/classes.js';
+import { h } from '../../ui/dom.js';
+import { token } from '../../ui/icons.js';
+import { button, iconButton, link, loading, retrying } from '../../ui/parts.js';
+import { noChoiceWarning, usualLevel } from '../levels.js';
+import { nameOf } from '../players.js';
+import { reasonsFigure, turningPoint, verdictBadge, winningMarks, winStrip } from '../verdicts.js';
+import { opposingBot } from './coach.js';
+
+/**
+ * @param {MatchView} match
+ * @param {number} seat
+ */
+const who = (match, seat) => (seat === match.you ? 'You' : nameOf(match, seat));
+
+/** @param {MatchView} match */
+const hasReview = ({ result, seats, ply }) =>
+  result !== null && !seats.includes(null) && (ply > 0 || result.winner !== null);
+
+/**
+ * The way to replay the position after `ply` moves.
+ * @param {MatchView} match
+ * @param {number} ply
+ * @param {string} label
+ */
+function replayButton(match, ply, label) {
+  const line = upTo(match, ply);
+  if (moverOf(line) !== match.you)
+    return link('Play from here', pathOf('/play', line), { icon: 'bot' });
+  const setup = { ...line, seat: match.you, bot: opposingBot(match) ?? usualLevel() };
+  return button(label, () => retry(match, setup), { key: 'retry', icon: 'undo' });
+}
+
+/**
+ * What a match without a turning point came down to.
+ * @param {MatchView} match
+ * @param {Analysis} analysis
+ */
+function noSlip(match, { winner }) {
+  const held = `${who(match, winner)} held the win from the start and never let it go.`;
+  if (match.you === null || match.you === winner) return held;
+  const why =
+    noChoiceWarning(match.game.kind, opposingBot(match)) ?? 'No move of yours could have won.';
+  return `${held} ${why} A rematch swaps the seats.`;
+}
+
+/**
+ * The reasons use ideas that a first match has not taught.
+ * @param {MatchView} match
+ */
+function lessonOffer({ game: { kind } }) {
+  const lesson = h('a', { href: `#/learn/${kind}` }, 'Take the lesson.');
+  return h('p.hint', null, GAMES[kind].reasons.lessonPrompt(), ' ', lesson);
+}
+
+/** @type {Panel} */
+export function reviewPanel(table) {
+  const whole = createAnalyst(table.signal);
+  const shown = createAnalyst(table.signal);
+  let showsNumbers = false;
+  table.followed.observers.add((match, before) => before || noteRematch(match));
+
+  table.observers.push((match) => {
+    if (!hasReview(match)) return;
+    whole.ask(match);
+    shown.ask(table.cursor === null ? null : upTo(match, Math.max(0, table.cursor - 1)));
+  });
+
+  table.note = (ply, match) => {
+    const move = ply > match.opening && whole.analysis?.review[ply - 1];
+    return move && verdictBadge(move.verdict);
+  };
+
+  table.overlays.push((_, match) => {
+    if (table.cursor === null || !hasReview(match)) return null;
+    const { analysis } = shown;
+    const played = whole.analysis?.review[table.cursor - 1];
+    const slip =
+      played && played.winner_after !== played.seat ? [{ move: played.move, wins: false }] : [];
+    return {
+      ...(played && {
+        ...table.steps[table.cursor - 1],
+        turn: played.seat,
+        preview: played.move,
+      }),
+      reasons: showsNumbers ? analysis?.reasons : undefined,
+      marks: [...(analysis ? winningMarks(analysis) : []), ...slip],
+    };
+  });
+
+  /**
+   * @param {MatchView} match
+   * @param {number} ply
+   */
+  function open(match, ply) {
+    table.setCursor(ply > match.ply ? null : ply);
+  }
+
+  /**
+   * @param {MatchView} match
+   * @param {number} ply
+   * @param {ReviewedMove} move
+   */
+  function judged(match, ply, { seat, verdict, reason }) {
+    const last = table.steps[ply]?.last;
+    const said = last && rulesOf(match.game).describeMove(last.before, last.move);
+    const played = seat === match.you ? said?.yours() : said?.by(nameOf(match, seat));
+    return h(
+      'div.judged',
+      { 'aria-live': 'polite', 'aria-atomic': true },
+      h('p.ruling', null, token(seat), `Move ${ply}`, verdictBadge(verdict)),
+      h('p.hint', null, played),
+      h('p', null, reason),
+    );
+  }
+
+  /**
+   * @param {MatchView} match
+   * @param {Analysis} analysis
+   */
+  function summary(match, analysis) {
+    const ply = turningPoint(match, analysis);
+    const slip = ply !== null && analysis.review[ply - 1];
+    const wasWinning = analysis.turn !== null && analysis.winner !== match.result?.winner;
+    const first = ply ?? Math.min(match.ply, match.opening + 1);
+    /** @param {MouseEvent} event */
+    const begin = (event) => {
+      open(match, first);
+      // This button is about to go, and on a phone the board may be out of sight.
+      const card = /** @type {Element} */ (event.currentTarget).closest('section');
+      card?.focus({ preventScroll: true });
+      card?.closest('.match')?.querySelector('.stage')?.scrollIntoView({ block: 'nearest' });
+    };
+    const resumed = {
+      ...upTo(match, match.ply),
+      seat: analysis.winner,
+      bot: opposingBot(match) ?? usualLevel(),
+    };
+    return [
+      wasWinning &&
+        h('p', null, `${who(match, analysis.winner)} held the win when the match ended.`),
+      slip ? judged(match, first, slip) : !wasWinning && h('p', null, noSlip(match, analysis)),
+      h(
+        'div.row',
+        null,
+        button(slip ? `Show move ${ply}` : 'Step through', begin, { icon: 'eye' }),
+        slip && slip.seat === match.you && replayButton(match, first - 1, 'Try again'),
+        wasWinning &&
+          analysis.winner === match.you &&
+          button('Play it out', () => retry(match, resumed), { icon: 'bot' }),
+      ),
+      slip && lessonOffer(match),
+    ];
+  }
+
+  /**
+   * @param {MatchView} match
+   * @param {number} ply
+   */
+  function detail(match, ply) {
+    const { analysis, latest, problem } = shown;
+    const move = whole.analysis?.review[ply - 1];
+    /** @param {{ target: HTMLDetailsElement }} event */
+    const ontoggle = ({ target }) => {
+      showsNumbers = target.open;
+    };
+    return [
+      move
+        ? judged(match, ply, move)
+        : h(
+            'div.judged',
+            null,
+            h('p.ruling', null, 'The start'),
+            h('p', null, analysis?.explanation),
+          ),
+      h('div.row', null, replayButton(match, Math.max(0, ply - 1), 'Try again from here')),
+      h(
+        'details',
+        { open: showsNumbers, ontoggle },
+        h('summary', null, 'Why, in numbers'),
+        latest &&
+          h('div.working', null, move && h('p', null, latest.explanation), reasonsFigure(latest)),
+      ),
+      retrying(problem),
+    ];
+  }
+
+  /**
+   * @param {MatchView} match
+   * @param {number} ply
+   */
+  function steppers(match, ply) {
+    return [
+      iconButton('back', 'Review the move before', () => open(match, ply - 1), ply === 0),
+      iconButton('forward', 'Review the move after', () => open(match, ply + 1)),
+      iconButton('close', 'Back to the result', () => open(match, match.ply + 1)),
+    ];
+  }
+
+  return (match) => {
+    if (!hasReview(match)) return null;
+    const { analysis, problem } = whole;
+    const { cursor } = table;
+    const at = cursor === null ? match.ply : Math.max(0, cursor - 1);
+    const names = [who(match, 0), who(match, 1)];
+    return h(
+      'section.card.review',
+      { 'aria-label': 'Review', tabindex: -1, class: { open: cursor !== null } },
+      h(
+        'div.card-head',
+        null,
+        h('h2', null, 'Review'),
+        link('Analyse', pathOf('/analysis', match, { at: String(at) }), { look: 'quiet' }),
+        cursor !== null && steppers(match, cursor),
+      ),
+      h(
+        'div.panel',
+        null,
+        analysis
+          ? [
+              winStrip(analysis.review, { names, shown: cursor, goTo: (ply) => open(match, ply) }),
+              cursor === null ? summary(match, analysis) : detail(match, cursor),
+            ]
+          : (retrying(problem) ?? loading()),
+      ),
+    );
+  };
+}

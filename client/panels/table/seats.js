@@ -1,0 +1,58 @@
+/** @import { MatchView } from '../../protocol.js' */
+/** @import { Followed } from '../../state/matches.js' */
+import { plural } from '../../locales/format.js';
+import { session } from '../../net/session.js';
+import { h } from '../../ui/dom.js';
+import { crown, token } from '../../ui/icons.js';
+import { playerMarks, playerName, ratingChange, shownRating } from '../players.js';
+import { clockFace } from './clocks.js';
+
+/**
+ * @param {Followed} followed
+ * @param {MatchView} match
+ */
+export function seats(followed, match) {
+  return h(
+    'ol.seats',
+    { 'aria-label': 'Players, in order of play' },
+    [0, 1].map((seat) => seatCard(followed, match, seat)),
+  );
+}
+
+/**
+ * @param {Followed} followed
+ * @param {MatchView} match
+ * @param {number} seat
+ */
+function seatCard(followed, match, seat) {
+  const player = match.seats[seat];
+  const hasWon = match.result?.winner === seat;
+  const change = match.rating_changes?.[seat];
+  const wins = (match.score[seat] ?? 0) + (hasWon ? 1 : 0);
+  const matters = match.you === null ? !match.result : match.you !== seat;
+  const isAway = matters && !session.trouble && player && !match.presence.seats[seat];
+
+  return h(
+    'li.seat',
+    { class: { [`seat-${seat}`]: true, 'on-turn': match.turn === seat, free: !player } },
+    token(seat),
+    h(
+      'div.who',
+      null,
+      player ? playerName(player, { linked: true, marked: false }) : 'Free seat',
+      hasWon && crown(),
+    ),
+    h(
+      'div.about',
+      null,
+      player && playerMarks(player),
+      isAway && h('span.away', null, 'Away'),
+      match.you === seat && h('span', null, 'You'),
+      !player && !match.rated && `Moves ${seat === 0 ? 'first' : 'second'}`,
+      player?.rating && shownRating(player.rating),
+      change !== undefined && ratingChange(change),
+      match.previous && h('span.score', null, plural(wins, 'win')),
+    ),
+    clockFace(followed, match, seat),
+  );
+}

@@ -1,0 +1,52 @@
+// Matches as small boards.
+
+/** @import { MatchView } from '../protocol.js' */
+import { GAMES } from '../games/index.js';
+import { h } from '../ui/dom.js';
+import { crown, token, watchers } from '../ui/icons.js';
+import { picture } from './board.js';
+import { isMyTurn, playerName, shownRating, terms } from './players.js';
+
+/** @param {MatchView[]} matches */
+export function wall(matches) {
+  return (
+    matches.length > 0 &&
+    h(
+      'ul.wall',
+      null,
+      matches.map((match) => h('li', { key: match.match }, miniBoard(match))),
+    )
+  );
+}
+
+/** @param {MatchView} match */
+function miniBoard(match) {
+  const { game, position, presence, turn } = match;
+
+  return h(
+    'a.mini',
+    { href: `#/match/${match.match}` },
+    h(
+      'div.felt',
+      { class: game.kind },
+      picture({ game, position }),
+      isMyTurn(match) && h('span.flag', null, 'Your turn'),
+    ),
+    match.seats.map((player, seat) =>
+      h(
+        'div.mini-seat',
+        { class: { 'on-turn': turn === seat } },
+        token(seat),
+        player ? playerName(player) : 'Free seat',
+        player?.rating && shownRating(player.rating),
+        match.result?.winner === seat && crown(),
+      ),
+    ),
+    h(
+      'p.hint',
+      null,
+      `${GAMES[game.kind].name()} · ${terms(match.time_control, match.rated)}`,
+      watchers(presence.spectators),
+    ),
+  );
+}

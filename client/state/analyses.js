@@ -1,0 +1,80 @@
+// Asking the server's solver about a line.
+
+/** @import { AnalyseRequest, Analysis } from '../protocol.js' */
+import { api } from '../net/api.js';
+import { messageOf } from '../ui/announce.js';
+import { redraw } from '../ui/dom.js';
+
+const RETRY_MS = 3000;
+const KEPT_ANALYSES = 64;
+
+/** @type {Map<string, Analysis>} */
+const known = new Map();
+
+/** @param {AnalyseRequest} line */
+export function lineKey({ game, moves }) {
+  return JSON.stringify([game, moves]);
+}
+
+/** @param {AnalyseRequest} line */
+export async function analyse({ game, moves }) {
+  const key = lineKey({ game, moves });
+  /** @type {Analysis} */
+  const analysis = known.get(key) ?? (await api('analyse', { game, moves }));
+  known.set(key, analysis);
+  for (const old of [...known.keys()].slice(0, -KEPT_ANALYSES)) known.delete(old);
+  return analysis;
+}
+
+/** @typedef {ReturnType<typeof createAnalyst>} Analyst */
+
+/**
+ * Keeps the analysis of one line at a time, and tries again through an outage. One question is out
+ * at a time, so holding down an arrow key does not flood the server.
+ * @param {AbortSignal} signal
+ * @param {(analysis: Analysis) => void} [onAnswer]
+ */
+export function createAnalyst(signal, onAnswer) {
+  /** @type {AnalyseRequest | null} */
+  let waitingFor = null;
+  let isAsking = false;
+
+  const analyst = {
+    /** Of the line last asked about; null until it comes. @type {Analysis | null} */
+    analysis: null,
+    /** Meanwhile keeps the one before, so that panels need not blink. @type {Analysis | null} */
+    latest: null,
+    /** @type {string | null} */
+    problem: null,
+    /**
+     * Call it when the line changes, never while drawing.
+     * @param {AnalyseRequest | null} line Null when none is wanted.
+     */
+    ask(line) {
+      const analysis = (line && known.get(lineKey(line))) ?? null;
+      analyst.analysis = analysis;
+      waitingFor = analysis ? null : line;
+      if (analysis || !line) Object.assign(analyst, { latest: analysis, problem: null });
+      if (analysis) onAnswer?.(analysis);
+      if (!isAsking) keepAsking();
+    },
+  };
+
+  async function keepAsking() {
+    isAsking = true;
+    while (waitingFor && !signal.aborted) {
+      try {
+        await analyse(waitingFor);
+        if (waitingFor && !signal.aborted) analyst.ask(waitingFor);
+        redraw();
+      } catch (error) {
+        if (waitingFor) Object.assign(analyst, { latest: null, problem: messageOf(error) });
+        redraw();
+        await new Promise((resolve) => setTimeout(resolve, RETRY_MS));
+      }
+    }
+    isAsking = false;
+  }
+
+  return analyst;
+}

@@ -1,0 +1,63 @@
+// Routes live in the address's fragment, so the page works under any path that a proxy gives it.
+
+/** @import { Child } from './dom.js' */
+import { closeDialog } from './dialog.js';
+import { redraw } from './dom.js';
+
+/**
+ * One visit to a route.
+ * @typedef {object} Page
+ * @property {Record<string, string>} params
+ * @property {URLSearchParams} query
+ * @property {AbortSignal} signal Aborted on leaving.
+ * @property {string} title For the tab; a view may change it as it draws.
+ */
+
+/**
+ * Called once on arrival. What it returns is called at every redraw.
+ * @typedef {(page: Page) => () => Child} View
+ */
+
+/** @type {{ path: string, visit: number, page: Page | null, draw: () => Child }} */
+export const current = { path: '/', visit: 0, page: null, draw: () => null };
+
+let leaving = new AbortController();
+
+/**
+ * @param {string} path Such as `/match/ID`.
+ * @param {{ replace?: boolean }} [options] `replace` keeps the present page out of the history.
+ */
+export function navigate(path, { replace = false } = {}) {
+  if (replace) location.replace(`#${path}`);
+  else location.hash = path;
+}
+
+/**
+ * The full address of a path, for sharing.
+ * @param {string} path
+ */
+export function addressOf(path) {
+  return new URL(`#${path}`, location.href).href;
+}
+
+/** @typedef {(path: string) => Promise<{ view: View, params: Record<string, string> }>} Resolve */
+
+/** @param {Resolve} resolve Finds the view of a path. */
+export function startRouter(resolve) {
+  addEventListener('hashchange', () => arrive(resolve));
+  arrive(resolve);
+}
+
+/** @param {Resolve} resolve */
+async function arrive(resolve) {
+  const { hash } = location;
+  const [, path, query] = /^#?([^?]*)\??(.*)$/.exec(hash) ?? [];
+  const { view, params } = await resolve(path || '/');
+  if (hash !== location.hash) return;
+  leaving.abort();
+  leaving = new AbortController();
+  closeDialog();
+  const page = { params, query: new URLSearchParams(query), signal: leaving.signal, title: '' };
+  Object.assign(current, { path: path || '/', visit: current.visit + 1, page, draw: view(page) });
+  redraw();
+}
