@@ -5,7 +5,7 @@
 /** @import { Child } from '../ui/dom.js' */
 import { GAMES, rulesOf } from '../games/index.js';
 import { announce } from '../ui/announce.js';
-import { h } from '../ui/dom.js';
+import { h, part } from '../ui/dom.js';
 import { controls } from './board-controls.js';
 
 /** In less, the margins would leave no room to draw, so the board keeps its last width. */
@@ -86,7 +86,8 @@ export function createBoard() {
       if (onMove && scene.preview) selected = rules.toNumber(scene.preview);
       hovered = typed = null;
     }
-    const choice = hovered ?? selected ?? (scene.preview ? rules.toNumber(scene.preview) : null);
+    const choice = () =>
+      hovered ?? selected ?? (scene.preview ? rules.toNumber(scene.preview) : null);
 
     /** @param {number | null} next */
     const select = (next) => {
@@ -134,53 +135,55 @@ export function createBoard() {
 
     const hasControls = Boolean(onMove || scene.seated);
     const keys = onMove ? ' Arrow keys choose a move and Enter plays it.' : '';
-    return h(
-      'div.board',
-      {
-        class: { [game.kind]: true, playable: onMove, aiming: hovered !== null },
-        /** @param {PointerEvent} event */
-        onpointerdown(event) {
-          press = { pointer: event.pointerType, shown };
-        },
-      },
+    return part(() =>
       h(
-        'div.stage',
+        'div.board',
         {
-          /** @param {number} measured */
-          measured(measured) {
-            if (measured >= LEAST_WIDTH) width = Math.floor(measured);
+          class: { [game.kind]: true, playable: onMove, aiming: hovered !== null },
+          /** @param {PointerEvent} event */
+          onpointerdown(event) {
+            press = { pointer: event.pointerType, shown };
           },
         },
         h(
-          'div.surface',
+          'div.stage',
           {
-            role: hasControls ? 'application' : 'img',
-            // It stays focusable after the last move, so that focus is not thrown away.
-            tabindex: hasControls ? 0 : -1,
-            'aria-label': `${GAMES[game.kind].name()} board. ${rules.describe(position)}${keys}`,
-            ...input,
+            /** @param {number} measured */
+            measured(measured) {
+              if (measured >= LEAST_WIDTH) width = Math.floor(measured);
+            },
           },
           h(
-            'svg',
-            { viewBox: `0 0 ${width} ${layout.height}`, 'aria-hidden': true },
-            layout.draw(choice),
+            'div.surface',
+            {
+              role: hasControls ? 'application' : 'img',
+              // It stays focusable after the last move, so that focus is not thrown away.
+              tabindex: hasControls ? 0 : -1,
+              'aria-label': `${GAMES[game.kind].name()} board. ${rules.describe(position)}${keys}`,
+              ...input,
+            },
+            h(
+              'svg',
+              { viewBox: `0 0 ${width} ${layout.height}`, 'aria-hidden': true },
+              layout.draw(choice()),
+            ),
           ),
+          h('div.caption', null, layout.caption(choice())),
         ),
-        h('div.caption', null, layout.caption(choice)),
+        hasControls &&
+          controls(layout, {
+            enabled: Boolean(onMove),
+            choice: hovered ?? selected,
+            typed,
+            select,
+            type(text, next) {
+              typed = text;
+              selected = next;
+              hovered = null;
+            },
+            confirm: (event) => (event && !isAimed(event) ? undefined : play(hovered ?? selected)),
+          }),
       ),
-      hasControls &&
-        controls(layout, {
-          enabled: Boolean(onMove),
-          choice: hovered ?? selected,
-          typed,
-          select,
-          type(text, next) {
-            typed = text;
-            selected = next;
-            hovered = null;
-          },
-          confirm: (event) => (event && !isAimed(event) ? undefined : play(hovered ?? selected)),
-        }),
     );
   };
 }

@@ -4,25 +4,28 @@
 /**
  * Attributes, and these special names:
  * - `on…`: a listener. The page is redrawn after it, and again when a promise it returns settles.
+ *   After a mere movement of the pointer, only the enclosing `part` is.
  * - `key`: tells siblings apart. A new key makes a new element, which restarts its animation.
  * - `class`: a string, or an object whose truthy entries are the classes.
  * - `style`: an object of CSS properties.
  * - `drawn`: called with the element after each redraw, and with whether it is new.
  * - `measured`: called with the element's width whenever that changes.
+ * - `staleIn`: milliseconds after which the enclosing `part` is redrawn, for what shows the time.
  * @typedef {Record<string, unknown>} Props
  */
-/** @typedef {{ selector: string, props: Props, children: Child[] }} Described */
+/** @typedef {{ selector: string, props: Props, children: Child[], view?: () => Described }} Described */
 /** @typedef {Described | string | number | false | null | undefined | Children} Child */
 /** @typedef {{ [index: number]: Child, length: number }} Children */
 
 const SVG = 'http://www.w3.org/2000/svg';
+const MOVEMENTS = ['pointermove', 'pointerleave'];
 
 /** @type {WeakMap<Node, Described>} */
 const descriptions = new WeakMap();
 /** @type {Map<Element, () => Child>} */
 const mounted = new Map();
 /** @type {(() => void)[]} */
-let afterDrawing = [];
+const afterDrawing = [];
 let scheduled = false;
 
 const sizes = new ResizeObserver((entries) => {
@@ -45,6 +48,15 @@ export function h(selector, props, ...children) {
 }
 
 /**
+ * Describes an element that can be redrawn without the rest of the page.
+ * @param {() => Described} view Always gives the same tag.
+ * @returns {Described}
+ */
+export function part(view) {
+  return { ...view(), view };
+}
+
+/**
  * Keeps `parent` filled with what `view` describes.
  * @param {Element} parent
  * @param {() => Child} view
@@ -59,13 +71,26 @@ export function redraw() {
   if (scheduled) return;
   scheduled = true;
   // Not an animation frame: a hidden tab gets none, and its title must still show the turn.
-  queueMicrotask(() => {
-    scheduled = false;
-    for (const [parent, view] of mounted) patchChildren(parent, [view()]);
-    const calls = afterDrawing;
-    afterDrawing = [];
-    for (const drawn of calls) drawn();
-  });
+  queueMicrotask(drawPage);
+}
+
+function drawPage() {
+  scheduled = false;
+  for (const [parent, view] of mounted) patchChildren(parent, [view()]);
+  callDrawn();
+}
+
+/** @param {HTMLElement | null} element The part, or anything in it. */
+function drawPart(element) {
+  if (!element?.isConnected) return;
+  const view = descriptions.get(element)?.view;
+  if (!view) return drawPart(element.parentElement);
+  patch(element, part(view));
+  callDrawn();
+}
+
+function callDrawn() {
+  for (const drawn of afterDrawing.splice(0)) drawn();
 }
 
 /**
@@ -136,6 +161,10 @@ function patch(element, now) {
     if (now.props[name] !== before?.[name]) setProp(element, name, now.props[name]);
   }
   if (now.props.drawn) afterDrawing.push(() => call(element, 'drawn', element, !before));
+  const { staleIn } = now.props;
+  if (typeof staleIn === 'number') {
+    setTimeout(() => descriptions.get(element) === now && drawPart(element), staleIn);
+  }
 }
 
 /** @param {Described} described */
@@ -154,7 +183,7 @@ function classesOf({ selector, props }) {
  * @param {unknown} value
  */
 function setProp(element, name, value) {
-  if (name === 'key' || name === 'class' || name === 'drawn') return;
+  if (['key', 'class', 'drawn', 'staleIn'].includes(name)) return;
   if (name.startsWith('on')) element.addEventListener(name.slice(2), dispatch);
   else if (name === 'measured') sizes.observe(element);
   else if (name === 'style') {
@@ -182,8 +211,10 @@ function call(node, name, ...values) {
 
 /** @param {Event} event */
 function dispatch(event) {
-  const result = call(/** @type {Node} */ (event.currentTarget), `on${event.type}`, event);
-  redraw();
+  const element = /** @type {HTMLElement} */ (event.currentTarget);
+  const result = call(element, `on${event.type}`, event);
+  if (MOVEMENTS.includes(event.type)) drawPart(element);
+  else redraw();
   if (result instanceof Promise) result.finally(redraw);
 }
 

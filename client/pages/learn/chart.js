@@ -6,7 +6,7 @@
 import { GAMES, rulesOf } from '../../games/index.js';
 import { pathOf } from '../../games/line.js';
 import { seatName } from '../../panels/players.js';
-import { h } from '../../ui/dom.js';
+import { h, part } from '../../ui/dom.js';
 import { token } from '../../ui/icons.js';
 import { link } from '../../ui/parts.js';
 import { navigate } from '../../ui/router.js';
@@ -176,7 +176,7 @@ export function createChart(chart, style) {
     },
   };
 
-  return () => {
+  function draw() {
     const { x, y } = grid.centre(chosen);
     const winner = winnerOf(chosen) ?? 0;
     return h(
@@ -221,5 +221,7 @@ export function createChart(chart, style) {
         link('Open', path(), { look: 'primary' }),
       ),
     );
-  };
+  }
+
+  return () => part(draw);
 }

@@ -1,13 +1,12 @@
 // Times are always the server's last reading less the time since, never a count of ticks, so they
 // stay right in a hidden tab and whatever the device's date.
 
-/** @import { MatchView, TimeControl } from '../../protocol.js' */
+/** @import { TimeControl } from '../../protocol.js' */
 /** @import { Followed } from '../../state/matches.js' */
 import { announce } from '../../ui/announce.js';
-import { h, redraw } from '../../ui/dom.js';
+import { h } from '../../ui/dom.js';
 import { playSound } from '../../ui/sound.js';
 
-const TICK_MS = 100;
 const TENTHS_BELOW_MS = 60_000;
 
 /**
@@ -28,42 +27,55 @@ function lowTime({ initial_ms }) {
 }
 
 /** @param {Followed} followed */
-export function countdownSeconds({ match, countdownAt }) {
-  const left = (match?.countdown?.in_ms ?? 0) - (performance.now() - countdownAt);
-  return Math.max(0, Math.ceil(left / 1000));
+export function countdownMs({ match, countdownAt }) {
+  return Math.max(0, (match?.countdown?.in_ms ?? 0) - (performance.now() - countdownAt));
 }
 
 /**
- * Redraws while anything is counting, and warns the player each time their clock runs low.
+ * How soon a time that is running down shows another figure, if it ever will.
+ * @param {number} leftMs
+ * @param {number} unitMs
+ */
+export function nextTick(leftMs, unitMs) {
+  return leftMs > 0 && (leftMs % unitMs) + 1;
+}
+
+/**
+ * Warns the player each time their clock runs low.
  * @param {Followed} followed
  * @param {AbortSignal} signal
  */
-export function runClocks(followed, signal) {
-  let wasLow = false;
-  const timer = setInterval(() => {
-    const { match } = followed;
-    if (!match?.time_control || match.status !== 'playing') return;
-    redraw();
-    if (match.you === null || match.clock?.running !== match.you) return;
-    const left = remaining(followed, match.you);
-    const isLow = left < lowTime(match.time_control);
-    if (isLow && !wasLow) {
-      playSound('low');
-      announce(`${Math.ceil(left / 1000)} seconds left.`);
-    }
-    wasLow = isLow;
-  }, TICK_MS);
-  signal.addEventListener('abort', () => clearInterval(timer));
+export function warnOfLowTime(followed, signal) {
+  let timer = 0;
+  let hasWarned = false;
+
+  /** @param {number} leftMs */
+  function warn(leftMs) {
+    hasWarned = true;
+    playSound('low');
+    announce(`${Math.ceil(leftMs / 1000)} seconds left.`);
+  }
+
+  followed.observers.add(({ time_control, clock, you }) => {
+    clearTimeout(timer);
+    if (!time_control || you === null || clock?.running !== you) return;
+    const [left, low] = [remaining(followed, you), lowTime(time_control)];
+    hasWarned &&= left < low;
+    if (!hasWarned) timer = setTimeout(warn, left - low, Math.min(left, low));
+  });
+  signal.addEventListener('abort', () => clearTimeout(timer));
 }
 
 /**
  * @param {Followed} followed
- * @param {MatchView} match
+ * @param {TimeControl} control
  * @param {number} seat
  */
-export function clockFace(followed, { clock, time_control }, seat) {
-  if (!time_control) return null;
-  const left = clock ? remaining(followed, seat) : time_control.initial_ms;
+export function clockFace(followed, control, seat) {
+  const clock = followed.match?.clock;
+  const isRunning = clock?.running === seat;
+  const left = clock ? remaining(followed, seat) : control.initial_ms;
+  const hasTenths = left < TENTHS_BELOW_MS;
   const seconds = Math.floor(left / 1000);
   const [hours, minutes] = [Math.floor(seconds / 3600), Math.floor(seconds / 60) % 60];
   const padded = (/** @type {number} */ part) => String(part).padStart(2, '0');
@@ -71,9 +83,10 @@ export function clockFace(followed, { clock, time_control }, seat) {
     'span.clock',
     {
       role: 'timer',
-      class: { running: clock?.running === seat, low: left < lowTime(time_control) },
+      class: { running: isRunning, low: left < lowTime(control) },
+      staleIn: isRunning && nextTick(left, hasTenths ? 100 : 1000),
     },
     `${hours > 0 ? `${hours}:${padded(minutes)}` : minutes}:${padded(seconds % 60)}`,
-    left < TENTHS_BELOW_MS && h('small', null, `.${Math.floor(left / 100) % 10}`),
+    hasTenths && h('small', null, `.${Math.floor(left / 100) % 10}`),
   );
 }

@@ -8,7 +8,7 @@
 import { GAMES, rulesOf } from '../../games/index.js';
 import { replay, stepAfter } from '../../games/line.js';
 import { follow, play } from '../../state/matches.js';
-import { h } from '../../ui/dom.js';
+import { h, part } from '../../ui/dom.js';
 import { watchers } from '../../ui/icons.js';
 import { loading } from '../../ui/parts.js';
 import { createBoard } from '../board.js';
@@ -17,7 +17,7 @@ import { movesPanel } from '../moves.js';
 import { isMyTurn, terms } from '../players.js';
 import { actionsPanel } from './actions.js';
 import { chatPanel } from './chat.js';
-import { runClocks } from './clocks.js';
+import { warnOfLowTime } from './clocks.js';
 import { hintsPanel, verdictPanel } from './coach.js';
 import { commentate } from './commentary.js';
 import { endingPanel } from './ending.js';
@@ -88,7 +88,7 @@ export function createTable(id, page, signal = page.signal) {
   const ending = endingPanel(table);
   const panels = SIDE_PANELS.map((panel) => panel(table));
   commentate(table);
-  runClocks(followed, signal);
+  warnOfLowTime(followed, signal);
 
   function draw() {
     const { match, problem } = followed;
@@ -102,7 +102,7 @@ export function createTable(id, page, signal = page.signal) {
         null,
         heading(match),
         seats(followed, match),
-        statusLine(table, match),
+        part(() => statusLine(table, match)),
         invitation(match),
       ),
       h(

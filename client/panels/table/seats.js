@@ -2,7 +2,7 @@
 /** @import { Followed } from '../../state/matches.js' */
 import { plural } from '../../locales/format.js';
 import { session } from '../../net/session.js';
-import { h } from '../../ui/dom.js';
+import { h, part } from '../../ui/dom.js';
 import { crown, token } from '../../ui/icons.js';
 import { playerMarks, playerName, ratingChange, shownRating } from '../players.js';
 import { clockFace } from './clocks.js';
@@ -25,6 +25,7 @@ export function seats(followed, match) {
  * @param {number} seat
  */
 function seatCard(followed, match, seat) {
+  const { time_control } = match;
   const player = match.seats[seat];
   const hasWon = match.result?.winner === seat;
   const change = match.rating_changes?.[seat];
@@ -53,6 +54,6 @@ function seatCard(followed, match, seat) {
       change !== undefined && ratingChange(change),
       match.previous && h('span.score', null, plural(wins, 'win')),
     ),
-    clockFace(followed, match, seat),
+    time_control && part(() => clockFace(followed, time_control, seat)),
   );
 }

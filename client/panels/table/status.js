@@ -6,7 +6,7 @@ import { GAMES } from '../../games/index.js';
 import { plural } from '../../locales/format.js';
 import { h } from '../../ui/dom.js';
 import { isMyTurn, nameOf } from '../players.js';
-import { countdownSeconds } from './clocks.js';
+import { countdownMs, nextTick } from './clocks.js';
 
 /** A countdown to an abort starts with every timed match; it is news only near its end. */
 const ABORT_WARNING_SECONDS = 25;
@@ -56,7 +56,7 @@ export function tabTitle(match) {
 function warning({ followed }, match) {
   const { countdown, you } = match;
   if (!countdown || match.result) return null;
-  const seconds = countdownSeconds(followed);
+  const seconds = Math.ceil(countdownMs(followed) / 1000);
   if (countdown.reason === 'abandoned') return `Away, and loses in ${seconds} s.`;
   if (seconds > ABORT_WARNING_SECONDS) return null;
   return countdown.seat === you
@@ -92,7 +92,7 @@ export function statusLine(table, match) {
   const urgent = warning(table, match);
   return h(
     'div.status',
-    { class: { mine: isMyTurn(match) } },
+    { class: { mine: isMyTurn(match) }, staleIn: nextTick(countdownMs(table.followed), 1000) },
     h('p.headline', null, match.result ? 'Match over' : headline(match)),
     h('p.detail', { class: { urgent } }, urgent ?? detail(table, match)),
   );

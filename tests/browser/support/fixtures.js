@@ -6,6 +6,22 @@ export { expect };
 
 export const PHONE = { viewport: { width: 320, height: 640 }, hasTouch: true, isMobile: true };
 
+/** Runs in the page, and throws there when a request is made from within the renderer's drawing. */
+function forbidRequestsWhileDrawing() {
+  Error.stackTraceLimit = 200;
+  for (const [owner, name] of [
+    [globalThis, 'fetch'],
+    [WebSocket.prototype, 'send'],
+  ]) {
+    const original = owner[name];
+    owner[name] = function (...values) {
+      const fault = new Error('Drawing started a request.');
+      if (/at (drawPage|drawPart) /.test(fault.stack)) reportError(fault);
+      return original.apply(this, values);
+    };
+  }
+}
+
 export const test = base.extend({
   serverFlags: [[], { option: true }],
   /** The address of a running server, to use in place of one that the test starts. */
@@ -18,17 +34,26 @@ export const test = base.extend({
     await server.remove();
   },
 
+  // biome-ignore lint/correctness/noEmptyPattern: Playwright reads a fixture's needs from it
+  faults: async ({}, use) => {
+    const faults = [];
+    await use(faults);
+    expect(faults).toEqual([]);
+  },
+
   /**
    * Opens the page as a new person, in a browser of their own. The test fails if any such page
-   * throws, breaks the content security policy or asks another host for anything.
+   * throws, breaks the content security policy, asks another host for anything or starts a request
+   * while it draws.
    */
-  visit: async ({ browser, server }, use) => {
+  visit: async ({ browser, server, faults }, use) => {
     const contexts = [];
-    const faults = [];
+
     await use(async (address = '', { prepare, ...options } = {}) => {
       const url = new URL(address, server.url);
       const context = await browser.newContext(options);
       contexts.push(context);
+      await context.addInitScript(forbidRequestsWhileDrawing);
       context.on('weberror', (error) => faults.push(error.error().stack));
       context.on('console', (message) => {
         if (/Content Security Policy|attribute/.test(message.text())) faults.push(message.text());
@@ -42,7 +67,6 @@ export const test = base.extend({
       return page;
     });
     for (const context of contexts) await context.close();
-    expect(faults).toEqual([]);
   },
 });
 
