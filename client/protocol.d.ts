@@ -301,6 +301,10 @@ time_control: TimeControl | null, rated: boolean, private: boolean,
  */
 created_at: number,
 /**
+ * Likewise. Left out until the match has ended.
+ */
+ended_at?: number,
+/**
  * The match that this one is a rematch of.
  */
 previous: string | null,
@@ -389,9 +393,18 @@ export type MyMatches = {
  */
 finished?: boolean | null,
 /**
+ * Only those whose seats were both filled, or only the others.
+ */
+started?: boolean | null, order?: Order | null,
+/**
  * The `next` of the page before.
  */
 cursor?: string | null, };
+
+/**
+ * What a list of matches is ordered by, latest first. `ended` lists only finished matches.
+ */
+export type Order = "created" | "ended";
 
 /**
  * How a match ended.
@@ -452,6 +465,10 @@ ply: number, move: Move, };
  * A person, or a program that plays through a socket.
  */
 export type Player = { id: string, name: string,
+/**
+ * The `name` for a page that has other languages, if the server made it up.
+ */
+stock_name?: Sentence,
 /**
  * True for an account, whose name is unique. Left out for a guest, whose name is not.
  */
@@ -663,7 +680,11 @@ export type Seat = 0 | 1;
 /**
  * Who holds a seat: a player, who has an `id`, or a built-in bot, which has a `bot` level.
  */
-export type Seated = { id?: string, name: string, bot?: Level,
+export type Seated = { id?: string, name: string,
+/**
+ * As in a player. A bot has none, since its level names it.
+ */
+stock_name?: Sentence, bot?: Level,
 /**
  * True for an account. A player without it is a guest, and may share any name.
  */

@@ -5,7 +5,7 @@ use std::net::IpAddr;
 use axum::http::{HeaderMap, HeaderName, HeaderValue};
 
 pub use crate::cli::fuzzing::{case_file, match_file};
-use crate::hall::text;
+use crate::players::text;
 use crate::protocol::{AnalyseRequest, Code, Message, Request, parse_body};
 use crate::referee::{Event, Match};
 use crate::store::{Token, encoding, without_secrets};
@@ -69,7 +69,9 @@ pub fn events(mut input: &[u8]) {
         events.push(event);
         input = later;
     }
-    let _ = Match::replay(&events);
+    if let Some(Ok(mut state)) = events.first().map(Match::begin) {
+        let _ = events[1..].iter().try_for_each(|event| state.apply(event));
+    }
 }
 
 /// Nothing that a client writes in `X-Forwarded-For`, one header to a line, changes who it is.

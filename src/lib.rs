@@ -16,16 +16,22 @@ mod cli;
 #[cfg(any(test, fuzzing))]
 #[doc(hidden)]
 pub mod fuzzing;
-mod hall;
+mod lobby;
+mod matches;
 mod metrics;
+mod node;
+mod players;
 mod programs;
 mod protocol;
 mod referee;
 mod remote;
 pub mod rules;
 mod server;
+mod services;
+mod session;
 pub mod solver;
 mod store;
+mod study;
 mod web;
 
 #[doc(hidden)]

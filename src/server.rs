@@ -9,8 +9,10 @@ use std::{fmt, io};
 use ipnet::IpNet;
 use tokio::net::TcpListener;
 
-use crate::hall::{Bus, BusError, BusSettings, Hall, Settings};
 use crate::metrics::Metrics;
+use crate::node::{Bus, BusError, BusSettings};
+use crate::services::{Services, Settings};
+use crate::session::AddressLimits;
 use crate::store::{self, OpenError, Role, Store};
 use crate::web::{self, Proxies, Site};
 
@@ -44,7 +46,7 @@ impl Drop for StopWhenDropped {
     fn drop(&mut self) {
         self.0.draining.cancel();
         self.0.stopping.cancel();
-        self.0.hall.stop();
+        self.0.services.tasks.stop();
     }
 }
 
@@ -151,16 +153,18 @@ impl ServerBuilder {
 
         let metrics = Arc::<Metrics>::default();
         let store = Store::open(&self.database, Role::Server, metrics.clone()).await?;
-        let mut bus = None;
+        let mut bus = Bus::default();
         if let Some(urls) = self.nats {
             let service = store.service_id().await.map_err(Cause::Read)?;
             let settings = BusSettings { urls, root_certificates: self.nats_roots };
-            bus = Some(Bus::connect(&settings, service, metrics.clone()).await?);
+            bus = Bus::connect(&settings, service, metrics.clone()).await?;
         }
         let Self { chat, rate_limits, retention, .. } = self;
         let settings = Settings { chat, rate_limits, retention, build: web::build() };
+        let services = Services::start(store, bus, settings, metrics).await.map_err(Cause::Read)?;
         let site = Arc::new(Site {
-            hall: Hall::open(store, bus, settings, metrics).await.map_err(Cause::Read)?,
+            limits: Arc::new(AddressLimits::new(&services.limiter)),
+            services,
             proxies,
             draining: Default::default(),
             stopping: Default::default(),
@@ -220,16 +224,16 @@ impl Server {
             site.connections.spawn(web::serve(site.clone(), listener, web::metrics_routes(&site)));
         }
         shutdown.await;
-        // Other nodes, if there are any, keep the time.
-        site.hall.halt_clocks();
+        // Nobody can connect to a node that is stopping. Other nodes, if there are any, keep the time.
+        site.services.store.halt_time();
         site.draining.cancel();
-        if site.hall.is_shared() {
+        if site.services.store.is_shared() {
             tokio::time::sleep(DRAIN).await;
         }
         site.stopping.cancel();
         site.connections.close();
         let _ = tokio::time::timeout(LINGER, site.connections.wait()).await;
-        site.hall.close().await;
+        site.services.close().await;
     }
 }
 

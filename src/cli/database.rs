@@ -2,7 +2,7 @@
 
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
-use crate::store::{OpenError, Progress, Role, Store};
+use crate::store::{OnProgress, OpenError, Role, Store};
 
 #[derive(clap::Args)]
 pub(super) struct Database {
@@ -20,7 +20,7 @@ impl Database {
 }
 
 /// Shows on a terminal how far a pass over the whole database is. The bar goes when dropped.
-pub(super) fn progress_bar(doing: &'static str) -> impl Progress {
+pub(super) fn progress_bar(doing: &'static str) -> impl OnProgress {
     let style = ProgressStyle::with_template("{msg} {wide_bar} {percent}% in {elapsed}");
     let bar = ProgressBar::no_length()
         .with_style(style.expect("the template is valid"))

@@ -7,7 +7,7 @@ use anyhow::{Context, bail};
 use rand::distr::{Alphanumeric, SampleString};
 
 use super::database::Database;
-use crate::hall::{find_player, password, text};
+use crate::players::{find_player, password, text};
 use crate::store::{Identity, Store};
 
 /// Reset a password, ban a player or remove a name; running servers follow within a second
@@ -64,6 +64,7 @@ async fn act(store: &Store, action: Action) -> anyhow::Result<String> {
                 who.player
             )
         })?;
+    let name = name.english();
     match action {
         Action::ResetPassword(_) if !account => bail!("{name} is a guest, and has no password"),
         Action::ResetPassword(_) => {
@@ -78,12 +79,12 @@ async fn act(store: &Store, action: Action) -> anyhow::Result<String> {
             Ok(store.set_banned(id, false).await.map(|()| format!("{name} may play again"))?)
         }
         Action::RemoveName(_) => {
-            let naming =
+            let checked =
                 text::name(&format!("Player {}", rand::random_range(10_000_000..100_000_000)))?;
-            if !store.name_player(id, naming.clone(), None).await? {
+            if !store.name_player(id, checked.clone(), None).await? {
                 bail!("the name that was drawn is taken; run the command again");
             }
-            Ok(format!("{name} is now {}", naming.name))
+            Ok(format!("{name} is now {}", checked.name))
         }
     }
 }

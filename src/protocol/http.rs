@@ -14,11 +14,11 @@
 use serde::Deserialize;
 use uuid::Uuid;
 
-use super::{Player, ShownRating};
+use super::{Order, Player, ShownRating};
 use crate::referee::Status;
 use crate::rules::{Game, GameRequest, Kind, Move};
 
-/// Filters for the list of public matches, which is newest first.
+/// Filters for the list of public matches.
 #[derive(Deserialize)]
 pub struct MatchQuery {
     pub status: Option<Status>,
@@ -26,6 +26,9 @@ pub struct MatchQuery {
     pub player: Option<String>,
     /// Only those created with this `group`, private ones too.
     pub group: Option<String>,
+    /// Only those whose seats were both filled, or only the others.
+    pub started: Option<bool>,
+    pub order: Option<Order>,
     pub cursor: Option<String>,
     /// 20 unless given, and at most 100.
     pub limit: Option<u32>,

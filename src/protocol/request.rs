@@ -72,6 +72,16 @@ pub enum Request {
 #[serde(deny_unknown_fields)]
 pub struct Empty {}
 
+/// What a list of matches is ordered by, latest first. `ended` lists only finished matches.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS, schemars::JsonSchema))]
+#[serde(rename_all = "snake_case")]
+pub enum Order {
+    #[default]
+    Created,
+    Ended,
+}
+
 macro_rules! fields {
     ($($item:item)*) => {$(
         #[derive(Deserialize)]
@@ -156,6 +166,9 @@ fields! {
     pub struct MyMatches {
         /// Lists finished matches, in place of the waiting and playing ones.
         pub finished: Option<bool>,
+        /// Only those whose seats were both filled, or only the others.
+        pub started: Option<bool>,
+        pub order: Option<Order>,
         /// The `next` of the page before.
         pub cursor: Option<String>,
     }

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use uuid::Uuid;
 
 use super::is_false;
+use crate::catalogue::Sentence;
 use crate::referee::{Outcome, Reason, Status, TimeControl};
 use crate::rules::{Game, Move, Position, Seat};
 use crate::solver::Level;
@@ -14,6 +15,10 @@ views! {
     pub struct Player {
         pub id: Uuid,
         pub name: Arc<str>,
+        /// The `name` for a page that has other languages, if the server made it up.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        #[cfg_attr(test, ts(optional))]
+        pub stock_name: Option<Sentence>,
         /// True for an account, whose name is unique. Left out for a guest, whose name is not.
         #[serde(default, skip_serializing_if = "is_false")]
         pub account: bool,
@@ -25,6 +30,10 @@ views! {
         #[cfg_attr(test, ts(optional))]
         pub id: Option<Uuid>,
         pub name: Arc<str>,
+        /// As in a player. A bot has none, since its level names it.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        #[cfg_attr(test, ts(optional))]
+        pub stock_name: Option<Sentence>,
         #[serde(default, skip_serializing_if = "Option::is_none")]
         #[cfg_attr(test, ts(optional))]
         pub bot: Option<Level>,
@@ -67,6 +76,10 @@ views! {
         pub private: bool,
         /// Milliseconds since 1970.
         pub created_at: i64,
+        /// Likewise. Left out until the match has ended.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        #[cfg_attr(test, ts(optional))]
+        pub ended_at: Option<i64>,
         /// The match that this one is a rematch of.
         pub previous: Option<Uuid>,
         /// Wins by each seat's player in the earlier matches of this run of rematches.
@@ -134,5 +147,13 @@ views! {
         pub matches: Vec<MatchView>,
         /// The `cursor` of the following page, if there is one.
         pub next: Option<String>,
+    }
+}
+
+impl Presence {
+    /// Those who are present here or there.
+    pub fn and(self, other: Self) -> Self {
+        let seats = [0, 1].map(|seat| self.seats[seat] || other.seats[seat]);
+        Self { seats, spectators: self.spectators + other.spectators }
     }
 }

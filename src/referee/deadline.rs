@@ -43,7 +43,8 @@ impl Match {
             (Status::Playing, Some(clocks)) => clocks,
         };
         let Some(seat) = self.running() else {
-            return abort(Moment::Service(clocks.turn_began + OPENING_MOVE));
+            let at = Moment::Service(clocks.turn_began + OPENING_MOVE);
+            return Some(Deadline { at, outcome: self.setup.origin.no_show() });
         };
         let flag = clocks.flag_falls_at(seat);
         let (at, reason) = match absent_since.map(|since| since.max(clocks.turn_began) + ABSENCE) {

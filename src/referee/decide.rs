@@ -144,7 +144,7 @@ impl Match {
         swap: bool,
         now: Now,
     ) -> Result<Event, Refusal> {
-        if self.setup.seats.iter().all(Option::is_some) {
+        if self.has_started() {
             return Err(Refusal::MatchFull);
         }
         self.require_live(now)?;
@@ -215,7 +215,9 @@ impl Match {
         if self.status() != Status::Finished {
             return Err(Refusal::MatchNotOver);
         }
-        let opponent = self.setup.seats[seat.other().index()].ok_or(Refusal::NoOpponent)?;
+        let opponent = self.setup.seats[seat.other().index()];
+        let opponent =
+            opponent.filter(|_| self.setup.origin.allows_rematch()).ok_or(Refusal::NoOpponent)?;
         Ok(match (self.rematch_offered_by, opponent) {
             _ if self.next.is_some() => None,
             (Some(by), _) if by == seat => None,

@@ -3,7 +3,7 @@
 use serde::Serialize;
 use uuid::Uuid;
 
-use super::{Clocks, Millis, TimeControl};
+use super::{Clocks, Millis, Origin, TimeControl};
 use crate::rules::{Game, Move, Seat};
 use crate::solver::Level;
 
@@ -46,6 +46,7 @@ pub enum Event {
 /// The terms of a match.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Setup {
+    pub origin: Origin,
     pub game: Game,
     pub opening: Vec<Move>,
     pub seats: [Option<Occupant>; 2],
@@ -61,8 +62,9 @@ pub struct Setup {
 
 impl Setup {
     /// An untimed, public, unrated match from the start.
-    pub fn new(game: Game, seats: [Option<Occupant>; 2]) -> Self {
+    pub fn new(origin: Origin, game: Game, seats: [Option<Occupant>; 2]) -> Self {
         Self {
+            origin,
             game,
             opening: Vec::new(),
             seats,

@@ -7,6 +7,7 @@ mod clock;
 mod deadline;
 mod decide;
 mod event;
+mod origin;
 mod rating;
 #[cfg(test)]
 pub mod simulation;
@@ -18,5 +19,6 @@ pub use clock::{BadClock, Clocks, Millis, Now, TimeControl};
 pub use deadline::Moment;
 pub use decide::{BadOpening, Command, Refusal};
 pub use event::{Event, Occupant, Outcome, Reason, Setup};
+pub use origin::Origin;
 pub use rating::{Rating, rate};
 pub use state::{BrokenLog, Match, Status};

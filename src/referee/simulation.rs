@@ -44,6 +44,8 @@ fn random_setup(rng: &mut StdRng) -> Setup {
     seats.rotate_left(rng.random_range(0..2));
     let control = TimeControl::new(rng.random_range(5_000..60_000), rng.random_range(0..2_000));
     let opening = solver::choose(Level::Easy, &game.start(), rng).filter(|_| rng.random());
+    use Origin::*;
+    let origins = [Invitation, AgainstBot, Exhibition, Seek, Rematch];
     Setup {
         opening: opening.into_iter().collect(),
         time_control: control.ok().filter(|_| rng.random()),
@@ -52,7 +54,7 @@ fn random_setup(rng: &mut StdRng) -> Setup {
         group: rng.random::<bool>().then(|| "class".into()),
         previous: rng.random::<bool>().then(|| Uuid::from_u128(rng.random())),
         score: [rng.random_range(0..3), rng.random_range(0..3)],
-        ..Setup::new(game, seats)
+        ..Setup::new(origins[rng.random_range(0..origins.len())], game, seats)
     }
 }
 

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use uuid::Uuid;
 
-use super::{Clocks, Event, Millis, Occupant, Outcome, Setup};
+use super::{Clocks, Event, Millis, Occupant, Origin, Outcome, Setup};
 use crate::rules::{Move, Position, Seat};
 use crate::solver::Level;
 
@@ -62,13 +62,6 @@ impl Match {
         })
     }
 
-    pub fn replay(events: &[Event]) -> Result<Self, BrokenLog> {
-        let (first, rest) = events.split_first().ok_or(BrokenLog(1))?;
-        let mut state = Self::begin(first)?;
-        rest.iter().try_for_each(|event| state.apply(event))?;
-        Ok(state)
-    }
-
     pub fn apply(&mut self, event: &Event) -> Result<(), BrokenLog> {
         let broken = BrokenLog(self.seq + 1);
         match (self.status(), event) {
@@ -104,6 +97,15 @@ impl Match {
             (None, [Some(_), Some(_)]) => Status::Playing,
             (None, _) => Status::Waiting,
         }
+    }
+
+    /// Whether both seats were ever filled.
+    pub fn has_started(&self) -> bool {
+        self.setup.seats.iter().all(Option::is_some)
+    }
+
+    pub fn ended_at(&self) -> Option<Millis> {
+        self.outcome.map(|_| self.active_at)
     }
 
     pub fn ply(&self) -> u32 {
@@ -150,7 +152,7 @@ impl Match {
 
     /// The terms of the rematch of this match, whose id is `id`: the same, with seats swapped.
     pub fn rematch(&self, id: Uuid) -> Setup {
-        let mut setup = Setup { previous: Some(id), ..self.setup.clone() };
+        let mut setup = Setup { origin: Origin::Rematch, previous: Some(id), ..self.setup.clone() };
         if let Some(winner) = self.outcome.and_then(|outcome| outcome.winner) {
             setup.score[winner.index()] += 1;
         }

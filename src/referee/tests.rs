@@ -16,7 +16,7 @@ fn person(number: u128) -> Option<Occupant> {
 }
 
 fn terms() -> Setup {
-    Setup::new(Game::euclid([1_000_000, 1]).unwrap(), [person(1), person(2)])
+    Setup::new(Origin::Seek, Game::euclid([1_000_000, 1]).unwrap(), [person(1), person(2)])
 }
 
 fn begin(setup: Setup) -> Match {
@@ -157,7 +157,16 @@ fn a_rematch_swaps_the_seats_and_carries_the_score() {
     act(&mut state, Command::Rematch { seat, next }, 0).unwrap();
     assert_eq!(state.next, Some(next));
     let again = state.rematch(Uuid::nil());
+    assert_eq!((again.origin, again.previous), (Origin::Rematch, Some(Uuid::nil())));
     assert_eq!((again.seats, again.score), ([bot, person(1)], [2, 3]));
+}
+
+#[test]
+fn the_origin_can_rule_out_a_rematch() {
+    let mut state = begin(Setup { origin: Origin::Exhibition, ..terms() });
+    let (seat, next) = (Some(Seat::First), Uuid::nil());
+    act(&mut state, Command::Resign { seat }, 0).unwrap();
+    assert_eq!(act(&mut state, Command::Rematch { seat, next }, 0), Err(Refusal::NoOpponent));
 }
 
 #[test]

@@ -1,30 +1,67 @@
 //! How events are stored: these types, in the postcard format.
 //!
 //! Postcard records a variant by its position and a field by its order, so a released variant and
-//! all that it contains never change. A new shape is a new variant at the end. The lists of
-//! codes likewise only grow.
+//! all that it contains never change, and the lists of codes only grow. Bytes past an event's last
+//! field are ignored: a later version can put there what an older one may safely miss. Anything
+//! else is a new variant at the end, which makes its match unreadable to older nodes.
 
 use serde::{Deserialize, Serialize};
 use uuid::Uuid;
 
-use super::{Error, Result};
-use crate::referee::{Clocks, Event, Occupant, Outcome, Reason, Setup, TimeControl};
+use crate::referee::{Clocks, Event, Occupant, Origin, Outcome, Reason, Setup, TimeControl};
 use crate::rules::{Game, Kind, Move, Seat};
 use crate::solver::Level;
 
-const LEVELS: [Level; 4] = [Level::Easy, Level::Medium, Level::Hard, Level::Perfect];
-const REASONS: [Reason; 5] =
-    [Reason::LastMove, Reason::Resigned, Reason::Timeout, Reason::Abandoned, Reason::Aborted];
+/// Why a match cannot be read.
+#[derive(Debug, thiserror::Error)]
+#[error("{0}")]
+pub struct Damage(pub String);
+
+type Result<T> = std::result::Result<T, Damage>;
+
+trait Coded: Sized {
+    fn code(self) -> u8;
+    fn from_code(code: u8) -> Result<Self>;
+}
+
+/// A variant without a code does not compile.
+macro_rules! codes {
+    ($($type:ident { $($variant:ident = $code:literal),* })*) => {$(
+        impl Coded for $type {
+            fn code(self) -> u8 {
+                match self {
+                    $(Self::$variant => $code),*
+                }
+            }
+
+            fn from_code(code: u8) -> Result<Self> {
+                match code {
+                    $($code => Ok(Self::$variant),)*
+                    _ => Err(damaged(format!("unknown {} {code}", stringify!($type)))),
+                }
+            }
+        }
+    )*};
+}
+
+codes! {
+    Seat { First = 0, Second = 1 }
+    Level { Easy = 0, Medium = 1, Hard = 2, Perfect = 3 }
+    Reason { LastMove = 0, Resigned = 1, Timeout = 2, Abandoned = 3, Aborted = 4 }
+    Origin { Invitation = 0, AgainstBot = 1, Exhibition = 2, Seek = 3, Rematch = 4 }
+}
 
 #[derive(Serialize, Deserialize)]
 enum Stored {
-    Created(Box<Terms>, Option<Times>, i64),
+    /// Only version 0.1.0 wrote this.
+    CreatedWithoutOrigin(Box<Terms>, Option<Times>, i64),
     Seated([Holder; 2], Option<Times>, i64),
     Moved(u64, Option<Times>, Option<Ending>, i64),
     Ended(Ending, Option<Times>, i64),
     RematchOffered(u8),
     RematchDeclined,
     RematchAgreed(u8, [u8; 16]),
+    Created(u8, Box<Terms>, Option<Times>, i64),
 }
 
 #[derive(Serialize, Deserialize)]
@@ -57,12 +94,10 @@ pub fn encode(event: &Event) -> Vec<u8> {
     let times = |clocks: Option<Clocks>| {
         clocks.map(|clocks| (clocks.remaining, clocks.turn_began, clocks.allowance, clocks.grace))
     };
-    let ending = |outcome: Outcome| {
-        (outcome.winner.map(|seat| code(&Seat::BOTH, seat)), code(&REASONS, outcome.reason))
-    };
+    let ending = |outcome: Outcome| (outcome.winner.map(Seat::code), outcome.reason.code());
     let stored = match *event {
         Event::Created { ref setup, clocks, at } => {
-            Stored::Created(Box::new(Terms::of(setup)), times(clocks), at)
+            Stored::Created(setup.origin.code(), Box::new(Terms::of(setup)), times(clocks), at)
         }
         Event::Seated { seats, clocks, at } => {
             Stored::Seated(seats.map(Holder::of), times(clocks), at)
@@ -71,10 +106,10 @@ pub fn encode(event: &Event) -> Vec<u8> {
             Stored::Moved(made.number(), times(clocks), outcome.map(ending), at)
         }
         Event::Ended { outcome, clocks, at } => Stored::Ended(ending(outcome), times(clocks), at),
-        Event::RematchOffered { by } => Stored::RematchOffered(code(&Seat::BOTH, by)),
+        Event::RematchOffered { by } => Stored::RematchOffered(by.code()),
         Event::RematchDeclined => Stored::RematchDeclined,
         Event::RematchAgreed { offered_by, next } => {
-            Stored::RematchAgreed(code(&Seat::BOTH, offered_by), next.into_bytes())
+            Stored::RematchAgreed(offered_by.code(), next.into_bytes())
         }
     };
     postcard::to_allocvec(&stored).expect("every length is known")
@@ -91,13 +126,18 @@ pub fn decode(body: &[u8], kind: Option<Kind>) -> Result<Event> {
             grace,
         })
     };
-    let seat = |seat| lookup(&Seat::BOTH, seat);
+    let seat = Seat::from_code;
     let outcome = |(winner, reason): Ending| -> Result<Outcome> {
-        Ok(Outcome { winner: winner.map(seat).transpose()?, reason: lookup(&REASONS, reason)? })
+        Ok(Outcome { winner: winner.map(seat).transpose()?, reason: Reason::from_code(reason)? })
     };
     Ok(match stored {
-        Stored::Created(terms, times, at) => {
-            Event::Created { setup: Box::new(terms.read()?), clocks: clocks(times), at }
+        Stored::CreatedWithoutOrigin(terms, times, at) => {
+            let origin = terms.evident_origin();
+            Event::Created { setup: Box::new(terms.read(origin)?), clocks: clocks(times), at }
+        }
+        Stored::Created(origin, terms, times, at) => {
+            let origin = Origin::from_code(origin)?;
+            Event::Created { setup: Box::new(terms.read(origin)?), clocks: clocks(times), at }
         }
         Stored::Seated([first, second], times, at) => {
             Event::Seated { seats: [first.read()?, second.read()?], clocks: clocks(times), at }
@@ -135,10 +175,23 @@ impl Terms {
         }
     }
 
-    fn read(self) -> Result<Setup> {
+    /// Version 0.1.0 had only these origins, and each left its mark on the terms.
+    fn evident_origin(&self) -> Origin {
+        use Holder::Bot;
+        match self.seats {
+            _ if self.previous.is_some() => Origin::Rematch,
+            [Some(Bot(_)), Some(Bot(_))] => Origin::Exhibition,
+            [Some(Bot(_)), _] | [_, Some(Bot(_))] => Origin::AgainstBot,
+            [Some(_), Some(_)] => Origin::Seek,
+            _ => Origin::Invitation,
+        }
+    }
+
+    fn read(self, origin: Origin) -> Result<Setup> {
         let kind = Kind::from_code(self.kind).ok_or_else(|| damaged("unknown game"))?;
         let [first, second] = self.seats.map(|seat| seat.map(Holder::read).transpose());
         Ok(Setup {
+            origin,
             game: Game::from_numbers(kind, self.sizes).map_err(damaged)?,
             opening: self.opening.iter().map(|&number| Move::from_number(kind, number)).collect(),
             seats: [first?, second?],
@@ -158,7 +211,7 @@ impl Holder {
         match occupant {
             Occupant::Player { id, engine: false } => Self::Person(id.into_bytes()),
             Occupant::Player { id, engine: true } => Self::Engine(id.into_bytes()),
-            Occupant::Bot(level) => Self::Bot(code(&LEVELS, level)),
+            Occupant::Bot(level) => Self::Bot(level.code()),
         }
     }
 
@@ -166,19 +219,11 @@ impl Holder {
         Ok(match self {
             Self::Person(id) => Occupant::Player { id: Uuid::from_bytes(id), engine: false },
             Self::Engine(id) => Occupant::Player { id: Uuid::from_bytes(id), engine: true },
-            Self::Bot(level) => Occupant::Bot(lookup(&LEVELS, level)?),
+            Self::Bot(level) => Occupant::Bot(Level::from_code(level)?),
         })
     }
 }
 
-fn code<T: PartialEq>(list: &[T], value: T) -> u8 {
-    list.iter().position(|listed| *listed == value).expect("every value has a code") as u8
-}
-
-fn lookup<T: Copy>(list: &[T], code: u8) -> Result<T> {
-    list.get(usize::from(code)).copied().ok_or_else(|| damaged(format!("unknown code {code}")))
-}
-
-fn damaged(cause: impl std::fmt::Display) -> Error {
-    Error::Damaged(format!("an event cannot be read: {cause}"))
+fn damaged(cause: impl std::fmt::Display) -> Damage {
+    Damage(cause.to_string())
 }

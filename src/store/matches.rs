@@ -1,12 +1,13 @@
-//! Storing and loading one match's events, with the rows that are derived from them.
+//! A match's log: beginning it, adding to it and reading it.
 
 use uuid::Uuid;
 
-use super::encoding::{decode, encode};
+use super::encoding::{Damage, decode, encode};
+use super::engine::{Db, Lane, Row, params};
 use super::people::{self, People};
-use super::sql::{Db, Turn, params};
-use super::{Lane, Result, Store, ratings};
-use crate::referee::{BadOpening, Event, Match, Moment, Now, Setup, Status};
+use super::summaries::{self, Quota, Stage};
+use super::{Result, Store, ending};
+use crate::referee::{BadOpening, Event, Match, Now, Setup};
 use crate::rules::Kind;
 
 /// A stored match, and who is in it.
@@ -33,16 +34,8 @@ impl NewMatch {
     }
 }
 
-/// A limit on creating matches, checked in the same transaction.
-#[derive(Clone, Copy)]
-pub enum Quota {
-    Waiting { player: Uuid, most: u32 },
-    Unfinished { player: Uuid, most: u32 },
-    Exhibitions { most: u32 },
-}
-
 #[derive(Debug, PartialEq, Eq)]
-pub enum Creation {
+pub enum Created {
     Stored,
     /// The player has used this key before.
     Existing(Uuid),
@@ -51,10 +44,17 @@ pub enum Creation {
 
 #[derive(Debug, PartialEq)]
 pub enum Appended {
-    /// With the players' new standings, if the event changed ratings.
+    /// With the players' new ratings, if the event changed them.
     Stored(Option<Box<People>>),
     /// Another event has this `seq`, and nothing was changed.
     Beaten,
+}
+
+/// The end of a log.
+pub struct Tail {
+    pub events: Vec<Event>,
+    /// Given if the events change who the players are, or how they are rated.
+    pub people: Option<People>,
 }
 
 impl Store {
@@ -64,25 +64,25 @@ impl Store {
         new: NewMatch,
         key: Option<(Uuid, &str)>,
         quota: Option<Quota>,
-    ) -> Result<Creation> {
+    ) -> Result<Created> {
         let lane = match quota {
             Some(Quota::Exhibitions { .. }) => Lane::Alone,
             _ => Lane::Shared(key.map_or(new.id, |(creator, _)| creator)),
         };
         let key = key.map(|(creator, key)| [creator.as_bytes(), key.as_bytes()].concat());
         self.write(lane, move |db: Db| async move {
-            if !is_full(&db, quota).await? && insert(&db, new, key.clone()).await? {
-                return Ok(Creation::Stored);
+            if !summaries::is_full(&db, quota).await? && insert(&db, new, key.clone()).await? {
+                return Ok(Created::Stored);
             }
-            let sql = "SELECT id FROM matches WHERE creation_key = ?1";
-            let existing = db.first(sql, params![key]).await?;
-            Ok(existing.map_or(Creation::OverQuota, |(id,)| Creation::Existing(id)))
+            Ok(summaries::find_by_key(&db, key)
+                .await?
+                .map_or(Created::OverQuota, Created::Existing))
         })
         .await
     }
 
-    /// Stores the event that follows `before`, together with all that it causes: the match's row,
-    /// ratings, and `rematch`, the match that it agrees on.
+    /// Stores the event that follows `before`, together with all that it causes: the summary, what
+    /// follows from an ending, and `rematch`, the match that it agrees on.
     pub async fn append(
         &self,
         id: Uuid,
@@ -91,7 +91,7 @@ impl Store {
         rematch: Option<Box<NewMatch>>,
     ) -> Result<Appended> {
         let (seq, body) = (before.seq + 1, encode(event));
-        // Such a move can only put the expiry off, so the row's due time stays early enough.
+        // Such a move can only put the expiry off, so the summary's due time stays early enough.
         let is_plain_move = matches!(event, Event::Moved { clocks: None, outcome: None, .. });
         if is_plain_move && before.bots() == 0 {
             return (self.write(Lane::Shared(id), move |db: Db| async move {
@@ -102,126 +102,57 @@ impl Store {
         }
         let mut after = Box::new(before.clone());
         after.apply(event)?;
-        let (was, were_seated) = (before.status(), before.players());
-        let rates = after.setup.rated && was == Status::Playing && after.outcome.is_some();
-        let lane = if rates { Lane::Alone } else { Lane::Shared(id) };
+        let (was, were_seated) = (Stage::of(before), before.players());
+        let ends = before.outcome.is_none() && after.outcome.is_some();
+        let lane =
+            if ends && ending::reaches_others(&after) { Lane::Alone } else { Lane::Shared(id) };
         self.write(lane, move |db: Db| async move {
             if !insert_event(&db, id, seq, body).await? {
                 return Ok(Appended::Beaten);
             }
-            update_rows(&db, id, was, were_seated, &after).await?;
+            summaries::update(&db, id, was, were_seated, &after).await?;
             if let Some(rematch) = rematch {
                 insert(&db, *rematch, None).await?;
             }
-            if !rates {
-                return Ok(Appended::Stored(None));
-            }
-            ratings::apply(&db, id, &after).await?;
-            Ok(Appended::Stored(Some(Box::new(people::load(&db, id, &after).await?))))
+            Ok(Appended::Stored(if ends {
+                ending::follow_up(&db, id, &after).await?
+            } else {
+                None
+            }))
         })
         .await
     }
 
     pub async fn load(&self, id: Uuid) -> Result<Option<Record>> {
-        self.read(move |db: Db| async move { load(&db, id).await }).await
+        let loaded = self.read(move |db: Db| async move { load(&db, id).await }).await?;
+        loaded.transpose().map_err(|damage| self.unreadable.note(id, damage))
     }
 
-    /// The events that `state` lacks.
-    pub async fn tail(&self, id: Uuid, state: &Match) -> Result<Vec<Event>> {
-        let (seq, kind) = (state.seq, Some(state.setup.game.kind()));
-        self.read(move |db: Db| async move { events_after(&db, id, seq, kind).await }).await
+    /// The events that `before` lacks.
+    pub async fn tail(&self, id: Uuid, before: &Match) -> Result<Tail> {
+        let seq = before.seq;
+        let rows = self.read(move |db: Db| async move { rows_after(&db, id, seq).await }).await?;
+        let mut after = before.clone();
+        let events =
+            follow(&mut after, &rows).map_err(|damage| self.unreadable.note(id, damage))?;
+        let rated = after.setup.rated && after.outcome != before.outcome;
+        if rated || after.players() != before.players() {
+            return Ok(Tail { events, people: Some(self.people(id, &after).await?) });
+        }
+        Ok(Tail { events, people: None })
     }
 
     /// Resolves once this node's earlier writes have either landed or failed.
     pub async fn settle(&self) -> Result<()> {
         self.write(Lane::Shared(Uuid::max()), |_| async { Ok(()) }).await
     }
-
-    /// Puts a match's due time off, unless an event later than `seq` has set it since.
-    pub async fn postpone(&self, id: Uuid, seq: u32, due: Option<Moment>) -> Result<()> {
-        let (wall, service) = due_columns(due);
-        self.write(Lane::Single, move |db: Db| async move {
-            let sql =
-                "UPDATE matches SET due_wall = ?3, due_service = ?4 WHERE id = ?1 AND seq <= ?2";
-            db.execute(sql, params![id, seq, wall, service]).await.map(drop)
-        })
-        .await
-    }
-
-    /// Matches whose due time is before `by`, the most overdue first.
-    pub async fn overdue(&self, by: Now) -> Result<Vec<Uuid>> {
-        self.read(move |db: Db| async move {
-            let sql = "
-                SELECT id FROM (SELECT id FROM matches WHERE due_service < ?1
-                                ORDER BY due_service LIMIT 500) AS timed
-                UNION ALL
-                SELECT id FROM (SELECT id FROM matches WHERE due_wall < ?2
-                                ORDER BY due_wall LIMIT 200) AS untimed";
-            let rows = db.rows(sql, params![by.service, by.wall]).await?;
-            Ok(rows.into_iter().map(|(id,)| id).collect())
-        })
-        .await
-    }
 }
 
-pub(super) fn status_code(status: Status) -> u32 {
-    match status {
-        Status::Waiting => 0,
-        Status::Playing => 1,
-        Status::Finished => 2,
-    }
-}
-
-fn due_columns(due: Option<Moment>) -> (Option<i64>, Option<i64>) {
-    match due {
-        Some(Moment::Wall(at)) => (Some(at), None),
-        Some(Moment::Service(at)) => (None, Some(at)),
-        None => (None, None),
-    }
-}
-
-async fn is_full(db: &Db, quota: Option<Quota>) -> Result<bool> {
-    let ((count,), most): ((u32,), _) = match quota {
-        None => return Ok(false),
-        Some(Quota::Waiting { player, most }) => {
-            // Only the newest are looked at, since every other write waits for this one.
-            let sql = "SELECT count(*) FROM (SELECT match_id FROM seats
-                           WHERE player = ?1 AND finished = 0 ORDER BY match_id DESC LIMIT 1000
-                       ) AS own CROSS JOIN matches WHERE id = match_id AND status = 0";
-            (db.one(sql, params![player]).await?, most)
-        }
-        Some(Quota::Unfinished { player, most }) => {
-            let sql = "SELECT count(*) FROM (SELECT 1 FROM seats
-                           WHERE player = ?1 AND finished = 0 LIMIT ?2) AS own";
-            (db.one(sql, params![player, most]).await?, most)
-        }
-        Some(Quota::Exhibitions { most }) => {
-            db.take(Turn::Exhibitions).await?;
-            let sql = "SELECT count(*) FROM matches WHERE exhibition = 1 AND status = 1";
-            (db.one(sql, &[]).await?, most)
-        }
-    };
-    Ok(count >= most)
-}
-
-/// False if the key has been used.
+/// Every match is stored by this. False if the key has been used.
 pub(super) async fn insert(db: &Db, new: NewMatch, key: Option<Vec<u8>>) -> Result<bool> {
     let NewMatch { id, state, first_event } = new;
-    let (wall, service) = due_columns(state.due(0));
-    let (status, listed) = (status_code(state.status()), !state.setup.private);
-    let group = state.setup.group.clone().map(String::into_bytes);
-    let sql = "INSERT INTO matches (id, status, listed, exhibition, seq, due_wall, due_service,
-                                    group_label, creation_key)
-               VALUES (?1, ?2, ?3, ?4, 1, ?5, ?6, ?7, ?8) ON CONFLICT DO NOTHING";
-    let row = params![id, status, listed, state.bots() == 2, wall, service, group, key];
-    if db.execute(sql, row).await? == 0 {
-        return Ok(false);
-    }
-    insert_event(db, id, 1, first_event).await?;
-    for player in state.players().into_iter().flatten() {
-        insert_seat(db, player, id).await?;
-    }
-    Ok(true)
+    Ok(summaries::insert(db, id, &state, key).await?
+        && insert_event(db, id, 1, first_event).await?)
 }
 
 async fn insert_event(db: &Db, id: Uuid, seq: u32, body: Vec<u8>) -> Result<bool> {
@@ -229,59 +160,41 @@ async fn insert_event(db: &Db, id: Uuid, seq: u32, body: Vec<u8>) -> Result<bool
     Ok(db.execute(sql, params![id, seq, body]).await? == 1)
 }
 
-async fn insert_seat(db: &Db, player: Uuid, id: Uuid) -> Result<()> {
-    let sql = "INSERT INTO seats (player, finished, match_id) VALUES (?1, 0, ?2)";
-    db.execute(sql, params![player, id]).await.map(drop)
-}
-
-async fn update_rows(
-    db: &Db,
-    id: Uuid,
-    was: Status,
-    were_seated: [Option<Uuid>; 2],
-    after: &Match,
-) -> Result<()> {
-    if was == Status::Finished {
-        return Ok(());
-    }
-    let (wall, service) = due_columns(after.due(0));
-    if after.status() == was {
-        // Naming the status would have SQLite rewrite its indexes.
-        let sql = "UPDATE matches SET seq = ?2, due_wall = ?3, due_service = ?4 WHERE id = ?1";
-        return db.execute(sql, params![id, after.seq, wall, service]).await.map(drop);
-    }
-    let sql =
-        "UPDATE matches SET seq = ?2, due_wall = ?3, due_service = ?4, status = ?5 WHERE id = ?1";
-    db.execute(sql, params![id, after.seq, wall, service, status_code(after.status())]).await?;
-    for player in after.players().into_iter().flatten() {
-        if after.status() == Status::Finished {
-            let sql = "UPDATE seats SET finished = 1 WHERE player = ?1 AND finished = 0 AND match_id = ?2";
-            db.execute(sql, params![player, id]).await?;
-        } else if !were_seated.contains(&Some(player)) {
-            insert_seat(db, player, id).await?;
-        }
-    }
-    Ok(())
-}
-
-pub(super) async fn load(db: &Db, id: Uuid) -> Result<Option<Record>> {
-    let events = events_after(db, id, 0, None).await?;
-    if events.is_empty() {
+/// Damage is not the job's error, which would fail all else that the job has read.
+pub(super) async fn load(db: &Db, id: Uuid) -> Result<Option<Result<Record, Damage>>> {
+    let rows = rows_after(db, id, 0).await?;
+    if rows.is_empty() && !summaries::exists(db, id).await? {
         return Ok(None);
     }
-    let state = Match::replay(&events)?;
-    Ok(Some(Record { id, people: people::load(db, id, &state).await?, state }))
+    Ok(Some(match replay(&rows) {
+        Ok(state) => Ok(Record { id, people: people::load(db, id, &state).await?, state }),
+        Err(damage) => Err(damage),
+    }))
 }
 
-async fn events_after(db: &Db, id: Uuid, seq: u32, mut kind: Option<Kind>) -> Result<Vec<Event>> {
-    let sql = "SELECT body FROM events WHERE match_id = ?1 AND seq > ?2 ORDER BY seq";
-    let bodies: Vec<(Vec<u8>,)> = db.rows(sql, params![id, seq]).await?;
-    let read = |(body,): (Vec<u8>,)| {
-        let event = decode(&body, kind)?;
-        if let Event::Created { setup, .. } = &event {
-            kind = Some(setup.game.kind());
-        }
-        Ok(event)
+async fn rows_after(db: &Db, id: Uuid, seq: u32) -> Result<Vec<Row>> {
+    let sql = "SELECT seq, body FROM events WHERE match_id = ?1 AND seq > ?2 ORDER BY seq";
+    db.rows(sql, params![id, seq]).await
+}
+
+fn replay(rows: &[Row]) -> Result<Match, Damage> {
+    let first = read(rows.first(), 1, None)?;
+    let mut state = Match::begin(&first).map_err(|broken| Damage(broken.to_string()))?;
+    follow(&mut state, &rows[1..]).map(|_| state)
+}
+
+/// Applies the rows that come after `state`, and returns their events.
+fn follow(state: &mut Match, rows: &[Row]) -> Result<Vec<Event>, Damage> {
+    let step = |row| {
+        let event = read(Some(row), state.seq + 1, Some(state.setup.game.kind()))?;
+        state.apply(&event).map(|()| event).map_err(|broken| Damage(broken.to_string()))
     };
-    bodies.into_iter().map(read).collect()
+    rows.iter().map(step).collect()
+}
+
+fn read(row: Option<&Row>, seq: u32, kind: Option<Kind>) -> Result<Event, Damage> {
+    let row = row.filter(|row| row.get("seq").is_ok_and(|own: u32| own == seq));
+    let body = row.and_then(|row| row.get::<Vec<u8>>("body").ok());
+    let body = body.ok_or_else(|| Damage(format!("event {seq} is missing")))?;
+    decode(&body, kind).map_err(|cause| Damage(format!("event {seq} cannot be decoded: {cause}")))
 }

@@ -2,9 +2,9 @@
 
 use uuid::Uuid;
 
+use super::engine::{Db, Lane, params};
 use super::matches;
-use super::sql::{Db, params};
-use super::{Lane, Result, Store};
+use super::{Result, Store};
 use crate::referee::Millis;
 
 /// Rows examined in one transaction, so that moves never queue behind a long one.
@@ -14,17 +14,18 @@ impl Store {
     /// Deletes guests unseen since `cutoff` who have no unfinished match, and exhibitions from
     /// before it. Returns how many guests went.
     pub async fn prune(&self, cutoff: Millis) -> Result<u64> {
-        let cutoff = cutoff.saturating_sub(super::accounts::SEEN_WITHIN);
+        let cutoff = cutoff.saturating_sub(super::players::SEEN_WITHIN);
         // Ids sort by age, so nobody from here on can have been away long enough.
         let newest = Uuid::from_u128((cutoff.max(0) as u128) << 80);
         let (mut cursor, mut pruned) = (Uuid::nil(), 0);
         loop {
             let page = self.read(move |db: Db| async move {
-                let sql = "SELECT id, account IS NULL AND banned = 0 AND seen_at < ?3 FROM players
-                           WHERE id > ?1 AND id < ?2 ORDER BY id LIMIT ?4";
-                db.rows::<(Uuid, bool)>(sql, params![cursor, newest, cutoff, STRIDE]).await
+                let sql = "SELECT id, account IS NULL AND banned = 0 AND seen_at < ?3 AS is_stale
+                           FROM players WHERE id > ?1 AND id < ?2 ORDER BY id LIMIT ?4";
+                let rows = db.rows(sql, params![cursor, newest, cutoff, STRIDE]).await?;
+                rows.iter().map(|row| Ok((row.get("id")?, row.get("is_stale")?))).collect()
             });
-            let page = page.await?;
+            let page: Vec<(Uuid, bool)> = page.await?;
             let Some(&(last, _)) = page.last() else { break };
             cursor = last;
             for (guest, _) in page.into_iter().filter(|&(_, stale)| stale) {
@@ -52,20 +53,22 @@ async fn prune_guest(db: Db, guest: Uuid, cutoff: Millis) -> Result<Step> {
     // Checks again, and locks the guest against coming back half deleted.
     let sql =
         "UPDATE players SET banned = banned WHERE id = ?1 AND account IS NULL AND seen_at < ?2
-               AND NOT EXISTS (SELECT 1 FROM seats WHERE player = ?1 AND finished = 0)";
+               AND NOT EXISTS (SELECT 1 FROM seats WHERE player = ?1 AND status NOT IN (2, 3))";
     if db.execute(sql, params![guest, cutoff]).await? == 0 {
         return Ok(Step::Kept);
     }
-    let sql = "SELECT match_id FROM seats WHERE player = ?1 AND finished = 1 LIMIT ?2";
-    let played: Vec<(Uuid,)> = db.rows(sql, params![guest, STRIDE]).await?;
-    for &(id,) in &played {
+    let sql = "SELECT match_id FROM seats WHERE player = ?1 AND status IN (2, 3) LIMIT ?2";
+    let played: Vec<Uuid> = db.column(sql, params![guest, STRIDE]).await?;
+    for &id in &played {
         // Locks the match too, in case another node is pruning the opponent.
         db.execute("UPDATE matches SET seq = seq WHERE id = ?1", params![id]).await?;
-        let seat = "FROM seats WHERE player = ?1 AND finished = 1 AND match_id = ?2";
+        let seat = "FROM seats WHERE player = ?1 AND listed IN (0, 1) AND status IN (2, 3)
+                    AND match_id = ?2";
         db.execute(&format!("DELETE {seat}"), params![guest, id]).await?;
-        let players = matches::load(&db, id).await?.map(|record| record.state.players());
-        let opponent = players.into_iter().flatten().flatten().find(|&player| player != guest);
-        if db.first::<(i64,)>(&format!("SELECT 1 {seat}"), params![opponent, id]).await?.is_none() {
+        // A match that cannot be read stays, since there is no telling who else played it.
+        let Some(Ok(record)) = matches::load(&db, id).await? else { continue };
+        let opponent = record.state.players().into_iter().flatten().find(|&other| other != guest);
+        if db.first(&format!("SELECT 1 {seat}"), params![opponent, id]).await?.is_none() {
             delete_match(&db, id).await?;
         }
     }
@@ -80,8 +83,8 @@ async fn prune_guest(db: Db, guest: Uuid, cutoff: Millis) -> Result<Step> {
 /// True if there may be more.
 async fn prune_exhibitions(db: Db, before: Uuid) -> Result<bool> {
     let sql = "SELECT id FROM matches WHERE exhibition = 1 AND status = 2 AND id < ?1 LIMIT ?2";
-    let old: Vec<(Uuid,)> = db.rows(sql, params![before, STRIDE]).await?;
-    for &(id,) in &old {
+    let old: Vec<Uuid> = db.column(sql, params![before, STRIDE]).await?;
+    for &id in &old {
         delete_match(&db, id).await?;
     }
     Ok(!old.is_empty())

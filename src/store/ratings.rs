@@ -2,77 +2,74 @@
 
 use uuid::Uuid;
 
-use super::sql::{Db, params};
-use super::{Result, Standing, Store};
-use crate::referee::{Match, Millis, Rating, rate};
+use super::engine::{Db, Row, params};
+use super::{Result, Store};
+use crate::protocol::{GameRating, Leader, Player, RatingPoint, ShownRating};
+use crate::referee::{Match, Rating, rate};
 use crate::rules::Kind;
 
-/// A player's record in one game.
-pub struct Career {
-    pub kind: Kind,
-    pub rating: Rating,
-    /// The latest matches, oldest first: each id unless it is private, its time, and the rating
-    /// after it.
-    pub history: Vec<(Option<Uuid>, Millis, i32)>,
-}
-
-pub struct Ranked {
-    pub player: Uuid,
-    pub name: String,
-    pub standing: Standing,
-    pub matches: u32,
-}
-
-impl From<Rating> for Standing {
+impl From<Rating> for ShownRating {
     fn from(rating: Rating) -> Self {
         Self { value: rating.rounded(), provisional: rating.is_provisional() }
     }
 }
 
 impl Store {
-    pub async fn careers(&self, player: Uuid) -> Result<Vec<Career>> {
+    /// One for each game that the player has played rated.
+    pub async fn ratings(&self, player: Uuid) -> Result<Vec<GameRating>> {
+        let sql = "SELECT (SELECT id FROM matches WHERE id = match_id AND listed = 1) AS id,
+                          at, new_value FROM rating_changes
+                   WHERE player = ?1 AND kind = ?2 ORDER BY number DESC LIMIT 200";
+        let point = |row: &Row| {
+            Ok(RatingPoint { id: row.get("id")?, at: row.get("at")?, value: row.get("new_value")? })
+        };
         self.browse(move |db: Db| async move {
-            let mut careers = Vec::new();
+            let mut ratings = Vec::new();
             for &kind in Kind::ALL {
-                let sql = "SELECT (SELECT id FROM matches WHERE id = match_id AND listed = 1),
-                                  at, new_value FROM rating_changes
-                           WHERE player = ?1 AND kind = ?2 ORDER BY number DESC LIMIT 200";
                 let rating = current(&db, player, kind).await?;
                 if rating.matches > 0 {
-                    let mut history = db.rows(sql, params![player, kind]).await?;
-                    history.reverse();
-                    careers.push(Career { kind, rating, history });
+                    let rows = db.rows(sql, params![player, kind]).await?;
+                    let history = rows.iter().rev().map(point).collect::<Result<_>>()?;
+                    let matches = rating.matches;
+                    ratings.push(GameRating { kind, rating: rating.into(), matches, history });
                 }
             }
-            Ok(careers)
+            Ok(ratings)
         })
         .await
     }
 
-    pub async fn leaderboard(&self, kind: Kind) -> Result<Vec<Ranked>> {
-        self.browse(move |db: Db| async move {
-            let sql =
-                "SELECT player, name, value, provisional, matches FROM ratings CROSS JOIN players
-                       WHERE kind = ?1 AND id = player AND banned = 0 AND account IS NOT NULL
-                       AND matches > 0 ORDER BY provisional, value DESC LIMIT 50";
-            let rows: Vec<(Uuid, String, f64, bool, u32)> = db.rows(sql, params![kind]).await?;
-            let ranked = rows.into_iter().map(|(player, name, value, provisional, matches)| {
-                let standing = Standing { value: value.round() as i32, provisional };
-                Ranked { player, name, standing, matches }
-            });
-            Ok(ranked.collect())
-        })
-        .await
+    pub async fn leaderboard(&self, kind: Kind) -> Result<Vec<Leader>> {
+        let sql = "SELECT id, name, value, provisional, matches FROM ratings CROSS JOIN players
+                   WHERE kind = ?1 AND id = player AND banned = 0 AND account IS NOT NULL
+                   AND matches > 0 ORDER BY provisional, value DESC LIMIT 50";
+        let rows = self.browse(move |db: Db| async move { db.rows(sql, params![kind]).await });
+        let leader = |row: &Row| {
+            let (id, name) = (row.get("id")?, row.get::<String>("name")?.into());
+            let value = row.get::<f64>("value")?.round() as i32;
+            Ok(Leader {
+                player: Player { id, name, stock_name: None, account: true },
+                rating: ShownRating { value, provisional: row.get("provisional")? },
+                matches: row.get("matches")?,
+            })
+        };
+        rows.await?.iter().map(leader).collect()
     }
 }
 
 pub(super) async fn current(db: &Db, player: Uuid, kind: Kind) -> Result<Rating> {
     let sql = "SELECT value, deviation, volatility, matches, played_at FROM ratings
                WHERE player = ?1 AND kind = ?2";
-    let row = db.first(sql, params![player, kind]).await?;
-    Ok(row.map_or_else(Rating::default, |(value, deviation, volatility, matches, played_at)| {
-        Rating { value, deviation, volatility, matches, played_at }
-    }))
+    let Some(row) = db.first(sql, params![player, kind]).await? else {
+        return Ok(Rating::default());
+    };
+    Ok(Rating {
+        value: row.get("value")?,
+        deviation: row.get("deviation")?,
+        volatility: row.get("volatility")?,
+        matches: row.get("matches")?,
+        played_at: row.get("played_at")?,
+    })
 }
 
 /// Rates a match, in the transaction that stores its result.
@@ -88,7 +85,7 @@ pub(super) async fn apply(db: &Db, id: Uuid, state: &Match) -> Result<()> {
         accounts.extend((db.execute(sql, params![player]).await? == 1).then_some(player));
     }
     let kind = state.setup.game.kind();
-    let (now,) = db.one("SELECT now_ms()", &[]).await?;
+    let now = db.value("SELECT now_ms()", &[]).await?;
     let before = [current(db, first, kind).await?, current(db, second, kind).await?];
     let after = rate(before, winner, now);
     for (seat, player) in [first, second].into_iter().enumerate() {
@@ -114,7 +111,7 @@ async fn save(db: &Db, player: Uuid, kind: Kind, id: Uuid, old: Rating, new: Rat
     let sql = "INSERT INTO rating_changes (player, kind, match_id, number, old_value,
                                            old_provisional, new_value, at)
                VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8)";
-    let (old, new) = (Standing::from(old), new.rounded());
+    let (old, new) = (ShownRating::from(old), new.rounded());
     let row = params![player, kind, id, matches, old.value, old.provisional, new, played_at];
     db.execute(sql, row).await.map(drop)
 }

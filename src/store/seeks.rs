@@ -3,24 +3,24 @@
 use uuid::Uuid;
 
 use super::cluster::LEASE;
+use super::engine::{Db, Lane, Lock, Row, params};
 use super::matches::{self, NewMatch};
-use super::sql::{Db, Turn, params};
-use super::{Lane, Result, Store};
+use super::{Result, Store};
 use crate::referee::TimeControl;
 use crate::rules::Kind;
 
-/// What a seeker wants. Two seekers fit when their wishes are equal.
+/// What a seeker wants. Two seekers fit when their terms are equal.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Wish {
+pub struct SeekTerms {
     pub kind: Kind,
     pub clock: Option<TimeControl>,
     pub rated: bool,
     pub engine: bool,
 }
 
-/// People with the same wish.
-pub struct Pool {
-    pub wish: Wish,
+/// The players who seek on the same terms.
+pub struct Seekers {
+    pub terms: SeekTerms,
     pub players: u32,
 }
 
@@ -32,38 +32,38 @@ pub struct SeekRow {
 }
 
 /// Seeks whose sockets are believed open, given this node as `?1` and the lease as `?2`.
-const STANDING: &str = "FROM seeks WHERE match_id IS NULL
+const OPEN: &str = "FROM seeks WHERE match_id IS NULL
     AND (node = ?1 OR node IN (SELECT id FROM nodes WHERE renewed_at > now_ms() - ?2))";
 
 impl Store {
     /// Replaces the player's seek. If another fits, takes the oldest such, stores the match that
     /// `pair` makes with its player, and returns that match's id. With `again`, does nothing
-    /// unless this very ticket is still standing.
+    /// unless this very ticket is still open.
     pub async fn seek(
         &self,
         ticket: Uuid,
         player: Uuid,
-        wish: Wish,
+        terms: SeekTerms,
         again: bool,
         pair: impl FnOnce(Uuid) -> NewMatch + Send + 'static,
     ) -> Result<Option<Uuid>> {
         let node = self.node;
-        let Wish { kind, clock, rated, engine } = wish;
+        let SeekTerms { kind, clock, rated, engine } = terms;
         let (initial, increment) = clock.map_or((0, 0), |c| (c.initial_ms, c.increment_ms));
         self.write(Lane::Alone, move |db: Db| async move {
-            db.take(Turn::Seeks).await?;
+            db.lock(Lock::Seeks).await?;
             let sql = "DELETE FROM seeks WHERE player = ?1 AND match_id IS NULL
                        AND ticket = coalesce(?2, ticket)";
             if db.execute(sql, params![player, again.then_some(ticket)]).await? == 0 && again {
                 return Ok(None);
             }
             let sql = format!(
-                "SELECT ticket, player {STANDING} AND kind = ?3 AND initial_ms = ?4
+                "SELECT ticket, player {OPEN} AND kind = ?3 AND initial_ms = ?4
                  AND increment_ms = ?5 AND rated = ?6 AND engine = ?7 ORDER BY ticket LIMIT 1"
             );
             let wanted = params![node, LEASE, kind, initial, increment, rated, engine];
-            if let Some((theirs, opponent)) = db.first::<(Uuid, Uuid)>(&sql, wanted).await? {
-                let new = pair(opponent);
+            if let Some(row) = db.first(&sql, wanted).await? {
+                let (theirs, new) = (row.get::<Uuid>("ticket")?, pair(row.get("player")?));
                 let id = new.id;
                 db.execute("UPDATE seeks SET match_id = ?2 WHERE ticket = ?1", params![theirs, id])
                     .await?;
@@ -79,7 +79,7 @@ impl Store {
 
     pub async fn end_seeks(&self, tickets: Vec<Uuid>) -> Result<()> {
         self.write(Lane::Alone, move |db: Db| async move {
-            db.take(Turn::Seeks).await?;
+            db.lock(Lock::Seeks).await?;
             for ticket in tickets {
                 db.execute("DELETE FROM seeks WHERE ticket = ?1", params![ticket]).await?;
             }
@@ -91,7 +91,7 @@ impl Store {
     /// Ends a player's seek, whichever socket made it.
     pub async fn unseek(&self, player: Uuid) -> Result<()> {
         self.write(Lane::Alone, move |db: Db| async move {
-            db.take(Turn::Seeks).await?;
+            db.lock(Lock::Seeks).await?;
             let sql = "DELETE FROM seeks WHERE player = ?1 AND match_id IS NULL";
             db.execute(sql, params![player]).await.map(drop)
         })
@@ -104,27 +104,36 @@ impl Store {
             let rows = db
                 .rows("SELECT ticket, match_id FROM seeks WHERE node = ?1", params![node])
                 .await?;
-            Ok(rows.into_iter().map(|(ticket, paired)| SeekRow { ticket, paired }).collect())
+            rows.iter()
+                .map(|row| Ok(SeekRow { ticket: row.get("ticket")?, paired: row.get("match_id")? }))
+                .collect()
         })
         .await
     }
 
-    pub async fn pools(&self) -> Result<Vec<Pool>> {
+    /// Leaves out those who seek a game that only a newer node knows.
+    pub async fn seekers(&self) -> Result<Vec<Seekers>> {
         let node = self.node;
         self.read(move |db: Db| async move {
             let sql = format!(
-                "SELECT kind, initial_ms, increment_ms, rated, engine, count(*) {STANDING}
+                "SELECT kind, initial_ms, increment_ms, rated, engine, count(*) AS players {OPEN}
                  GROUP BY 1, 2, 3, 4, 5 ORDER BY 6 DESC, 1, 2, 3, 4, 5 LIMIT 50"
             );
-            let rows = db.rows(&sql, params![node, LEASE]).await?;
-            let pools =
-                rows.into_iter().map(|(kind, initial_ms, increment_ms, rated, engine, players)| {
-                    let clock =
-                        (initial_ms > 0).then_some(TimeControl { initial_ms, increment_ms });
-                    Pool { wish: Wish { kind, clock, rated, engine }, players }
-                });
-            Ok(pools.collect())
+            Ok(db.rows(&sql, params![node, LEASE]).await?.iter().flat_map(Seekers::of).collect())
         })
         .await
+    }
+}
+
+impl Seekers {
+    fn of(row: &Row) -> Result<Self> {
+        let (initial_ms, increment_ms) = (row.get("initial_ms")?, row.get("increment_ms")?);
+        let terms = SeekTerms {
+            kind: row.get("kind")?,
+            clock: (initial_ms > 0).then_some(TimeControl { initial_ms, increment_ms }),
+            rated: row.get("rated")?,
+            engine: row.get("engine")?,
+        };
+        Ok(Self { terms, players: row.get("players")? })
     }
 }

@@ -6,8 +6,8 @@ use std::time::Duration;
 
 use uuid::Uuid;
 
-use super::sql::{Db, Value, params};
-use super::{Engine, Error, Lane, Result, Store};
+use super::engine::{Db, Engine, Lane, Value, params};
+use super::{Error, Result, Store};
 use crate::referee::Millis;
 
 pub const MAX_STEP: Millis = 600;
@@ -28,12 +28,17 @@ pub struct Reading {
     needed: bool,
 }
 
-const READING: &str = "elapsed, now_ms() - advanced_at, now_ms(),
-                       EXISTS (SELECT 1 FROM matches WHERE due_service IS NOT NULL)";
+const READING: &str = "elapsed, now_ms() - advanced_at AS age, now_ms() AS wall,
+                       EXISTS (SELECT 1 FROM matches WHERE due_service IS NOT NULL) AS needed";
 
 async fn reading(db: Db, sql: String, params: &[Value]) -> Result<Reading> {
-    let (elapsed, age, wall, needed) = db.one(&sql, params).await?;
-    Ok(Reading { elapsed, age, wall, needed })
+    let row = db.one(&sql, params).await?;
+    Ok(Reading {
+        elapsed: row.get("elapsed")?,
+        age: row.get("age")?,
+        wall: row.get("wall")?,
+        needed: row.get("needed")?,
+    })
 }
 
 /// What the last pulse found.

@@ -3,10 +3,13 @@
 use tempfile::TempDir;
 
 use super::encoding::{decode, encode};
+use super::engine::Db;
+use super::id::system_time;
 use super::*;
-use crate::hall::{Hall, Settings};
-use crate::referee::{Command, Event, Match, Moment, Now, Occupant, Setup, simulation};
+use crate::node::Bus;
+use crate::referee::{Command, Event, Match, Moment, Now, Occupant, Origin, Setup, simulation};
 use crate::rules::{Game, Move, Seat};
+use crate::services::{Services, Settings};
 
 const DAY: i64 = 24 * 3_600_000;
 
@@ -75,16 +78,16 @@ fn person(id: Uuid) -> Option<Occupant> {
 }
 
 async fn begin(store: &Store, seats: [Option<Occupant>; 2], at: Now) -> (Uuid, Match) {
-    let setup = Setup::new(Game::euclid([100, 1]).unwrap(), seats);
+    let setup = Setup::new(Origin::Invitation, Game::euclid([100, 1]).unwrap(), seats);
     let new = NewMatch::new(new_id(), setup, at).unwrap();
     let made = (new.id, new.state.clone());
-    assert_eq!(store.create(new, None, None).await.unwrap(), Creation::Stored);
+    assert_eq!(store.create(new, None, None).await.unwrap(), Created::Stored);
     made
 }
 
 async fn count(store: &Store, rows: &'static str) -> i64 {
     let sql = format!("SELECT count(*) FROM {rows}");
-    store.read(|db: Db| async move { db.one::<(i64,)>(&sql, &[]).await }).await.unwrap().0
+    store.read(|db: Db| async move { db.value(&sql, &[]).await }).await.unwrap()
 }
 
 async fn replaying_the_stored_events_gives_the_simulated_match(database: &Scratch) {
@@ -129,7 +132,7 @@ async fn one_event_lands_at_each_seq_and_a_conflict_spares_its_batch(database: &
         results.unwrap(),
         (Appended::Stored(None), Appended::Beaten, Appended::Stored(None))
     );
-    assert_eq!(store.tail(contested, &state).await.unwrap(), [small]);
+    assert_eq!(store.tail(contested, &state).await.unwrap().events, [small]);
     assert_eq!(count(&store, "matches WHERE status = 2").await, 1);
 }
 
@@ -158,27 +161,27 @@ async fn abandoned_matches_all_expire_and_leave_nothing_behind(database: &Scratc
 
     let observer = Store::open(&database.location, Role::Operator, Arc::default()).await.unwrap();
     let settings = Settings { chat: true, rate_limits: true, retention: None, build: "test" };
-    let hall = Hall::open(store, None, settings, Arc::default()).await.unwrap();
+    let services = Services::start(store, Bus::default(), settings, Arc::default()).await.unwrap();
     let settled = async {
         while count(&observer, "matches WHERE status < 2").await > 1
-            || hall.metrics.matches.get() > 0
+            || services.metrics.matches.get() > 0
         {
             tokio::time::sleep(Duration::from_millis(50)).await;
         }
     };
     tokio::time::timeout(Duration::from_secs(120), settled).await.unwrap();
     assert_eq!(count(&observer, "matches WHERE due_wall IS NOT NULL").await, 1);
-    assert_eq!(count(&observer, "seats WHERE finished = 0").await, 2);
-    hall.close().await;
+    assert_eq!(count(&observer, "seats WHERE status < 2").await, 2);
+    services.close().await;
 }
 
 async fn pruning_keeps_whatever_someone_remaining_played(database: &Scratch) {
     let store = database.open().await;
     let [old, older, busy, member] = [(); 4].map(|()| Token::issue(new_id()));
     for token in [old, older, busy, member] {
-        store.add_guest(token, "Name".into()).await.unwrap();
+        store.add_guest(token, Name::Guest(1)).await.unwrap();
     }
-    let naming = Naming { name: "Member".into(), skeleton: "member".into() };
+    let naming = CheckedName { name: "Member".into(), skeleton: "member".into() };
     assert!(store.name_player(member.player, naming, Some("hash".into())).await.unwrap());
     let mut finished = Vec::new();
     for pair in [[old, older], [old, member]] {
@@ -198,7 +201,7 @@ async fn pruning_keeps_whatever_someone_remaining_played(database: &Scratch) {
     assert!(store.load(finished[0]).await.unwrap().is_none());
     let names =
         store.load(finished[1]).await.unwrap().unwrap().people.map(|person| person.unwrap().name);
-    assert_eq!(names, ["Deleted player".into(), "Member".into()]);
+    assert_eq!(names, [Name::Deleted, Name::Chosen("Member".into())]);
 }
 
 #[test]
@@ -221,6 +224,9 @@ async fn sqlite_syncs_every_commit_and_is_past_the_wal_reset_bug() {
     let store = database.open().await;
     let sql = "SELECT journal_mode, synchronous FROM pragma_journal_mode, pragma_synchronous";
     let settings = store
-        .write(Lane::Alone, move |db: Db| async move { db.one::<(String, i64)>(sql, &[]).await });
-    assert_eq!(settings.await.unwrap(), ("wal".into(), 2));
+        .write(Lane::Alone, move |db: Db| async move { db.one(sql, &[]).await })
+        .await
+        .unwrap();
+    assert_eq!(settings.get::<String>("journal_mode").unwrap(), "wal");
+    assert_eq!(settings.get::<i64>("synchronous").unwrap(), 2);
 }

@@ -16,6 +16,7 @@ use crate::catalogue::say;
 use crate::protocol::{
     Code, MAX_MESSAGE_BYTES, MatchQuery, Message, Problem, PuzzleQuery, parse_body,
 };
+use crate::store::Scope;
 
 const BODY_WAIT: Duration = Duration::from_secs(10);
 const MAX_QR_BYTES: usize = 400;
@@ -55,7 +56,13 @@ fn json(text: String) -> Response {
 }
 
 pub async fn matches(State(site): Shared, Options(query): Options<MatchQuery>) -> Answer {
-    Ok(Json(site.hall.list_matches(query).await?).into_response())
+    let scope = match (&query.player, &query.group) {
+        (None, None) => Scope::Public,
+        (Some(player), None) => Scope::Player(site.services.profiles.find(player).await?.id),
+        (None, Some(group)) => Scope::Group(group.clone()),
+        (Some(_), Some(_)) => return Err(Problem::bad_message(say!("error.player_and_group"))),
+    };
+    Ok(Json(site.services.lists.query(scope, query).await?).into_response())
 }
 
 #[derive(Deserialize)]
@@ -68,29 +75,29 @@ pub async fn one_match(
     Segment(id): Segment,
     Options(how): Options<Delivery>,
 ) -> Answer {
-    let view = site.hall.find_match(&id).await?;
+    let view = site.services.lists.find(&id).await?;
     let attachment = format!("attachment; filename=\"lastmove-{}.json\"", view.id);
     let headers = how.download.map(|_| [(header::CONTENT_DISPOSITION, attachment)]);
     Ok((headers, Json(Message::Match(Box::new(view)))).into_response())
 }
 
 pub async fn profile(State(site): Shared, Segment(player): Segment) -> Answer {
-    Ok(Json(site.hall.profile(&player).await?).into_response())
+    Ok(Json(site.services.profiles.profile(&player).await?).into_response())
 }
 
 pub async fn leaderboard(State(site): Shared, Segment(kind): Segment) -> Answer {
-    Ok(Json(site.hall.leaderboard(&kind).await?).into_response())
+    Ok(Json(site.services.profiles.leaderboard(kind.parse()?).await?).into_response())
 }
 
 pub async fn analyse(State(site): Shared, body: Body) -> Answer {
     let body = tokio::time::timeout(BODY_WAIT, axum::body::to_bytes(body, MAX_MESSAGE_BYTES)).await;
     let body = body.map_err(|_| Problem::new(Code::TooSlow, say!("error.too_slow")))?;
     let request = parse_body(&body.map_err(|_| Problem::too_large())?)?;
-    site.hall.analyse(request).await.map(json)
+    site.services.study.analyse(request).await.map(json)
 }
 
 pub async fn deal(State(site): Shared, Segment(kind): Segment) -> Answer {
-    site.hall.deal(&kind).await.map(json)
+    site.services.study.deal(kind.parse()?).await.map(json)
 }
 
 pub async fn puzzle(
@@ -98,15 +105,15 @@ pub async fn puzzle(
     Segment(kind): Segment,
     Options(query): Options<PuzzleQuery>,
 ) -> Answer {
-    site.hall.puzzle(&kind, query).await.map(json)
+    site.services.study.puzzle(kind.parse()?, query).await.map(json)
 }
 
 pub async fn daily_puzzle(State(site): Shared, Segment(kind): Segment) -> Answer {
-    site.hall.daily_puzzle(&kind).await.map(json)
+    site.services.study.daily_puzzle(kind.parse()?).await.map(json)
 }
 
 pub async fn chart(State(site): Shared, Segment(kind): Segment) -> Answer {
-    site.hall.chart(&kind).await.map(json)
+    site.services.study.chart(kind.parse()?).await.map(json)
 }
 
 #[derive(Deserialize)]
@@ -123,7 +130,7 @@ pub async fn qr_code(State(site): Shared, Options(Link { text }): Options<Link>)
         )));
     }
     let draw = || QrCode::new(text).map(|code| code.render::<svg::Color>().build());
-    let image = site.hall.aside(draw).await?.map_err(|_| Problem::too_large())?;
+    let image = site.services.workers.run(draw).await?.map_err(|_| Problem::too_large())?;
     let headers = [
         (header::CONTENT_TYPE, "image/svg+xml"),
         (header::CACHE_CONTROL, "private, max-age=86400"),

@@ -17,8 +17,8 @@ use tower_service::Service;
 
 use super::Site;
 use crate::catalogue::say;
-use crate::hall::{Limits, Place};
 use crate::metrics::Counted;
+use crate::node::{Permit, WHEN_FULL};
 use crate::protocol::Problem;
 
 const MAX_CONNECTIONS: u64 = 100_000;
@@ -38,7 +38,7 @@ const SEND_BUFFER_BYTES: u32 = 128 * 1024;
 /// One TCP connection, counted until the last request or socket on it is dropped.
 pub struct Connection {
     pub peer: IpAddr,
-    _place: Place,
+    _permit: Permit,
     _counted: Counted,
 }
 
@@ -78,7 +78,7 @@ pub async fn serve(site: Arc<Site>, listener: TcpListener, routes: Router) {
                 ));
             }
             Err(problem) => {
-                site.hall.metrics.refused(problem.code);
+                site.services.metrics.refused(problem.code);
                 if let Ok(permit) = refusing.clone().try_acquire_owned() {
                     site.connections.spawn(async move { (refuse(stream, problem).await, permit) });
                 }
@@ -96,15 +96,15 @@ fn connection_limit() -> i64 {
 }
 
 fn admit(site: &Site, peer: IpAddr, most: i64) -> Result<Arc<Connection>, Problem> {
-    let open = &site.hall.metrics.connections;
+    let open = &site.services.metrics.connections;
     if open.get() >= most {
-        return Err(Problem::limited("connections", say!("limit.connections"), Limits::WHEN_FULL));
+        return Err(Problem::limited("connections", say!("limit.connections"), WHEN_FULL));
     }
-    let _place = match site.proxies.includes(peer) {
-        true => Place::default(),
-        false => site.hall.limits.connections.enter(peer.into())?,
+    let _permit = match site.proxies.includes(peer) {
+        true => Permit::default(),
+        false => site.limits.connections.take(peer.into())?,
     };
-    Ok(Arc::new(Connection { peer, _place, _counted: Counted::new(open) }))
+    Ok(Arc::new(Connection { peer, _permit, _counted: Counted::new(open) }))
 }
 
 async fn speak_http(

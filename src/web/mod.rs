@@ -16,11 +16,13 @@ pub use proxy::Proxies;
 pub use routes::{metrics_routes, public_routes};
 use tokio_util::{sync::CancellationToken, task::TaskTracker};
 
-use crate::hall::Hall;
+use crate::services::Services;
+use crate::session::AddressLimits;
 
 /// What every connection shares.
 pub struct Site {
-    pub hall: Arc<Hall>,
+    pub services: Arc<Services>,
+    pub limits: Arc<AddressLimits>,
     pub proxies: Proxies,
     /// Cancelled first: the node stops being ready, and its sockets are told to reconnect.
     pub draining: CancellationToken,

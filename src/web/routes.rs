@@ -12,7 +12,7 @@ use axum::{Json, Router};
 use super::listener::Connection;
 use super::{Site, api, assets, upgrade};
 use crate::catalogue::say;
-use crate::hall::Address;
+use crate::node::Address;
 use crate::protocol::{Code, Problem};
 
 const SECURITY_HEADERS: [(&str, &str); 7] = [
@@ -77,7 +77,7 @@ async fn dress(State(site): State<Arc<Site>>, mut response: Response) -> Respons
         return response;
     }
     if let Some(&code) = response.extensions().get::<Code>() {
-        site.hall.metrics.refused(code);
+        site.services.metrics.refused(code);
     }
     for (name, value) in SECURITY_HEADERS {
         response.headers_mut().entry(name).or_insert(HeaderValue::from_static(value));
@@ -86,7 +86,7 @@ async fn dress(State(site): State<Arc<Site>>, mut response: Response) -> Respons
 }
 
 async fn limit_calls(State(site): State<Arc<Site>>, request: Request, next: Next) -> Response {
-    match site.hall.limits.api_calls.check(site.origin(&request).1) {
+    match site.limits.api_calls.check(site.source(&request).1) {
         Ok(()) => next.run(request).await,
         Err(problem) => problem.into_response(),
     }
@@ -94,17 +94,17 @@ async fn limit_calls(State(site): State<Arc<Site>>, request: Request, next: Next
 
 async fn ready(State(site): State<Arc<Site>>) -> Result<&'static str, Problem> {
     site.require_running()?;
-    if site.hall.is_ready() { Ok("ready\n") } else { Err(Problem::unavailable()) }
+    if site.services.store.is_writable() { Ok("ready\n") } else { Err(Problem::unavailable()) }
 }
 
 async fn metrics(State(site): State<Arc<Site>>) -> impl IntoResponse {
     let openmetrics = "application/openmetrics-text; version=1.0.0; charset=utf-8";
-    ([(header::CONTENT_TYPE, openmetrics)], site.hall.metrics.encode())
+    ([(header::CONTENT_TYPE, openmetrics)], site.services.metrics.encode())
 }
 
 impl Site {
     /// A request's connection, and the address that limits count it against.
-    pub(super) fn origin(&self, request: &Request) -> (Arc<Connection>, Address) {
+    pub(super) fn source(&self, request: &Request) -> (Arc<Connection>, Address) {
         let connection: &Arc<Connection> =
             request.extensions().get().expect("the listener adds it");
         (connection.clone(), self.proxies.client(connection.peer, request.headers()).into())

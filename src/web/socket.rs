@@ -15,9 +15,10 @@ use tokio_tungstenite::tungstenite::{Error, Message as Frame};
 use super::Site;
 use super::listener::hang_up;
 use crate::catalogue::say;
-use crate::hall::{Address, Farewell, Session, Work};
 use crate::metrics::Counted;
+use crate::node::{Address, CloseReason};
 use crate::protocol::{Message, Problem};
+use crate::session::{Session, Work};
 
 const HEARTBEAT: Duration = Duration::from_secs(10);
 /// A link is dead when this many heartbeats have passed in silence. Nothing is read from a peer
@@ -32,15 +33,15 @@ pub type Stream = WebSocketStream<TcpStream>;
 enum Ending {
     Dead,
     ClosedByPeer,
-    Dismissed(Farewell),
+    Dismissed(CloseReason),
     Refused(Box<Problem>, CloseCode),
     Broken(CloseCode),
 }
 
 pub async fn run(site: &Site, stream: &mut Stream, address: Address) {
-    let _counted = Counted::new(&site.hall.metrics.sockets);
-    let ending = match site.hall.limits.sockets.enter(address).map_err(Box::new) {
-        Ok(_place) => converse(site, stream, address).await,
+    let _counted = Counted::new(&site.services.metrics.sockets);
+    let ending = match site.limits.sockets.take(address).map_err(Box::new) {
+        Ok(_permit) => converse(site, stream, address).await,
         // A browser cannot see why an upgrade was refused, so it is accepted and then told.
         Err(problem) => Ending::Refused(problem, CloseCode::Again),
     };
@@ -51,7 +52,7 @@ async fn converse(site: &Site, stream: &mut Stream, address: Address) -> Ending 
     let mut draining = pin!(site.draining.cancelled());
     let mut socket = Socket {
         stream,
-        session: Session::new(site.hall.clone(), address),
+        session: Session::new(site.services.clone(), site.limits.clone(), address),
         work: None,
         heartbeat: pin!(sleep(HEARTBEAT)),
         silent_beats: 0,
@@ -61,7 +62,7 @@ async fn converse(site: &Site, stream: &mut Stream, address: Address) -> Ending 
     };
     poll_fn(|context| {
         if draining.as_mut().poll(context).is_ready() {
-            socket.session.client().dismiss(Farewell::Reconnect);
+            socket.session.client().dismiss(CloseReason::Reconnect);
         }
         socket.poll(context)
     })
@@ -96,8 +97,8 @@ impl Socket<'_> {
             if let Poll::Ready(Err(_)) = self.poll_write(context) {
                 return Poll::Ready(Ending::Dead);
             }
-            if let Some(farewell) = self.session.client().farewell() {
-                return Poll::Ready(Ending::Dismissed(farewell));
+            if let Some(close_reason) = self.session.client().close_reason() {
+                return Poll::Ready(Ending::Dismissed(close_reason));
             }
             if self.work.is_some() || !self.session.client().may_ask() {
                 return Poll::Pending;
@@ -167,12 +168,12 @@ async fn close(site: &Site, stream: &mut Stream, ending: Ending) -> Result<(), E
     let (code, reason) = match ending {
         Ending::Dead => return Ok(()),
         Ending::ClosedByPeer => return stream.flush().await,
-        Ending::Dismissed(Farewell::SignedOut) => (CloseCode::Normal, "signed out"),
-        Ending::Dismissed(Farewell::Reconnect) => (CloseCode::Restart, "please reconnect"),
-        Ending::Dismissed(Farewell::Flooding) => (CloseCode::Policy, "too many requests"),
+        Ending::Dismissed(CloseReason::SignedOut) => (CloseCode::Normal, "signed out"),
+        Ending::Dismissed(CloseReason::Reconnect) => (CloseCode::Restart, "please reconnect"),
+        Ending::Dismissed(CloseReason::Flooding) => (CloseCode::Policy, "too many requests"),
         Ending::Broken(code) => (code, "malformed frame"),
         Ending::Refused(problem, code) => {
-            site.hall.metrics.refused(problem.code);
+            site.services.metrics.refused(problem.code);
             let reason = problem.limit.unwrap_or("message too large");
             stream.feed(Frame::Text(Message::Error(*problem).encode())).await?;
             (code, reason)

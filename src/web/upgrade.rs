@@ -28,7 +28,7 @@ pub async fn upgrade(
     let response = create_response_with_body(&request, Body::empty).map_err(|cause| {
         Problem::bad_message(say!("error.not_a_websocket", cause = cause.to_string()))
     })?;
-    let (connection, address) = site.origin(&request);
+    let (connection, address) = site.source(&request);
     let upgraded = hyper::upgrade::on(&mut request);
     site.connections.clone().spawn(async move {
         let _connection = connection;

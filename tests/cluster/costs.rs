@@ -108,7 +108,7 @@ fn measure_moves(nodes: usize) {
         let (mut trio, plies) = (Trio::new(&cluster, at_once), MOVES / at_once as u64);
         let (before, began) = (bus(), Instant::now());
         let (all, [writes, reads]) =
-            transactions(&cluster, ["INSERT INTO events", "SELECT body FROM events"], || {
+            transactions(&cluster, ["INSERT INTO events", "SELECT seq, body FROM events"], || {
                 (0..plies).for_each(|ply| _ = trio.step(ply));
             });
         let rounds = (all - writes - reads) / began.elapsed().as_secs_f64() / nodes as f64;
@@ -177,7 +177,7 @@ with_services! {
             let watch = |made: &Value| json!({"type": "watch", "match": made["match"]});
             ask_all(&mut watcher, made.iter().map(watch).collect());
         }
-        let attended = || sql.number("SELECT count(*) FROM attendance") == 2 * MATCHES as i64;
+        let attended = || sql.number("SELECT count(*) FROM presence") == 2 * MATCHES as i64;
         until("both nodes have reported", attended);
         sql.run("VACUUM ANALYZE");
         sleep(Duration::from_secs(1));

@@ -6,15 +6,15 @@ use std::path::{Path, PathBuf};
 use rusqlite::OpenFlags;
 use rusqlite::backup::{Backup, StepResult};
 
-use super::{Progress, Snapshot};
-use crate::store::sqlite::{self, beside};
+use super::{OnProgress, Snapshot};
+use crate::store::engine::sqlite::{self, beside};
 use crate::store::{Error, Result};
 
 const PAGES_PER_STEP: i32 = 1_024;
 
 /// Writes the snapshot to a new file, which appears only once it is verified and on the disk.
 /// Returns how many rows it holds.
-pub fn back_up(source: &Snapshot, to: &Path, progress: impl Progress) -> Result<u64> {
+pub fn back_up(source: &Snapshot, to: &Path, progress: impl OnProgress) -> Result<u64> {
     // SQLite would replay another database's log into the backup.
     if let Some(taken) =
         [to.into(), beside(to, "-wal")].iter().find(|path: &&PathBuf| path.exists())

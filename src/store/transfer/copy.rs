@@ -1,6 +1,5 @@
 //! A snapshot into an empty PostgreSQL database, in one transaction with its schema.
 
-use std::cmp::Ordering;
 use std::pin::pin;
 use std::sync::Arc;
 
@@ -9,32 +8,35 @@ use parking_lot::Mutex;
 use tokio::sync::mpsc;
 use tokio_postgres::binary_copy::BinaryCopyInWriter;
 
-use super::{Fingerprint, Progress, Snapshot, Table, quoted};
-use crate::store::postgres::{self, Postgres, Session};
-use crate::store::sql::{Db, Value, params};
-use crate::store::{Error, OpenError, Result, migrate, without_secrets};
+use super::{Fingerprint, OnProgress, Snapshot, Table, quoted};
+use crate::store::engine::postgres::{self, Connection, Postgres};
+use crate::store::engine::{Db, Value, params};
+use crate::store::{Error, OpenError, Result, migrate};
 
 /// Tables that a new database fills by itself. Its own service id keeps a trial copy off the
 /// original's bus subjects.
 const SEEDED: [&str; 2] = ["lastmove_migrations", "service"];
-/// Tables that describe only the sockets of running servers.
-const FLEETING: [&str; 3] = ["seeks", "nodes", "attendance"];
+/// Tables that describe only the sockets of running servers. The last is the first
+/// format's name for `presence`.
+const FLEETING: [&str; 4] = ["seeks", "nodes", "presence", "attendance"];
 /// Rows that have been read and not yet sent.
 const IN_FLIGHT: usize = 4_096;
 
 /// Returns how many rows were copied and verified. After an error, the target is as it was.
-pub async fn copy(source: Snapshot, url: &str, progress: impl Progress) -> Result<u64, OpenError> {
+pub async fn copy(
+    source: Snapshot,
+    url: &str,
+    progress: impl OnProgress,
+) -> Result<u64, OpenError> {
     let copied = async {
-        match source.version.cmp(&migrate::LATEST) {
-            Ordering::Equal => {}
-            Ordering::Less => return Err(mismatch("an older", "serve it once with this one")),
-            Ordering::Greater => return Err(mismatch("a newer", "upgrade this one")),
+        if source.version > migrate::LATEST {
+            return Err(mismatch("a newer", "upgrade this one"));
         }
         let target = Postgres::connect(url)?;
         migrate::first_contact(&target).await?;
         target.transact(|db| fill(db, source, progress)).await
     };
-    copied.await.map_err(|cause| OpenError { place: without_secrets(url), cause })
+    copied.await.map_err(|cause| OpenError::new(url, cause))
 }
 
 fn mismatch(version: &str, remedy: &str) -> Error {
@@ -45,16 +47,22 @@ fn is_among(names: &[&str], table: &Table) -> bool {
     names.iter().any(|name| quoted(name) == table.name)
 }
 
-async fn fill(db: Db, source: Snapshot, progress: impl Progress) -> Result<u64> {
-    let Db::Postgres(session) = &db else { unreachable!("the pool is PostgreSQL's") };
+async fn fill(db: Db, source: Snapshot, progress: impl OnProgress) -> Result<u64> {
+    let Db::Postgres(connection) = &db else { unreachable!("the pool is PostgreSQL's") };
     let mut tables = source.tables.clone();
     refuse_strangers(&db, &tables).await?;
-    migrate::apply_missing(db.clone()).await?;
+    // The rows go into the schema that they come from, and are migrated there.
+    let (version, found) = (source.version, migrate::version(&db).await?);
+    if found > version {
+        let remedy = "serve it once with this one, or copy it into a new database";
+        return Err(mismatch("an older", remedy));
+    }
+    migrate::upgrade(&db, found, version).await?;
     db.script("SET LOCAL statement_timeout = 0").await?;
     tables.retain(|table| !is_among(&SEEDED, table) && !is_among(&FLEETING, table));
     for Table { name, .. } in &tables {
         db.script(&format!("LOCK TABLE {name} IN EXCLUSIVE MODE")).await?;
-        if db.one::<(bool,)>(&format!("SELECT EXISTS (SELECT 1 FROM {name})"), &[]).await?.0 {
+        if db.value(&format!("SELECT EXISTS (SELECT 1 FROM {name})"), &[]).await? {
             return Err(Error::Unusable(format!("it is not empty: table {name} has rows")));
         }
     }
@@ -70,10 +78,11 @@ async fn fill(db: Db, source: Snapshot, progress: impl Progress) -> Result<u64> 
         progress(done, 2 * rows);
     };
     for table in &tables {
-        let original = send(source.clone(), table, session, &mut step).await?;
-        read_back(table, session, &mut step).await?.require(&original, table)?;
+        let original = send(source.clone(), table, connection, &mut step).await?;
+        read_back(table, connection, &mut step).await?.require(&original, table)?;
         db.script(&format!("ANALYZE {}", table.name)).await?;
     }
+    migrate::upgrade(&db, version, migrate::LATEST).await?;
     Ok(rows)
 }
 
@@ -81,8 +90,8 @@ async fn refuse_strangers(db: &Db, own: &[Table]) -> Result<()> {
     let sql = "SELECT CAST(tablename AS TEXT) FROM pg_tables WHERE schemaname = current_schema()";
     let is_own =
         |name: &str| FLEETING.contains(&name) || own.iter().any(|table| table.name == quoted(name));
-    match db.rows::<(String,)>(sql, &[]).await?.into_iter().find(|(name,)| !is_own(name)) {
-        Some((name,)) => Err(Error::Unusable(format!("it is not empty: it has a table {name:?}"))),
+    match db.column::<String>(sql, &[]).await?.into_iter().find(|name| !is_own(name)) {
+        Some(name) => Err(Error::Unusable(format!("it is not empty: it has a table {name:?}"))),
         None => Ok(()),
     }
 }
@@ -90,10 +99,10 @@ async fn refuse_strangers(db: &Db, own: &[Table]) -> Result<()> {
 async fn send(
     source: Arc<Mutex<Snapshot>>,
     table: &Table,
-    session: &Session,
+    connection: &Connection,
     mut step: impl FnMut(),
 ) -> Result<Fingerprint> {
-    let client = session.client();
+    let client = connection.client();
     let shape = client.prepare(&table.select()).await?;
     let types = Vec::from_iter(shape.columns().iter().map(|column| column.type_().clone()));
     let sql = format!("COPY {} ({}) FROM STDIN (FORMAT binary)", table.name, table.columns);
@@ -114,10 +123,10 @@ async fn send(
 
 async fn read_back(
     table: &Table,
-    session: &Session,
+    connection: &Connection,
     mut step: impl FnMut(),
 ) -> Result<Fingerprint> {
-    let mut rows = pin!(session.client().query_raw(&table.select(), Vec::<Value>::new()).await?);
+    let mut rows = pin!(connection.client().query_raw(&table.select(), Vec::<Value>::new()).await?);
     let mut fingerprint = Fingerprint::default();
     while let Some(row) = rows.try_next().await? {
         fingerprint.add(&postgres::values(&row)?);

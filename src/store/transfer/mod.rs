@@ -10,13 +10,13 @@ pub use copy::copy;
 use rusqlite::{Connection, OpenFlags};
 use sha2::{Digest, Sha256};
 
-use super::sql::Value;
-use super::{Error, OpenError, Result, is_url, sqlite, without_secrets};
+use super::engine::{Value, sqlite};
+use super::{Error, OpenError, Result, is_url};
 
 /// Told how much of the work is done, and how much there is in all.
-pub trait Progress: Fn(u64, u64) + Send + Sync + 'static {}
+pub trait OnProgress: Fn(u64, u64) + Send + Sync + 'static {}
 
-impl<F: Fn(u64, u64) + Send + Sync + 'static> Progress for F {}
+impl<F: Fn(u64, u64) + Send + Sync + 'static> OnProgress for F {}
 
 /// A SQLite database as it stood at one instant. A server may go on writing beside it. Opening
 /// one never upgrades the schema, so that it can be the way back from an upgrade.
@@ -50,7 +50,7 @@ impl Snapshot {
             }
             false => Self::of(Path::new(location)).map_err(sqlite::in_plain_words),
         };
-        opened.map_err(|cause| OpenError { place: without_secrets(location), cause })
+        opened.map_err(|cause| OpenError::new(location, cause))
     }
 
     /// Whether a server was running on it, and so may store more than the snapshot holds.

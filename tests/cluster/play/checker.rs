@@ -73,7 +73,7 @@ impl Verdict {
             let evidence = || format!("the row {row}, and the match {view}");
             let is_whole = row["events"] == row["last"] && row["last"] == view["seq"];
             self.require(is_whole, Fault::BrokenLog, evidence);
-            let agree = (row["status"] == 2) == view["result"].is_object();
+            let agree = (row["status"] == 2 || row["status"] == 3) == view["result"].is_object();
             self.require(agree, Fault::TwoResults, evidence);
             self.stored.insert(row["id"].clone(), view);
         }

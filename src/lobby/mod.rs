@@ -1,0 +1,139 @@
+//! The lobby: worked out twice a second while anyone follows it, and sent when it has changed.
+
+mod seeks;
+
+use std::collections::HashMap;
+use std::sync::Arc;
+use std::time::Duration;
+
+use parking_lot::Mutex;
+pub use seeks::Seeks;
+use tokio::time::Instant;
+use uuid::Uuid;
+
+use crate::matches::{Directory, Lists};
+use crate::node::{Client, Reply, Tasks};
+use crate::protocol::{self, MatchView, Message, SeekPool, Text};
+use crate::referee::Status;
+use crate::store::{self, Section, Store, patiently};
+
+const PERIOD: Duration = Duration::from_millis(500);
+const OPEN_SHOWN: u32 = 30;
+const LIVE_SHOWN: u32 = 12;
+
+pub struct Lobby {
+    store: Arc<Store>,
+    directory: Arc<Directory>,
+    lists: Arc<Lists>,
+    /// By the client's address in memory, each with the last version that it was sent.
+    followers: Mutex<HashMap<usize, (Arc<Client>, u64)>>,
+    latest: tokio::sync::Mutex<Option<Edition>>,
+}
+
+#[derive(Clone)]
+struct Edition {
+    text: Text,
+    version: u64,
+    checked: Instant,
+}
+
+impl Lobby {
+    pub fn start(
+        store: Arc<Store>,
+        directory: Arc<Directory>,
+        lists: Arc<Lists>,
+        tasks: &Tasks,
+    ) -> Arc<Self> {
+        let (followers, latest) = Default::default();
+        let lobby = Arc::new(Self { store, directory, lists, followers, latest });
+        tasks.every(PERIOD, &lobby, Self::push);
+        lobby
+    }
+
+    pub fn leave(&self, client: &Arc<Client>) {
+        self.followers.lock().remove(&Arc::as_ptr(client).addr());
+    }
+
+    pub async fn enter(self: Arc<Self>, reply: Reply) {
+        let client = reply.client.clone();
+        self.leave(&client);
+        match self.no_older_than(PERIOD).await {
+            Ok(Edition { text, version, .. }) => {
+                reply.send(Ok(text));
+                let key = Arc::as_ptr(&client).addr();
+                self.followers.lock().insert(key, (client, version));
+            }
+            Err(cause) => reply.send(Err(cause.into())),
+        }
+    }
+
+    async fn push(self: Arc<Self>) -> store::Result<()> {
+        if self.followers.lock().is_empty() {
+            return Ok(());
+        }
+        let Edition { text, version, .. } = self.no_older_than(Duration::ZERO).await?;
+        for (client, sent) in self.followers.lock().values_mut() {
+            if *sent < version && client.offer(&text) {
+                *sent = version;
+            }
+        }
+        Ok(())
+    }
+
+    async fn no_older_than(&self, age: Duration) -> store::Result<Edition> {
+        patiently(async {
+            let mut latest = self.latest.lock().await;
+            if let Some(edition) = latest.as_ref().filter(|edition| edition.checked.elapsed() < age)
+            {
+                return Ok(edition.clone());
+            }
+            let text = Message::Lobby(self.survey().await?).encode();
+            let version =
+                latest.as_ref().map_or(0, |old| old.version + u64::from(old.text != text));
+            Ok(latest.insert(Edition { text, version, checked: Instant::now() }).clone())
+        })
+        .await
+    }
+
+    async fn survey(&self) -> store::Result<protocol::Lobby> {
+        let people = self.store.seekers().await?.into_iter().filter(|pool| !pool.terms.engine);
+        let seeks = people.map(|pool| SeekPool {
+            kind: pool.terms.kind,
+            clock: pool.terms.clock,
+            rated: pool.terms.rated,
+            players: pool.players,
+        });
+        Ok(protocol::Lobby {
+            open: self.section(Section::Open, Status::Waiting, OPEN_SHOWN).await?,
+            live: self.section(Section::Live, Status::Playing, LIVE_SHOWN).await?,
+            seeks: seeks.collect(),
+        })
+    }
+
+    async fn section(
+        &self,
+        section: Section,
+        status: Status,
+        shown: u32,
+    ) -> store::Result<Vec<MatchView>> {
+        let mut ranked = self.directory.collect(|id, overview| {
+            (overview.here.section == section).then_some((overview.here.rank, id))
+        });
+        if self.store.is_shared() {
+            ranked.extend(self.store.listed_elsewhere(section, 2 * shown).await?);
+        }
+        ranked.sort_unstable_by(|a, b| b.cmp(a));
+        let mut ids: Vec<Uuid> = Vec::new();
+        for (_, id) in ranked {
+            if ids.len() < shown as usize && !ids.contains(&id) {
+                ids.push(id);
+            }
+        }
+        if ids.is_empty() {
+            return Ok(Vec::new());
+        }
+        let mut records = self.store.load_all(ids).await?;
+        records.retain(|record| record.state.status() == status);
+        self.lists.views(&records, None).await
+    }
+}

@@ -1,0 +1,95 @@
+//! Reading matches straight from the store, without waking their tasks.
+
+use std::sync::Arc;
+
+use uuid::Uuid;
+
+use super::Directory;
+use super::view::{self, Conditions};
+use crate::catalogue::say;
+use crate::node::ServiceClock;
+use crate::protocol::{MatchPage, MatchQuery, MatchView, MyMatches, Order, Presence, Problem};
+use crate::referee::Status;
+use crate::store::{self, Cursor, List, Page, Record, Scope, Store};
+
+const PAGE: u32 = 20;
+const MAX_PAGE: u32 = 100;
+
+pub struct Lists {
+    pub store: Arc<Store>,
+    pub clock: Arc<ServiceClock>,
+    pub directory: Arc<Directory>,
+}
+
+impl Lists {
+    pub async fn find(&self, id: &str) -> Result<MatchView, Problem> {
+        let id = id.parse().map_err(|_| Problem::no_such_match())?;
+        let record = self.store.load(id).await?;
+        self.views(record.as_slice(), None).await?.pop().ok_or_else(Problem::no_such_match)
+    }
+
+    /// `scope` stands for the query's `player` and `group`.
+    pub async fn query(&self, scope: Scope, query: MatchQuery) -> Result<MatchPage, Problem> {
+        let size = query.limit.unwrap_or(PAGE);
+        if !(1..=MAX_PAGE).contains(&size) {
+            return Err(Problem::bad_message(say!("error.bad_limit", most = MAX_PAGE)));
+        }
+        let order = query.order.unwrap_or_default();
+        let statuses = match (query.status, order) {
+            (Some(status), _) => vec![status],
+            (None, Order::Ended) => vec![Status::Finished],
+            (None, Order::Created) => vec![Status::Waiting, Status::Playing, Status::Finished],
+        };
+        let list = List { scope, statuses, started: query.started, order };
+        self.page(list, query.cursor, size, None).await
+    }
+
+    pub async fn own(&self, player: Uuid, query: MyMatches) -> Result<MatchPage, Problem> {
+        let order = query.order.unwrap_or_default();
+        let statuses = match query.finished.unwrap_or(order == Order::Ended) {
+            true => vec![Status::Finished],
+            false => vec![Status::Waiting, Status::Playing],
+        };
+        let list = List { scope: Scope::Own(player), statuses, started: query.started, order };
+        self.page(list, query.cursor, PAGE, Some(player)).await
+    }
+
+    async fn page(
+        &self,
+        list: List,
+        cursor: Option<String>,
+        size: u32,
+        reader: Option<Uuid>,
+    ) -> Result<MatchPage, Problem> {
+        if list.order == Order::Ended && list.statuses != [Status::Finished] {
+            return Err(Problem::bad_message(say!("error.order_needs_finished")));
+        }
+        let bad_cursor = || Problem::bad_message(say!("error.bad_cursor"));
+        let from = cursor.map(|text| Cursor::parse(&text, list.order).ok_or_else(bad_cursor));
+        let Page { records, next } = self.store.list(list, from.transpose()?, size).await?;
+        let next = next.map(|cursor| cursor.to_string());
+        Ok(MatchPage { matches: self.views(&records, reader).await?, next })
+    }
+
+    pub async fn views(
+        &self,
+        records: &[Record],
+        reader: Option<Uuid>,
+    ) -> store::Result<Vec<MatchView>> {
+        let mut heads = Vec::new();
+        if self.store.is_shared() && !records.is_empty() {
+            heads = self.store.heads(records.iter().map(|record| record.id).collect()).await?;
+        }
+        let (now, outage) = (self.clock.now(), !self.store.is_writable());
+        let views = records.iter().map(|record| {
+            let here = self.directory.overview(record.id).map(|overview| overview.here.presence);
+            let elsewhere =
+                heads.iter().find(|head| head.id == record.id).map(|head| head.elsewhere);
+            let presence =
+                here.into_iter().chain(elsewhere).fold(Presence::default(), Presence::and);
+            let you = reader.and_then(|player| record.state.seat_of(player));
+            view::whole(record, Conditions { now, outage, presence, absent_since: None }, you)
+        });
+        Ok(views.collect())
+    }
+}

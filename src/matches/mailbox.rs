@@ -1,0 +1,122 @@
+//! A match's mail. Leaving it never waits.
+
+use std::collections::VecDeque;
+use std::future::poll_fn;
+use std::sync::Arc;
+use std::task::{Poll, Waker};
+
+use parking_lot::Mutex;
+use tokio::time::Instant;
+use uuid::Uuid;
+
+use super::MatchRequest;
+use super::news::News;
+use crate::node::{Client, Reply};
+use crate::protocol::Presence;
+use crate::store::{Head, PresenceReport};
+
+/// Past this, a request is answered `unavailable` and news is dropped.
+const MAX_QUEUED: usize = 8_192;
+
+pub enum Mail {
+    Request(Reply, MatchRequest),
+    Leave(Arc<Client>),
+    CatchUp(Arc<Client>),
+    News(News),
+    Head(Head),
+    Signal(Signal),
+}
+
+/// Mail that need only be read once, however often it is sent. It is read before any other.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Signal {
+    /// A follower has said who it is.
+    Reseat,
+    /// A seated player has changed.
+    Renamed,
+    /// The clocks have stopped or started.
+    Resend,
+    /// The match's summary says that something is due.
+    Overdue,
+    /// The node is stopping.
+    Stop,
+}
+
+/// What others may know of a match in memory without asking its task.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub struct Overview {
+    pub seq: u32,
+    pub players: [Option<Uuid>; 2],
+    pub finished: bool,
+    pub on_the_clock: bool,
+    pub here: PresenceReport,
+    pub elsewhere: Presence,
+}
+
+#[derive(Default)]
+pub struct Mailbox(Mutex<Contents>);
+
+#[derive(Default)]
+struct Contents {
+    queue: VecDeque<Mail>,
+    signals: Vec<Signal>,
+    waker: Option<Waker>,
+    overview: Overview,
+}
+
+impl Mailbox {
+    pub fn deliver(&self, mail: Mail) {
+        let mut contents = self.0.lock();
+        match mail {
+            Mail::Signal(signal) if contents.signals.contains(&signal) => return,
+            Mail::Signal(signal) => contents.signals.push(signal),
+            // There is at most one of these for each follower, and none may be lost.
+            Mail::Leave(_) | Mail::CatchUp(_) => contents.queue.push_back(mail),
+            _ if contents.queue.len() >= MAX_QUEUED => return,
+            _ => contents.queue.push_back(mail),
+        }
+        if let Some(waker) = contents.waker.take() {
+            waker.wake();
+        }
+    }
+
+    pub fn take(&self) -> Option<Mail> {
+        let mut contents = self.0.lock();
+        contents.signals.pop().map(Mail::Signal).or_else(|| contents.queue.pop_front())
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.0.lock().is_empty()
+    }
+
+    /// Waits for mail, or until the time given.
+    pub async fn wait(&self, until: Option<Instant>) {
+        let mail = poll_fn(|context| {
+            let mut contents = self.0.lock();
+            if contents.is_empty() {
+                contents.waker = Some(context.waker().clone());
+                return Poll::Pending;
+            }
+            Poll::Ready(())
+        });
+        match until {
+            Some(until) => drop(tokio::time::timeout_at(until, mail).await),
+            None => mail.await,
+        }
+    }
+
+    pub fn overview(&self) -> Overview {
+        self.0.lock().overview
+    }
+
+    /// Returns the one that it replaces.
+    pub fn set_overview(&self, overview: Overview) -> Overview {
+        std::mem::replace(&mut self.0.lock().overview, overview)
+    }
+}
+
+impl Contents {
+    fn is_empty(&self) -> bool {
+        self.queue.is_empty() && self.signals.is_empty()
+    }
+}

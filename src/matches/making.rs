@@ -1,0 +1,80 @@
+//! The one way in. Whoever wants a match says why, and [`make`] deals it, seats it and records its
+//! origin. The store then writes it in the same transaction as whatever caused it.
+
+use uuid::Uuid;
+
+use crate::referee::{BadOpening, Match, Now, Occupant, Origin, Setup, TimeControl};
+use crate::rules::{Kind, Move, Seat, StartChoice};
+use crate::solver::{self, Level};
+use crate::store::{NewMatch, SeekTerms, new_id};
+
+/// A match that is wanted.
+pub enum Plan<'a> {
+    /// Against a bot if one is named, and otherwise with a seat left free.
+    Create {
+        host: Occupant,
+        bot: Option<Level>,
+        terms: HostTerms,
+    },
+    Exhibition {
+        kind: Kind,
+        bots: [Level; 2],
+    },
+    Seek {
+        players: [Uuid; 2],
+        terms: SeekTerms,
+    },
+    /// `next` is the id that the players' agreement names.
+    Rematch {
+        previous: Uuid,
+        played: &'a Match,
+        next: Uuid,
+    },
+}
+
+/// What a player may choose about a match of their own.
+pub struct HostTerms {
+    pub start: StartChoice,
+    pub opening: Vec<Move>,
+    pub seat: Option<Seat>,
+    pub clock: Option<TimeControl>,
+    pub private: bool,
+    pub rated: bool,
+    pub group: Option<String>,
+}
+
+/// Only opening moves that a host chose can be refused.
+pub fn make(plan: Plan, now: Now) -> Result<NewMatch, BadOpening> {
+    let deal = |kind| solver::deal(kind, &mut rand::rng());
+    let toss = || Seat::BOTH[rand::random_range(0..2)];
+    let (id, setup) = match plan {
+        Plan::Create { host, bot, terms } => {
+            let HostTerms { start, opening, seat, clock, private, rated, group } = terms;
+            let (game, winner) = match start {
+                StartChoice::Chosen(game) => (game, None),
+                StartChoice::Dealt(kind) => {
+                    let game = deal(kind);
+                    // Against a bot, a dealt start should be one that the host can win.
+                    (game, bot.map(|_| solver::winner(&game.start())))
+                }
+            };
+            let mut seats = [bot.map(Occupant::Bot); 2];
+            seats[seat.or(winner).unwrap_or_else(toss).index()] = Some(host);
+            let origin = if bot.is_some() { Origin::AgainstBot } else { Origin::Invitation };
+            let plain = Setup::new(origin, game, seats);
+            (new_id(), Setup { opening, time_control: clock, private, rated, group, ..plain })
+        }
+        Plan::Exhibition { kind, bots } => {
+            let seats = bots.map(|level| Some(Occupant::Bot(level)));
+            (new_id(), Setup::new(Origin::Exhibition, deal(kind), seats))
+        }
+        Plan::Seek { players, terms: SeekTerms { kind, clock, rated, engine } } => {
+            let mut seats = players.map(|id| Some(Occupant::Player { id, engine }));
+            seats.rotate_left(toss().index());
+            let plain = Setup::new(Origin::Seek, deal(kind), seats);
+            (new_id(), Setup { time_control: clock, rated, ..plain })
+        }
+        Plan::Rematch { previous, played, next } => (next, played.rematch(previous)),
+    };
+    NewMatch::new(id, setup, now)
+}

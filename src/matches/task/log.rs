@@ -1,0 +1,201 @@
+//! Adding to a match's log, keeping up with it, and announcing what it says.
+
+use std::sync::Arc;
+
+use tokio::time::Instant;
+
+use super::MatchTask;
+use crate::matches::news::News;
+use crate::matches::view::{self, Conditions};
+use crate::matches::{Plan, make};
+use crate::node::Client;
+use crate::protocol::{Message, Problem, Text};
+use crate::referee::{Command, Event, Match, Now, Reason};
+use crate::rules::Seat;
+use crate::store::{self, Appended, Head, People, Record, Tail};
+
+pub fn whole(record: &Record, conditions: Conditions, you: Option<Seat>) -> Text {
+    Message::Match(Box::new(view::whole(record, conditions, you))).encode()
+}
+
+impl MatchTask {
+    /// Has the referee decide a command, and stores and applies the event. The caller announces
+    /// it. `command` is asked again whenever the match turns out to have moved on.
+    pub(super) async fn act(
+        &mut self,
+        asked_at: Instant,
+        command: impl Fn(&Match) -> Command,
+    ) -> Result<Option<Event>, Problem> {
+        if self.in_doubt {
+            Box::pin(self.recover()).await?;
+        }
+        loop {
+            let now = self.now().await?;
+            let state = &self.record.state;
+            if state.deadline(self.absence()).is_some_and(|due| due.at.time_left(now) == 0) {
+                Box::pin(self.expire(now)).await?;
+                continue;
+            }
+            match state.decide(command(state), now) {
+                Ok(Some(event)) if self.commit(&event, now).await? => return Ok(Some(event)),
+                Ok(Some(_)) => {}
+                _ if self.may_be_behind(asked_at) => Box::pin(self.sync()).await?,
+                unchanged => return Ok(unchanged?),
+            }
+        }
+    }
+
+    /// Whether another node may have stored an event before `asked_at` that this one has not read.
+    pub(super) fn may_be_behind(&self, asked_at: Instant) -> bool {
+        self.matches.store.is_shared() && self.read_at < asked_at
+    }
+
+    async fn now(&self) -> store::Result<Now> {
+        let state = &self.record.state;
+        match state.clocks {
+            Some(_) if self.matches.store.is_writable() => self.matches.clock.fresh().await,
+            // Nothing can be stored, but a returning player can still be shown the match.
+            _ => Ok(self.matches.clock.now()),
+        }
+    }
+
+    /// Ends the match if its deadline has come.
+    async fn expire(&mut self, now: Now) -> store::Result<()> {
+        let ends_for_absence = |task: &Self| {
+            let deadline = task.record.state.deadline(task.absence());
+            deadline.is_some_and(|deadline| deadline.outcome.reason == Reason::Abandoned)
+        };
+        if self.matches.store.is_shared() && ends_for_absence(self) {
+            // The player may have just come back through another node.
+            self.read_head().await?;
+        }
+        let command = Command::Expire { absent_since: self.absence() };
+        if let Ok(Some(event)) = self.record.state.decide(command, now)
+            && self.commit(&event, now).await?
+        {
+            self.announce(&event, None);
+        }
+        Ok(())
+    }
+
+    /// True if the event is stored and applied. False if another came first, in which case the
+    /// record has been brought up to date.
+    async fn commit(&mut self, event: &Event, now: Now) -> store::Result<bool> {
+        let Record { id, state, .. } = &self.record;
+        let rematch = match *event {
+            Event::RematchAgreed { next, .. } => {
+                make(Plan::Rematch { previous: *id, played: state, next }, now).ok()
+            }
+            _ => None,
+        };
+        let appended = self.matches.store.append(*id, state, event, rematch.map(Box::new)).await;
+        match appended.inspect_err(|_| self.doubt())? {
+            Appended::Beaten => Box::pin(self.sync()).await.map(|()| false),
+            Appended::Stored(people) => {
+                self.apply(event, people.map(|people| *people))?;
+                self.matches.metrics.moves.inc_by(matches!(event, Event::Moved { .. }).into());
+                self.publish(&News::Seq(self.record.state.seq));
+                Ok(true)
+            }
+        }
+    }
+
+    fn apply(&mut self, event: &Event, people: Option<People>) -> store::Result<()> {
+        let Record { state, people: known, .. } = &mut self.record;
+        let were_seated = state.players();
+        state.apply(event)?;
+        if let Event::Seated { .. } = event {
+            // A rated match may have moved its creator to the other seat.
+            if were_seated
+                .iter()
+                .zip(state.players())
+                .any(|(old, new)| old.is_some() && *old != new)
+            {
+                known.reverse();
+            }
+            self.absent_since = [None; 2];
+            self.followers.reseat(state);
+        }
+        if let Some(people) = people {
+            *known = people;
+        }
+        Ok(())
+    }
+
+    /// Applies and announces the events that others have stored.
+    pub(super) async fn sync(&mut self) -> store::Result<()> {
+        let began = Instant::now();
+        let tail = self.matches.store.tail(self.record.id, &self.record.state).await;
+        self.unreadable = matches!(tail, Err(store::Error::UnreadableMatch(_)));
+        let Tail { events, people } = tail.inspect_err(|_| self.doubt())?;
+        for event in events {
+            self.apply(&event, people.clone())?;
+            self.announce(&event, None);
+        }
+        self.read_at = began;
+        Ok(())
+    }
+
+    /// Finds out what became of a commit that failed or took too long.
+    pub(super) async fn recover(&mut self) -> store::Result<()> {
+        // While nothing can be stored, what can be read is the best there is.
+        let settled = self.matches.store.settle().await.is_ok();
+        self.sync().await?;
+        self.reload_people().await?;
+        self.in_doubt = !settled;
+        Ok(())
+    }
+
+    pub(super) async fn read_head(&mut self) -> store::Result<()> {
+        for head in self.matches.store.heads(vec![self.record.id]).await? {
+            self.meet(head).await?;
+        }
+        Ok(())
+    }
+
+    pub(super) async fn meet(&mut self, head: Head) -> store::Result<()> {
+        let before = self.presence();
+        self.elsewhere = head.elsewhere;
+        self.followers.presence_changed |= self.presence() != before;
+        if head.seq > self.record.state.seq { self.sync().await } else { Ok(()) }
+    }
+
+    pub(super) async fn reload_people(&mut self) -> store::Result<()> {
+        let people = self.matches.store.people(self.record.id, &self.record.state).await?;
+        if people != self.record.people {
+            self.record.people = people;
+            self.send_whole(None);
+        }
+        Ok(())
+    }
+
+    /// Tells the followers of an event that has just been applied. Returns the message, which
+    /// `asker` has not been sent.
+    pub(super) fn announce(&mut self, event: &Event, asker: Option<&Arc<Client>>) -> Option<Text> {
+        let state = |made| {
+            let progress = view::progress(&self.record, self.conditions());
+            Message::State { id: self.record.id, made, progress }.encode()
+        };
+        let text = match *event {
+            Event::Created { .. } | Event::Seated { .. } => {
+                self.send_whole(asker);
+                return None;
+            }
+            Event::Moved { made, .. } => state(Some(made)),
+            Event::Ended { .. } => state(None),
+            _ => self.rematch_message(),
+        };
+        self.followers.send(self.record.id, &text, asker);
+        Some(text)
+    }
+
+    pub(super) fn rematch_message(&self) -> Text {
+        Message::Rematch { id: self.record.id, rematch: view::rematch(&self.record.state) }.encode()
+    }
+
+    pub(super) fn send_whole(&mut self, except: Option<&Arc<Client>>) {
+        let (record, conditions) = (&self.record, self.conditions());
+        self.followers.send_whole(record.id, except, |you| whole(record, conditions, you));
+        self.followers.presence_changed = false;
+    }
+}

@@ -1,0 +1,209 @@
+//! A match in memory: one task, which takes requests in turn, stores what they cause, and only
+//! then tells the followers.
+
+mod chat;
+mod followers;
+mod log;
+mod requests;
+mod upkeep;
+
+use std::panic::AssertUnwindSafe;
+use std::sync::Arc;
+use std::time::Duration;
+
+use followers::Followers;
+use futures_util::FutureExt;
+pub use requests::MatchRequest;
+use tokio::time::Instant;
+use uuid::Uuid;
+
+use super::mailbox::Mailbox;
+use super::news::News;
+use super::view::Conditions;
+use super::{Mail, Matches, Signal};
+use crate::metrics::Counted;
+use crate::node::{CloseReason, Topic};
+use crate::protocol::{Presence, Problem};
+use crate::referee::Millis;
+use crate::store::{self, PresenceReport, Record};
+
+/// The pause before trying again what the store failed to do.
+const RETRY: Duration = Duration::from_millis(250);
+
+struct MatchTask {
+    matches: Arc<Matches>,
+    mailbox: Arc<Mailbox>,
+    record: Record,
+    followers: Followers,
+    chat: chat::History,
+    /// Who follows through other nodes.
+    elsewhere: Presence,
+    /// In service time, by seat.
+    absent_since: [Option<Millis>; 2],
+    /// Set when a commit or a read has failed, so that the log may hold more than `record`.
+    in_doubt: bool,
+    /// Set when the log holds an event that this node cannot read.
+    unreadable: bool,
+    /// When the last read of the log began. The record is as new as any request from before then.
+    read_at: Instant,
+    retry_at: Option<Instant>,
+}
+
+impl Drop for MatchTask {
+    fn drop(&mut self) {
+        // Followers remain only after a panic, at shutdown, or when the log has turned unreadable.
+        // Coming back reloads the match, perhaps on a node that can read it.
+        self.followers.clients().for_each(|client| client.dismiss(CloseReason::Reconnect));
+        if self.mailbox.overview().here != PresenceReport::default() {
+            self.matches.cluster.note(self.record.id, PresenceReport::default());
+        }
+    }
+}
+
+/// A match's whole life in memory. `known` saves loading a match that has just been created.
+pub async fn run(
+    matches: Arc<Matches>,
+    id: Uuid,
+    mailbox: Arc<Mailbox>,
+    known: Option<Box<Record>>,
+) {
+    let heard = mailbox.clone();
+    let _subscription =
+        matches.bus.listen(Topic::Match(id), move |news| heard.deliver(Mail::News(news)));
+    let _counted = Counted::new(&matches.metrics.matches);
+    let life = async {
+        let mut task = match Box::pin(MatchTask::load(&matches, id, &mailbox, known)).await {
+            Ok(task) => task,
+            Err(problem) => return refuse_all(&matches, id, &mailbox, &problem),
+        };
+        task.serve().await;
+    };
+    if AssertUnwindSafe(life).catch_unwind().await.is_err() {
+        tracing::error!("the task of match {id} panicked; its followers will reconnect");
+        matches.metrics.panics.inc();
+    }
+    matches.directory.evict(id, &mailbox);
+}
+
+fn refuse_all(matches: &Matches, id: Uuid, mailbox: &Mailbox, problem: &Problem) {
+    while !matches.directory.close_if_idle(id) {
+        if let Some(Mail::Request(reply, _)) = mailbox.take() {
+            reply.send(Err(problem.clone()));
+        }
+    }
+}
+
+impl MatchTask {
+    async fn load(
+        matches: &Arc<Matches>,
+        id: Uuid,
+        mailbox: &Arc<Mailbox>,
+        known: Option<Box<Record>>,
+    ) -> Result<Box<Self>, Problem> {
+        let (is_new, read_at) = (known.is_some(), Instant::now());
+        let record = match known {
+            Some(record) => *record,
+            None => matches.store.load(id).await?.ok_or_else(Problem::no_such_match)?,
+        };
+        let mut task = Box::new(Self {
+            matches: matches.clone(),
+            mailbox: mailbox.clone(),
+            record,
+            followers: Followers::default(),
+            chat: chat::History::default(),
+            elsewhere: Presence::default(),
+            absent_since: [None; 2],
+            in_doubt: false,
+            unreadable: false,
+            read_at,
+            retry_at: None,
+        });
+        if matches.store.is_shared() && !is_new {
+            task.read_head().await?;
+        }
+        Ok(task)
+    }
+
+    async fn serve(&mut self) {
+        while !self.matches.tasks.is_stopping() {
+            if let Some(mail) = self.mailbox.take() {
+                self.handle(mail).await;
+            }
+            let wake_at = self.keep_up().await;
+            if self.unreadable {
+                return;
+            } else if self.is_needed() {
+                self.mailbox.wait(wake_at).await;
+            } else if self.matches.directory.close_if_idle(self.record.id) {
+                return;
+            }
+            tokio::task::consume_budget().await;
+        }
+    }
+
+    async fn handle(&mut self, mail: Mail) {
+        match mail {
+            Mail::Request(reply, request) => self.answer(reply, request).await,
+            Mail::Leave(client) => self.unfollow(&client),
+            Mail::CatchUp(client) => {
+                let (record, conditions) = (&self.record, self.conditions());
+                self.followers
+                    .catch_up(record.id, &client, |you| log::whole(record, conditions, you));
+            }
+            Mail::News(News::Chat(said)) => drop(self.relay(*said, None)),
+            Mail::Signal(Signal::Reseat) => self.followers.reseat(&self.record.state),
+            Mail::Signal(Signal::Resend) => self.send_whole(None),
+            Mail::Signal(Signal::Stop) => {}
+            mail => {
+                if Box::pin(self.consult_store(mail)).await.is_err() {
+                    self.doubt();
+                }
+            }
+        }
+    }
+
+    async fn consult_store(&mut self, mail: Mail) -> store::Result<()> {
+        match mail {
+            Mail::News(News::Seq(seq)) if seq > self.record.state.seq => self.sync().await,
+            Mail::News(News::Presence) => self.read_head().await,
+            Mail::Head(head) => self.meet(head).await,
+            Mail::Signal(Signal::Renamed) => self.reload_people().await,
+            Mail::Signal(Signal::Overdue) => self.answer_sweep().await,
+            _ => Ok(()),
+        }
+    }
+
+    /// Tells the other nodes that have this match in memory.
+    fn publish(&self, news: &News) {
+        self.matches.bus.publish(Topic::Match(self.record.id), news);
+    }
+
+    fn doubt(&mut self) {
+        self.in_doubt = true;
+        self.retry_at = Some(Instant::now() + RETRY);
+    }
+
+    fn presence(&self) -> Presence {
+        self.followers.presence().and(self.elsewhere)
+    }
+
+    /// When the seat on turn left, if it has.
+    fn absence(&self) -> Option<Millis> {
+        let seat = self.record.state.turn()?.index();
+        self.absent_since[seat].filter(|_| !self.presence().seats[seat])
+    }
+
+    fn conditions(&self) -> Conditions {
+        let (now, outage) = (self.matches.clock.now(), !self.matches.store.is_writable());
+        Conditions { now, outage, presence: self.presence(), absent_since: self.absence() }
+    }
+
+    /// Whether anyone follows the match, or the server itself still has something to do in it.
+    fn is_needed(&self) -> bool {
+        let state = &self.record.state;
+        !self.followers.is_empty()
+            || self.in_doubt
+            || state.bot_on_turn().is_some()
+            || (state.is_on_the_clock() && self.absence().is_some())
+    }
+}

@@ -1,0 +1,155 @@
+//! The requests that are about one match.
+
+use std::sync::Arc;
+
+use super::MatchTask;
+use super::followers::seat_of;
+use super::log::whole;
+use crate::matches::view;
+use crate::node::{Client, Reply};
+use crate::protocol::{Message, Problem, Text};
+use crate::referee::{Command, Match};
+use crate::rules::{Move, Seat};
+use crate::store::{Person, new_id};
+
+pub enum MatchRequest {
+    /// Follows a match for which the socket has already been found to have space.
+    Created,
+    Watch,
+    Join,
+    Unwatch,
+    Move {
+        ply: u64,
+        made: Move,
+    },
+    Resign,
+    Rematch,
+    DeclineRematch,
+    Chat(Arc<str>),
+    ChatHistory,
+    /// Refused already, and queued only to keep its place among the socket's requests.
+    Refuse(Box<Problem>),
+}
+
+impl MatchRequest {
+    pub fn has_long_answer(&self) -> bool {
+        matches!(self, Self::Created | Self::Watch | Self::Join | Self::ChatHistory)
+    }
+}
+
+type Answer = Result<Text, Problem>;
+
+impl MatchTask {
+    pub(super) async fn answer(&mut self, reply: Reply, request: MatchRequest) {
+        let client = &reply.client;
+        let answer = match request {
+            MatchRequest::Created => Box::pin(self.show(&reply)).await,
+            MatchRequest::Watch => Box::pin(self.watch(&reply)).await,
+            MatchRequest::Join => Box::pin(self.join(&reply)).await,
+            MatchRequest::Unwatch => {
+                self.unfollow(client);
+                Ok(Message::Unwatched { id: self.record.id }.encode())
+            }
+            MatchRequest::Chat(text) => self.say(client, text),
+            MatchRequest::ChatHistory => self.chat_history(client),
+            MatchRequest::Refuse(problem) => Err(*problem),
+            MatchRequest::Move { .. }
+            | MatchRequest::Resign
+            | MatchRequest::Rematch
+            | MatchRequest::DeclineRematch => {
+                let command = |seat| match request {
+                    MatchRequest::Move { ply, made } => {
+                        Command::Move { seat, ply, made, lag: client.lag() }
+                    }
+                    MatchRequest::Rematch => Command::Rematch { seat, next: new_id() },
+                    MatchRequest::DeclineRematch => Command::DeclineRematch { seat },
+                    _ => Command::Resign { seat },
+                };
+                Box::pin(self.play(&reply, command)).await
+            }
+        };
+        reply.send(answer);
+    }
+
+    async fn play(
+        &mut self,
+        Reply { client, received, .. }: &Reply,
+        command: impl Fn(Option<Seat>) -> Command,
+    ) -> Answer {
+        let event = self.act(*received, |state: &Match| command(seat_of(client, state))).await?;
+        let announced = event.and_then(|event| self.announce(&event, Some(client)));
+        if self.followers.take_behind(client) {
+            let you = seat_of(client, &self.record.state);
+            client.tell(&Message::Match(Box::new(view::whole(
+                &self.record,
+                self.conditions(),
+                you,
+            ))));
+        }
+        // Only a repeated rematch request changes nothing and is not refused.
+        Ok(announced.unwrap_or_else(|| self.rematch_message()))
+    }
+
+    async fn watch(&mut self, reply: &Reply) -> Answer {
+        self.matches.make_space(&reply.client, Some(self.record.id))?;
+        self.show(reply).await
+    }
+
+    async fn show(&mut self, Reply { client, received, .. }: &Reply) -> Answer {
+        if self.in_doubt || self.may_be_behind(*received) {
+            self.sync().await?;
+        }
+        self.follow(client);
+        Ok(self.whole_for(client))
+    }
+
+    async fn join(&mut self, Reply { client, received, .. }: &Reply) -> Answer {
+        self.matches.make_space(client, Some(self.record.id))?;
+        let who = client.caller().ok_or_else(Problem::unavailable)?;
+        let (player, engine, account) = (who.id(), who.engine, who.identity.account);
+        let seated = self
+            .act(*received, |_| Command::Join { player, engine, account, swap: rand::random() })
+            .await?;
+        if seated.is_some() {
+            self.introduce(client, Person::unrated(who.identity.name, account)).await;
+        }
+        self.follow(client);
+        if let Some(event) = seated {
+            self.announce(&event, Some(client));
+        }
+        Ok(self.whole_for(client))
+    }
+
+    /// Names the player who has just sat down. Only an account's rating has to be read.
+    async fn introduce(&mut self, client: &Client, person: Person) {
+        let (id, state, account) = (self.record.id, &self.record.state, person.account);
+        if let Some(seat) = seat_of(client, state) {
+            self.record.people[seat.index()] = Some(person);
+        }
+        if account && let Ok(people) = self.matches.store.people(id, state).await {
+            self.record.people = people;
+        }
+    }
+
+    fn follow(&mut self, client: &Arc<Client>) {
+        let seat = seat_of(client, &self.record.state);
+        if client.follow(self.record.id) {
+            self.followers.add(client, seat);
+        }
+        if seat.is_some() && self.record.state.clocks.is_some() {
+            client.request_lag();
+        }
+        // A client that reads the reply and asks elsewhere must find itself present.
+        self.note_presence();
+    }
+
+    pub(super) fn unfollow(&mut self, client: &Arc<Client>) {
+        client.unfollow(self.record.id);
+        self.followers.remove(client);
+        self.note_presence();
+    }
+
+    fn whole_for(&self, client: &Client) -> Text {
+        whole(&self.record, self.conditions(), seat_of(client, &self.record.state))
+    }
+}

@@ -1,0 +1,162 @@
+//! NATS, which carries news between nodes. It only speeds news up: whatever it loses, apart from
+//! chat, is found in the database within a second.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::time::Duration;
+
+use async_nats::{ConnectOptions, Event, connection::State};
+use futures_util::{FutureExt, StreamExt};
+use serde::Serialize;
+use serde::de::{DeserializeOwned, IgnoredAny};
+use tokio::sync::Notify;
+use tokio_util::task::AbortOnDropHandle;
+use url::Url;
+use uuid::Uuid;
+
+use super::Tasks;
+use crate::metrics::Metrics;
+use crate::store::without_secrets;
+
+/// What a message is about. Only the nodes that listen to a topic are sent it.
+#[derive(Clone, Copy)]
+pub enum Topic {
+    Match(Uuid),
+    Seeks,
+    Players,
+}
+
+pub struct BusSettings {
+    /// One URL, or several with commas between.
+    pub urls: String,
+    /// Certificates to trust in place of the system's.
+    pub root_certificates: Option<PathBuf>,
+}
+
+#[derive(Debug, thiserror::Error)]
+#[error("cannot use NATS at {place}: {cause}")]
+pub struct BusError {
+    place: String,
+    cause: String,
+}
+
+/// The default is no bus at all, on which nothing is sent or heard.
+#[derive(Clone, Default)]
+pub struct Bus(Option<Arc<Nats>>);
+
+struct Nats {
+    client: async_nats::Client,
+    prefix: String,
+    metrics: Arc<Metrics>,
+}
+
+/// Stops listening when dropped.
+pub type Subscription = AbortOnDropHandle<()>;
+
+impl Bus {
+    /// `service` keeps apart the deployments that share one NATS.
+    pub async fn connect(
+        settings: &BusSettings,
+        service: Uuid,
+        metrics: Arc<Metrics>,
+    ) -> Result<Self, BusError> {
+        let client = connect(settings).await;
+        let client =
+            client.map_err(|cause| BusError { place: without_secrets(&settings.urls), cause })?;
+        let prefix = format!("lastmove.{}", service.simple());
+        Ok(Self(Some(Arc::new(Nats { client, prefix, metrics }))))
+    }
+
+    pub fn exists(&self) -> bool {
+        self.0.is_some()
+    }
+
+    /// Tells the other nodes. Never waits.
+    pub fn publish(&self, topic: Topic, message: &impl Serialize) {
+        let is_up = |nats: &&Arc<Nats>| nats.client.connection_state() == State::Connected;
+        let Some(nats) = self.0.as_ref().filter(is_up) else { return };
+        let payload = serde_json::to_vec(message).expect("news has only string keys");
+        let publish = nats.client.publish(nats.subject(topic), payload.into());
+        if let Some(Ok(())) = tokio::task::unconstrained(publish).now_or_never() {
+            nats.metrics.bus_sent.inc();
+        }
+    }
+
+    /// Nodes of different versions share the bus during an upgrade, so a message that cannot be
+    /// read is ignored.
+    pub fn listen<T: DeserializeOwned>(
+        &self,
+        topic: Topic,
+        hear: impl Fn(T) + Send + 'static,
+    ) -> Option<Subscription> {
+        let nats = self.0.clone()?;
+        Some(AbortOnDropHandle::new(tokio::spawn(async move {
+            let Ok(mut messages) = nats.client.subscribe(nats.subject(topic)).await else { return };
+            while let Some(message) = messages.next().await {
+                nats.metrics.bus_received.inc();
+                serde_json::from_slice(&message.payload).into_iter().for_each(&hear);
+            }
+        })))
+    }
+
+    /// Notified whenever another node publishes on the topic, until this node stops.
+    pub fn notifier(&self, topic: Topic, tasks: &Tasks) -> Arc<Notify> {
+        let notify = Arc::new(Notify::new());
+        let heard = notify.clone();
+        if let Some(subscription) = self.listen(topic, move |_: IgnoredAny| heard.notify_one()) {
+            tasks.until_stopped(subscription);
+        }
+        notify
+    }
+}
+
+impl Nats {
+    fn subject(&self, topic: Topic) -> String {
+        match topic {
+            Topic::Match(id) => format!("{}.match.{}", self.prefix, id.simple()),
+            Topic::Seeks => format!("{}.seeks", self.prefix),
+            Topic::Players => format!("{}.players", self.prefix),
+        }
+    }
+}
+
+async fn connect(settings: &BusSettings) -> Result<async_nats::Client, String> {
+    let mut options = ConnectOptions::new()
+        .name("lastmove")
+        .no_echo()
+        .subscription_capacity(1_024)
+        .ping_interval(Duration::from_secs(5))
+        .reconnect_delay_callback(|attempts| Duration::from_millis(50 * attempts.min(10) as u64))
+        .event_callback(|event| async move {
+            match event {
+                Event::Connected => tracing::info!("connected to NATS"),
+                Event::Disconnected => tracing::warn!("lost NATS; news between nodes is slower"),
+                event => tracing::debug!(%event, "NATS"),
+            }
+        });
+    if let Some(path) = &settings.root_certificates {
+        // The library's own error does not name the file.
+        std::fs::File::open(path).map_err(|cause| format!("{}: {cause}", path.display()))?;
+        options = options.add_root_certificates(path.clone()).require_tls(true);
+    }
+    let mut servers = Vec::new();
+    for url in settings.urls.split(',') {
+        let mut url =
+            Url::parse(url.trim()).map_err(|cause| format!("the URL is malformed ({cause})"))?;
+        if !matches!(url.scheme(), "nats" | "tls") {
+            return Err("the URL must start with nats:// or tls://".into());
+        }
+        let decode =
+            |text| percent_encoding::percent_decode_str(text).decode_utf8_lossy().into_owned();
+        options = match (url.username(), url.password()) {
+            ("", None) => options,
+            (token, None) => options.token(decode(token)),
+            (user, Some(password)) => options.user_and_password(decode(user), decode(password)),
+        };
+        // The library logs the addresses that it is given.
+        let _ = (url.set_password(None), url.set_username(""));
+        servers.push(url.to_string());
+    }
+    let connecting = tokio::time::timeout(Duration::from_secs(10), options.connect(servers));
+    connecting.await.map_err(|_| "it did not answer in time")?.map_err(|cause| cause.to_string())
+}

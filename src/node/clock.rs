@@ -1,0 +1,74 @@
+//! This node's estimate of the database's two clocks, between pulses.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::time::Duration;
+
+use parking_lot::Mutex;
+use tokio::time::Instant;
+
+use crate::referee::{Millis, Now};
+use crate::store::{self, MAX_STEP, Reading, Store};
+
+/// Past this, other nodes may have advanced service time beyond what the reading can tell.
+const FRESH: Duration = Duration::from_millis(400);
+
+pub struct ServiceClock {
+    store: Arc<Store>,
+    last: Mutex<(Reading, Instant)>,
+    refreshing: tokio::sync::Mutex<()>,
+    outage: AtomicBool,
+}
+
+impl ServiceClock {
+    pub async fn start(store: Arc<Store>) -> store::Result<Self> {
+        let last = Mutex::new((store.pulse().await?, Instant::now()));
+        Ok(Self { store, last, refreshing: Default::default(), outage: false.into() })
+    }
+
+    pub fn now(&self) -> Now {
+        let (reading, taken) = *self.last.lock();
+        let since = taken.elapsed().as_millis() as Millis;
+        // The next step will add no more than this, however late it comes.
+        let step = (reading.age + since).clamp(0, MAX_STEP);
+        Now { wall: reading.wall + since, service: reading.elapsed + step }
+    }
+
+    /// The time, fit for charging a player: a node that has been frozen asks the database first.
+    pub async fn fresh(&self) -> store::Result<Now> {
+        if !self.store.is_writable() {
+            return Err(store::Error::Down);
+        }
+        if self.age() > FRESH {
+            let until_fresh = async {
+                while self.age() > FRESH {
+                    self.refresh_if_older(FRESH).await?;
+                }
+                Ok(())
+            };
+            Box::pin(store::patiently(until_fresh)).await?;
+        }
+        Ok(self.now())
+    }
+
+    pub async fn refresh_if_older(&self, than: Duration) -> store::Result<()> {
+        let _one_at_a_time = self.refreshing.lock().await;
+        if self.age() >= than {
+            let asked = Instant::now();
+            let reading = self.store.pulse().await?;
+            // An answer that waited while this node was frozen must not pass for a recent one.
+            let taken = if asked.elapsed() > FRESH { asked } else { Instant::now() };
+            *self.last.lock() = (reading, taken);
+        }
+        Ok(())
+    }
+
+    /// True if an outage has just begun or ended.
+    pub fn note_outage(&self, outage: bool) -> bool {
+        self.outage.swap(outage, Relaxed) != outage
+    }
+
+    fn age(&self) -> Duration {
+        self.last.lock().1.elapsed()
+    }
+}

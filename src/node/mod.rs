@@ -1,0 +1,17 @@
+//! The parts that every service is built from. None of them knows of any service.
+
+mod bus;
+mod client;
+mod clock;
+mod limits;
+mod reply;
+mod tasks;
+mod workers;
+
+pub use bus::{Bus, BusError, BusSettings, Topic};
+pub use client::{Caller, Client, CloseReason};
+pub use clock::ServiceClock;
+pub use limits::{Address, Limiter, OwnRate, Permit, Permits, Rate, Rule, WHEN_FULL};
+pub use reply::Reply;
+pub use tasks::Tasks;
+pub use workers::Workers;

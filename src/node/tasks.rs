@@ -1,0 +1,100 @@
+//! A node's background tasks, which stop together.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use tokio::sync::Notify;
+use tokio::time::{sleep, timeout};
+use tokio_util::{sync::CancellationToken, task::TaskTracker};
+
+use crate::store;
+
+/// A job that is asked for early still waits this long, so that requests share it.
+const SHORTEST_PAUSE: Duration = Duration::from_millis(20);
+
+#[derive(Clone, Default)]
+pub struct Tasks {
+    tracker: TaskTracker,
+    stopping: CancellationToken,
+}
+
+impl Tasks {
+    /// The task must end by itself once [`Tasks::is_stopping`].
+    pub fn spawn(&self, task: impl Future<Output = ()> + Send + 'static) {
+        self.tracker.spawn(task);
+    }
+
+    /// The task is dropped when the node stops.
+    pub fn until_stopped(&self, task: impl Future<Output: Send> + Send + 'static) {
+        self.tracker.spawn(self.stopping.clone().run_until_cancelled_owned(task));
+    }
+
+    pub fn when_stopping(&self, act: impl FnOnce() + Send + 'static) {
+        let stopping = self.stopping.clone();
+        self.spawn(async move {
+            stopping.cancelled().await;
+            act();
+        });
+    }
+
+    /// Runs a service's job now, and again after each `period`.
+    pub fn every<S: Send + Sync + 'static, Run: Future<Output = store::Result<()>> + Send>(
+        &self,
+        period: Duration,
+        service: &Arc<S>,
+        job: impl Fn(Arc<S>) -> Run + Send + 'static,
+    ) {
+        self.repeat(period, None, service.clone(), job);
+    }
+
+    /// As [`Tasks::every`], but sooner whenever `asked` is notified.
+    pub fn every_or_when<
+        S: Send + Sync + 'static,
+        Run: Future<Output = store::Result<()>> + Send,
+    >(
+        &self,
+        period: Duration,
+        asked: &Arc<Notify>,
+        service: &Arc<S>,
+        job: impl Fn(Arc<S>) -> Run + Send + 'static,
+    ) {
+        self.repeat(period, Some(asked.clone()), service.clone(), job);
+    }
+
+    fn repeat<S: Send + Sync + 'static, Run: Future<Output = store::Result<()>> + Send>(
+        &self,
+        period: Duration,
+        asked: Option<Arc<Notify>>,
+        service: Arc<S>,
+        job: impl Fn(Arc<S>) -> Run + Send + 'static,
+    ) {
+        self.until_stopped(async move {
+            loop {
+                if let Err(cause) = job(service.clone()).await {
+                    tracing::debug!(%cause, "a job failed, and will be tried again");
+                }
+                match &asked {
+                    Some(asked) => {
+                        sleep(SHORTEST_PAUSE).await;
+                        let _ = timeout(period - SHORTEST_PAUSE, asked.notified()).await;
+                    }
+                    None => sleep(period).await,
+                }
+            }
+        });
+    }
+
+    pub fn is_stopping(&self) -> bool {
+        self.stopping.is_cancelled()
+    }
+
+    pub fn stop(&self) {
+        self.stopping.cancel();
+    }
+
+    pub async fn stop_and_wait(&self) {
+        self.stop();
+        self.tracker.close();
+        self.tracker.wait().await;
+    }
+}

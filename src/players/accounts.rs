@@ -1,0 +1,197 @@
+//! Guests and accounts: `hello`, names, passwords and signing out.
+
+use std::sync::Arc;
+
+use super::limits::AccountLimits;
+use super::password::{self, Passwords};
+use super::{Online, text};
+use crate::catalogue::say;
+use crate::matches::view;
+use crate::node::{Caller, Client, CloseReason, Limiter};
+use crate::protocol::{ChangePassword, Code, Credentials, Hello, Message, Problem, SignOut};
+use crate::store::{CheckedName, Identity, Name, Store, Token, new_id};
+
+type Answer = Result<Message, Problem>;
+
+pub struct Accounts {
+    store: Arc<Store>,
+    online: Arc<Online>,
+    passwords: Passwords,
+    limits: AccountLimits,
+}
+
+impl Accounts {
+    pub fn new(store: Arc<Store>, online: Arc<Online>, limiter: &Limiter) -> Self {
+        Self { store, online, passwords: Passwords::default(), limits: AccountLimits::new(limiter) }
+    }
+
+    pub async fn hello(&self, client: &Arc<Client>, hello: Hello) -> Answer {
+        let generation = self.online.generation();
+        let (identity, token) = match (hello.token, hello.name) {
+            (Some(_), Some(_)) => return Err(Problem::bad_message(say!("error.name_and_token"))),
+            (Some(token), None) => self.returning(&token).await?,
+            (None, name) => self.new_guest(client, name).await?,
+        };
+        let who = Caller { identity, token, engine: hello.engine.unwrap_or(false) };
+        client.identify(who.clone());
+        self.online.add(who.id(), client, generation);
+        Ok(self.online.welcome(&who))
+    }
+
+    async fn returning(&self, token: &str) -> Result<(Identity, Token), Problem> {
+        let unknown = || Problem::new(Code::BadToken, say!("error.bad_token"));
+        let token = token.parse().map_err(|()| unknown())?;
+        let identity = self.store.authenticate(token).await?.ok_or_else(unknown)?;
+        Ok((unless_banned(identity)?, token))
+    }
+
+    async fn new_guest(
+        &self,
+        client: &Client,
+        name: Option<String>,
+    ) -> Result<(Identity, Token), Problem> {
+        let name = match name {
+            Some(name) => Name::Chosen(text::guest(&name)?.into()),
+            None => Name::Guest(rand::random_range(1_000..10_000)),
+        };
+        self.limits.guests.check(client.address)?;
+        let token = Token::issue(new_id());
+        self.store.add_guest(token, name.clone()).await?;
+        Ok((Identity { id: token.player, name, account: false, banned: false }, token))
+    }
+
+    pub async fn rename(&self, client: &Arc<Client>, who: Caller, name: String) -> Answer {
+        let check = if who.identity.account { text::account_name } else { text::name };
+        let checked = check(&name)?;
+        self.limits.changes.check(who.id())?;
+        self.take_name(client, who, checked, None).await
+    }
+
+    pub async fn register(
+        &self,
+        client: &Arc<Client>,
+        who: Caller,
+        Credentials { name, password }: Credentials,
+    ) -> Answer {
+        if who.identity.account {
+            return Err(Problem::new(Code::AlreadyRegistered, say!("error.already_registered")));
+        }
+        let checked = text::account_name(&name)?;
+        password::check(&password)?;
+        self.limits.changes.check(who.id())?;
+        self.limits.passwords.check(client.address)?;
+        let hash = self.passwords.hash(password).await?;
+        self.take_name(client, who, checked, Some(hash)).await
+    }
+
+    async fn take_name(
+        &self,
+        client: &Client,
+        mut who: Caller,
+        checked: CheckedName,
+        hash: Option<String>,
+    ) -> Answer {
+        who.identity.name = Name::Chosen(checked.name.as_str().into());
+        who.identity.account |= hash.is_some();
+        if !self.store.name_player(who.id(), checked, hash).await? {
+            let reason = say!("error.name_taken");
+            return Err(Problem::new(Code::NameTaken, reason));
+        }
+        client.identify(who.clone());
+        self.online.announce_change();
+        Ok(self.online.welcome(&who))
+    }
+
+    pub async fn sign_in(
+        &self,
+        client: &Arc<Client>,
+        Credentials { name, password }: Credentials,
+    ) -> Answer {
+        let wrong = || Problem::new(Code::WrongPassword, say!("error.wrong_credentials"));
+        self.limits.passwords.check(client.address)?;
+        let skeleton = text::name(&name).map_err(|_| wrong())?.skeleton;
+        // Accounts' names are public, so answering sooner for an unknown one gives nothing away.
+        let identity = self.store.account(skeleton).await?.ok_or_else(wrong)?;
+        let hash = self.prove(client, &identity, password, wrong).await?;
+        let identity = unless_banned(identity)?;
+        let token = Token::issue(identity.id);
+        if !self.store.sign_in(token, hash).await? {
+            return Err(wrong());
+        }
+        Ok(Message::SignedIn {
+            player: view::player(identity.id, &identity.name, true),
+            token: token.to_string(),
+        })
+    }
+
+    pub async fn change_password(
+        &self,
+        client: &Arc<Client>,
+        who: Caller,
+        change: ChangePassword,
+    ) -> Answer {
+        password::check(&change.new_password)?;
+        self.confirm(client, &who, change.password).await?;
+        let hash = self.passwords.hash(change.new_password).await?;
+        self.store.set_password(who.id(), hash, Some(who.token)).await?;
+        self.online.announce_change();
+        Ok(self.online.welcome(&who))
+    }
+
+    pub async fn sign_out(&self, client: &Arc<Client>, who: Caller, how: SignOut) -> Answer {
+        self.store.sign_out(who.token, how.everywhere.unwrap_or(false)).await?;
+        Ok(self.leave(client))
+    }
+
+    pub async fn delete_account(
+        &self,
+        client: &Arc<Client>,
+        who: Caller,
+        password: String,
+    ) -> Answer {
+        self.confirm(client, &who, password).await?;
+        self.store.erase(who.id()).await?;
+        Ok(self.leave(client))
+    }
+
+    async fn confirm(
+        &self,
+        client: &Client,
+        who: &Caller,
+        password: String,
+    ) -> Result<(), Problem> {
+        if !who.identity.account {
+            return Err(Problem::new(Code::AccountRequired, say!("error.guest_has_no_password")));
+        }
+        self.limits.passwords.check(client.address)?;
+        let wrong = || Problem::new(Code::WrongPassword, say!("error.wrong_password"));
+        self.prove(client, &who.identity, password, wrong).await.map(drop)
+    }
+
+    /// Returns the hash that the password matched.
+    async fn prove(
+        &self,
+        client: &Client,
+        account: &Identity,
+        password: String,
+        wrong: impl Fn() -> Problem,
+    ) -> Result<String, Problem> {
+        self.limits.guess(account.id, client.address)?;
+        let hash = self.store.password_hash(account.id).await?.ok_or_else(&wrong)?;
+        if self.passwords.verify(password, hash.clone()).await? { Ok(hash) } else { Err(wrong()) }
+    }
+
+    fn leave(&self, client: &Arc<Client>) -> Message {
+        self.online.remove(client);
+        client.dismiss(CloseReason::SignedOut);
+        self.online.announce_change();
+        Message::SignedOut
+    }
+}
+
+fn unless_banned(identity: Identity) -> Result<Identity, Problem> {
+    if identity.banned {
+        return Err(Problem::new(Code::Banned, say!("error.banned")));
+    }
+    Ok(identity)
+}

@@ -1,0 +1,40 @@
+//! What anyone may read about players.
+
+use std::sync::Arc;
+
+use super::text;
+use crate::catalogue::say;
+use crate::matches::view;
+use crate::protocol::{Code, Leaderboard, Problem, Profile};
+use crate::rules::Kind;
+use crate::store::{self, Identity, Store, birth_of};
+
+pub struct Profiles {
+    pub store: Arc<Store>,
+}
+
+impl Profiles {
+    pub async fn find(&self, id_or_name: &str) -> Result<Identity, Problem> {
+        let found = find_player(&self.store, id_or_name).await?;
+        found.ok_or_else(|| Problem::new(Code::NoSuchPlayer, say!("error.no_such_player")))
+    }
+
+    pub async fn profile(&self, id_or_name: &str) -> Result<Profile, Problem> {
+        let Identity { id, name, account, .. } = self.find(id_or_name).await?;
+        let ratings = self.store.ratings(id).await?;
+        Ok(Profile { player: view::player(id, &name, account), created_at: birth_of(id), ratings })
+    }
+
+    pub async fn leaderboard(&self, kind: Kind) -> Result<Leaderboard, Problem> {
+        Ok(Leaderboard { kind, leaders: self.store.leaderboard(kind).await? })
+    }
+}
+
+/// Anyone by id, or an account by name.
+pub async fn find_player(store: &Store, id_or_name: &str) -> store::Result<Option<Identity>> {
+    match (id_or_name.parse(), text::name(id_or_name)) {
+        (Ok(id), _) => store.player(id).await,
+        (_, Ok(checked)) => store.account(checked.skeleton).await,
+        _ => Ok(None),
+    }
+}

@@ -1,0 +1,36 @@
+//! Why a match was made, and the rules that follow from that.
+
+use super::Outcome;
+
+/// The server sets it from how the match came about, so unlike a `group` it cannot be claimed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Origin {
+    /// A player left a seat free for whoever comes.
+    Invitation,
+    /// A player asked for a built-in bot.
+    AgainstBot,
+    /// Two built-in bots play.
+    Exhibition,
+    /// Two seekers were paired.
+    Seek,
+    Rematch,
+}
+
+// No arm is a wildcard, so that a new origin has to answer each question.
+impl Origin {
+    /// How a timed match ends when a player never makes their first move.
+    pub(super) fn no_show(self) -> Outcome {
+        match self {
+            Self::Invitation | Self::AgainstBot | Self::Exhibition | Self::Seek | Self::Rematch => {
+                Outcome::ABORTED
+            }
+        }
+    }
+
+    pub(super) fn allows_rematch(self) -> bool {
+        match self {
+            Self::Invitation | Self::AgainstBot | Self::Seek | Self::Rematch => true,
+            Self::Exhibition => false,
+        }
+    }
+}

@@ -1,0 +1,118 @@
+//! Starts each service with what it needs, and stops them all. Only the layers that route requests,
+//! `session` and `web`, hold the whole.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use crate::lobby::{Lobby, Seeks};
+use crate::matches::{Cluster, CreateLimits, Creation, Directory, Lists, Matches};
+use crate::metrics::Metrics;
+use crate::node::{Bus, Limiter, ServiceClock, Tasks, Workers};
+use crate::players::{Accounts, Chat, Greeting, Online, Profiles, Retention};
+use crate::store::{self, Store};
+use crate::study::Study;
+
+pub struct Settings {
+    pub chat: bool,
+    pub rate_limits: bool,
+    /// How long a guest may stay away before being deleted.
+    pub retention: Option<Duration>,
+    /// Identifies the page that this server serves.
+    pub build: &'static str,
+}
+
+pub struct Services {
+    pub store: Arc<Store>,
+    pub metrics: Arc<Metrics>,
+    pub tasks: Tasks,
+    pub limiter: Limiter,
+    /// For work that would hold up matches if it were done on their threads.
+    pub workers: Workers,
+
+    pub matches: Arc<Matches>,
+    pub creation: Arc<Creation>,
+    pub lists: Arc<Lists>,
+    pub online: Arc<Online>,
+    pub accounts: Accounts,
+    pub profiles: Profiles,
+    pub chat: Chat,
+    pub lobby: Arc<Lobby>,
+    pub seeks: Arc<Seeks>,
+    pub study: Study,
+}
+
+impl Services {
+    pub async fn start(
+        store: Store,
+        bus: Bus,
+        Settings { chat, rate_limits, retention, build }: Settings,
+        metrics: Arc<Metrics>,
+    ) -> store::Result<Arc<Self>> {
+        let (store, tasks) = (Arc::new(store), Tasks::default());
+        let clock = Arc::new(ServiceClock::start(store.clone()).await?);
+        let limiter = Limiter::new(rate_limits, tasks.clone());
+        let cores = std::thread::available_parallelism().map_or(1, usize::from);
+        let workers = Workers::new("solver_queue", cores.div_ceil(2));
+
+        let directory = Arc::<Directory>::default();
+        let cluster = Cluster::start(store.clone(), bus.clone(), directory.clone(), &tasks);
+        let matches = Matches {
+            store: store.clone(),
+            clock: clock.clone(),
+            bus: bus.clone(),
+            directory: directory.clone(),
+            cluster: cluster.clone(),
+            metrics: metrics.clone(),
+            tasks: tasks.clone(),
+            relays_chat: chat,
+            rate_limits,
+        };
+        let (matches, limits) = (matches.start(), CreateLimits::new(&limiter));
+        let lists = Arc::new(Lists {
+            store: store.clone(),
+            clock: clock.clone(),
+            directory: directory.clone(),
+        });
+
+        let greeting = Greeting { build, chat };
+        let online = Online::start(
+            store.clone(),
+            clock.clone(),
+            bus.clone(),
+            directory.clone(),
+            greeting,
+            &tasks,
+        );
+        if let Some(period) = retention {
+            let (store, clock, online) = (store.clone(), clock.clone(), online.clone());
+            Retention { store, clock, online, period }.start(&tasks);
+        }
+
+        Ok(Arc::new(Self {
+            creation: Arc::new(Creation { matches: matches.clone(), limits: limits.clone() }),
+            accounts: Accounts::new(store.clone(), online.clone(), &limiter),
+            profiles: Profiles { store: store.clone() },
+            chat: Chat::new(chat, &limiter),
+            lobby: Lobby::start(store.clone(), directory, lists.clone(), &tasks),
+            seeks: Seeks::start(store.clone(), clock.clone(), bus, cluster, limits, &tasks),
+            study: Study { workers: workers.clone(), clock },
+            store,
+            metrics,
+            tasks,
+            limiter,
+            workers,
+            matches,
+            lists,
+            online,
+        }))
+    }
+
+    /// Stops, waits and tidies up. Call it once the sockets are closed.
+    pub async fn close(&self) {
+        self.tasks.stop_and_wait().await;
+        // Other nodes need not wait for this one's lease to lapse. If they must, they will.
+        let _ = self.seeks.clone().settle().await;
+        let _ = self.matches.cluster.clone().report_presence().await;
+        self.store.close().await;
+    }
+}

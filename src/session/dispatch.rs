@@ -1,0 +1,142 @@
+//! Which service answers which request.
+
+use std::sync::Arc;
+
+use super::{Session, Work};
+use crate::catalogue::say;
+use crate::matches::MatchRequest;
+use crate::node::{Client, Reply};
+use crate::protocol::{About, Code, Message, Play, Problem, Request, Say, match_named};
+use crate::services::Services;
+
+type Answer = Result<Message, Problem>;
+
+impl Session {
+    pub(super) fn dispatch(&self, request: Request, frame: &str, reply: Reply) -> Option<Work> {
+        let (services, address) = (&self.services, self.client.address);
+        match (request, self.client.caller()) {
+            (Request::Ping(_), _) => done(reply, Ok(Message::Pong)),
+            (Request::Watch(About { id }), _) => self.post(&id, reply, || Ok(MatchRequest::Watch)),
+            (Request::Unwatch(About { id }), _) => {
+                self.post(&id, reply, || Ok(MatchRequest::Unwatch))
+            }
+            (Request::ChatHistory(About { id }), _) => {
+                self.post(&id, reply, || Ok(MatchRequest::ChatHistory))
+            }
+            (Request::Lobby(_), _) => Some(Box::pin(services.lobby.clone().enter(reply))),
+            (Request::LeaveLobby(_), _) => {
+                services.lobby.leave(&self.client);
+                done(reply, Ok(Message::LobbyLeft))
+            }
+            (Request::SignIn(credentials), _) => self.later(reply, async move |all, client| {
+                all.accounts.sign_in(&client, credentials).await
+            }),
+            (Request::Hello(hello), None) => {
+                self.later(reply, async move |all, client| all.accounts.hello(&client, hello).await)
+            }
+            (Request::Hello(_), Some(_)) => {
+                done(reply, Err(Problem::bad_message(say!("error.second_hello"))))
+            }
+            (_, None) => self.refuse(
+                frame,
+                reply,
+                Problem::new(Code::HelloRequired, say!("error.hello_required")),
+            ),
+
+            (Request::Join(About { id }), Some(_)) => {
+                self.post(&id, reply, || Ok(MatchRequest::Join))
+            }
+            (Request::Move(Play { id, ply, made }), Some(_)) => {
+                self.post(&id, reply, || Ok(MatchRequest::Move { ply, made }))
+            }
+            (Request::Resign(About { id }), Some(_)) => {
+                self.post(&id, reply, || Ok(MatchRequest::Resign))
+            }
+            (Request::Rematch(About { id }), Some(who)) => self.post(&id, reply, || {
+                services.creation.limits.check(who.id(), address).map(|()| MatchRequest::Rematch)
+            }),
+            (Request::DeclineRematch(About { id }), Some(_)) => {
+                self.post(&id, reply, || Ok(MatchRequest::DeclineRematch))
+            }
+            (Request::Chat(Say { id, text }), Some(who)) => self
+                .post(&id, reply, || services.chat.check(who.id(), &text).map(MatchRequest::Chat)),
+
+            (Request::Create(terms), Some(who)) => {
+                Some(Box::pin(services.creation.clone().create(who, terms, reply)))
+            }
+            (Request::Exhibit(terms), Some(who)) => {
+                Some(Box::pin(services.creation.clone().exhibit(who, terms, reply)))
+            }
+            (Request::Seek(terms), Some(who)) => {
+                Some(Box::pin(services.seeks.clone().seek(who, terms, reply)))
+            }
+            (Request::Unseek(_), Some(who)) => {
+                self.later(reply, async move |all, client| all.seeks.unseek(&client, who).await)
+            }
+            (Request::MyMatches(query), Some(who)) => {
+                // As much work as a list over HTTP.
+                let allowed = self.limits.api_calls.check(address);
+                self.later(reply, async move |all, _| {
+                    allowed?;
+                    all.lists.own(who.id(), query).await.map(Message::Matches)
+                })
+            }
+
+            (Request::Rename(to), Some(who)) => self.later(reply, async move |all, client| {
+                all.accounts.rename(&client, who, to.name).await
+            }),
+            (Request::Register(account), Some(who)) => self
+                .later(reply, async move |all, client| {
+                    all.accounts.register(&client, who, account).await
+                }),
+            (Request::ChangePassword(to), Some(who)) => self
+                .later(reply, async move |all, client| {
+                    all.accounts.change_password(&client, who, to).await
+                }),
+            (Request::SignOut(how), Some(who)) => self.later(reply, async move |all, client| {
+                all.accounts.sign_out(&client, who, how).await
+            }),
+            (Request::DeleteAccount(proof), Some(who)) => {
+                self.later(reply, async move |all, client| {
+                    all.accounts.delete_account(&client, who, proof.password).await
+                })
+            }
+        }
+    }
+
+    pub(super) fn refuse(&self, frame: &str, mut reply: Reply, problem: Problem) -> Option<Work> {
+        reply.about = match_named(frame);
+        self.services.matches.directory.refuse(reply, problem);
+        None
+    }
+
+    /// Leaves a request in its match's mailbox, if it passes `check`.
+    fn post(
+        &self,
+        id: &str,
+        mut reply: Reply,
+        check: impl FnOnce() -> Result<MatchRequest, Problem>,
+    ) -> Option<Work> {
+        let Ok(id) = id.parse() else { return done(reply, Err(Problem::no_such_match())) };
+        reply.about = Some(id);
+        match check() {
+            Ok(request) => self.services.matches.post(id, None, reply, request),
+            Err(problem) => self.services.matches.directory.refuse(reply, problem),
+        }
+        None
+    }
+
+    fn later<Answering: Future<Output = Answer> + Send + 'static>(
+        &self,
+        reply: Reply,
+        ask: impl FnOnce(Arc<Services>, Arc<Client>) -> Answering,
+    ) -> Option<Work> {
+        let answer = ask(self.services.clone(), self.client.clone());
+        Some(Box::pin(async move { reply.with(answer.await) }))
+    }
+}
+
+fn done(reply: Reply, answer: Answer) -> Option<Work> {
+    reply.with(answer);
+    None
+}

@@ -1,0 +1,89 @@
+//! One socket's conversation: its limits, and then each request to its service. It takes requests
+//! as text and knows nothing of HTTP or WebSocket frames.
+
+mod dispatch;
+mod limits;
+#[cfg(test)]
+mod tests;
+
+use std::sync::Arc;
+
+use futures_util::future::BoxFuture;
+pub use limits::AddressLimits;
+
+use crate::matches::Mail;
+use crate::node::{Address, Client, CloseReason, OwnRate, Reply};
+use crate::protocol::{Problem, Request};
+use crate::services::Services;
+
+/// A socket is closed when it has been refused this many more times than it has been served.
+const MAX_STRIKES: u32 = 1_000;
+
+/// A request that has to finish before the socket's next one begins.
+pub type Work = BoxFuture<'static, ()>;
+
+pub struct Session {
+    services: Arc<Services>,
+    limits: Arc<AddressLimits>,
+    client: Arc<Client>,
+    rate: OwnRate,
+    strikes: u32,
+}
+
+impl Session {
+    pub fn new(services: Arc<Services>, limits: Arc<AddressLimits>, address: Address) -> Self {
+        let client = Client::new(address, services.metrics.clone());
+        let rate = services.limiter.own_rate(&limits::SOCKET_REQUESTS);
+        Self { services, limits, client, rate, strikes: 0 }
+    }
+
+    pub fn client(&self) -> &Arc<Client> {
+        &self.client
+    }
+
+    /// Answers a frame, or starts to.
+    pub fn receive(&mut self, frame: &str) -> Option<Work> {
+        let (reference, request) = Request::parse(frame);
+        let reply = Reply::new(self.client.clone(), reference);
+        match self.count_frame().and(request) {
+            Ok(request) => self.dispatch(request, frame, reply),
+            Err(problem) => self.refuse(frame, reply, problem),
+        }
+    }
+
+    /// Answers a frame that is not a request at all.
+    pub fn reject(&mut self, problem: Problem) {
+        let problem = self.count_frame().err().unwrap_or(problem);
+        Reply::new(self.client.clone(), None).send(Err(problem));
+    }
+
+    /// Counts a frame of any kind against the rate limits.
+    pub fn count_frame(&mut self) -> Result<(), Problem> {
+        let own = self.rate.check();
+        // Only its own excess: a neighbour's flood must not get this socket closed.
+        self.strikes = if own.is_ok() { self.strikes.saturating_sub(1) } else { self.strikes + 1 };
+        if self.strikes > MAX_STRIKES {
+            self.client.dismiss(CloseReason::Flooding);
+        }
+        own.and_then(|()| self.limits.requests.check(self.client.address))
+    }
+
+    /// Asks for the matches whose news was skipped, now that the socket is reading again.
+    pub fn catch_up(&self) {
+        for id in self.client.take_missed() {
+            self.services.matches.directory.deliver(id, Mail::CatchUp(self.client.clone()));
+        }
+    }
+}
+
+impl Drop for Session {
+    fn drop(&mut self) {
+        let Self { services, client, .. } = self;
+        for id in client.depart() {
+            services.matches.directory.deliver(id, Mail::Leave(client.clone()));
+        }
+        services.online.remove(client);
+        services.lobby.leave(client);
+        services.seeks.note_departure();
+    }
+}

@@ -1,0 +1,124 @@
+//! Group commit: the writes that queue up during one commit share the next.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::time::Duration;
+
+use futures_util::future::BoxFuture;
+use tokio::sync::{mpsc, oneshot};
+use tokio::time::Instant;
+use uuid::Uuid;
+
+use super::{Db, Engine, Job};
+use crate::metrics::Metrics;
+use crate::store::{Error, Result, patiently};
+
+const QUEUE: usize = 8_192;
+const MAX_BATCH: usize = 1_024;
+/// After a batch this large, the next begins no sooner than `SPACING` after it began. A commit's
+/// cost is mostly fixed, so a busy server does less work for larger batches; a quiet one never waits.
+const BUSY_BATCH: usize = 8;
+const SPACING: Duration = Duration::from_millis(2);
+
+/// How a write may be combined with others on PostgreSQL. SQLite has one writer, so there every
+/// write shares a commit. A job that loses a race changes nothing and says so: it never fails
+/// its batch.
+#[derive(Clone, Copy)]
+pub enum Lane {
+    /// Touches only the rows of this match or player. Batches are sorted by it, so that all nodes
+    /// take their locks in one order.
+    Shared(Uuid),
+    /// Spans matches or players, and gets a transaction of its own.
+    Alone,
+    /// One statement, which holds no lock while waiting for this node.
+    Single,
+}
+
+/// Hands a job's result to its caller, once the commit is durable.
+struct Receipt(Box<dyn FnOnce() + Send>);
+
+struct Write {
+    order: Uuid,
+    run: Box<dyn FnOnce(Db) -> BoxFuture<'static, Result<Receipt>> + Send>,
+}
+
+pub struct Committer {
+    engine: Engine,
+    queue: mpsc::Sender<Write>,
+    failed: Arc<AtomicBool>,
+}
+
+impl Committer {
+    pub fn start(engine: Engine, reserved: Engine, metrics: Arc<Metrics>) -> Self {
+        let (queue, writes) = mpsc::channel(QUEUE);
+        let failed = Arc::new(AtomicBool::new(false));
+        tokio::spawn(commit_batches(reserved, writes, failed.clone(), metrics));
+        Self { engine, queue, failed }
+    }
+
+    /// Whether a commit has failed since this was last asked.
+    pub fn take_failure(&self) -> bool {
+        self.failed.swap(false, Relaxed)
+    }
+
+    pub async fn submit<T: Send + 'static>(&self, lane: Lane, job: impl Job<T>) -> Result<T> {
+        let order = match (lane, &self.engine) {
+            (Lane::Shared(order), _) => order,
+            (Lane::Alone, Engine::Postgres(pool)) => return Box::pin(pool.transact(job)).await,
+            (Lane::Single, Engine::Postgres(pool)) => return Box::pin(pool.run(job)).await,
+            (_, Engine::Sqlite(_)) => Uuid::nil(),
+        };
+        let (done, result) = oneshot::channel();
+        let run = Box::new(move |db| -> BoxFuture<'static, Result<Receipt>> {
+            Box::pin(async move {
+                // The caller may have given up during an outage, and been told so.
+                let value = if done.is_closed() { None } else { Some(job(db).await?) };
+                Ok(Receipt(Box::new(move || drop(value.map(|value| done.send(value))))))
+            })
+        });
+        self.queue.send(Write { order, run }).await.map_err(|_| Error::CommitFailed)?;
+        result.await.map_err(|_| Error::CommitFailed)
+    }
+}
+
+async fn commit_batches(
+    engine: Engine,
+    mut writes: mpsc::Receiver<Write>,
+    failed: Arc<AtomicBool>,
+    metrics: Arc<Metrics>,
+) {
+    let mut was_failing = false;
+    loop {
+        let mut batch = Vec::new();
+        let size = writes.recv_many(&mut batch, MAX_BATCH).await;
+        if size == 0 {
+            return;
+        }
+        let began = Instant::now();
+        let committed = commit(&engine, batch).await;
+        if let Err(cause) = &committed {
+            failed.store(true, Relaxed);
+            if !was_failing {
+                tracing::error!(%cause, "a commit failed");
+            }
+        }
+        was_failing = committed.is_err();
+        metrics.committed(size, began.elapsed(), committed.is_ok());
+        committed.into_iter().flatten().for_each(|Receipt(deliver)| deliver());
+        if size >= BUSY_BATCH && began.elapsed() < SPACING {
+            tokio::time::sleep_until(began + SPACING).await;
+        }
+    }
+}
+
+async fn commit(engine: &Engine, mut batch: Vec<Write>) -> Result<Vec<Receipt>> {
+    batch.sort_by_key(|write| write.order);
+    let transaction = engine.transact(|db: Db| async move {
+        db.all(batch.into_iter().map(|write| (write.run)(db.clone())).collect()).await
+    });
+    match engine {
+        // No time limit: a second transaction must not begin while this one has the connection.
+        Engine::Sqlite(_) => transaction.await,
+        Engine::Postgres(_) => patiently(transaction).await,
+    }
+}

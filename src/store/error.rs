@@ -1,0 +1,73 @@
+//! How the store fails.
+
+use uuid::Uuid;
+
+use super::without_secrets;
+use crate::protocol::Problem;
+use crate::referee::BrokenLog;
+
+pub type Result<T, E = Error> = std::result::Result<T, E>;
+
+/// After an error from a write, the write may or may not have landed.
+#[derive(Debug, thiserror::Error)]
+pub enum Error {
+    #[error(transparent)]
+    Sqlite(#[from] rusqlite::Error),
+    #[error("{}", with_causes(.0))]
+    Postgres(#[from] tokio_postgres::Error),
+    #[error(transparent)]
+    File(#[from] std::io::Error),
+    #[error("the database did not answer in time")]
+    TimedOut,
+    #[error("the database is down")]
+    Down,
+    #[error("the commit failed")]
+    CommitFailed,
+    #[error("stored data is damaged: {0}")]
+    Damaged(String),
+    /// The cause has been logged. Nothing else is wrong with the database.
+    #[error("match {0} cannot be read")]
+    UnreadableMatch(Uuid),
+    #[error("it was written by a newer version of Lastmove; upgrade this one")]
+    Newer,
+    #[error("{0}")]
+    Unusable(String),
+}
+
+impl From<BrokenLog> for Error {
+    fn from(cause: BrokenLog) -> Self {
+        Self::Damaged(cause.to_string())
+    }
+}
+
+/// tokio-postgres keeps what went wrong in the error's source.
+pub(super) fn with_causes(error: &(dyn std::error::Error + 'static)) -> String {
+    let chain = std::iter::successors(Some(error), |error| error.source());
+    chain.map(ToString::to_string).collect::<Vec<_>>().join(": ")
+}
+
+#[derive(Debug, thiserror::Error)]
+#[error("cannot use the database {place}: {cause}")]
+pub struct OpenError {
+    /// Without any password.
+    place: String,
+    cause: Error,
+}
+
+impl OpenError {
+    pub(super) fn new(location: &str, cause: Error) -> Self {
+        Self { place: without_secrets(location), cause }
+    }
+}
+
+impl From<Error> for Problem {
+    fn from(cause: Error) -> Self {
+        match cause {
+            Error::UnreadableMatch(_) => return Self::damaged_match(),
+            Error::Damaged(_) => tracing::error!(%cause, "a request cannot be served"),
+            // The store reports an outage once, and not for every request.
+            _ => tracing::debug!(%cause, "a request cannot be served"),
+        }
+        Self::unavailable()
+    }
+}

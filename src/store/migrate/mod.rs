@@ -1,0 +1,105 @@
+//! Brings a database's schema up to date, in one transaction.
+
+mod summaries;
+
+use std::time::Duration;
+
+use super::engine::postgres::Postgres;
+use super::engine::{Db, Engine, Lock, params};
+use super::{Error, Result};
+
+struct Migration {
+    sqlite: &'static str,
+    postgres: &'static str,
+}
+
+macro_rules! migrations {
+    ($($name:literal),*) => {&[$(Migration {
+        sqlite: include_str!(concat!("../../../migrations/sqlite/", $name, ".sql")),
+        postgres: include_str!(concat!("../../../migrations/postgres/", $name, ".sql")),
+    }),*]};
+}
+
+/// In order. A released migration is never edited.
+const MIGRATIONS: &[Migration] = migrations!["0001_start", "0002_summaries", "0003_lists"];
+
+/// The version of an up-to-date schema.
+pub const LATEST: i64 = MIGRATIONS.len() as i64;
+
+const OLDER_SERVER: &str = "an older version of Lastmove is serving it, and could not read it once \
+                            upgraded; stop every older server or node first";
+
+/// A service that accepts connections but never answers must not hang the start.
+const FIRST_CONTACT: Duration = Duration::from_secs(10);
+
+pub async fn run(engine: &Engine) -> Result<()> {
+    let beside_server = match engine {
+        Engine::Sqlite(sqlite) => sqlite.has_other_server(),
+        Engine::Postgres(postgres) => first_contact(postgres).await.map(|()| false)?,
+    };
+    engine
+        .transact(move |db: Db| async move {
+            let version = version(&db).await?;
+            if version < LATEST && beside_server {
+                return Err(Error::Unusable(OLDER_SERVER.into()));
+            }
+            upgrade(&db, version, LATEST).await
+        })
+        .await
+}
+
+pub async fn first_contact(postgres: &Postgres) -> Result<()> {
+    let contact = tokio::time::timeout(FIRST_CONTACT, postgres.run(|_| async { Ok(()) }));
+    contact.await.map_err(|_| Error::TimedOut)?
+}
+
+/// The schema's version, which no other node can change until this transaction ends.
+pub async fn version(db: &Db) -> Result<i64> {
+    if let Db::Postgres(_) = db {
+        db.script(
+            "SET LOCAL lock_timeout = '10min'; SET LOCAL statement_timeout = '1h';
+             SET LOCAL idle_in_transaction_session_timeout = '30s';
+             SET LOCAL client_min_messages = warning",
+        )
+        .await?;
+    }
+    db.lock(Lock::Migrations).await?;
+    db.script("CREATE TABLE IF NOT EXISTS lastmove_migrations (version BIGINT PRIMARY KEY)")
+        .await?;
+    // Changes nothing, but finds out now if the database is read-only.
+    db.script("DELETE FROM lastmove_migrations WHERE version < 0").await?;
+    let version =
+        db.value("SELECT coalesce(max(version), 0) FROM lastmove_migrations", &[]).await?;
+    if version > LATEST { Err(Error::Newer) } else { Ok(version) }
+}
+
+pub async fn upgrade(db: &Db, from: i64, to: i64) -> Result<()> {
+    for (version, migration) in (1..=to).zip(MIGRATIONS).filter(|&(version, _)| version > from) {
+        if version == 2 && has_first_release(db).await? {
+            return Err(Error::Unusable(OLDER_SERVER.into()));
+        }
+        db.script(match db {
+            Db::Sqlite(_) => migration.sqlite,
+            Db::Postgres(_) => migration.postgres,
+        })
+        .await?;
+        if version == 2 {
+            summaries::fill_in(db).await?;
+        }
+        db.execute("INSERT INTO lastmove_migrations VALUES (?1)", params![version]).await?;
+    }
+    Ok(())
+}
+
+/// Whether a node of version 0.1.0 is connected to a database that is still in its format. Such a
+/// node holds the lock by which nodes count each other, which later ones take only after migrating.
+/// For a few seconds after reconnecting it has none, and is known by its sessions' name alone.
+async fn has_first_release(db: &Db) -> Result<bool> {
+    let sql = "SELECT EXISTS (
+                   SELECT 1 FROM pg_stat_activity WHERE datname = current_database() AND (
+                       pid IN (SELECT pid FROM pg_locks WHERE locktype = 'advisory' AND classid = 7071)
+                       OR application_name = nullif('lastmove', current_setting('application_name'))
+                   )
+               )";
+    Ok(matches!(db, Db::Postgres(_)) && db.value(sql, &[]).await?)
+}

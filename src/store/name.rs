@@ -1,0 +1,54 @@
+//! What a player is called. A name that the server makes up is stored as a fact and not as English,
+//! so that each reader can have it in their own language.
+
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+
+use super::Result;
+use super::engine::Row;
+use crate::catalogue::{Sentence, say};
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Name {
+    Chosen(Arc<str>),
+    /// A guest who gave none, with a number to be told from others by.
+    Guest(u32),
+    Deleted,
+}
+
+impl Name {
+    pub fn english(&self) -> Arc<str> {
+        match (self, self.stock()) {
+            (Self::Chosen(name), _) => name.clone(),
+            (_, stock) => stock.iter().map(Sentence::to_string).collect::<String>().into(),
+        }
+    }
+
+    /// The name as a sentence, if the server made it up.
+    pub fn stock(&self) -> Option<Sentence> {
+        match self {
+            Self::Chosen(_) => None,
+            // As text, since a number would be given thousands marks.
+            Self::Guest(number) => Some(say!("name.guest", number = number.to_string())),
+            Self::Deleted => Some(say!("name.deleted")),
+        }
+    }
+
+    /// For `name` and `guest_number`.
+    pub(super) fn columns(&self) -> (&str, Option<u32>) {
+        match self {
+            Self::Chosen(name) => (name, None),
+            Self::Guest(number) => ("", Some(*number)),
+            Self::Deleted => ("", None),
+        }
+    }
+
+    pub(super) fn of(row: &Row) -> Result<Self> {
+        Ok(match (row.get::<String>("name")?, row.get("guest_number")?) {
+            (name, _) if !name.is_empty() => Self::Chosen(name.into()),
+            (_, Some(number)) => Self::Guest(number),
+            (_, None) => Self::Deleted,
+        })
+    }
+}

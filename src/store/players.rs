@@ -1,0 +1,232 @@
+//! Players, their tokens and their passwords.
+
+use std::fmt;
+use std::str::FromStr;
+
+use sha2::{Digest, Sha256};
+use uuid::Uuid;
+
+use super::engine::{Db, Job, Lane, Lock, Row, Value, params};
+use super::{Name, Result, Store};
+use crate::referee::Millis;
+
+/// How far behind `seen_at` may fall, which spares most visits a write.
+pub(super) const SEEN_WITHIN: Millis = 24 * 3_600_000;
+/// Signing in once more ends the oldest.
+const TOKENS_PER_PLAYER: u32 = 50;
+
+/// Proof of being a player. Only a digest of the secret is stored.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub struct Token {
+    pub player: Uuid,
+    secret: [u8; 24],
+}
+
+impl Token {
+    pub fn issue(player: Uuid) -> Self {
+        Self { player, secret: rand::random() }
+    }
+
+    fn digest(&self) -> Vec<u8> {
+        Sha256::digest(self.secret).to_vec()
+    }
+}
+
+impl fmt::Display for Token {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "{}{}", self.player.simple(), hex::encode(self.secret))
+    }
+}
+
+impl FromStr for Token {
+    type Err = ();
+
+    fn from_str(text: &str) -> Result<Self, ()> {
+        let (player, rest) = text.split_at_checked(32).ok_or(())?;
+        let mut secret = [0; 24];
+        hex::decode_to_slice(rest, &mut secret).map_err(drop)?;
+        Ok(Self { player: player.parse().map_err(drop)?, secret })
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Identity {
+    pub id: Uuid,
+    pub name: Name,
+    pub account: bool,
+    pub banned: bool,
+}
+
+/// A name, with the form that it shares with its look-alikes.
+#[derive(Clone)]
+pub struct CheckedName {
+    pub name: String,
+    pub skeleton: String,
+}
+
+/// The columns that [`Identity::of`] reads.
+const IDENTITY: &str = "id, name, guest_number, account IS NOT NULL AS is_account, banned";
+
+impl Identity {
+    fn of(row: &Row) -> Result<Self> {
+        let (account, banned) = (row.get("is_account")?, row.get("banned")?);
+        Ok(Self { id: row.get("id")?, name: Name::of(row)?, account, banned })
+    }
+}
+
+impl Store {
+    pub async fn add_guest(&self, token: Token, name: Name) -> Result<()> {
+        self.write(Lane::Shared(token.player), move |db: Db| async move {
+            let sql = "INSERT INTO players (id, name, guest_number, seen_at) VALUES (?1, ?2, ?3, now_ms())";
+            let (name, number) = name.columns();
+            db.execute(sql, params![token.player, name, number]).await?;
+            insert_token(&db, token).await
+        })
+        .await
+    }
+
+    /// The token's player, if the token is live. Notes that they have been seen.
+    pub async fn authenticate(&self, token: Token) -> Result<Option<Identity>> {
+        let found = self.read(move |db: Db| async move {
+            let sql = format!(
+                "SELECT {IDENTITY}, now_ms() - seen_at AS unseen_for
+                 FROM tokens JOIN players ON id = player WHERE player = ?1 AND digest = ?2"
+            );
+            db.first(&sql, params![token.player, token.digest()]).await
+        });
+        let Some(row) = found.await? else { return Ok(None) };
+        if row.get::<Millis>("unseen_for")? > SEEN_WITHIN {
+            let sql = "UPDATE players SET seen_at = now_ms() WHERE id = ?1";
+            let noted = self.write(Lane::Single, move |db: Db| async move {
+                db.execute(sql, params![token.player]).await
+            });
+            // A player can come back and look while nothing can be stored.
+            let _ = noted.await;
+        }
+        Identity::of(&row).map(Some)
+    }
+
+    pub async fn player(&self, id: Uuid) -> Result<Option<Identity>> {
+        self.read(move |db: Db| async move { find(&db, "id", id.into()).await }).await
+    }
+
+    pub async fn account(&self, skeleton: String) -> Result<Option<Identity>> {
+        self.read(move |db: Db| async move { find(&db, "account", skeleton.into()).await }).await
+    }
+
+    /// `None` for a guest.
+    pub async fn password_hash(&self, id: Uuid) -> Result<Option<String>> {
+        let sql = "SELECT password FROM players WHERE id = ?1 AND password IS NOT NULL";
+        let row = self.read(move |db: Db| async move { db.column(sql, params![id]).await });
+        Ok(row.await?.pop())
+    }
+
+    /// Stores the token, unless the password has changed since it was checked against `hash`.
+    pub async fn sign_in(&self, token: Token, hash: String) -> Result<bool> {
+        self.write(Lane::Alone, move |db: Db| async move {
+            let sql = "UPDATE players SET seen_at = now_ms() WHERE id = ?1 AND password = ?2";
+            if db.execute(sql, params![token.player, hash]).await? == 0 {
+                return Ok(false);
+            }
+            let sql = "DELETE FROM tokens WHERE player = ?1 AND digest NOT IN
+                       (SELECT digest FROM tokens WHERE player = ?1 ORDER BY issued_at DESC LIMIT ?2)";
+            db.execute(sql, params![token.player, TOKENS_PER_PLAYER - 1]).await?;
+            insert_token(&db, token).await.map(|()| true)
+        })
+        .await
+    }
+
+    /// Renames a player, and with `password_hash` makes a guest an account. False if that would
+    /// give an account the name of another, or register one twice.
+    pub async fn name_player(
+        &self,
+        id: Uuid,
+        CheckedName { name, skeleton }: CheckedName,
+        password_hash: Option<String>,
+    ) -> Result<bool> {
+        self.write(Lane::Alone, move |db: Db| async move {
+            db.lock(Lock::Names).await?;
+            let sql = "SELECT 1 FROM players WHERE id = ?1 AND account IS NOT NULL";
+            let registered = db.first(sql, params![id]).await?.is_some();
+            if registered && password_hash.is_some() {
+                return Ok(false);
+            }
+            let account = (registered || password_hash.is_some()).then_some(skeleton);
+            let sql = "UPDATE players SET name = ?2, account = ?3, changed_at = now_ms(),
+                           guest_number = NULL, password = coalesce(?4, password)
+                       WHERE id = ?1
+                       AND NOT EXISTS (SELECT 1 FROM players WHERE account = ?3 AND id <> ?1)";
+            Ok(db.execute(sql, params![id, name, account, password_hash]).await? == 1)
+        })
+        .await
+    }
+
+    /// Sets an account's password, and ends every token but `keep`.
+    pub async fn set_password(&self, id: Uuid, hash: String, keep: Option<Token>) -> Result<()> {
+        self.change(id, move |db: Db| async move {
+            let sql = "UPDATE players SET password = ?2 WHERE id = ?1 AND account IS NOT NULL";
+            db.execute(sql, params![id, hash]).await?;
+            let kept = keep.map(|token| token.digest()).unwrap_or_default();
+            db.execute("DELETE FROM tokens WHERE player = ?1 AND digest <> ?2", params![id, kept])
+                .await
+        })
+        .await
+    }
+
+    pub async fn sign_out(&self, token: Token, everywhere: bool) -> Result<()> {
+        self.change(token.player, move |db: Db| async move {
+            let sql =
+                "DELETE FROM tokens WHERE player = ?1 AND (digest = ?2 OR ?3 = CAST(1 AS BIGINT))";
+            db.execute(sql, params![token.player, token.digest(), everywhere]).await
+        })
+        .await
+    }
+
+    pub async fn set_banned(&self, id: Uuid, banned: bool) -> Result<()> {
+        let sql = "UPDATE players SET banned = ?2 WHERE id = ?1";
+        self.change(id, move |db: Db| async move { db.execute(sql, params![id, banned]).await })
+            .await
+    }
+
+    /// Erases a player's name, password, tokens and ratings. Their opponents keep the matches.
+    pub async fn erase(&self, id: Uuid) -> Result<()> {
+        self.change(id, move |db: Db| async move {
+            let sql = "UPDATE players SET name = '', guest_number = NULL, account = NULL,
+                       password = NULL WHERE id = ?1";
+            db.execute(sql, params![id]).await?;
+            db.execute("DELETE FROM tokens WHERE player = ?1", params![id]).await?;
+            db.execute("DELETE FROM rating_changes WHERE player = ?1", params![id]).await?;
+            db.execute("DELETE FROM ratings WHERE player = ?1", params![id]).await
+        })
+        .await
+    }
+
+    /// The players changed after `since`, each with when.
+    pub async fn changed_players(&self, since: Millis) -> Result<Vec<(Uuid, Millis)>> {
+        let sql = "SELECT id, changed_at FROM players WHERE changed_at > ?1
+                   ORDER BY changed_at DESC LIMIT 10000";
+        let rows = self.read(move |db: Db| async move { db.rows(sql, params![since]).await });
+        rows.await?.iter().map(|row| Ok((row.get("id")?, row.get("changed_at")?))).collect()
+    }
+
+    /// Changes a player in a way that every node must notice.
+    async fn change(&self, id: Uuid, job: impl Job<u64>) -> Result<()> {
+        self.write(Lane::Alone, move |db: Db| async move {
+            db.execute("UPDATE players SET changed_at = now_ms() WHERE id = ?1", params![id])
+                .await?;
+            job(db).await.map(drop)
+        })
+        .await
+    }
+}
+
+/// By a column that is unique.
+pub(super) async fn find(db: &Db, column: &str, value: Value) -> Result<Option<Identity>> {
+    let sql = format!("SELECT {IDENTITY} FROM players WHERE {column} = ?1");
+    db.first(&sql, &[value]).await?.as_ref().map(Identity::of).transpose()
+}
+
+async fn insert_token(db: &Db, token: Token) -> Result<()> {
+    let sql = "INSERT INTO tokens (player, digest, issued_at) VALUES (?1, ?2, now_ms())";
+    db.execute(sql, params![token.player, token.digest()]).await.map(drop)
+}

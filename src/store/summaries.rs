@@ -1,0 +1,178 @@
+//! A match's summary: what lists, quotas and the sweep know of it without reading its log. It is a
+//! row in `matches`, and one in `seats` for each player, written with the event that changes it.
+
+use uuid::Uuid;
+
+use super::engine::{Db, Lane, Lock, Value, params};
+use super::{Result, Store};
+use crate::referee::{Match, Moment, Now, Origin, Status};
+
+/// How far a match has got, as the `status` columns hold it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Stage {
+    Waiting = 0,
+    Playing = 1,
+    Finished = 2,
+    /// Ended while it was waiting.
+    Cancelled = 3,
+}
+
+impl Stage {
+    pub const ALL: [Self; 4] = [Self::Waiting, Self::Playing, Self::Finished, Self::Cancelled];
+
+    pub fn of(state: &Match) -> Self {
+        match state.status() {
+            Status::Waiting => Self::Waiting,
+            Status::Playing => Self::Playing,
+            Status::Finished if state.has_started() => Self::Finished,
+            Status::Finished => Self::Cancelled,
+        }
+    }
+
+    pub fn status(self) -> Status {
+        match self {
+            Self::Waiting => Status::Waiting,
+            Self::Playing => Status::Playing,
+            Self::Finished | Self::Cancelled => Status::Finished,
+        }
+    }
+
+    pub fn has_started(self) -> bool {
+        matches!(self, Self::Playing | Self::Finished)
+    }
+}
+
+impl From<Stage> for Value {
+    fn from(stage: Stage) -> Self {
+        Self::Int(stage as i64)
+    }
+}
+
+/// A limit on creating matches, checked in the same transaction.
+#[derive(Clone, Copy)]
+pub enum Quota {
+    Waiting { player: Uuid, most: u32 },
+    Unfinished { player: Uuid, most: u32 },
+    Exhibitions { most: u32 },
+}
+
+impl Store {
+    /// Puts a match's due time off, unless an event later than `seq` has set it since.
+    pub async fn postpone(&self, id: Uuid, seq: u32, due: Option<Moment>) -> Result<()> {
+        let (wall, service) = due_columns(due);
+        self.write(Lane::Single, move |db: Db| async move {
+            let sql =
+                "UPDATE matches SET due_wall = ?3, due_service = ?4 WHERE id = ?1 AND seq <= ?2";
+            db.execute(sql, params![id, seq, wall, service]).await.map(drop)
+        })
+        .await
+    }
+
+    /// Matches whose due time is before `by`, the most overdue first.
+    pub async fn overdue(&self, by: Now) -> Result<Vec<Uuid>> {
+        // These stay overdue, and must not crowd the others out.
+        let unreadable = self.unreadable.count();
+        let found = self.read(move |db: Db| async move {
+            let sql = "
+                SELECT id FROM (SELECT id FROM matches WHERE due_service < ?1
+                                ORDER BY due_service LIMIT ?3) AS timed
+                UNION ALL
+                SELECT id FROM (SELECT id FROM matches WHERE due_wall < ?2
+                                ORDER BY due_wall LIMIT ?4) AS untimed";
+            db.column(sql, params![by.service, by.wall, 500 + unreadable, 200 + unreadable]).await
+        });
+        Ok(found.await?.into_iter().filter(|&id| !self.unreadable.contains(id)).collect())
+    }
+}
+
+pub(super) async fn is_full(db: &Db, quota: Option<Quota>) -> Result<bool> {
+    let own = "SELECT count(*) FROM (SELECT 1 FROM seats WHERE player = ?1 AND listed IN (0, 1)
+                                     AND status <= ?2 LIMIT ?3) AS own";
+    let (count, most): (u32, _) = match quota {
+        None => return Ok(false),
+        Some(Quota::Waiting { player, most }) => {
+            (db.value(own, params![player, Stage::Waiting, most]).await?, most)
+        }
+        Some(Quota::Unfinished { player, most }) => {
+            (db.value(own, params![player, Stage::Playing, most]).await?, most)
+        }
+        Some(Quota::Exhibitions { most }) => {
+            db.lock(Lock::Exhibitions).await?;
+            let sql = "SELECT count(*) FROM matches WHERE exhibition = 1 AND status = 1";
+            (db.value(sql, &[]).await?, most)
+        }
+    };
+    Ok(count >= most)
+}
+
+pub(super) async fn exists(db: &Db, id: Uuid) -> Result<bool> {
+    db.value("SELECT EXISTS (SELECT 1 FROM matches WHERE id = ?1)", params![id]).await
+}
+
+pub(super) async fn find_by_key(db: &Db, key: Option<Vec<u8>>) -> Result<Option<Uuid>> {
+    Ok(db.column("SELECT id FROM matches WHERE creation_key = ?1", params![key]).await?.pop())
+}
+
+/// False if the key has been used.
+pub(super) async fn insert(db: &Db, id: Uuid, state: &Match, key: Option<Vec<u8>>) -> Result<bool> {
+    let (wall, service) = due_columns(state.due(0));
+    let (listed, exhibition) = (!state.setup.private, state.setup.origin == Origin::Exhibition);
+    let group = state.setup.group.clone().map(String::into_bytes);
+    let sql = "INSERT INTO matches (id, status, listed, exhibition, seq, due_wall, due_service,
+                                    group_label, creation_key)
+               VALUES (?1, ?2, ?3, ?4, 1, ?5, ?6, ?7, ?8) ON CONFLICT DO NOTHING";
+    let row = params![id, Stage::of(state), listed, exhibition, wall, service, group, key];
+    if db.execute(sql, row).await? == 0 {
+        return Ok(false);
+    }
+    for player in state.players().into_iter().flatten() {
+        insert_seat(db, player, id, state).await?;
+    }
+    Ok(true)
+}
+
+pub(super) async fn update(
+    db: &Db,
+    id: Uuid,
+    was: Stage,
+    were_seated: [Option<Uuid>; 2],
+    after: &Match,
+) -> Result<()> {
+    if was.status() == Status::Finished {
+        return Ok(());
+    }
+    let (stage, ended_at, (wall, service)) =
+        (Stage::of(after), after.ended_at(), due_columns(after.due(0)));
+    if stage == was {
+        // Naming the status would have SQLite rewrite its indexes.
+        let sql = "UPDATE matches SET seq = ?2, due_wall = ?3, due_service = ?4 WHERE id = ?1";
+        return db.execute(sql, params![id, after.seq, wall, service]).await.map(drop);
+    }
+    let sql = "UPDATE matches SET seq = ?2, due_wall = ?3, due_service = ?4, status = ?5,
+                                  ended_at = ?6 WHERE id = ?1";
+    db.execute(sql, params![id, after.seq, wall, service, stage, ended_at]).await?;
+    for player in after.players().into_iter().flatten() {
+        if were_seated.contains(&Some(player)) {
+            let sql = "UPDATE seats SET status = ?5, ended_at = ?6
+                       WHERE player = ?1 AND listed = ?2 AND status = ?3 AND match_id = ?4";
+            db.execute(sql, params![player, !after.setup.private, was, id, stage, ended_at])
+                .await?;
+        } else {
+            insert_seat(db, player, id, after).await?;
+        }
+    }
+    Ok(())
+}
+
+async fn insert_seat(db: &Db, player: Uuid, id: Uuid, state: &Match) -> Result<()> {
+    let sql = "INSERT INTO seats (player, listed, status, match_id) VALUES (?1, ?2, ?3, ?4)";
+    db.execute(sql, params![player, !state.setup.private, Stage::of(state), id]).await.map(drop)
+}
+
+fn due_columns(due: Option<Moment>) -> (Option<i64>, Option<i64>) {
+    match due {
+        Some(Moment::Wall(at)) => (Some(at), None),
+        Some(Moment::Service(at)) => (None, Some(at)),
+        None => (None, None),
+    }
+}

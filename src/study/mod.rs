@@ -1,0 +1,54 @@
+//! The solver's endpoints. Each answer is worked out and serialised off the threads that run
+//! matches, and returned as JSON.
+
+use std::sync::Arc;
+
+use serde::Serialize;
+
+use crate::node::{ServiceClock, Workers};
+use crate::protocol::{AnalyseRequest, Deal, Problem, PuzzleQuery};
+use crate::rules::Kind;
+use crate::solver;
+
+const DAY_MS: i64 = 24 * 3_600_000;
+
+type Answer = Result<String, Problem>;
+
+pub struct Study {
+    pub workers: Workers,
+    pub clock: Arc<ServiceClock>,
+}
+
+impl Study {
+    pub async fn analyse(&self, request: AnalyseRequest) -> Answer {
+        let (game, moves) = (request.game.chosen()?, request.moves.unwrap_or_default());
+        self.solve(move || Ok(solver::analyse(game, &moves)?)).await
+    }
+
+    pub async fn deal(&self, kind: Kind) -> Answer {
+        self.solve(move || Ok(Deal { game: solver::deal(kind, &mut rand::rng()) })).await
+    }
+
+    pub async fn puzzle(&self, kind: Kind, query: PuzzleQuery) -> Answer {
+        let seed = query.seed.unwrap_or_else(rand::random);
+        self.solve(move || Ok(solver::puzzle(kind, query.difficulty, seed)?)).await
+    }
+
+    /// The day changes at midnight UTC.
+    pub async fn daily_puzzle(&self, kind: Kind) -> Answer {
+        let day = self.clock.now().wall / DAY_MS;
+        self.solve(move || Ok(solver::daily_puzzle(kind, day as u32))).await
+    }
+
+    pub async fn chart(&self, kind: Kind) -> Answer {
+        self.solve(move || Ok(solver::chart(kind))).await
+    }
+
+    async fn solve<T: Serialize>(
+        &self,
+        work: impl FnOnce() -> Result<T, Problem> + Send + 'static,
+    ) -> Answer {
+        let json = |answer| serde_json::to_string(&answer).expect("answers have only string keys");
+        self.workers.run(move || work().map(json)).await?
+    }
+}
