@@ -1,7 +1,5 @@
 //! What the commands that open a database share.
 
-use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
-
 use crate::store::{OnProgress, OpenError, Role, Store};
 
 #[derive(clap::Args)]
@@ -21,11 +19,7 @@ impl Database {
 
 /// Shows on a terminal how far a pass over the whole database is. The bar goes when dropped.
 pub(super) fn progress_bar(doing: &'static str) -> impl OnProgress {
-    let style = ProgressStyle::with_template("{msg} {wide_bar} {percent}% in {elapsed}");
-    let bar = ProgressBar::no_length()
-        .with_style(style.expect("the template is valid"))
-        .with_message(doing)
-        .with_finish(ProgressFinish::AndClear);
+    let bar = super::progress::bar("{msg} {wide_bar} {percent}% in {elapsed}").with_message(doing);
     move |done, total| {
         if bar.length().is_none() {
             bar.set_length(total);

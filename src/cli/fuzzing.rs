@@ -1,13 +1,13 @@
 //! What must hold of the file readers, whatever their input.
 
 use super::analyse::MatchFile;
+use super::input::read_text;
 use crate::programs::judges::{Cases, Layout};
-use crate::programs::text::{Decoded, decode};
 use crate::solver;
 
 /// A judge's file gives pairs within its limits, or an error that names a line.
 pub fn case_file(input: &[u8]) {
-    let Ok(Decoded { text, .. }) = decode(input) else { return };
+    let Ok(text) = read_text(input) else { return };
     for (needs_count, limit) in [(true, 100_000), (false, u64::MAX)] {
         match Cases::parse(&text, Layout { needs_count, limit }) {
             Ok(cases) => {
@@ -15,7 +15,8 @@ pub fn case_file(input: &[u8]) {
             }
             Err(error) => {
                 let message = error.to_string();
-                assert!(message.starts_with("line ") && !message.contains(char::is_control));
+                let names_cause = message.starts_with("line ") || text.contains('\0');
+                assert!(names_cause && !message.contains(char::is_control));
             }
         }
     }
@@ -23,7 +24,7 @@ pub fn case_file(input: &[u8]) {
 
 /// A downloaded match is refused, or analysed exactly when its moves are legal.
 pub fn match_file(input: &[u8]) {
-    let file = decode(input).and_then(|decoded| MatchFile::parse(&decoded.text));
+    let file = read_text(input).and_then(|text| MatchFile::parse(&text));
     if let Ok(MatchFile { game, moves, .. }) = file {
         let mut position = game.start();
         let is_legal = moves.iter().all(|&made| position.play(made).is_ok());

@@ -25,6 +25,9 @@ pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
     let (kind, file) = args.cases.into_parts();
     let (format, Input { name, text }) = (Format::of(kind), Input::read(file.as_deref())?);
     let cases = Cases::parse(&text, format.layout).with_context(|| name.clone())?;
+    if let Some(line) = cases.undecoded_from {
+        note(&format!("{name}: line {line}: characters that are not UTF-8 are read as spaces"));
+    }
     if let Some(line) = cases.ignored_from {
         note(&format!("{name}: line {line}: everything after \"0 0\" is ignored"));
     } else if cases.pairs.is_empty() {

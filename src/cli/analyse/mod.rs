@@ -11,6 +11,7 @@ use serde::Deserialize;
 
 use super::games::TypedMatch;
 use super::input::Input;
+use crate::programs::text::tidy;
 use crate::remote::{MatchResult, Named};
 use crate::rules::{Game, Move};
 use crate::solver::analyse;
@@ -49,9 +50,12 @@ pub(super) struct MatchFile {
 
 impl MatchFile {
     pub fn parse(text: &str) -> anyhow::Result<MatchFile> {
+        // Text copied from a web page is often indented with no-break spaces, which Latin-1 leaves
+        // undecoded. JSON allows no control character in a name, however that was saved.
+        let is_gap = |c: char| c != '\n' && matches!(c, '\u{a0}' | '\u{fffd}' | ..' ');
+        let text = tidy(text).replace(is_gap, " ");
         ensure!(!text.trim().is_empty(), "it is empty");
-        // Text copied from a web page is often indented with no-break spaces.
-        Ok(serde_json::from_str(&text.replace('\u{a0}', " "))?)
+        Ok(serde_json::from_str(&text)?)
     }
 
     fn read(file: Option<&Path>) -> anyhow::Result<MatchFile> {

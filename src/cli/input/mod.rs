@@ -10,7 +10,6 @@ use std::path::Path;
 use anyhow::{Context, ensure};
 
 use super::note;
-use crate::programs::text::{Decoded, decode};
 
 const MAX_MEBIBYTES: u64 = 256;
 
@@ -26,7 +25,7 @@ impl Input {
     pub fn read(file: Option<&Path>) -> anyhow::Result<Input> {
         let file = file.filter(|path| *path != Path::new("-"));
         let name = file.map_or("standard input".into(), |path| path.display().to_string());
-        let decoded = match file {
+        let text = match file {
             Some(path) => File::open(path).map_err(Into::into).and_then(read_text),
             None => {
                 if io::stdin().is_terminal() {
@@ -36,19 +35,14 @@ impl Input {
                 read_text(io::stdin().lock())
             }
         };
-        let Decoded { text, guessed_from } =
-            decoded.with_context(|| format!("cannot read {name}"))?;
-        if let Some(line) = guessed_from {
-            note(&format!("{name}: line {line}: characters that are not UTF-8 are read as spaces"));
-        }
-        Ok(Input { name, text })
+        Ok(Input { text: text.with_context(|| format!("cannot read {name}"))?, name })
     }
 }
 
-fn read_text(source: impl Read) -> anyhow::Result<Decoded> {
+pub(super) fn read_text(source: impl Read) -> anyhow::Result<String> {
     let limit = MAX_MEBIBYTES << 20;
     let mut bytes = Vec::new();
     let length = source.take(limit + 1).read_to_end(&mut bytes)?;
     ensure!(length as u64 <= limit, "it is larger than {MAX_MEBIBYTES} MiB");
-    decode(&bytes)
+    Ok(encoding_rs::UTF_8.decode(&bytes).0.into())
 }

@@ -3,9 +3,9 @@ use proptest::prelude::*;
 use proptest::sample::{Index, select};
 use proptest::test_runner::{Config, RngSeed};
 
+use super::read_text;
 use crate::cli::analyse::MatchFile;
 use crate::programs::judges::{Cases, Layout};
-use crate::programs::text::{Decoded, decode};
 
 const COUNTED: Layout = Layout { needs_count: true, limit: 100_000 };
 const OPEN: Layout = Layout { needs_count: false, limit: u64::MAX };
@@ -13,7 +13,7 @@ const MATCH: &str = r#"{"game":{"kind":"paint_chain","beads":23,"paint":2},
 "seats":[{"name":"Ada"},null],"moves":[{"start":22},{"start":7},{"start":13}],"result":null}"#;
 
 fn pairs(bytes: &[u8], layout: Layout) -> anyhow::Result<Vec<[u64; 2]>> {
-    Ok(Cases::parse(&decode(bytes)?.text, layout)?.pairs)
+    Ok(Cases::parse(&read_text(bytes)?, layout)?.pairs)
 }
 
 fn encode(text: &str, encoding: &str) -> Vec<u8> {
@@ -43,7 +43,7 @@ fn encodings() -> impl Strategy<Value = &'static str> {
 
 /// Whatever the bytes, each reader gives valid cases or a short, printable message.
 fn assert_handled(bytes: &[u8]) {
-    let Ok(Decoded { text, .. }) = decode(bytes) else { return };
+    let text = read_text(bytes).unwrap();
     for layout in [COUNTED, OPEN] {
         match Cases::parse(&text, layout) {
             Ok(cases) => {
@@ -51,7 +51,11 @@ fn assert_handled(bytes: &[u8]) {
             }
             Err(error) => {
                 let message = error.to_string();
-                assert!(message.starts_with("line ") && message.len() < 400, "{message}");
+                let is_binary = text.contains('\0') && message.starts_with("it is not a text file");
+                assert!(
+                    (message.starts_with("line ") || is_binary) && message.len() < 400,
+                    "{message}"
+                );
                 assert!(!message.contains(char::is_control), "{message:?}");
             }
         }
@@ -121,7 +125,7 @@ fn a_spreadsheets_empty_decimals_are_dropped() {
 #[test]
 fn nothing_is_read_after_the_closing_zeros() {
     let cases = Cases::parse("1\n34 12\n0 0\n\nthe end, 1,000\n5 5", OPEN).unwrap();
-    assert_eq!(cases, Cases { pairs: vec![[34, 12]], ignored_from: Some(5) });
+    assert_eq!(cases, Cases { pairs: vec![[34, 12]], ignored_from: Some(5), undecoded_from: None });
     assert_eq!(Cases::parse("0 0\n \n", OPEN).unwrap(), Cases::default());
 }
 
@@ -167,8 +171,20 @@ fn an_undecodable_byte_never_joins_digits_and_never_passes_unmarked() {
     let message = |bytes| pairs(bytes, OPEN).unwrap_err().to_string();
     assert!(message(b"1\xa0234 5\xa0678").contains("thousands separators"));
     assert!(message(b"3\xff4 12").contains("left over"));
-    assert_eq!(decode(b"34 12\r\r15 \x9624").unwrap().guessed_from, Some(3));
-    assert_eq!(decode("34\u{a0}12 \u{fffd}".as_bytes()).unwrap().guessed_from, None);
+    let cases = Cases::parse(&read_text(&b"34 12\r\r15 \x9624"[..]).unwrap(), OPEN).unwrap();
+    assert_eq!(cases.undecoded_from, Some(3));
+}
+
+#[test]
+fn a_match_is_read_however_it_was_saved_and_whoever_played_it() {
+    let expected = MatchFile::parse(MATCH).unwrap();
+    let wide = ["utf-8", "utf-16le", "utf-16be", "utf-16le marked", "utf-16be marked"];
+    let names = wide.into_iter().flat_map(|encoding| ["李雷", "محمد"].map(|name| (name, encoding)));
+    for (name, encoding) in names.chain([("Zoë", "latin-1")]) {
+        let saved = encode(&MATCH.replace("Ada", name).replace('\n', "\r\n\u{a0}"), encoding);
+        let file = MatchFile::parse(&read_text(&saved[..]).unwrap()).unwrap();
+        assert_eq!((file.game, &file.moves), (expected.game, &expected.moves), "{encoding}");
+    }
 }
 
 #[test]
@@ -182,6 +198,6 @@ fn nuls_are_dropped_only_where_that_cannot_make_a_number() {
 
 #[test]
 fn endless_input_is_refused() {
-    let message = super::read_text(std::io::repeat(b'1')).err().unwrap().to_string();
+    let message = read_text(std::io::repeat(b'1')).err().unwrap().to_string();
     assert_eq!(message, "it is larger than 256 MiB");
 }

@@ -1,12 +1,16 @@
 //! A judge's input: pairs of positive numbers, perhaps after a count.
 
+use std::char::REPLACEMENT_CHARACTER;
+
 use anyhow::{Context, anyhow, bail, ensure};
+
+use crate::programs::text::tidy;
 
 /// How much of a bad word a message repeats.
 const SHOWN_CHARACTERS: usize = 30;
 
 /// Separators that some countries also put between thousands.
-const THOUSANDS_MARKS: [char; 4] = [',', '\u{a0}', '\u{202f}', '\u{2009}'];
+const THOUSANDS_MARKS: [char; 5] = [',', REPLACEMENT_CHARACTER, '\u{a0}', '\u{202f}', '\u{2009}'];
 
 /// What a file must look like.
 #[derive(Clone, Copy, Debug)]
@@ -24,6 +28,9 @@ pub struct Cases {
     pub pairs: Vec<[u64; 2]>,
     /// The first line with anything on it after `0 0`.
     pub ignored_from: Option<usize>,
+    /// The first line with a replacement character. It separates numbers, as the no-break space that
+    /// it usually was would have, but the user should be told.
+    pub undecoded_from: Option<usize>,
 }
 
 #[derive(Clone, Copy)]
@@ -44,10 +51,18 @@ struct Reader {
 impl Cases {
     /// Reads and checks the whole text. An error names the line and the cause.
     pub fn parse(text: &str, layout: Layout) -> anyhow::Result<Cases> {
+        ensure!(
+            !has_stray_nul(text),
+            "it is not a text file; save it as plain text or CSV in UTF-8"
+        );
+        let text = tidy(text);
         let mut reader =
             Reader { layout, count: None, waiting: None, ended: false, cases: Cases::default() };
         let mut words = Vec::new();
         for (line, text) in (1..).zip(text.lines()) {
+            if text.contains(REPLACEMENT_CHARACTER) {
+                reader.cases.undecoded_from.get_or_insert(line);
+            }
             words.clear();
             words.extend(text.split(is_separator).filter(|word| !word.is_empty()));
             if !words.is_empty() {
@@ -133,8 +148,15 @@ impl Reader {
     }
 }
 
+/// NULs are safe to drop only where they alternate with the characters. Anywhere else, dropping
+/// them could join stray bytes into a number.
+fn has_stray_nul(text: &str) -> bool {
+    let breaks_step = |pair: &[u8]| pair.is_ascii() && (pair[0] == 0) == (pair[1] == 0);
+    text.contains('\0') && text.as_bytes().windows(2).any(breaks_step)
+}
+
 fn is_separator(character: char) -> bool {
-    character.is_whitespace() || matches!(character, ',' | ';' | '"')
+    character.is_whitespace() || matches!(character, ',' | ';' | '"' | REPLACEMENT_CHARACTER)
 }
 
 fn number(word: &str) -> Result<u64, &'static str> {
