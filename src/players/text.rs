@@ -31,12 +31,12 @@ const BLANKS: [char; 9] = [
 
 /// A new guest's name, which needs no skeleton.
 pub fn guest(text: &str) -> Result<String, Problem> {
-    clean(text, MAX_NAME).map_err(|fault| {
-        let sentence = match fault {
-            Fault::Invisible(code) => say!("error.name_invisible", code),
-            Fault::Stacked => say!("error.name_stacked"),
-            Fault::Empty => say!("error.name_empty"),
-            Fault::TooLong => say!("error.name_too_long", most = MAX_NAME),
+    clean(text, MAX_NAME).map_err(|flaw| {
+        let sentence = match flaw {
+            Flaw::Invisible(code) => say!("error.name_invisible", code),
+            Flaw::Stacked => say!("error.name_stacked"),
+            Flaw::Empty => say!("error.name_empty"),
+            Flaw::TooLong => say!("error.name_too_long", most = MAX_NAME),
         };
         Problem::new(Code::BadName, sentence)
     })
@@ -67,18 +67,18 @@ pub fn account_name(text: &str) -> Result<CheckedName, Problem> {
 }
 
 pub fn chat(text: &str) -> Result<String, Problem> {
-    clean(text, MAX_CHAT).map_err(|fault| {
-        let sentence = match fault {
-            Fault::Invisible(code) => say!("error.chat_invisible", code),
-            Fault::Stacked => say!("error.chat_stacked"),
-            Fault::Empty => say!("error.chat_empty"),
-            Fault::TooLong => say!("error.chat_too_long", most = MAX_CHAT),
+    clean(text, MAX_CHAT).map_err(|flaw| {
+        let sentence = match flaw {
+            Flaw::Invisible(code) => say!("error.chat_invisible", code),
+            Flaw::Stacked => say!("error.chat_stacked"),
+            Flaw::Empty => say!("error.chat_empty"),
+            Flaw::TooLong => say!("error.chat_too_long", most = MAX_CHAT),
         };
         Problem::new(Code::BadChat, sentence)
     })
 }
 
-enum Fault {
+enum Flaw {
     /// With the character's code, as in `U+202E`.
     Invisible(String),
     Stacked,
@@ -87,7 +87,7 @@ enum Fault {
 }
 
 /// Composes accents and tidies spaces, or says what is wrong.
-fn clean(text: &str, most: usize) -> Result<String, Fault> {
+fn clean(text: &str, most: usize) -> Result<String, Flaw> {
     let words: Vec<_> =
         text.split([' ', '\u{A0}', '\u{202F}', '\u{3000}']).filter(|w| !w.is_empty()).collect();
     let text: String = words.join(" ").nfc().take(most + 1).collect();
@@ -97,17 +97,17 @@ fn clean(text: &str, most: usize) -> Result<String, Fault> {
         let is_joiner = JOINERS.contains(&character);
         let joins_nothing = previous == ' ' || (is_joiner && JOINERS.contains(&previous));
         if (is_hidden(character) && !is_joiner) || ((is_mark || is_joiner) && joins_nothing) {
-            return Err(Fault::Invisible(format!("U+{:04X}", u32::from(character))));
+            return Err(Flaw::Invisible(format!("U+{:04X}", u32::from(character))));
         }
         marks = if is_mark || is_joiner { marks + usize::from(is_mark) } else { 0 };
         if marks > MAX_MARKS {
-            return Err(Fault::Stacked);
+            return Err(Flaw::Stacked);
         }
         previous = character;
     }
     match text.chars().count() {
-        0 => Err(Fault::Empty),
-        length if length > most => Err(Fault::TooLong),
+        0 => Err(Flaw::Empty),
+        length if length > most => Err(Flaw::TooLong),
         _ => Ok(text),
     }
 }
@@ -160,13 +160,13 @@ mod tests {
             "a\0",
             "\u{FE0F}",
         ];
-        for (text, fault) in hidden.map(|text| (text, "invisible")).into_iter().chain([
+        for (text, flaw) in hidden.map(|text| (text, "invisible")).into_iter().chain([
             ("", "empty"),
             ("   ", "empty"),
             (&*stacked, "accents"),
             (&"x".repeat(201), "longer"),
         ]) {
-            assert!(chat(text).unwrap_err().message.contains(fault), "{text:?}");
+            assert!(chat(text).unwrap_err().message.contains(flaw), "{text:?}");
         }
     }
 

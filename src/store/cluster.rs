@@ -2,7 +2,7 @@
 
 use uuid::Uuid;
 
-use super::engine::{Db, Lane, Lock, Row, Value, params};
+use super::driver::{Db, Lane, Lock, Row, Value, params};
 use super::{Result, Store};
 use crate::protocol::Presence;
 use crate::referee::Millis;

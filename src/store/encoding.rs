@@ -227,3 +227,42 @@ impl Holder {
 fn damaged(cause: impl std::fmt::Display) -> Damage {
     Damage(cause.to_string())
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::referee::simulation;
+
+    #[test]
+    fn every_event_survives_its_encoding_and_damage_is_an_error() {
+        for seed in 0..300 {
+            let (state, events) = simulation::run(seed);
+            let kind = Some(state.setup.game.kind());
+            for event in events {
+                let body = encode(&event);
+                assert_eq!(decode(&body, kind).unwrap(), event, "seed {seed}");
+                assert!(decode(&body[..body.len() - 1], kind).is_err(), "seed {seed}");
+                let with_later_fields = [&body[..], b"more"].concat();
+                assert_eq!(decode(&with_later_fields, kind).unwrap(), event, "seed {seed}");
+            }
+        }
+    }
+
+    #[test]
+    fn a_match_from_the_first_release_is_given_its_origin() {
+        let (game, bot) = (Game::euclid([9, 2]).unwrap(), Some(Occupant::Bot(Level::Easy)));
+        let player = Some(Occupant::Player { id: Uuid::nil(), engine: false });
+        for (origin, seats, previous) in [
+            (Origin::Invitation, [None, player], None),
+            (Origin::AgainstBot, [player, bot], None),
+            (Origin::Exhibition, [bot, bot], None),
+            (Origin::Seek, [player, player], None),
+            (Origin::Rematch, [bot, player], Some(Uuid::nil())),
+        ] {
+            let setup = Box::new(Setup { previous, ..Setup::new(origin, game, seats) });
+            let stored = Stored::CreatedWithoutOrigin(Box::new(Terms::of(&setup)), None, 0);
+            let read = decode(&postcard::to_allocvec(&stored).unwrap(), None).unwrap();
+            assert_eq!(read, Event::Created { setup, clocks: None, at: 0 });
+        }
+    }
+}

@@ -2,7 +2,7 @@
 
 use uuid::Uuid;
 
-use super::engine::Db;
+use super::driver::Db;
 use super::people::{self, People};
 use super::{Result, ratings};
 use crate::referee::{Match, Origin};

@@ -8,8 +8,8 @@ use std::cmp::Reverse;
 
 use uuid::Uuid;
 
+use super::driver::{Db, Row, Value};
 use super::encoding::Damage;
-use super::engine::{Db, Row, Value};
 use super::matches::{self, Record};
 use super::summaries::Stage;
 use super::{Result, Store};

@@ -2,8 +2,8 @@
 
 use uuid::Uuid;
 
+use super::driver::{Db, Lane, Row, params};
 use super::encoding::{Damage, decode, encode};
-use super::engine::{Db, Lane, Row, params};
 use super::people::{self, People};
 use super::summaries::{self, Quota, Stage};
 use super::{Result, Store, ending};

@@ -1,12 +1,12 @@
 //! SQL, migrations and group commit, on SQLite or PostgreSQL.
 //!
-//! Each query is written once, against [`engine::Db`], in the file of its subject. [`Store::read`]
+//! Each query is written once, against [`driver::Db`], in the file of its subject. [`Store::read`]
 //! and [`Store::write`] decide where it runs.
 
 mod cluster;
+mod driver;
 pub mod encoding;
 mod ending;
-mod engine;
 mod error;
 mod id;
 mod lists;
@@ -32,9 +32,9 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::time::Duration;
 
 pub use cluster::{Head, PresenceReport, Section};
-use engine::postgres::{self, Postgres};
-use engine::sqlite::{self, Sqlite};
-use engine::{Committer, Engine, Job, Lane};
+use driver::postgres::{self, Postgres};
+use driver::sqlite::{self, Sqlite};
+use driver::{Committer, Driver, Job, Lane};
 pub use error::{Error, OpenError, Result};
 pub use id::{birth_of, new_id};
 pub use lists::{Cursor, List, Page, Scope};
@@ -70,9 +70,9 @@ pub enum Role {
 }
 
 pub struct Store {
-    engine: Engine,
+    driver: Driver,
     /// Connections that no request can use up.
-    reserved: Engine,
+    reserved: Driver,
     list_readers: Semaphore,
     committer: Committer,
     health: Health,
@@ -89,17 +89,17 @@ impl Store {
         metrics: Arc<Metrics>,
     ) -> Result<Self, OpenError> {
         let opened = async {
-            let (engine, reserved) = if is_url(location) {
+            let (driver, reserved) = if is_url(location) {
                 let reserved = Postgres::pool(location, postgres::RESERVED)?;
-                (Engine::Postgres(Postgres::connect(location)?), Engine::Postgres(reserved))
+                (Driver::Postgres(Postgres::connect(location)?), Driver::Postgres(reserved))
             } else {
                 let sqlite = Sqlite::open(Path::new(location), role)?;
-                (Engine::Sqlite(sqlite.clone()), Engine::Sqlite(sqlite.reserve()?))
+                (Driver::Sqlite(sqlite.clone()), Driver::Sqlite(sqlite.reserve()?))
             };
-            migrate::run(&engine).await.map_err(sqlite::in_plain_words)?;
+            migrate::run(&driver).await.map_err(sqlite::in_plain_words)?;
             Ok(Self {
-                committer: Committer::start(engine.clone(), reserved.clone(), metrics),
-                engine,
+                committer: Committer::start(driver.clone(), reserved.clone(), metrics),
+                driver,
                 reserved,
                 list_readers: Semaphore::new(LIST_READERS),
                 health: Health::default(),
@@ -112,7 +112,7 @@ impl Store {
 
     /// Whether other nodes may be writing too.
     pub fn is_shared(&self) -> bool {
-        matches!(self.engine, Engine::Postgres(_))
+        matches!(self.driver, Driver::Postgres(_))
     }
 
     /// Whether moves could be stored at the last [`Store::pulse`].
@@ -122,14 +122,14 @@ impl Store {
 
     /// Finishes the writes already queued, and leaves a SQLite database as a single file.
     pub async fn close(&self) {
-        if let (Ok(()), Engine::Sqlite(sqlite)) = (self.settle().await, &self.engine) {
+        if let (Ok(()), Driver::Sqlite(sqlite)) = (self.settle().await, &self.driver) {
             sqlite.checkpoint();
         }
     }
 
     // Boxed, so that the tasks which wait on the store stay small.
     fn read<T: Send + 'static>(&self, job: impl Job<T>) -> impl Future<Output = Result<T>> + Send {
-        Box::pin(unless_down(self.health.readable.load(Relaxed), self.engine.read(job)))
+        Box::pin(unless_down(self.health.readable.load(Relaxed), self.driver.read(job)))
     }
 
     /// A read that anyone can ask for, and that may be long.

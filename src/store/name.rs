@@ -6,7 +6,7 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use super::Result;
-use super::engine::Row;
+use super::driver::Row;
 use crate::catalogue::{Sentence, say};
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]

@@ -3,7 +3,7 @@
 
 use uuid::Uuid;
 
-use super::engine::{Db, params};
+use super::driver::{Db, params};
 use super::{Name, Result, Store, players, ratings};
 use crate::protocol::ShownRating;
 use crate::referee::Match;

@@ -6,7 +6,7 @@ use std::str::FromStr;
 use sha2::{Digest, Sha256};
 use uuid::Uuid;
 
-use super::engine::{Db, Job, Lane, Lock, Row, Value, params};
+use super::driver::{Db, Job, Lane, Lock, Row, Value, params};
 use super::{Name, Result, Store};
 use crate::referee::Millis;
 

@@ -2,7 +2,7 @@
 
 use uuid::Uuid;
 
-use super::engine::{Db, Lane, params};
+use super::driver::{Db, Lane, params};
 use super::matches;
 use super::{Result, Store};
 use crate::referee::Millis;

@@ -2,7 +2,7 @@
 
 use uuid::Uuid;
 
-use super::engine::{Db, Row, params};
+use super::driver::{Db, Row, params};
 use super::{Result, Store};
 use crate::protocol::{GameRating, Leader, Player, RatingPoint, ShownRating};
 use crate::referee::{Match, Rating, rate};

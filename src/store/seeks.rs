@@ -3,7 +3,7 @@
 use uuid::Uuid;
 
 use super::cluster::LEASE;
-use super::engine::{Db, Lane, Lock, Row, params};
+use super::driver::{Db, Lane, Lock, Row, params};
 use super::matches::{self, NewMatch};
 use super::{Result, Store};
 use crate::referee::TimeControl;

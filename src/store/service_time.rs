@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use uuid::Uuid;
 
-use super::engine::{Db, Engine, Lane, Value, params};
+use super::driver::{Db, Driver, Lane, Value, params};
 use super::{Error, Result, Store};
 use crate::referee::Millis;
 
@@ -88,8 +88,8 @@ impl Store {
             self.committer.submit(Lane::Shared(node), move |db| try_the_log(db, node)).await?;
         }
         match &self.reserved {
-            Engine::Postgres(postgres) => postgres.run(advance).await,
-            Engine::Sqlite(_) => self.committer.submit(Lane::Single, advance).await,
+            Driver::Postgres(postgres) => postgres.run(advance).await,
+            Driver::Sqlite(_) => self.committer.submit(Lane::Single, advance).await,
         }
     }
 }

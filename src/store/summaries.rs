@@ -3,7 +3,7 @@
 
 use uuid::Uuid;
 
-use super::engine::{Db, Lane, Lock, Value, params};
+use super::driver::{Db, Lane, Lock, Value, params};
 use super::{Result, Store};
 use crate::referee::{Match, Moment, Now, Origin, Status};
 

@@ -1,13 +1,16 @@
-//! The store's promises, checked on both engines.
+//! The store's promises, checked on both databases.
 
+use rusqlite::StatementStatus::VmStep;
 use tempfile::TempDir;
 
-use super::encoding::{decode, encode};
-use super::engine::Db;
+use super::driver::{Db, Value};
 use super::id::system_time;
 use super::*;
 use crate::node::Bus;
-use crate::referee::{Command, Event, Match, Moment, Now, Occupant, Origin, Setup, simulation};
+use crate::protocol::Order;
+use crate::referee::{
+    Command, Event, Match, Moment, Now, Occupant, Origin, Setup, Status, simulation,
+};
 use crate::rules::{Game, Move, Seat};
 use crate::services::{Services, Settings};
 
@@ -42,7 +45,7 @@ impl Scratch {
     }
 }
 
-macro_rules! on_both_engines {
+macro_rules! on_both_databases {
     ($($name:ident),* $(,)?) => {
         mod on_sqlite {$(
             #[tokio::test]
@@ -61,12 +64,14 @@ macro_rules! on_both_engines {
     };
 }
 
-on_both_engines!(
+on_both_databases!(
     replaying_the_stored_events_gives_the_simulated_match,
     one_event_lands_at_each_seq_and_a_conflict_spares_its_batch,
     a_stale_node_cannot_put_off_a_newer_due_time,
     abandoned_matches_all_expire_and_leave_nothing_behind,
     pruning_keeps_whatever_someone_remaining_played,
+    unreadable_matches_do_not_crowd_out_the_sweep,
+    a_page_costs_the_same_whatever_else_is_stored,
 );
 
 fn now() -> Now {
@@ -191,6 +196,10 @@ async fn pruning_keeps_whatever_someone_remaining_played(database: &Scratch) {
         store.append(id, &state, &resigned, None).await.unwrap();
         finished.push(id);
     }
+    let (damaged, state) = begin(&store, [person(old.player), None], now()).await;
+    let cancelled = state.decide(Command::Resign { seat: Some(Seat::First) }, now());
+    store.append(damaged, &state, &cancelled.unwrap().unwrap(), None).await.unwrap();
+    run(&store, "DELETE FROM events WHERE seq = 1 AND match_id IN (SELECT id FROM matches WHERE status = 3)".into()).await;
     begin(&store, [person(busy.player), None], now()).await;
 
     assert_eq!(store.prune(now().wall).await.unwrap(), 0);
@@ -199,22 +208,109 @@ async fn pruning_keeps_whatever_someone_remaining_played(database: &Scratch) {
         assert_eq!(store.authenticate(token).await.unwrap().is_some(), kept);
     }
     assert!(store.load(finished[0]).await.unwrap().is_none());
+    assert!(matches!(store.load(damaged).await, Err(Error::UnreadableMatch(_))));
     let names =
         store.load(finished[1]).await.unwrap().unwrap().people.map(|person| person.unwrap().name);
     assert_eq!(names, [Name::Deleted, Name::Chosen("Member".into())]);
 }
 
-#[test]
-fn every_event_survives_its_encoding_and_damage_is_an_error() {
-    for seed in 0..300 {
-        let (state, events) = simulation::run(seed);
-        let kind = Some(state.setup.game.kind());
-        for event in events {
-            let body = encode(&event);
-            assert_eq!(decode(&body, kind).unwrap(), event, "seed {seed}");
-            assert!(decode(&body[..body.len() - 1], kind).is_err(), "seed {seed}");
+async fn unreadable_matches_do_not_crowd_out_the_sweep(database: &Scratch) {
+    let store = database.open().await;
+    let waiting = |days| {
+        begin(&store, [person(new_id()), None], Now { wall: now().wall - days * DAY, service: 0 })
+    };
+    futures_util::future::join_all((0..250).map(|_| waiting(9))).await;
+    run(&store, "DELETE FROM events".into()).await;
+    let (sound, _) = waiting(8).await;
+    for _ in 0..2 {
+        store.load_all(store.overdue(now()).await.unwrap()).await.unwrap();
+    }
+    assert_eq!(store.overdue(now()).await.unwrap(), [sound]);
+    assert_eq!(count(&store, "matches WHERE due_wall IS NOT NULL").await, 251, "for newer nodes");
+}
+
+/// Fills the database with matches of one sort at a time, and counts the work that each list's
+/// queries do when their page is empty, and when it is full.
+async fn a_page_costs_the_same_whatever_else_is_stored(database: &Scratch) {
+    const ROWS: u32 = 3_000;
+    const PAGE: u32 = 5;
+    let mut most = 0;
+    let (store, player) = (database.open().await, Uuid::max());
+    let (id, label) = match store.is_shared() {
+        true => ("CAST(lpad(to_hex(i), 32, '0') AS UUID)", "CAST('g' AS BYTEA)"),
+        false => ("unhex(format('%032x', i))", "CAST('g' AS BLOB)"),
+    };
+    let own =
+        if store.is_shared() { format!("'{player}'") } else { format!("x'{}'", player.simple()) };
+    for (listed, status) in
+        [0, 1].into_iter().flat_map(|listed| (0..4).map(move |status| (listed, status)))
+    {
+        let ended_at = if status < 2 { "NULL" } else { "i" };
+        run(
+            &store,
+            format!(
+                "DELETE FROM matches; DELETE FROM seats;
+             WITH RECURSIVE n (i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < {ROWS})
+             INSERT INTO matches (id, status, listed, exhibition, seq, group_label, ended_at)
+                 SELECT {id}, {status}, {listed}, 0, 1, {label}, {ended_at} FROM n;
+             INSERT INTO seats SELECT {own}, listed, status, id, ended_at FROM matches"
+            ),
+        )
+        .await;
+        if let Driver::Postgres(postgres) = &store.driver {
+            postgres.run(|db: Db| async move { db.script("VACUUM ANALYZE").await }).await.unwrap();
+        }
+        for scope in
+            [Scope::Public, Scope::Player(player), Scope::Own(player), Scope::Group("g".into())]
+        {
+            for order in [Order::Created, Order::Ended] {
+                let statuses = vec![Status::Waiting, Status::Playing, Status::Finished];
+                let list = List { scope: scope.clone(), statuses, started: None, order };
+                let middle = Uuid::from_u128((ROWS / 2).into());
+                let middle = if order == Order::Ended {
+                    format!("{}.{middle}", ROWS / 2)
+                } else {
+                    middle.to_string()
+                };
+                for from in [None, Some(Cursor::parse(&middle, order).unwrap())] {
+                    for (sql, params) in list.walks(from, PAGE) {
+                        let work = work(&store, sql.clone(), params).await;
+                        most = most.max(work);
+                        assert!(
+                            work < 200,
+                            "{work} steps with listed {listed} and status {status} for {sql}"
+                        );
+                    }
+                }
+            }
         }
     }
+    assert!(most >= PAGE.into(), "nothing was counted");
+}
+
+async fn run(store: &Store, script: String) {
+    store.write(Lane::Alone, |db: Db| async move { db.script(&script).await }).await.unwrap();
+}
+
+/// The steps that SQLite takes over a query, or the rows and index entries that PostgreSQL reads
+/// with the plan made for its parameters and with the plan for any.
+async fn work(store: &Store, sql: String, params: Vec<Value>) -> i64 {
+    let measured = store.write(Lane::Alone, |db: Db| async move {
+        if let Db::Sqlite(connection) = &db {
+            let steps = || connection.lock().prepare_cached(&sql).unwrap().reset_status(VmStep);
+            steps();
+            return db.rows(&sql, &params).await.map(|_| steps().into());
+        }
+        let read = "SELECT CAST(sum(pg_stat_get_xact_tuples_returned(oid)) AS BIGINT) FROM pg_class
+                    WHERE relname ~ '^(matches|seats|group)(_|$)'";
+        let before: i64 = db.value(read, &[]).await?;
+        for plan in ["force_custom_plan", "force_generic_plan"] {
+            db.script(&format!("SET LOCAL plan_cache_mode = {plan}")).await?;
+            db.rows(&sql, &params).await?;
+        }
+        Ok(db.value::<i64>(read, &[]).await? - before)
+    });
+    measured.await.unwrap()
 }
 
 #[tokio::test]

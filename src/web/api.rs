@@ -117,11 +117,11 @@ pub async fn chart(State(site): Shared, Segment(kind): Segment) -> Answer {
 }
 
 #[derive(Deserialize)]
-pub struct Link {
+pub struct QrText {
     text: String,
 }
 
-pub async fn qr_code(State(site): Shared, Options(Link { text }): Options<Link>) -> Answer {
+pub async fn qr_code(State(site): Shared, Options(QrText { text }): Options<QrText>) -> Answer {
     if text.len() > MAX_QR_BYTES {
         return Err(Problem::bad_message(say!(
             "error.field_too_long",

@@ -72,6 +72,18 @@ with_services! {
         assert_carries_on(&restored, &table, &leaders);
     }
 
+    fn a_file_from_any_release_is_copied_as_it_is() {
+        let postgres = Postgres::start(None);
+        for release in RELEASES {
+            let (fixture, target) = (Fixture::load(release, Database::sqlite()), postgres.database());
+            let version = || fixture.database.number("SELECT max(version) FROM lastmove_migrations");
+            let before = version();
+            copy(&fixture.database, &target).unwrap();
+            assert_eq!(version(), before);
+            fixture.assert_whole(&node(&target, &[]));
+        }
+    }
+
     fn a_copy_that_cannot_be_whole_changes_nothing() {
         let postgres = Postgres::start(None);
         let source = lived_in().0.database.clone();

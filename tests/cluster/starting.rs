@@ -44,6 +44,28 @@ with_services! {
         }
     }
 
+    fn the_upgrade_waits_until_no_node_of_the_first_release_is_connected() {
+        let postgres = Postgres::start(None);
+        let fixture = Fixture::load("0.1.0", postgres.database());
+        let database = &fixture.database;
+        // Such a node holds this lock, but for a while after reconnecting has only its name.
+        for sign in ["SELECT pg_advisory_lock_shared(7071, 1)", "SET application_name = lastmove"] {
+            let old_node = Sql::connect(&database.location);
+            let backend = old_node.number("SELECT pg_backend_pid()");
+            old_node.run(sign);
+            assert_refuses(&database.location, &[], &["older version", "stop every older"]);
+            assert_eq!(database.number("SELECT max(version) FROM lastmove_migrations"), 1);
+            drop(old_node);
+            let sessions = format!("SELECT count(*) FROM pg_stat_activity WHERE pid = {backend}");
+            until("the old node has gone", || database.number(&sessions) == 0);
+        }
+        // One that serves another database is no obstacle, and nor are new nodes to each other.
+        let neighbour = Sql::connect(&postgres.database().location);
+        neighbour.run("SET application_name = lastmove; SELECT pg_advisory_lock_shared(7071, 1)");
+        let nodes = race(0..3, |_| node(database, &[]));
+        fixture.assert_whole(&nodes[0]);
+    }
+
     fn tls_works_and_a_wrong_certificate_is_refused() {
         let (right, wrong) = (Certificate::new(), Certificate::new());
         let (postgres, nats) = (Postgres::start(Some(&right)), Nats::start(Some(&right)));

@@ -1,29 +1,94 @@
-//! Every database that a release wrote opens whole. Beside each in `tests/fixtures` is what that
-//! release answered about it: `routes` over HTTP, and requests with their replies on `sockets`.
-
-use std::path::Path;
+//! Every database that a release wrote opens whole.
 
 use crate::support::*;
 
 #[test]
 fn the_database_of_every_release_opens_whole() {
-    let fixtures = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures");
-    for release in ["0.1.0"].map(|version| fixtures.join(version).display().to_string()) {
-        let database = Database::sqlite();
-        std::fs::copy(format!("{release}.db"), &database.location).unwrap();
-        let server = Server::on(database, &[]);
-        let recorded: Value =
-            serde_json::from_slice(&std::fs::read(format!("{release}.json")).unwrap()).unwrap();
-
-        for (route, answer) in recorded["routes"].as_object().unwrap() {
-            assert_has(&server.get(route).json(), answer.clone());
-        }
-        for conversation in recorded["sockets"].as_array().unwrap() {
-            let mut socket = server.socket();
-            for exchange in conversation.as_array().unwrap() {
-                assert_has(&socket.ask(exchange[0].clone()), exchange[1].clone());
-            }
-        }
-        assert_eq!(Table::new(&server, marathon(), json!({})).take_one()["ply"], 1);
+    for release in RELEASES {
+        let fixture = Fixture::load(release, Database::new());
+        fixture.assert_whole(&Server::on(fixture.database.clone(), &[]));
     }
+}
+
+#[test]
+fn the_first_releases_matches_are_given_summaries_that_agree_with_their_logs() {
+    let database = Fixture::load("0.1.0", Database::new()).database;
+    // Its unfinished matches would otherwise expire in the middle of the test.
+    database.execute("UPDATE matches SET due_wall = NULL");
+    let seats = database.number("SELECT count(*) FROM seats");
+    let server = Server::on(database, &[]);
+    assert_eq!(server.database.number("SELECT count(*) FROM seats"), seats);
+    for scope in ["", "player=Heron&", "group=7b&"] {
+        let list = |query: &str| {
+            server.get(&format!("/api/matches?{scope}{query}")).json()["matches"]
+                .as_array()
+                .unwrap()
+                .clone()
+        };
+        let mut expected = list("status=finished");
+        expected.sort_by_key(|view| -view["ended_at"].as_i64().unwrap());
+        assert_eq!(list("order=ended"), expected);
+        expected.retain(|view| !view["seats"].as_array().unwrap().contains(&Value::Null));
+        assert!(!expected.is_empty());
+        assert_eq!(list("order=ended&started=true"), expected);
+    }
+    assert_eq!(server.database.number("SELECT count(*) FROM matches WHERE status = 3"), 1);
+}
+
+#[test]
+fn the_first_releases_english_names_become_facts() {
+    let database = Fixture::load("0.1.0", Database::new()).database;
+    let id = |n: u8| format!("{n:032}");
+    let key =
+        |n| if database.is_postgres() { format!("'{}'", id(n)) } else { format!("x'{}'", id(n)) };
+    let cases = [
+        ("Guest 1234", json!("name.guest")),
+        ("Deleted player", json!("name.deleted")),
+        ("Guest 0123", Value::Null),
+        ("Guest 12345", Value::Null),
+        // A guest who chose this name, and so has a token.
+        ("Deleted player", Value::Null),
+    ];
+    for (n, (name, _)) in (0..).zip(&cases) {
+        database.execute(&format!(
+            "INSERT INTO players (id, name, seen_at) VALUES ({}, '{name}', 0)",
+            key(n)
+        ));
+    }
+    database
+        .execute(&format!("INSERT INTO tokens SELECT {}, digest, 0 FROM tokens LIMIT 1", key(4)));
+    let server = Server::on(database, &[]);
+    for (n, (name, stock)) in (0..).zip(cases) {
+        let player = &server.get(&format!("/api/players/{}", id(n))).json()["player"];
+        assert_eq!((&player["name"], &player["stock_name"]["key"]), (&json!(name), &stock));
+    }
+}
+
+#[test]
+fn a_damaged_match_does_not_stop_the_upgrade() {
+    let database = Fixture::load("0.1.0", Database::new()).database;
+    database
+        .execute("DELETE FROM events WHERE match_id IN (SELECT id FROM matches WHERE listed = 0)");
+    let server = Server::on(database, &[]);
+    assert_eq!(server.get("/api/matches?group=7b&order=ended").status, 200);
+    assert!(server.log().contains("event 1 is missing"), "{}", server.log());
+}
+
+#[test]
+fn a_command_does_not_upgrade_a_file_under_an_older_server() {
+    let database = Fixture::load("0.1.0", Database::sqlite()).database;
+    let ban = || {
+        lastmove()
+            .args(["player", "ban", "Heron", "--database", &database.location])
+            .output()
+            .unwrap()
+    };
+    // As that server holds it.
+    let lock = std::fs::File::create(format!("{}-lock", database.location)).unwrap();
+    lock.lock().unwrap();
+    let complaint = String::from_utf8(ban().stderr).unwrap();
+    assert!(complaint.contains("stop every older server"), "{complaint}");
+    assert_eq!(database.number("SELECT max(version) FROM lastmove_migrations"), 1);
+    lock.unlock().unwrap();
+    assert!(ban().status.success());
 }

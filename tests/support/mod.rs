@@ -4,12 +4,14 @@
 // Each test program uses a part of this.
 #![allow(dead_code, unused_imports)]
 
+mod fixture;
 mod server;
 mod socket;
 
 use std::sync::LazyLock;
 use std::time::{Duration, Instant};
 
+pub use fixture::{Fixture, RELEASES};
 pub use serde_json::{Value, json};
 pub use server::{Database, Response, Server, lastmove};
 pub use socket::{Socket, Table};

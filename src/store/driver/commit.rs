@@ -9,7 +9,7 @@ use tokio::sync::{mpsc, oneshot};
 use tokio::time::Instant;
 use uuid::Uuid;
 
-use super::{Db, Engine, Job};
+use super::{Db, Driver, Job};
 use crate::metrics::Metrics;
 use crate::store::{Error, Result, patiently};
 
@@ -43,17 +43,17 @@ struct Write {
 }
 
 pub struct Committer {
-    engine: Engine,
+    driver: Driver,
     queue: mpsc::Sender<Write>,
     failed: Arc<AtomicBool>,
 }
 
 impl Committer {
-    pub fn start(engine: Engine, reserved: Engine, metrics: Arc<Metrics>) -> Self {
+    pub fn start(driver: Driver, reserved: Driver, metrics: Arc<Metrics>) -> Self {
         let (queue, writes) = mpsc::channel(QUEUE);
         let failed = Arc::new(AtomicBool::new(false));
         tokio::spawn(commit_batches(reserved, writes, failed.clone(), metrics));
-        Self { engine, queue, failed }
+        Self { driver, queue, failed }
     }
 
     /// Whether a commit has failed since this was last asked.
@@ -62,11 +62,11 @@ impl Committer {
     }
 
     pub async fn submit<T: Send + 'static>(&self, lane: Lane, job: impl Job<T>) -> Result<T> {
-        let order = match (lane, &self.engine) {
+        let order = match (lane, &self.driver) {
             (Lane::Shared(order), _) => order,
-            (Lane::Alone, Engine::Postgres(pool)) => return Box::pin(pool.transact(job)).await,
-            (Lane::Single, Engine::Postgres(pool)) => return Box::pin(pool.run(job)).await,
-            (_, Engine::Sqlite(_)) => Uuid::nil(),
+            (Lane::Alone, Driver::Postgres(pool)) => return Box::pin(pool.transact(job)).await,
+            (Lane::Single, Driver::Postgres(pool)) => return Box::pin(pool.run(job)).await,
+            (_, Driver::Sqlite(_)) => Uuid::nil(),
         };
         let (done, result) = oneshot::channel();
         let run = Box::new(move |db| -> BoxFuture<'static, Result<Receipt>> {
@@ -82,7 +82,7 @@ impl Committer {
 }
 
 async fn commit_batches(
-    engine: Engine,
+    driver: Driver,
     mut writes: mpsc::Receiver<Write>,
     failed: Arc<AtomicBool>,
     metrics: Arc<Metrics>,
@@ -95,7 +95,7 @@ async fn commit_batches(
             return;
         }
         let began = Instant::now();
-        let committed = commit(&engine, batch).await;
+        let committed = commit(&driver, batch).await;
         if let Err(cause) = &committed {
             failed.store(true, Relaxed);
             if !was_failing {
@@ -111,14 +111,14 @@ async fn commit_batches(
     }
 }
 
-async fn commit(engine: &Engine, mut batch: Vec<Write>) -> Result<Vec<Receipt>> {
+async fn commit(driver: &Driver, mut batch: Vec<Write>) -> Result<Vec<Receipt>> {
     batch.sort_by_key(|write| write.order);
-    let transaction = engine.transact(|db: Db| async move {
+    let transaction = driver.transact(|db: Db| async move {
         db.all(batch.into_iter().map(|write| (write.run)(db.clone())).collect()).await
     });
-    match engine {
+    match driver {
         // No time limit: a second transaction must not begin while this one has the connection.
-        Engine::Sqlite(_) => transaction.await,
-        Engine::Postgres(_) => patiently(transaction).await,
+        Driver::Sqlite(_) => transaction.await,
+        Driver::Postgres(_) => patiently(transaction).await,
     }
 }

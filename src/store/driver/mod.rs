@@ -1,4 +1,4 @@
-//! The two engines behind one interface, and group commit. Nothing here knows a table of ours.
+//! The two drivers behind one interface, and group commit. Nothing here knows a table of ours.
 
 mod commit;
 pub mod postgres;
@@ -16,7 +16,7 @@ pub use value::{Row, Value};
 use super::Result;
 
 #[derive(Clone)]
-pub enum Engine {
+pub enum Driver {
     Sqlite(Sqlite),
     Postgres(Postgres),
 }
@@ -34,7 +34,7 @@ where
     type Run = Run;
 }
 
-impl Engine {
+impl Driver {
     pub async fn read<T: Send + 'static>(&self, job: impl Job<T>) -> Result<T> {
         match self {
             Self::Sqlite(sqlite) => sqlite.read(job).await,

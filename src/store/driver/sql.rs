@@ -1,4 +1,4 @@
-//! One way to run SQL on both engines. Parameters are written `?1`, `?2` and so on.
+//! One way to run SQL on both databases. Parameters are written `?1`, `?2` and so on.
 
 use std::sync::Arc;
 

@@ -227,7 +227,7 @@ pub fn execute(connection: &Connection, sql: &str, params: &[Value]) -> Result<u
 
 pub fn query(connection: &Connection, sql: &str, params: &[Value]) -> Result<Vec<Row>> {
     let mut statement = connection.prepare_cached(sql)?;
-    let names: Arc<[_]> = statement.column_names().into_iter().map(String::from).collect();
+    let names: Arc<[_]> = statement.column_names().map(String::from).collect();
     let rows = statement.query_map(params_from_iter(params), |row| {
         let values = (0..names.len()).map(|column| row.get_ref(column).map(Value::from));
         Ok(Row { names: names.clone(), values: values.collect::<Result<_, _>>()? })

@@ -20,7 +20,7 @@ pub enum Value {
 
 /// The parameters of a statement.
 macro_rules! params {
-    ($($value:expr),* $(,)?) => { &[$($crate::store::engine::Value::from($value)),*] };
+    ($($value:expr),* $(,)?) => { &[$($crate::store::driver::Value::from($value)),*] };
 }
 pub(in crate::store) use params;
 

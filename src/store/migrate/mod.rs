@@ -4,8 +4,8 @@ mod summaries;
 
 use std::time::Duration;
 
-use super::engine::postgres::Postgres;
-use super::engine::{Db, Engine, Lock, params};
+use super::driver::postgres::Postgres;
+use super::driver::{Db, Driver, Lock, params};
 use super::{Error, Result};
 
 struct Migration {
@@ -32,12 +32,12 @@ const OLDER_SERVER: &str = "an older version of Lastmove is serving it, and coul
 /// A service that accepts connections but never answers must not hang the start.
 const FIRST_CONTACT: Duration = Duration::from_secs(10);
 
-pub async fn run(engine: &Engine) -> Result<()> {
-    let beside_server = match engine {
-        Engine::Sqlite(sqlite) => sqlite.has_other_server(),
-        Engine::Postgres(postgres) => first_contact(postgres).await.map(|()| false)?,
+pub async fn run(driver: &Driver) -> Result<()> {
+    let beside_server = match driver {
+        Driver::Sqlite(sqlite) => sqlite.has_other_server(),
+        Driver::Postgres(postgres) => first_contact(postgres).await.map(|()| false)?,
     };
-    engine
+    driver
         .transact(move |db: Db| async move {
             let version = version(&db).await?;
             if version < LATEST && beside_server {

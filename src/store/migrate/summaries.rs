@@ -4,8 +4,8 @@
 use uuid::Uuid;
 
 use crate::referee::{Event, Millis};
+use crate::store::driver::{Db, Row, params};
 use crate::store::encoding::decode;
-use crate::store::engine::{Db, Row, params};
 use crate::store::{Result, birth_of};
 
 const STRIDE: u32 = 2_000;

@@ -7,7 +7,7 @@ use rusqlite::OpenFlags;
 use rusqlite::backup::{Backup, StepResult};
 
 use super::{OnProgress, Snapshot};
-use crate::store::engine::sqlite::{self, beside};
+use crate::store::driver::sqlite::{self, beside};
 use crate::store::{Error, Result};
 
 const PAGES_PER_STEP: i32 = 1_024;

@@ -9,8 +9,8 @@ use tokio::sync::mpsc;
 use tokio_postgres::binary_copy::BinaryCopyInWriter;
 
 use super::{Fingerprint, OnProgress, Snapshot, Table, quoted};
-use crate::store::engine::postgres::{self, Connection, Postgres};
-use crate::store::engine::{Db, Value, params};
+use crate::store::driver::postgres::{self, Connection, Postgres};
+use crate::store::driver::{Db, Value, params};
 use crate::store::{Error, OpenError, Result, migrate};
 
 /// Tables that a new database fills by itself. Its own service id keeps a trial copy off the

@@ -10,7 +10,7 @@ pub use copy::copy;
 use rusqlite::{Connection, OpenFlags};
 use sha2::{Digest, Sha256};
 
-use super::engine::{Value, sqlite};
+use super::driver::{Value, sqlite};
 use super::{Error, OpenError, Result, is_url};
 
 /// Told how much of the work is done, and how much there is in all.
@@ -116,7 +116,7 @@ fn quoted(name: &str) -> String {
     format!("\"{}\"", name.replace('"', "\"\""))
 }
 
-/// Of every value in some rows, in any order of rows, since the engines sort differently.
+/// Of every value in some rows, in any order of rows, since the databases sort differently.
 #[derive(Debug, Default, PartialEq)]
 struct Fingerprint {
     rows: u64,
@@ -138,7 +138,9 @@ impl Fingerprint {
                 Value::Real(x) => feed(2, &x.to_le_bytes()),
                 Value::Text(text) => feed(3, text.as_bytes()),
                 Value::Bytes(bytes) => feed(4, bytes),
-                Value::Id(_) | Value::Ids(_) => unreachable!("both engines give ids back as bytes"),
+                Value::Id(_) | Value::Ids(_) => {
+                    unreachable!("both databases give ids back as bytes")
+                }
             }
         }
         let half = hash.finalize().iter().fold(0, |half: u128, &byte| half << 8 | u128::from(byte));

@@ -13,6 +13,7 @@ use crate::support::*;
 /// Each route, with `<…>` round the parts that vary, and what a success must fit.
 const ROUTES: &[(&str, Option<&str>)] = &[
     ("/api/matches?status=<playing>&limit=<5>&cursor=<MATCH>", Some("MatchPage")),
+    ("/api/matches?order=<ended>&started=<true>&cursor=<9>.<MATCH>", Some("MatchPage")),
     ("/api/matches?<player>=<PLAYER>", Some("MatchPage")),
     ("/api/matches?group=<g>&<limit>=<100>", Some("MatchPage")),
     ("/api/matches/<MATCH>?<download>", Some("Message")),

@@ -29,6 +29,7 @@ fn requests(id: &Value, ply: u64, account: &str, token: &Value) -> Vec<Value> {
         json!({"type": "seek", "game": kind, "clock": time, "rated": false}),
         json!({"type": "chat", "match": id, "text": "Good luck"}),
         json!({"type": "my_matches", "finished": false, "cursor": id}),
+        json!({"type": "my_matches", "order": "ended", "started": true}),
         json!({"type": "rename", "name": "Ada"}),
         json!({"type": "register", "name": account, "password": password}),
         json!({"type": "sign_in", "name": account, "password": password}),
