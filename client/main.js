@@ -1,10 +1,12 @@
 import { GAMES, KINDS } from './games/index.js';
+import { loadCatalogue } from './locales/catalogue.js';
 import { connect } from './net/socket.js';
 import { resolveRoute } from './pages/routes.js';
 import { shell } from './pages/shell.js';
 import { addStylesheet, mount } from './ui/dom.js';
 import { startRouter } from './ui/router.js';
 
+await loadCatalogue();
 connect();
 await Promise.all(KINDS.map((kind) => addStylesheet(GAMES[kind].stylesheet)));
 mount(document.body, shell);

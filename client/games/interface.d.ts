@@ -1,5 +1,6 @@
 // What the page needs from a game. Who wins a position is the server's business.
 
+import type { Rewordings } from '../locales/catalogue.js';
 import type { Analysis, Game, Move, Position, Reasons } from '../protocol.js';
 import type { Child } from '../ui/dom.js';
 
@@ -103,6 +104,8 @@ export interface ReasonFigures {
   lessonPrompt(): string;
   /** A table that the learner may consult, if this start has one. */
   createReference?(game: Game, signal: AbortSignal): (() => Child) | null;
+  /** The solver speaks of the player to move. These say the same of the bot. */
+  aboutTheBot?: Rewordings;
   /** In a game where perfect play leaves the loser only forced moves, says so. */
   noChoiceWarning?(): string;
 }

@@ -1,36 +1,48 @@
-// Numbers, times and lists as the page writes them.
+// Numbers, dates and lists as the reader's language writes them.
 
-const NUMBER = new Intl.NumberFormat('en');
-const LIST = new Intl.ListFormat('en-GB');
-const DAY = new Intl.DateTimeFormat('en-GB', { day: 'numeric', month: 'short', year: 'numeric' });
+/** @param {string} [locale] */
+function formatsOf(locale) {
+  return {
+    number: new Intl.NumberFormat(locale),
+    plural: new Intl.PluralRules(locale),
+    list: new Intl.ListFormat(locale),
+    day: new Intl.DateTimeFormat(locale, { day: 'numeric', month: 'short', year: 'numeric' }),
+  };
+}
+
+let formats = formatsOf();
+
+/** @param {string} locale */
+export function setLocale(locale) {
+  formats = formatsOf(locale);
+}
 
 /** @param {number} value */
 export function number(value) {
-  return NUMBER.format(value);
+  return formats.number.format(value);
 }
 
-/**
- * @param {number} count
- * @param {string} one
- * @param {string} [many]
- */
-export function plural(count, one, many = `${one}s`) {
-  return `${number(count)} ${count === 1 ? one : many}`;
+/** @param {number} count */
+export function pluralCategory(count) {
+  return formats.plural.select(count);
 }
 
 /** @param {string[]} items */
 export function list(items) {
-  return LIST.format(items);
-}
-
-/** @param {string} text */
-export function capitalised(text) {
-  return text.charAt(0).toUpperCase() + text.slice(1);
+  return formats.list.format(items);
 }
 
 /** @param {number} unixMs */
 export function day(unixMs) {
-  return DAY.format(unixMs);
+  return formats.day.format(unixMs);
+}
+
+/**
+ * Separate facts on one line, which make no sentence.
+ * @param {...(string | false | undefined)} items
+ */
+export function facts(...items) {
+  return items.filter(Boolean).join(' · ');
 }
 
 /**

@@ -1,3 +1,4 @@
+import { t } from '../locales/catalogue.js';
 import { Refusal } from './refusal.js';
 
 const PATIENCE_MS = 15_000;
@@ -22,6 +23,6 @@ export async function api(path, body) {
   const answer = await response?.json().catch(() => null);
   if (response?.ok && answer) return answer;
   throw new Refusal(
-    answer?.message ? answer : { code: 'unavailable', message: 'The server cannot be reached.' },
+    answer?.message ? answer : { code: 'unavailable', message: t('net.unreachable') },
   );
 }

@@ -1,8 +1,11 @@
+/** @import { Sentence } from '../protocol.js' */
+import { fromServer } from '../locales/catalogue.js';
+
 /** The server's "no", from the socket or over HTTP. Its message can be shown to a player. */
 export class Refusal extends Error {
-  /** @param {{ code: string, message: string }} problem */
-  constructor({ code, message }) {
-    super(message);
+  /** @param {{ code: string, message: string, sentences?: Sentence[] }} problem */
+  constructor({ code, message, sentences }) {
+    super(fromServer(sentences, message));
     this.code = code;
   }
 }

@@ -1,6 +1,7 @@
 // The tab's one socket. It reconnects by itself, and keeps each request until it is answered.
 
 /** @import { Message, Request } from '../protocol.js' */
+import { t } from '../locales/catalogue.js';
 import { notify } from '../ui/announce.js';
 import { redraw } from '../ui/dom.js';
 import { storageKey } from '../ui/storage.js';
@@ -33,7 +34,7 @@ const SENT_ONCE = [
   'delete_account',
 ];
 
-const OFFLINE = { code: 'offline', message: 'There is no connection to the server just now.' };
+const offline = () => new Refusal({ code: 'offline', message: t('net.offline') });
 
 /** The build that these scripts belong to, from their address: `static/BUILD/net/socket.js`. */
 const BUILD = import.meta.url.split('/').at(-3);
@@ -65,7 +66,7 @@ let retryTimer = 0;
  */
 export function request(body) {
   if (unanswered.size >= MOST_UNANSWERED || (!isWelcomed && SENT_ONCE.includes(body.type))) {
-    return Promise.reject(new Refusal(OFFLINE));
+    return Promise.reject(offline());
   }
   return new Promise((resolve, reject) => {
     const deliver = /** @type {(reply: Message) => void} */ (resolve);
@@ -127,8 +128,7 @@ export function reconnect() {
   socket = opened;
   opened.onopen = () => opened.send(JSON.stringify({ type: 'hello', token, ref: HELLO }));
   opened.onmessage = ({ data }) => receive(JSON.parse(data));
-  opened.onclose = ({ code }) =>
-    retry(code === 1012 ? 'The server is restarting. Reconnecting…' : undefined);
+  opened.onclose = ({ code }) => retry(code === 1012 ? t('net.restarting') : undefined);
 }
 
 function hangUp() {
@@ -142,7 +142,7 @@ function hangUp() {
   for (const [ref, { body, reject }] of unanswered) {
     if (!SENT_ONCE.includes(body.type)) continue;
     unanswered.delete(ref);
-    reject(new Refusal(OFFLINE));
+    reject(offline());
   }
 }
 
@@ -150,7 +150,7 @@ function hangUp() {
  * @param {string | null} [trouble]
  * @param {number} [leastMs]
  */
-function retry(trouble = session.trouble ?? 'Connection lost. Reconnecting…', leastMs = 0) {
+function retry(trouble = session.trouble ?? t('net.lost'), leastMs = 0) {
   hangUp();
   session.trouble = trouble;
   const backoff = Math.min(LONGEST_RETRY_MS, FIRST_RETRY_MS * 1.6 ** failures++);
@@ -208,7 +208,7 @@ function answer(ref, reply) {
   if (!waiting) return;
   const isOutage = reply.type === 'error' && reply.code === 'unavailable';
   if (isOutage && !SENT_ONCE.includes(waiting.body.type)) {
-    session.trouble = 'The server cannot save just now. Trying again…';
+    session.trouble = t('net.cannot_save');
     setTimeout(transmit, 500 + 1000 * Math.random(), ref);
     return;
   }
@@ -247,8 +247,9 @@ function mayReloadFor(build) {
 }
 
 /** @param {MessageOf<'error'>} problem */
-function turnedAway({ code, message, retry_after_ms }) {
-  if (code !== 'bad_token' && code !== 'banned') return retry(message, retry_after_ms);
+function turnedAway(problem) {
+  const { code, message } = new Refusal(problem);
+  if (code !== 'bad_token' && code !== 'banned') return retry(message, problem.retry_after_ms);
   if (code === 'banned') notify(message);
   forgetPlayer();
 }

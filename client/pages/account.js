@@ -4,6 +4,7 @@
 /** @import { MessageOf } from '../net/socket.js' */
 /** @import { Child } from '../ui/dom.js' */
 /** @import { View } from '../ui/router.js' */
+import { t } from '../locales/catalogue.js';
 import { isolated } from '../locales/format.js';
 import { isSecondGuest, saveToken, session, setSecondGuest } from '../net/session.js';
 import { reconnect, request } from '../net/socket.js';
@@ -34,7 +35,13 @@ function accountCard(title, explanation, content) {
  * @param {string} [value]
  */
 function nameField(autocomplete, value) {
-  return field('Name', { name: 'name', value, autocomplete, dir: 'auto', spellcheck: 'false' });
+  return field(t('account.name'), {
+    name: 'name',
+    value,
+    autocomplete,
+    dir: 'auto',
+    spellcheck: 'false',
+  });
 }
 
 /**
@@ -48,11 +55,11 @@ function passwordField(label, age) {
 function guestCards() {
   const rename = createForm(async (read) => {
     await request({ type: 'rename', name: read('name') });
-    notify(`You are now ${isolated(session.me?.name ?? '')}.`);
+    notify(t('account.renamed', { name: isolated(session.me?.name ?? '') }));
   });
   const register = createForm(async (read) => {
     await request({ type: 'register', name: read('name'), password: read('new') });
-    notify('Your account is ready.');
+    notify(t('account.registered'));
     navigate('/');
   });
   const signIn = createForm(async (read) => {
@@ -68,19 +75,25 @@ function guestCards() {
   });
   return (/** @type {Player} */ me) => [
     accountCard(
-      'Choose a name',
-      'No sign-up is needed. Others see it with a “guest” mark.',
-      rename('Save name', nameField('nickname', me.name)),
+      t('account.rename.title'),
+      t('account.rename.about'),
+      rename(t('account.rename.submit'), nameField('nickname', me.name)),
     ),
     accountCard(
-      'Create an account',
-      'Keep your matches, play rated, and sign in on other devices. A password needs 8 characters.',
-      register('Create account', [nameField('username'), passwordField('Password', 'new')]),
+      t('account.register.title'),
+      t('account.register.about'),
+      register(t('account.register.submit'), [
+        nameField('username'),
+        passwordField(t('account.password'), 'new'),
+      ]),
     ),
     accountCard(
-      'Sign in',
-      'Come back to an account. The matches that you played here as a guest are not added to it.',
-      signIn('Sign in', [nameField('username'), passwordField('Password', 'current')]),
+      t('account.sign_in.title'),
+      t('account.sign_in.about'),
+      signIn(t('account.sign_in.title'), [
+        nameField('username'),
+        passwordField(t('account.password'), 'current'),
+      ]),
     ),
   ];
 }
@@ -93,37 +106,37 @@ function accountCards() {
       new_password: read('new'),
     });
     form.reset();
-    notify('Your password is changed, and your other devices are signed out.');
+    notify(t('account.password_changed'));
   });
   const remove = createForm(async (read) => {
     await request({ type: 'delete_account', password: read('current') });
-    notify('Your account is deleted.');
+    notify(t('account.deleted'));
   });
   /** @param {boolean} everywhere */
   const signOut = (everywhere) => request({ type: 'sign_out', everywhere }).catch(notifyFailure);
   return () => [
     accountCard(
-      'Change password',
-      'This also signs out your other devices.',
-      change('Change password', [
-        passwordField('Current password', 'current'),
-        passwordField('New password', 'new'),
+      t('account.change.title'),
+      t('account.change.about'),
+      change(t('account.change.title'), [
+        passwordField(t('account.change.current'), 'current'),
+        passwordField(t('account.change.new'), 'new'),
       ]),
     ),
     accountCard(
-      'Sign out',
-      'You carry on as a new guest.',
+      t('account.sign_out.title'),
+      t('account.sign_out.about'),
       h(
         'div.form',
         null,
-        button('Sign out', () => signOut(false)),
-        button('Sign out everywhere', () => signOut(true)),
+        button(t('account.sign_out.title'), () => signOut(false)),
+        button(t('account.sign_out.everywhere'), () => signOut(true)),
       ),
     ),
     accountCard(
-      'Delete account',
-      'Your name, password and ratings are erased. This cannot be undone.',
-      remove('Delete for ever', passwordField('Password', 'current'), 'danger'),
+      t('account.delete.title'),
+      t('account.delete.about'),
+      remove(t('account.delete.submit'), passwordField(t('account.password'), 'current'), 'danger'),
     ),
   ];
 }
@@ -135,19 +148,19 @@ function leaveSecondGuest() {
 
 /** @type {View} */
 export default function account(page) {
-  page.title = 'Name and account';
+  page.title = t('account.title');
   const forGuest = guestCards();
   const forAccount = accountCards();
   return () => {
     const { me } = session;
     if (!me) return loading();
-    const standing = me.account ? 'You are signed in.' : 'You are playing as a guest.';
+    const whoIAm = me.account ? t('account.is_signed_in') : t('account.is_guest');
     return [
       pageHead(
         playerName(me),
-        isSecondGuest() ? 'This tab plays as a second guest, apart from your others.' : standing,
-        isSecondGuest() && button('Back to my usual player', leaveSecondGuest),
-        h('a.button', { href: `#/player/${me.id}` }, 'Profile and matches'),
+        isSecondGuest() ? t('account.is_second_guest') : whoIAm,
+        isSecondGuest() && button(t('account.usual_player'), leaveSecondGuest),
+        h('a.button', { href: `#/player/${me.id}` }, t('account.profile')),
       ),
       h('div.columns.account', { key: me.id }, me.account ? forAccount() : forGuest(me)),
     ];

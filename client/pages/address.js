@@ -6,6 +6,7 @@
 /** @import { Page, View } from '../ui/router.js' */
 import { GAMES, KINDS, rulesOf } from '../games/index.js';
 import { MOST_MOVES } from '../games/line.js';
+import { t } from '../locales/catalogue.js';
 import { parseWhole } from '../locales/format.js';
 import { brokenLink } from '../panels/dead-end.js';
 
@@ -21,20 +22,20 @@ function readKind({ params }) {
  */
 function readLine(page) {
   const kind = readKind(page);
-  if (!kind) return 'It names no game that is played here.';
+  if (!kind) return t('link.no_such_game');
   const sizes = page.params.sizes?.split('-') ?? [];
   if (sizes.length !== GAMES[kind].sizes.length || !sizes.every((size) => /^\d+$/.test(size))) {
-    return 'A start is two whole numbers, such as 25-7.';
+    return t('link.bad_start');
   }
   const game = GAMES[kind].fromSizes(sizes.map(Number));
   if (typeof game === 'string') return game;
   const texts = page.query.get('moves')?.split('.').filter(Boolean) ?? [];
-  if (texts.length > MOST_MOVES) return 'It has more moves than a match can have.';
+  if (texts.length > MOST_MOVES) return t('link.too_long');
   const rules = rulesOf(game);
   const moves = texts.map((text) => rules.toMove(parseWhole(text) ?? -1));
   let position = rules.start;
   for (const [ply, move] of moves.entries()) {
-    if (!rules.isLegal(position, move)) return `Its move ${ply + 1} cannot be played.`;
+    if (!rules.isLegal(position, move)) return t('link.bad_move', { ply: ply + 1 });
     position = rules.play(position, move, ply % 2);
   }
   return { game, moves };
@@ -60,6 +61,6 @@ export function linePage(view) {
 export function kindPage(view) {
   return (page) => {
     const kind = readKind(page);
-    return kind ? view(page, kind) : brokenLink(page, 'It names no game that is played here.');
+    return kind ? view(page, kind) : brokenLink(page, t('link.no_such_game'));
   };
 }

@@ -5,14 +5,22 @@
 /** @import { Page, View } from '../ui/router.js' */
 import { FIRST_KIND, GAMES, rulesOf } from '../games/index.js';
 import { MOST_MOVES, pathOf, replay, upTo } from '../games/line.js';
-import { parseWhole } from '../locales/format.js';
+import { fromServer, inTurn, t } from '../locales/catalogue.js';
+import { facts, parseWhole } from '../locales/format.js';
 import { createBoard } from '../panels/board.js';
 import { boardPage, boardTitle, lineName } from '../panels/board-page.js';
 import { chooseStart } from '../panels/choose-start.js';
 import { createMoveList } from '../panels/moves.js';
 import { seatName } from '../panels/players.js';
 import { shareButton } from '../panels/share.js';
-import { allMarks, reasonsFigure, tally, verdictBadge, winStrip } from '../panels/verdicts.js';
+import {
+  allMarks,
+  explanationOf,
+  reasonsFigure,
+  tally,
+  verdictBadge,
+  winStrip,
+} from '../panels/verdicts.js';
 import { createAnalyst } from '../state/analyses.js';
 import { announce, notify } from '../ui/announce.js';
 import { h } from '../ui/dom.js';
@@ -25,8 +33,10 @@ import { linePage } from './address.js';
 /** @param {Analysis} analysis */
 function ruling(analysis) {
   const { winner, turn } = analysis;
-  const mover = turn === null ? '' : `${seatName(turn)} to move. `;
-  return [`${seatName(winner)} ${turn === null ? 'has won' : 'wins'}`, mover + tally(analysis)];
+  const name = seatName(winner);
+  if (turn === null) return [t('analysis.has_won', { name }), tally(analysis)];
+  const mover = t('verdict.to_move', { name: seatName(turn) });
+  return [t('analysis.wins', { name }), inTurn(mover, tally(analysis))];
 }
 
 /**
@@ -45,7 +55,7 @@ function analysisBoard(page, first) {
   let steps = replay(line);
   let shown = Math.min(parseWhole(page.query.get('at') ?? '') ?? Infinity, line.moves.length);
   let isTelling = !page.query.has('quiet');
-  page.title = `Analysis · ${GAMES[game.kind].name()}`;
+  page.title = facts(t('analysis.title'), GAMES[game.kind].name());
 
   const path = () =>
     pathOf('/analysis', line, {
@@ -71,7 +81,7 @@ function analysisBoard(page, first) {
 
   /** @param {Move} move */
   function play(move) {
-    if (shown >= MOST_MOVES) return notify('A line can be no longer than this.');
+    if (shown >= MOST_MOVES) return notify(t('analysis.too_long'));
     const next = line.moves[shown];
     if (!next || rules.toNumber(next) !== rules.toNumber(move)) {
       line = { game, moves: [...line.moves.slice(0, shown), move] };
@@ -87,9 +97,9 @@ function analysisBoard(page, first) {
   function status(analysis) {
     const isOver = rules.isOver(steps[shown]?.position ?? rules.start);
     const quiet = isOver
-      ? `${seatName(1 - (shown % 2))} has won`
-      : `${seatName(shown % 2)} to move`;
-    const [headline, detail] = analysis ? ruling(analysis) : [quiet, 'You play both sides.'];
+      ? t('analysis.has_won', { name: seatName(1 - (shown % 2)) })
+      : t('status.to_move', { name: seatName(shown % 2) });
+    const [headline, detail] = analysis ? ruling(analysis) : [quiet, t('analysis.both_sides')];
     return h(
       'div.status',
       { role: 'status' },
@@ -110,7 +120,7 @@ function analysisBoard(page, first) {
     };
     const lastMove = latest?.review.at(-1);
     return boardPage(game.kind, {
-      head: [boardTitle('Analysis', lineName({ game, moves: [] })), status(latest)],
+      head: [boardTitle(t('analysis.title'), lineName({ game, moves: [] })), status(latest)],
       felt: board({
         game,
         ...step,
@@ -124,24 +134,29 @@ function analysisBoard(page, first) {
         h(
           'div.row.actions',
           null,
-          iconButton('back', 'Back', () => goTo(shown - 1), shown === 0),
-          iconButton('forward', 'Forward', () => goTo(shown + 1), shown === line.moves.length),
-          button('New', () => chooseStart('/analysis', game.kind), {
+          iconButton('back', t('analysis.back'), () => goTo(shown - 1), shown === 0),
+          iconButton(
+            'forward',
+            t('analysis.forward'),
+            () => goTo(shown + 1),
+            shown === line.moves.length,
+          ),
+          button(t('analysis.new'), () => chooseStart('/analysis', game.kind), {
             look: 'quiet',
             icon: 'sliders',
-            'aria-label': 'New start',
+            'aria-label': t('analysis.new_start'),
           }),
-          shareButton('Link to this position', path()),
+          shareButton(t('analysis.link'), path()),
           !isOver &&
-            link('Play', pathOf('/play', upTo(line, shown)), {
+            link(t('analysis.play'), pathOf('/play', upTo(line, shown)), {
               look: 'quiet',
               icon: 'bot',
-              title: 'Play from here',
+              title: t('review.play_from_here'),
             }),
         ),
         card(
-          'Why',
-          checkbox('Show who wins, and why', isTelling, (isOn) => {
+          t('analysis.why'),
+          checkbox(t('analysis.switch'), isTelling, (isOn) => {
             isTelling = isOn;
             goTo(shown);
           }),
@@ -149,10 +164,11 @@ function analysisBoard(page, first) {
             h(
               'p.aside',
               null,
-              h('strong', null, `Move ${latest?.review.length} gave it away. `),
-              lastMove.reason,
+              h('strong', null, t('analysis.gave_it_away', { ply: latest?.review.length ?? 0 })),
+              ' ',
+              fromServer(lastMove.sentences, lastMove.reason),
             ),
-          latest && [reasonsFigure(latest), h('p', null, latest.explanation)],
+          latest && [reasonsFigure(latest), h('p', null, explanationOf(latest))],
           reference?.(),
           retrying(problem),
         ),
@@ -164,7 +180,7 @@ function analysisBoard(page, first) {
             goTo,
             note,
           },
-          winStrip(review, { names: ['First', 'Second'], shown, goTo }),
+          winStrip(review, { names: [t('seat.first'), t('seat.second')], shown, goTo }),
         ),
       ],
     });

@@ -1,6 +1,7 @@
 // Follows the best live match, and moves on when it ends.
 
 /** @import { View } from '../ui/router.js' */
+import { t } from '../locales/catalogue.js';
 import { listen } from '../net/socket.js';
 import { deadEnd } from '../panels/dead-end.js';
 import { exhibitionButton } from '../panels/exhibition.js';
@@ -45,13 +46,13 @@ export default function channel(page) {
     clearInterval(timer);
     showing?.off.abort();
   });
-  page.title = 'Channel';
+  page.title = t('channel.title');
 
   return () => {
     if (!showing) {
-      const explanation = 'The next public match will appear here as soon as it starts.';
+      const explanation = t('channel.waiting');
       return lobby.latest
-        ? deadEnd('The channel is quiet', explanation, exhibitionButton())
+        ? deadEnd(t('channel.quiet'), explanation, exhibitionButton())
         : loading();
     }
     const isOver = showing.followed.match?.result;
@@ -59,9 +60,9 @@ export default function channel(page) {
       h(
         'p.on-air',
         null,
-        h('strong.eyebrow', null, 'Channel'),
-        isOver ? 'The next match will follow.' : 'The best live match.',
-        h('a', { href: `#/match/${showing.followed.id}` }, 'Stay with this one'),
+        h('strong.eyebrow', null, t('channel.title')),
+        isOver ? t('channel.next') : t('channel.best'),
+        h('a', { href: `#/match/${showing.followed.id}` }, t('channel.stay')),
       ),
       showing.draw(),
     ];

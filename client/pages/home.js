@@ -1,6 +1,7 @@
 /** @import { Kind, MatchView } from '../protocol.js' */
 /** @import { View } from '../ui/router.js' */
 import { FIRST_KIND, GAMES, KINDS } from '../games/index.js';
+import { t } from '../locales/catalogue.js';
 import { keepFresh, listen, tell } from '../net/socket.js';
 import { openCustomMatch } from '../panels/custom-match.js';
 import { exhibitionButton } from '../panels/exhibition.js';
@@ -11,7 +12,7 @@ import { wall } from '../panels/wall.js';
 import { followLobby, lobby } from '../state/lobby.js';
 import { startMatch } from '../state/starting.js';
 import { h } from '../ui/dom.js';
-import { button, empty, loading, section } from '../ui/parts.js';
+import { button, empty, loading, section, stressed } from '../ui/parts.js';
 
 /** One's own matches are asked for, since following them would count as being present at them. */
 const OWN_MATCHES_EVERY_MS = 5000;
@@ -23,24 +24,27 @@ function playBox(kind) {
   const game = { kind };
   return gameBox(
     kind,
-    { eyebrow: 'For two players', motto: GAMES[kind].motto(), figure: rulesPicture(kind) },
+    { eyebrow: t('home.for_two'), motto: GAMES[kind].motto(), figure: rulesPicture(kind) },
     h('p', null, GAMES[kind].explanation()),
     h(
       'div.ways',
       null,
-      button('Play the bot', () => startMatch({ game, bot: 'easy' }), {
+      button(t('home.play_the_bot'), () => startMatch({ game, bot: 'easy' }), {
         look: 'primary',
         icon: 'bot',
       }),
-      button('Invite a friend', () => startMatch({ game, private: true }), { icon: 'link' }),
-      button('Custom', () => openCustomMatch(kind, 'friend'), { look: 'quiet', icon: 'sliders' }),
+      button(t('home.invite'), () => startMatch({ game, private: true }), { icon: 'link' }),
+      button(t('home.custom'), () => openCustomMatch(kind, 'friend'), {
+        look: 'quiet',
+        icon: 'sliders',
+      }),
     ),
     h(
       'div.study-links',
       null,
-      h('a', { href: `#/play/${kind}` }, 'Choose level and seat'),
-      h('a', { href: `#/learn/${kind}` }, 'Lesson'),
-      h('a', { href: `#/puzzles/${kind}/daily` }, 'Daily puzzle'),
+      h('a', { href: `#/play/${kind}` }, t('home.choose_level')),
+      h('a', { href: `#/learn/${kind}` }, t('lesson.link')),
+      h('a', { href: `#/puzzles/${kind}/daily` }, t('home.daily_puzzle')),
     ),
     quickPairing(kind),
   );
@@ -65,45 +69,36 @@ export default function home(page) {
 
   return () => {
     const due = mine.filter(isMyTurn).length;
-    page.title = due > 0 ? `● Your turn (${due})` : '';
+    page.title = due > 0 ? `● ${t('home.due_title', { count: due })}` : '';
     const { latest } = lobby;
     return [
       h(
         'div.hero',
         null,
-        h('h1', null, 'Whoever moves ', h('em', null, 'last'), ' wins.'),
-        h(
-          'p.lead',
-          null,
-          'Two small games with no luck and no draws. Each takes a minute to learn.',
-        ),
+        h('h1', null, stressed(t('home.heading'), 'em')),
+        h('p.lead', null, t('home.lead')),
       ),
       due > 0 &&
         !lobby.seek &&
-        h(
-          'a.due',
-          { href: `#/match/${mine[0]?.match}` },
-          due === 1 ? 'It is your turn in a match' : `It is your turn in ${due} matches`,
-        ),
+        h('a.due', { href: `#/match/${mine[0]?.match}` }, t('home.due', { count: due })),
       h('div.boxes', null, KINDS.map(playBox)),
-      mine.length > 0 && section('Your matches', null, wall(mine)),
+      mine.length > 0 && section(t('home.your_matches'), null, wall(mine)),
       h(
         'div.lobby',
         null,
         section(
-          'Open matches',
-          button('Open one', () => openCustomMatch(FIRST_KIND, 'anyone'), {
+          t('home.open_matches'),
+          button(t('home.open_one'), () => openCustomMatch(FIRST_KIND, 'anyone'), {
             look: 'quiet',
             icon: 'plus',
           }),
           latest ? openList(latest) : loading(),
         ),
         section(
-          'Live now',
-          h('a.button.quiet', { href: '#/watch' }, 'Watch all'),
+          t('watch.live'),
+          h('a.button.quiet', { href: '#/watch' }, t('home.watch_all')),
           !latest && loading(),
-          latest?.live.length === 0 &&
-            empty('Nobody is playing in public just now.', exhibitionButton()),
+          latest?.live.length === 0 && empty(t('watch.nobody'), exhibitionButton()),
           latest && wall(latest.live.slice(0, LIVE_SHOWN)),
         ),
       ),

@@ -1,6 +1,7 @@
 /** @import { Leaderboard } from '../protocol.js' */
 /** @import { View } from '../ui/router.js' */
 import { GAMES, KINDS } from '../games/index.js';
+import { t } from '../locales/catalogue.js';
 import { number } from '../locales/format.js';
 import { api } from '../net/api.js';
 import { session } from '../net/session.js';
@@ -10,28 +11,25 @@ import { awaited, empty, pageHead, section } from '../ui/parts.js';
 
 /** @type {View} */
 export default function leaderboard(page) {
-  page.title = 'Leaderboard';
+  page.title = t('leaderboard.title');
   const boards = KINDS.map((kind) => ({
     kind,
     loaded: awaited(/** @type {Promise<Leaderboard>} */ (api(`leaderboard/${kind}`))),
   }));
   return () => [
-    pageHead(
-      'Leaderboard',
-      'Ratings from rated matches between accounts. A question mark means that one is provisional.',
-    ),
+    pageHead(t('leaderboard.title'), t('leaderboard.lead')),
     h(
       'div.columns',
       null,
       boards.map(({ kind, loaded }) => section(GAMES[kind].name(), null, loaded(standings))),
     ),
-    h('p.hint.footnote', null, 'Both games are solved, so these ratings rest on trust.'),
+    h('p.hint.footnote', null, t('leaderboard.trust')),
   ];
 }
 
 /** @param {Leaderboard} board */
 function standings({ leaders }) {
-  if (leaders.length === 0) return empty('No rated matches yet. The top place is free.');
+  if (leaders.length === 0) return empty(t('leaderboard.empty'));
   return h(
     'table.card.standings',
     null,
@@ -41,9 +39,12 @@ function standings({ leaders }) {
       h(
         'tr',
         null,
-        ['Rank', 'Player', 'Played', 'Rating'].map((name) =>
-          h('th.eyebrow', { scope: 'col' }, name),
-        ),
+        [
+          t('leaderboard.rank'),
+          t('leaderboard.player'),
+          t('leaderboard.played'),
+          t('player.rating'),
+        ].map((name) => h('th.eyebrow', { scope: 'col' }, name)),
       ),
     ),
     h(

@@ -1,6 +1,7 @@
 // Every page, and the links to them in the header.
 
 /** @import { Resolve, View } from '../ui/router.js' */
+import { t } from '../locales/catalogue.js';
 import { deadEnd, notLoaded } from '../panels/dead-end.js';
 import home from './home.js';
 import match from './match.js';
@@ -30,18 +31,18 @@ const ROUTES = {
 
 /** A link is marked as current on the paths that `covers` matches. */
 export const NAVIGATION = [
-  { label: 'Play', path: '/', covers: /^\/($|play\/)/ },
-  { label: 'Learn', path: '/learn', covers: /^\/(learn|wall)/ },
-  { label: 'Puzzles', path: '/puzzles', covers: /^\/puzzles/ },
-  { label: 'Analysis', path: '/analysis', covers: /^\/analysis/ },
-  { label: 'Watch', path: '/watch', covers: /^\/(watch|channel)/ },
-  { label: 'Leaderboard', path: '/leaderboard', covers: /^\/leaderboard/ },
+  { label: () => t('shell.play'), path: '/', covers: /^\/($|play\/)/ },
+  { label: () => t('shell.learn'), path: '/learn', covers: /^\/(learn|wall)/ },
+  { label: () => t('shell.puzzles'), path: '/puzzles', covers: /^\/puzzles/ },
+  { label: () => t('shell.analysis'), path: '/analysis', covers: /^\/analysis/ },
+  { label: () => t('shell.watch'), path: '/watch', covers: /^\/(watch|channel)/ },
+  { label: () => t('shell.leaderboard'), path: '/leaderboard', covers: /^\/leaderboard/ },
 ];
 
 /** @type {View} */
 function notFound(page) {
-  page.title = 'Not found';
-  return () => deadEnd('Nothing here', 'This address leads to no page.');
+  page.title = t('dead_end.not_found');
+  return () => deadEnd(t('dead_end.nothing_here'), t('dead_end.no_page'));
 }
 
 /** @type {Resolve} */

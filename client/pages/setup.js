@@ -6,12 +6,13 @@
 /** @import { Page, View } from '../ui/router.js' */
 import { GAMES, rulesOf } from '../games/index.js';
 import { endOf, moverOf, otherSeat, pathOf } from '../games/line.js';
+import { inTurn, t } from '../locales/catalogue.js';
 import { createBoard } from '../panels/board.js';
 import { boardPage, boardTitle, lineName } from '../panels/board-page.js';
 import { chooseStart, deal } from '../panels/choose-start.js';
 import { deadEnd } from '../panels/dead-end.js';
 import {
-  LEVEL_NOTES,
+  LEVEL_WORDS,
   levelChoice,
   noChoiceWarning,
   readLevel,
@@ -30,14 +31,11 @@ import { openClass } from './class/links.js';
 
 /** @typedef {'bot' | 'friend' | 'class'} Opponent */
 
-/** @type {Record<Opponent, { title: string, note: string | null }>} */
+/** @type {Record<Opponent, () => { title: string, note?: string }>} */
 const OPPONENTS = {
-  bot: { title: 'Play the bot', note: null },
-  friend: { title: 'Play a friend', note: 'You get a link to send. The match is never rated.' },
-  class: {
-    title: 'Set a class',
-    note: 'One link gives each pupil their own match against the bot. You watch them all live.',
-  },
+  bot: () => ({ title: t('setup.bot_title') }),
+  friend: () => ({ title: t('setup.friend_title'), note: t('setup.friend_note') }),
+  class: () => ({ title: t('setup.class_title'), note: t('setup.class_note') }),
 };
 
 /**
@@ -67,15 +65,15 @@ function setup(page, first) {
   async function dealAnother() {
     line = { game: await deal(kind), moves: [] };
     askAdvice();
-    announce(`Dealt ${rulesOf(line.game).describeStart()}.`);
+    announce(t('setup.dealt', { start: rulesOf(line.game).describeStart() }));
   }
 
   /** A player is left to work it out, but a teacher should not set the losing seat unawares. */
   function seatAdvice() {
-    if (opponent !== 'class') return 'With best play, exactly one of them does.';
+    if (opponent !== 'class') return t('setup.one_seat_wins');
     const { analysis } = analyst;
-    if (!analysis) return 'Asking which seat wins…';
-    return `With best play, moving ${analysis.winner === analysis.turn ? 'first' : 'second'} wins.`;
+    if (!analysis) return t('setup.asking');
+    return analysis.winner === analysis.turn ? t('setup.first_wins') : t('setup.second_wins');
   }
 
   const seatButtons = () =>
@@ -84,17 +82,17 @@ function setup(page, first) {
         'button.button.primary',
         { type: 'button', onclick: () => begin(seat) },
         token(seat),
-        `Move ${order === 0 ? 'first' : 'second'}`,
+        order === 0 ? t('seat.move_first') : t('seat.move_second'),
       ),
     );
 
   const choices = () => [
     segmented(
-      'Match for',
+      t('setup.match_for'),
       [
-        ['Me and the bot', 'bot'],
-        ['A friend', 'friend'],
-        ['A class', 'class'],
+        [t('setup.for_me'), 'bot'],
+        [t('setup.for_a_friend'), 'friend'],
+        [t('setup.for_a_class'), 'class'],
       ],
       opponent,
       (/** @type {Opponent} */ chosen) => {
@@ -102,37 +100,33 @@ function setup(page, first) {
         askAdvice();
       },
     ),
-    OPPONENTS[opponent].note && h('p.hint', null, OPPONENTS[opponent].note),
+    OPPONENTS[opponent]().note && h('p.hint', null, OPPONENTS[opponent]().note),
     opponent !== 'friend' && [
-      levelChoice('Level', level, (chosen) => {
+      levelChoice(t('level.legend'), level, (chosen) => {
         level = chosen;
       }),
-      h(
-        'p.hint',
-        null,
-        [LEVEL_NOTES[level], noChoiceWarning(kind, level)].filter(Boolean).join(' '),
-      ),
+      h('p.hint', null, inTurn(LEVEL_WORDS[level]().note, noChoiceWarning(kind, level))),
     ],
   ];
 
   return () => {
     const step = endOf(line);
-    page.title = OPPONENTS[opponent].title;
+    page.title = OPPONENTS[opponent]().title;
     if (rulesOf(line.game).isOver(step.position)) {
-      const back = link('Analyse it', pathOf('/analysis', line), { look: 'primary' });
-      return deadEnd('This game is over', 'No move is left to play from this position.', back);
+      const back = link(t('setup.analyse_it'), pathOf('/analysis', line), { look: 'primary' });
+      return deadEnd(t('setup.over'), t('setup.no_move_left'), back);
     }
     return boardPage(kind, {
       head: boardTitle(page.title, lineName(line)),
       felt: board({ game: line.game, ...step }),
       side: [
         card(
-          'Set up',
+          t('setup.label'),
           choices(),
           h(
             'div.seat-choice',
             null,
-            h('h2', null, opponent === 'class' ? 'Which seat do pupils get?' : 'Which seat wins?'),
+            h('h2', null, opponent === 'class' ? t('setup.pupils_seat') : t('setup.winning_seat')),
             h('p.hint', null, seatAdvice()),
             h('div.row', null, seatButtons()),
           ),
@@ -140,15 +134,15 @@ function setup(page, first) {
         h(
           'div.row.actions',
           null,
-          button('Deal', () => dealAnother().catch(notifyFailure), {
+          button(t('setup.deal'), () => dealAnother().catch(notifyFailure), {
             look: 'quiet',
             icon: 'rematch',
           }),
-          button('My own start', () => chooseStart('/play', kind), {
+          button(t('setup.own_start'), () => chooseStart('/play', kind), {
             look: 'quiet',
             icon: 'sliders',
           }),
-          link('Analyse', pathOf('/analysis', line), { look: 'quiet', icon: 'eye' }),
+          link(t('review.analyse'), pathOf('/analysis', line), { look: 'quiet', icon: 'eye' }),
         ),
         h('p.hint', null, GAMES[kind].explanation()),
       ],
@@ -162,7 +156,7 @@ function setup(page, first) {
  */
 function dealt(page, kind) {
   const ready = deal(kind).then((game) => setup(page, { game, moves: [] }));
-  return awaitedView(ready, (problem) => deadEnd('No start was dealt', problem));
+  return awaitedView(ready, (problem) => deadEnd(t('setup.not_dealt'), problem));
 }
 
 /** @type {View} */

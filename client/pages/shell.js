@@ -1,5 +1,7 @@
 // What surrounds every page.
 
+import { t } from '../locales/catalogue.js';
+import { facts } from '../locales/format.js';
 import { isSecondGuest, session } from '../net/session.js';
 import { seekBar } from '../panels/pairing.js';
 import { liveRegions } from '../ui/announce.js';
@@ -15,16 +17,16 @@ export function shell() {
     h(
       'header.masthead',
       null,
-      h('button.skip', { type: 'button', onclick: focusPage }, 'Skip to the page'),
+      h('button.skip', { type: 'button', onclick: focusPage }, t('shell.skip')),
       h('a.brand', { href: '#/' }, wordmark()),
       h(
         'nav',
-        { 'aria-label': 'Main' },
+        { 'aria-label': t('shell.navigation') },
         NAVIGATION.map(({ label, path, covers }) =>
           h(
             'a',
             { href: `#${path}`, 'aria-current': covers.test(current.path) ? 'page' : null },
-            label,
+            label(),
           ),
         ),
       ),
@@ -33,7 +35,7 @@ export function shell() {
     // Before the page, so that it has closed by the time that a new page takes the focus.
     dialog(),
     h('main', { key: current.visit, tabindex: -1, drawn: afterPage }, current.draw()),
-    h('aside.dock', { 'aria-label': 'Notices' }, linkNotice(), seekBar(), liveRegions()),
+    h('aside.dock', { 'aria-label': t('shell.notices') }, linkNotice(), seekBar(), liveRegions()),
   ];
 }
 
@@ -46,7 +48,7 @@ function focusPage() {
  * @param {boolean} isNew
  */
 function afterPage(_, isNew) {
-  const title = [current.page?.title, 'Lastmove'].filter(Boolean).join(' · ');
+  const title = facts(current.page?.title, t('shell.name'));
   if (document.title !== title) document.title = title;
   if (isNew && current.visit > 1) {
     scrollTo(0, 0);
@@ -57,7 +59,12 @@ function afterPage(_, isNew) {
 function soundSwitch() {
   return h(
     'button.button.quiet.square',
-    { type: 'button', 'aria-label': 'Sound', 'aria-pressed': soundIsOn(), onclick: toggleSound },
+    {
+      type: 'button',
+      'aria-label': t('shell.sound'),
+      'aria-pressed': soundIsOn(),
+      onclick: toggleSound,
+    },
     icon(soundIsOn() ? 'sound' : 'muted'),
   );
 }
@@ -65,9 +72,9 @@ function soundSwitch() {
 function playerLink() {
   return h(
     'a.button.quiet.me',
-    { href: '#/account', title: 'Your name and account' },
+    { href: '#/account', title: t('shell.account') },
     icon(isSecondGuest() ? 'people' : 'person'),
-    h('bdi', null, session.me?.name ?? 'Guest'),
+    h('bdi', null, session.me?.name ?? t('shell.guest')),
   );
 }
 

@@ -1,4 +1,5 @@
 /** @import { View } from '../ui/router.js' */
+import { t } from '../locales/catalogue.js';
 import { exhibitionButton } from '../panels/exhibition.js';
 import { createHistory, publicPages } from '../panels/history.js';
 import { wall } from '../panels/wall.js';
@@ -9,24 +10,20 @@ import { empty, loading, pageHead, section } from '../ui/parts.js';
 
 /** @type {View} */
 export default function watch(page) {
-  page.title = 'Watch';
+  page.title = t('watch.title');
   followLobby(page.signal);
   const finished = createHistory(publicPages({ limit: '10' }));
   return () => {
     const live = lobby.latest?.live;
     return [
       pageHead(
-        'Watch',
-        'Every public match as it is played. The channel picks the best one for you.',
-        h('a.button.primary', { href: '#/channel' }, icon('eye'), 'Watch the channel'),
+        t('watch.title'),
+        t('watch.lead'),
+        h('a.button.primary', { href: '#/channel' }, icon('eye'), t('watch.channel')),
         exhibitionButton(),
       ),
-      section(
-        'Live now',
-        null,
-        live ? wall(live) || empty('Nobody is playing in public just now.') : loading(),
-      ),
-      section('Just finished', null, finished()),
+      section(t('watch.live'), null, live ? wall(live) || empty(t('watch.nobody')) : loading()),
+      section(t('watch.finished'), null, finished()),
     ];
   };
 }

@@ -1,4 +1,5 @@
 /** @import { Layout } from '../games/interface.js' */
+import { t } from '../locales/catalogue.js';
 import { parseWhole } from '../locales/format.js';
 import { h } from '../ui/dom.js';
 import { icon } from '../ui/icons.js';
@@ -87,7 +88,7 @@ function numberField(layout, field, { enabled, choice, typed, select, type, conf
           'aria-disabled': !enabled,
           onclick: enabled && (() => select(layout.last)),
         },
-        'Most',
+        t('board.most'),
       ),
   );
 }

@@ -4,7 +4,8 @@
 /** @import { Line } from '../games/interface.js' */
 /** @import { Child } from '../ui/dom.js' */
 import { GAMES, rulesOf } from '../games/index.js';
-import { plural } from '../locales/format.js';
+import { t } from '../locales/catalogue.js';
+import { facts } from '../locales/format.js';
 import { h } from '../ui/dom.js';
 
 /**
@@ -34,6 +35,6 @@ export function boardTitle(title, subtitle) {
  * @param {Line} line
  */
 export function lineName({ game, moves }) {
-  const after = moves.length > 0 ? `, after ${plural(moves.length, 'move')}` : '';
-  return `${GAMES[game.kind].name()} · ${rulesOf(game).describeStart()}${after}`;
+  const start = rulesOf(game).describeStart();
+  return facts(GAMES[game.kind].name(), t('board.line', { start, count: moves.length }));
 }

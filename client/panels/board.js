@@ -4,6 +4,7 @@
 /** @import { Layout, Scene } from '../games/interface.js' */
 /** @import { Child } from '../ui/dom.js' */
 import { GAMES, rulesOf } from '../games/index.js';
+import { inTurn, t } from '../locales/catalogue.js';
 import { announce } from '../ui/announce.js';
 import { h, part } from '../ui/dom.js';
 import { controls } from './board-controls.js';
@@ -134,7 +135,11 @@ export function createBoard() {
     };
 
     const hasControls = Boolean(onMove || scene.seated);
-    const keys = onMove ? ' Arrow keys choose a move and Enter plays it.' : '';
+    const label = inTurn(
+      t('board.label', { game: GAMES[game.kind].name() }),
+      rules.describe(position),
+      onMove && t('board.keys'),
+    );
     return part(() =>
       h(
         'div.board',
@@ -159,7 +164,7 @@ export function createBoard() {
               role: hasControls ? 'application' : 'img',
               // It stays focusable after the last move, so that focus is not thrown away.
               tabindex: hasControls ? 0 : -1,
-              'aria-label': `${GAMES[game.kind].name()} board. ${rules.describe(position)}${keys}`,
+              'aria-label': label,
               ...input,
             },
             h(

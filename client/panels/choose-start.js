@@ -1,5 +1,6 @@
 /** @import { Deal, Game, Kind } from '../protocol.js' */
 import { pathOf } from '../games/line.js';
+import { t } from '../locales/catalogue.js';
 import { api } from '../net/api.js';
 import { notifyFailure } from '../ui/announce.js';
 import { closeDialog, openDialog } from '../ui/dialog.js';
@@ -26,13 +27,13 @@ export function chooseStart(base, initial) {
     navigate(pathOf(base, { game, moves: [] }));
   };
   const form = createForm((read) => go(chosenGame(kind, read)));
-  openDialog('Choose a start', () => [
-    form('Set up the board', [
+  openDialog(t('start.title'), () => [
+    form(t('start.submit'), [
       gameChoice(kind, (chosen) => {
         kind = chosen;
       }),
       sizeFields(kind),
     ]),
-    button('Deal me one', () => deal(kind).then(go, notifyFailure), { icon: 'rematch' }),
+    button(t('start.deal'), () => deal(kind).then(go, notifyFailure), { icon: 'rematch' }),
   ]);
 }

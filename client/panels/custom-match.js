@@ -2,6 +2,7 @@
 
 /** @import { Kind, Level, Seat, TimeControl } from '../protocol.js' */
 /** @import { Read } from '../ui/forms.js' */
+import { t } from '../locales/catalogue.js';
 import { session } from '../net/session.js';
 import { createMatch } from '../state/starting.js';
 import { openDialog } from '../ui/dialog.js';
@@ -17,8 +18,9 @@ import { clockName } from './players.js';
 /** @param {Read} read */
 function chosenClock(read) {
   return {
-    initial_ms: 1000 * (60 * readWhole(read, 'Minutes') + readWhole(read, 'Seconds')),
-    increment_ms: 1000 * readWhole(read, 'Increment (s)'),
+    initial_ms:
+      1000 * (60 * readWhole(read, t('custom.minutes')) + readWhole(read, t('custom.seconds'))),
+    increment_ms: 1000 * readWhole(read, t('custom.increment')),
   };
 }
 
@@ -62,50 +64,50 @@ export function openCustomMatch(kind, opponent) {
   );
 
   const startAndSeat = () => [
-    choice('isDealt', 'Start', [
-      ['Dealt', true],
-      ['My own sizes', false],
+    choice('isDealt', t('custom.start'), [
+      [t('custom.dealt'), true],
+      [t('custom.own_sizes'), false],
     ]),
     !chosen.isDealt && sizeFields(chosen.kind),
-    choice('seat', 'You move', [
-      ['Either', null],
-      ['First', 0],
-      ['Second', 1],
+    choice('seat', t('custom.seat'), [
+      [t('custom.either'), null],
+      [t('seat.first'), 0],
+      [t('seat.second'), 1],
     ]),
   ];
 
-  openDialog('Custom match', () =>
-    form('Create match', [
+  openDialog(t('custom.title'), () =>
+    form(t('custom.submit'), [
       gameChoice(chosen.kind, (kind) => {
         chosen.kind = kind;
       }),
-      choice('opponent', 'Opponent', [
-        ['A friend', 'friend'],
-        ['Anyone', 'anyone'],
-        ['The bot', 'bot'],
+      choice('opponent', t('custom.opponent'), [
+        [t('custom.friend'), 'friend'],
+        [t('custom.anyone'), 'anyone'],
+        [t('custom.bot'), 'bot'],
       ]),
       chosen.opponent === 'bot' &&
-        levelChoice('Level', chosen.level, (level) => {
+        levelChoice(t('level.legend'), chosen.level, (level) => {
           chosen.level = level;
         }),
       mayBeRated() &&
-        checkbox('Rated, with a dealt start and drawn seats', chosen.rated, (isOn) => {
+        checkbox(t('custom.rated'), chosen.rated, (isOn) => {
           chosen.rated = isOn;
         }),
       !isRated() && startAndSeat(),
-      choice('clock', 'Clock', [
+      choice('clock', t('custom.clock'), [
         ...CLOCKS.map(
           (clock) => /** @type {[string, TimeControl | null]} */ ([clockName(clock), clock]),
         ),
-        ['Other', 'custom'],
+        [t('custom.other_clock'), 'custom'],
       ]),
       chosen.clock === 'custom' &&
         h(
           'div.fields',
           { key: 'clock' },
-          numberField('Minutes', 5),
-          numberField('Seconds', 0),
-          numberField('Increment (s)', 3),
+          numberField(t('custom.minutes'), 5),
+          numberField(t('custom.seconds'), 0),
+          numberField(t('custom.increment'), 3),
         ),
     ]),
   );

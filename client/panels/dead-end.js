@@ -2,6 +2,7 @@
 
 /** @import { Child } from '../ui/dom.js' */
 /** @import { Page } from '../ui/router.js' */
+import { t } from '../locales/catalogue.js';
 import { h } from '../ui/dom.js';
 import { button } from '../ui/parts.js';
 
@@ -16,7 +17,7 @@ export function deadEnd(title, explanation, action) {
     null,
     h('h1', null, title),
     h('p.lead', null, explanation),
-    action ?? h('a.button.primary', { href: '#/' }, 'Find a match'),
+    action ?? h('a.button.primary', { href: '#/' }, t('dead_end.find_a_match')),
   );
 }
 
@@ -25,12 +26,12 @@ export function deadEnd(title, explanation, action) {
  * @param {string} problem
  */
 export function brokenLink(page, problem) {
-  page.title = 'Broken link';
-  return () => deadEnd('This link is broken', problem);
+  page.title = t('link.broken_title');
+  return () => deadEnd(t('link.broken'), problem);
 }
 
 /** For when a part of the page's own code cannot be fetched. */
 export function notLoaded() {
-  const reload = button('Reload', () => location.reload());
-  return deadEnd('This page did not load', 'The server could not be reached.', reload);
+  const reload = button(t('dead_end.reload'), () => location.reload());
+  return deadEnd(t('dead_end.not_loaded'), t('dead_end.unreachable'), reload);
 }

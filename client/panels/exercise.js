@@ -4,8 +4,9 @@
 /** @import { Analysis, Move, Seat } from '../protocol.js' */
 /** @import { Line, Scene } from '../games/interface.js' */
 /** @import { Child } from '../ui/dom.js' */
-import { rulesOf } from '../games/index.js';
+import { GAMES, rulesOf } from '../games/index.js';
 import { endOf, moverOf, upTo } from '../games/line.js';
+import { fromServer, inTurn, t } from '../locales/catalogue.js';
 import { createAnalyst } from '../state/analyses.js';
 import { announce } from '../ui/announce.js';
 import { h } from '../ui/dom.js';
@@ -49,7 +50,7 @@ function banner(title, detail, actions) {
   };
   return h(
     'section.ending',
-    { key: title, 'aria-label': 'Result', drawn },
+    { key: title, 'aria-label': t('result.label'), drawn },
     h('div', null, h('h2', null, title), h('p', null, detail)),
     h('div.row', null, actions),
   );
@@ -84,17 +85,20 @@ export function createExercise(task) {
   }
 
   /** @param {Analysis} analysis */
-  function whyItLoses({ explanation, review }) {
-    if (!fault)
-      return `It is the bot’s move now. ${explanation.replace('The player to move', 'The bot')}`;
+  function whyItLoses({ explanation, sentences, review }) {
+    if (!fault) {
+      const aboutTheBot = {
+        'explain.mover_wins': () => t('exercise.bot_wins'),
+        ...GAMES[game.kind].reasons.aboutTheBot,
+      };
+      return inTurn(t('exercise.bots_move'), fromServer(sentences, explanation, aboutTheBot));
+    }
     // A lesson's words are about its idea, which is no help with a finish that was overlooked.
     const best = review.at(-1)?.best;
     const before = upTo(line, line.moves.length - 1);
     const couldEnd = best && rules.isOver(endOf({ game, moves: [...before.moves, best] }).position);
     const isOpening = before.moves.length === first.moves.length;
-    return couldEnd && !isOpening
-      ? 'You could have won with that very move. Look for one that leaves the bot nothing.'
-      : fault;
+    return couldEnd && !isOpening ? t('exercise.missed_the_end') : fault;
   }
 
   /** @param {Analysis} analysis */
@@ -102,13 +106,13 @@ export function createExercise(task) {
     if (analysis.winner !== seat) {
       phase = 'slipped';
       playSound('ended');
-      announce(`That gives the win away. ${whyItLoses(analysis)}`);
+      announce(inTurn(t('exercise.spoken_slip'), whyItLoses(analysis)));
       return onSlip?.();
     }
     if (!analysis.hints) {
       phase = 'solved';
       playSound('won');
-      announce('Solved. You made the last move.');
+      announce(t('exercise.spoken_solved'));
       return onSolved?.();
     }
     setTimeout(reply, BOT_PAUSE_MS, analysis.hints.move);
@@ -117,10 +121,10 @@ export function createExercise(task) {
   /** @param {Move} move */
   function reply(move) {
     if (signal.aborted) return;
-    announce(advance(move).by('The bot'));
+    announce(advance(move).by(t('exercise.the_bot')));
     phase = 'choosing';
     playSound('turn');
-    announce(`Your turn. ${rules.describe(endOf(line).position)}`);
+    announce(inTurn(t('spoken.your_turn'), rules.describe(endOf(line).position)));
   }
 
   function handOver() {
@@ -146,15 +150,16 @@ export function createExercise(task) {
 
   /** @returns {[string, string]} */
   function statusWords() {
-    if (phase === 'solved') return ['Solved', 'You made the last move.'];
-    if (phase === 'slipped') return ['Not that one', 'Now the bot can win.'];
+    if (phase === 'solved') return [t('exercise.solved'), t('result.you_moved_last')];
+    if (phase === 'slipped') return [t('exercise.not_that_one'), t('exercise.bot_can_win')];
     const verdict =
       line === first
         ? null
         : judge.analysis?.review.findLast((move) => move.seat === seat)?.verdict;
-    const praise = verdict === 'kept_the_win' ? 'Good move: you still hold the win.' : null;
-    if (phase === 'waiting') return ['The bot to move', praise ?? 'It defends as well as it can.'];
-    return ['Your turn', praise ?? 'Find the move that wins.'];
+    const praise = verdict === 'kept_the_win' ? t('exercise.good_move') : null;
+    if (phase === 'waiting')
+      return [t('exercise.bot_to_move'), praise ?? t('exercise.bot_defends')];
+    return [t('status.your_turn'), praise ?? t('exercise.find_the_move')];
   }
 
   const isPlaying = () => phase === 'choosing' || phase === 'waiting';
@@ -197,11 +202,14 @@ export function createExercise(task) {
         }),
         phase === 'slipped' &&
           banner(
-            'That loses',
-            'The bot’s winning reply is in gold.',
-            button('Try again', takeBack, { look: 'primary', icon: 'undo' }),
+            t('exercise.that_loses'),
+            t('exercise.reply_in_gold'),
+            button(t('exercise.try_again'), takeBack, { look: 'primary', icon: 'undo' }),
           ),
-        phase === 'solved' && [cheer(), banner('Solved', success.detail, success.actions)],
+        phase === 'solved' && [
+          cheer(),
+          banner(t('exercise.solved'), success.detail, success.actions),
+        ],
       ];
     },
 
@@ -210,17 +218,18 @@ export function createExercise(task) {
     slip() {
       const judged = judge.analysis;
       if (phase !== 'slipped' || !judged) return null;
+      const move = judged.review.at(-1);
       return card(
-        'Why it loses',
-        h('h2', null, 'Why it loses'),
+        t('exercise.why_it_loses'),
+        h('h2', null, t('exercise.why_it_loses')),
         h('p', null, whyItLoses(judged)),
         !fault && reasonsFigure(judged),
         !fault &&
           h(
             'details',
             null,
-            h('summary', null, 'Show the answer'),
-            h('p.working', null, judged.review.at(-1)?.reason),
+            h('summary', null, t('exercise.show_the_answer')),
+            h('p.working', null, move && fromServer(move.sentences, move.reason)),
           ),
       );
     },

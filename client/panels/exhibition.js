@@ -2,6 +2,7 @@
 
 /** @import { Level } from '../protocol.js' */
 import { FIRST_KIND } from '../games/index.js';
+import { t } from '../locales/catalogue.js';
 import { enter } from '../state/starting.js';
 import { openDialog } from '../ui/dialog.js';
 import { h } from '../ui/dom.js';
@@ -16,9 +17,9 @@ function openExhibition() {
   /** @type {[Level, Level]} */
   const bots = ['medium', 'hard'];
   const form = createForm(() => enter({ type: 'exhibit', game: { kind }, bots }));
-  openDialog('Exhibition', () =>
-    form('Start the exhibition', [
-      h('p.hint', null, 'Two bots play a dealt start in public, slowly enough to follow.'),
+  openDialog(t('exhibition.title'), () =>
+    form(t('exhibition.submit'), [
+      h('p.hint', null, t('exhibition.about')),
       gameChoice(kind, (chosen) => {
         kind = chosen;
       }),
@@ -32,5 +33,5 @@ function openExhibition() {
 }
 
 export function exhibitionButton() {
-  return button('Watch two bots', openExhibition, { icon: 'bot' });
+  return button(t('exhibition.open'), openExhibition, { icon: 'bot' });
 }

@@ -3,6 +3,7 @@
 /** @import { Kind } from '../protocol.js' */
 /** @import { Read } from '../ui/forms.js' */
 import { GAMES, KINDS } from '../games/index.js';
+import { t } from '../locales/catalogue.js';
 import { h } from '../ui/dom.js';
 import { numberField, readWhole, segmented } from '../ui/forms.js';
 
@@ -12,7 +13,7 @@ import { numberField, readWhole, segmented } from '../ui/forms.js';
  */
 export function gameChoice(chosen, choose) {
   return segmented(
-    'Game',
+    t('start.game'),
     KINDS.map((name) => [GAMES[name].name(), name]),
     chosen,
     choose,

@@ -1,14 +1,15 @@
 // Help in steps: who wins, the idea, the move. It starts afresh with every position.
 
 /** @import { Line, Scene } from '../games/interface.js' */
+import { fromServer, t } from '../locales/catalogue.js';
 import { createAnalyst, lineKey } from '../state/analyses.js';
 import { h } from '../ui/dom.js';
 import { button, retrying } from '../ui/parts.js';
 
-const STEPS = [
-  { title: 'Who wins', ask: 'Hint: who wins?' },
-  { title: 'The idea', ask: 'Hint: the idea' },
-  { title: 'The move', ask: 'Hint: the move' },
+const stepWords = () => [
+  { title: t('hints.who_wins'), ask: t('hints.ask_who_wins') },
+  { title: t('hints.idea'), ask: t('hints.ask_idea') },
+  { title: t('hints.move'), ask: t('hints.ask_move') },
 ];
 
 /**
@@ -18,6 +19,7 @@ const STEPS = [
  */
 export function createHints(signal, { skipped = 0, onHelp } = {}) {
   const analyst = createAnalyst(signal);
+  const words = stepWords();
   let asked = { key: '', steps: skipped };
 
   /** @param {Line | null} line */
@@ -36,7 +38,7 @@ export function createHints(signal, { skipped = 0, onHelp } = {}) {
      */
     scene(line) {
       const { steps, analysis } = reveal(line);
-      if (steps < STEPS.length || !analysis?.hints) return {};
+      if (steps < words.length || !analysis?.hints) return {};
       const { move } = analysis.hints;
       return {
         preview: move,
@@ -47,21 +49,22 @@ export function createHints(signal, { skipped = 0, onHelp } = {}) {
     /** @param {Line | null} line */
     draw(line) {
       const { steps, analysis, problem } = reveal(line);
-      const next = STEPS[steps];
+      const next = words[steps];
       const ask = () => {
         if (!line || !next) return;
         asked = { key: lineKey(line), steps: steps + 1 };
         analyst.ask(line);
         onHelp?.();
       };
-      const told = STEPS.map(({ title }, index) => ({
+      const hints = analysis?.hints;
+      const told = words.map(({ title }, index) => ({
         title,
-        text: analysis?.hints?.steps[index],
+        text: hints && fromServer(hints.sentences[index], hints.steps[index] ?? ''),
       }));
       return h(
         'section.hints',
-        { 'aria-label': 'Hints' },
-        button(next?.ask ?? 'No more hints', ask, {
+        { 'aria-label': t('hints.label') },
+        button(next?.ask ?? t('hints.no_more'), ask, {
           icon: 'bulb',
           'aria-disabled': !line || !next,
         }),
@@ -72,7 +75,7 @@ export function createHints(signal, { skipped = 0, onHelp } = {}) {
             .slice(skipped, steps)
             .map(
               ({ title, text }) =>
-                text && h('p', { key: title }, h('strong', null, `${title}. `), text),
+                text && h('p', { key: title }, h('strong', null, title), ' ', text),
             ),
         ),
         retrying(problem),

@@ -2,7 +2,8 @@
 
 /** @import { MatchPage, MatchView } from '../protocol.js' */
 import { GAMES, rulesOf } from '../games/index.js';
-import { day, plural } from '../locales/format.js';
+import { t } from '../locales/catalogue.js';
+import { day, facts } from '../locales/format.js';
 import { api } from '../net/api.js';
 import { messageOf } from '../ui/announce.js';
 import { h, redraw } from '../ui/dom.js';
@@ -61,10 +62,10 @@ export function createHistory(load, player) {
           null,
           matches.map((match) => historyRow(match, player)),
         )
-      : !problem && (isLoading ? loading() : empty('No finished matches yet.')),
+      : !problem && (isLoading ? loading() : empty(t('history.empty'))),
     problem && h('p.problem', { role: 'alert' }, problem),
     (cursor || problem) &&
-      button(problem ? 'Try again' : 'Older matches', more, {
+      button(problem ? t('history.try_again') : t('history.older'), more, {
         class: 'older',
         'aria-disabled': isLoading,
       }),
@@ -79,39 +80,67 @@ function historyRow(match, player) {
   const { game, seats } = match;
   const winner = match.result?.winner ?? null;
   const own = seats.findIndex((seat) => player !== undefined && seat?.id === player);
-  const name = (/** @type {number} */ seat) => seats[seat] && playerName(seats[seat]);
-  const outcome = winner === null ? 'Aborted' : winner === own ? 'Won' : 'Lost';
+
   const change = match.rating_changes?.[own];
-  const facts = [
-    GAMES[game.kind].name(),
-    rulesOf(game).describeStart(),
-    terms(match.time_control, match.rated),
-  ];
   return h(
     'li',
     { key: match.match },
     h(
       'a',
       { href: `#/match/${match.match}` },
-      own >= 0 && h('span.outcome', { class: outcome.toLowerCase() }, outcome),
+      own >= 0 && outcome(winner, own),
       h(
         'div',
         null,
         h(
           'div.who',
           null,
-          own >= 0
-            ? name(1 - own)
-            : [
-                name(winner ?? 0),
-                h('span.hint', null, winner === null ? ' and ' : ' beat '),
-                name(1 - (winner ?? 0)),
-              ],
+          own >= 0 ? seatedAs(match, 1 - own) : pairing(match, winner),
           change !== undefined && ratingChange(change),
         ),
-        h('p.hint', null, [...facts, plural(match.ply, 'move')].join(' · ')),
+        h(
+          'p.hint',
+          null,
+          facts(
+            GAMES[game.kind].name(),
+            rulesOf(game).describeStart(),
+            terms(match.time_control, match.rated),
+            t('match.moves', { count: match.ply }),
+          ),
+        ),
       ),
       h('span.hint.date', null, day(match.created_at)),
     ),
   );
+}
+
+/**
+ * @param {number | null} winner
+ * @param {number} own
+ */
+function outcome(winner, own) {
+  if (winner === null) return h('span.outcome', null, t('history.aborted'));
+  return winner === own
+    ? h('span.outcome.won', null, t('history.won'))
+    : h('span.outcome.lost', null, t('history.lost'));
+}
+
+/**
+ * @param {MatchView} match
+ * @param {number} seat
+ */
+function seatedAs({ seats }, seat) {
+  return seats[seat] ? playerName(seats[seat]) : h('span', null, t('seat.nobody'));
+}
+
+/**
+ * @param {MatchView} match
+ * @param {number | null} winner
+ */
+function pairing(match, winner) {
+  const pieces =
+    winner === null
+      ? t('history.pair', { first: seatedAs(match, 0), second: seatedAs(match, 1) })
+      : t('history.beat', { winner: seatedAs(match, winner), loser: seatedAs(match, 1 - winner) });
+  return pieces.map((piece) => (typeof piece === 'string' ? h('span.hint', null, piece) : piece));
 }

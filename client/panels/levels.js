@@ -1,18 +1,37 @@
 /** @import { Kind, Level } from '../protocol.js' */
 import { GAMES } from '../games/index.js';
-import { capitalised } from '../locales/format.js';
+import { t } from '../locales/catalogue.js';
 import { segmented } from '../ui/forms.js';
 import { remembered } from '../ui/storage.js';
 
-/** @type {Record<Level, string>} */
-export const LEVEL_NOTES = {
-  easy: 'Guesses until the very end.',
-  medium: 'Guesses early on, and finishes well.',
-  hard: 'Slips only in the first few moves.',
-  perfect: 'Never slips. Take the right seat, and don’t slip either.',
+/**
+ * `opponent` is the bot as a sentence names it.
+ * @type {Record<Level, () => { label: string, opponent: string, note: string }>}
+ */
+export const LEVEL_WORDS = {
+  easy: () => ({
+    label: t('level.easy.label'),
+    opponent: t('level.easy.opponent'),
+    note: t('level.easy.note'),
+  }),
+  medium: () => ({
+    label: t('level.medium.label'),
+    opponent: t('level.medium.opponent'),
+    note: t('level.medium.note'),
+  }),
+  hard: () => ({
+    label: t('level.hard.label'),
+    opponent: t('level.hard.opponent'),
+    note: t('level.hard.note'),
+  }),
+  perfect: () => ({
+    label: t('level.perfect.label'),
+    opponent: t('level.perfect.opponent'),
+    note: t('level.perfect.note'),
+  }),
 };
 
-export const LEVELS = /** @type {Level[]} */ (Object.keys(LEVEL_NOTES));
+const LEVELS = /** @type {Level[]} */ (Object.keys(LEVEL_WORDS));
 
 /**
  * What to tell a player whom this bot may leave nothing but forced moves.
@@ -46,7 +65,7 @@ export function rememberLevel(level) {
 export function levelChoice(legend, chosen, choose) {
   return segmented(
     legend,
-    LEVELS.map((level) => [capitalised(level), level]),
+    LEVELS.map((level) => [LEVEL_WORDS[level]().label, level]),
     chosen,
     choose,
   );

@@ -6,6 +6,7 @@
 /** @import { IconName } from '../ui/icons.js' */
 /** @import { Panel } from './table/index.js' */
 import { rulesOf } from '../games/index.js';
+import { inTurn, t } from '../locales/catalogue.js';
 import { announce } from '../ui/announce.js';
 import { h, redraw } from '../ui/dom.js';
 import { token } from '../ui/icons.js';
@@ -40,8 +41,10 @@ export function createMoveList(signal) {
     latest.goTo(ply);
     const rules = rulesOf(latest.game);
     const { last, position } = target;
-    const move = last ? rules.describeMove(last.before, last.move).numbered(ply) : 'The start.';
-    announce(`${move} ${rules.describe(position)}`);
+    const move = last
+      ? rules.describeMove(last.before, last.move).numbered(ply)
+      : t('moves.spoken_start');
+    announce(inTurn(move, rules.describe(position)));
     redraw();
   }
 
@@ -77,21 +80,21 @@ export function createMoveList(signal) {
       2 * Math.ceil(Math.max(0, Math.min(end - MOST_LISTED, shown - MOST_LISTED / 2)) / 2);
     /** @type {[IconName, string, number][]} */
     const jumps = [
-      ['first', 'Start', 0],
-      ['back', 'Previous move', Math.max(0, shown - 1)],
-      ['forward', 'Next move', Math.min(end, shown + 1)],
-      ['last', 'Latest move', end],
+      ['first', t('moves.start'), 0],
+      ['back', t('moves.previous'), Math.max(0, shown - 1)],
+      ['forward', t('moves.next'), Math.min(end, shown + 1)],
+      ['last', t('moves.latest'), end],
     ];
     return h(
       'section.card.moves',
-      { 'aria-label': 'Moves' },
+      { 'aria-label': t('moves.title') },
       h(
         'div.card-head',
         null,
-        h('h2', null, 'Moves'),
+        h('h2', null, t('moves.title')),
         jumps.map(([name, label, ply]) => iconButton(name, label, () => step(ply), ply === shown)),
       ),
-      end === 0 && h('p.hint', null, 'No moves yet.'),
+      end === 0 && h('p.hint', null, t('moves.none')),
       h(
         'ol',
         { drawn: keepInView, class: game.kind },
@@ -136,7 +139,7 @@ export function movesPanel(table) {
       { game, steps: table.steps, shown: table.cursor ?? ply, goTo: table.goTo, note },
       table.cursor !== null &&
         status === 'playing' &&
-        button('Back to live', () => table.goTo(ply), { look: 'primary', icon: 'last' }),
+        button(t('moves.back_to_live'), () => table.goTo(ply), { look: 'primary', icon: 'last' }),
     );
   };
 }

@@ -4,7 +4,8 @@
 /** @import { Wish } from '../state/lobby.js' */
 /** @import { Child } from '../ui/dom.js' */
 import { GAMES, rulesOf } from '../games/index.js';
-import { plural } from '../locales/format.js';
+import { t } from '../locales/catalogue.js';
+import { facts } from '../locales/format.js';
 import { session } from '../net/session.js';
 import { lobby, seek, unseek } from '../state/lobby.js';
 import { startMatch, takeSeat } from '../state/starting.js';
@@ -27,7 +28,12 @@ export const CLOCKS = [
  * @param {Wish | null} b
  */
 function isSameWish(a, b) {
-  return a.kind === b?.kind && terms(a.clock, a.rated) === terms(b.clock, b.rated);
+  return (
+    a.kind === b?.kind &&
+    a.rated === b.rated &&
+    a.clock?.initial_ms === b.clock?.initial_ms &&
+    a.clock?.increment_ms === b.clock?.increment_ms
+  );
 }
 
 /** @param {SeekPool} pool */
@@ -40,26 +46,33 @@ export function quickPairing(kind) {
   const rated = Boolean(session.me?.account) && remembered.get('rated') !== 'no';
   return h(
     'div.pairing',
-    { role: 'group', 'aria-label': 'Play a stranger' },
+    { role: 'group', 'aria-label': t('pairing.title') },
     h(
       'div.pairing-head',
       null,
-      h('h3.eyebrow', null, 'Play a stranger'),
+      h('h3.eyebrow', null, t('pairing.title')),
       session.me?.account
-        ? checkbox('Rated', rated, (isOn) => remembered.set('rated', isOn ? null : 'no'))
-        : h('a', { href: '#/account' }, 'Sign in for ratings'),
+        ? checkbox(t('match.rated'), rated, (isOn) => remembered.set('rated', isOn ? null : 'no'))
+        : h('a', { href: '#/account' }, t('pairing.sign_in_for_ratings')),
     ),
     CLOCKS.map((clock) => {
       const wish = { kind, clock, rated };
       const isSought = isSameWish(wish, lobby.seek);
       const pool = lobby.latest?.seeks.find((each) => isSameWish(each, wish));
       const waiting = pool ? othersIn(pool) : 0;
-      const note = clock ? `${clock.initial_ms / 60_000} min` : 'no clock';
+      const note = clock
+        ? t('pairing.minutes', { count: clock.initial_ms / 60_000 })
+        : t('pairing.no_clock');
       return h(
         'button.clock-choice',
         { type: 'button', 'aria-pressed': isSought, onclick: isSought ? unseek : () => seek(wish) },
         h('strong', null, clockName(clock)),
-        h('small', { class: { waiting } }, waiting > 0 ? ` ${waiting} waiting` : ` ${note}`),
+        h(
+          'small',
+          { class: { waiting } },
+          ' ',
+          waiting > 0 ? t('pairing.waiting', { count: waiting }) : note,
+        ),
       );
     }),
   );
@@ -80,11 +93,11 @@ export function seekBar() {
       h(
         'p',
         null,
-        h('strong', null, isSlow ? 'Nobody yet. Still looking…' : 'Looking for an opponent…'),
-        h('small', null, `${GAMES[kind].name()} · ${terms(clock, rated)}`),
+        h('strong', null, isSlow ? t('pairing.nobody_yet') : t('pairing.searching')),
+        h('small', null, facts(GAMES[kind].name(), terms(clock, rated))),
       ),
-      isSlow && button('Play the bot instead', playBot, { look: 'primary' }),
-      button('Cancel', unseek, { key: 'cancel' }),
+      isSlow && button(t('pairing.bot_instead'), playBot, { look: 'primary' }),
+      button(t('pairing.cancel'), unseek, { key: 'cancel' }),
     ),
   );
 }
@@ -105,8 +118,8 @@ function openRow(key, who, what, action) {
  */
 function joinButton(rated, join) {
   return rated && !session.me?.account
-    ? h('a.button', { href: '#/account' }, 'Sign in')
-    : button('Play', join, { look: 'primary' });
+    ? h('a.button', { href: '#/account' }, t('pairing.sign_in'))
+    : button(t('pairing.play'), join, { look: 'primary' });
 }
 
 /** @param {MatchView} match */
@@ -115,9 +128,9 @@ function openMatch({ match: id, game, seats, time_control, rated }) {
   return openRow(
     id,
     host && [playerName(host, { linked: true }), host.rating && shownRating(host.rating)],
-    `${GAMES[game.kind].name()} · ${rulesOf(game).describeStart()} · ${terms(time_control, rated)}`,
+    facts(GAMES[game.kind].name(), rulesOf(game).describeStart(), terms(time_control, rated)),
     host?.id === session.me?.id
-      ? h('a.button', { href: `#/match/${id}` }, 'Yours')
+      ? h('a.button', { href: `#/match/${id}` }, t('pairing.yours'))
       : joinButton(rated, () => takeSeat(id)),
   );
 }
@@ -125,8 +138,8 @@ function openMatch({ match: id, game, seats, time_control, rated }) {
 /** @param {SeekPool} pool */
 function openSeek(pool) {
   const { kind, clock, rated } = pool;
-  const what = `${GAMES[kind].name()} · ${terms(clock, rated)}`;
-  const who = `${plural(othersIn(pool), 'player')} looking`;
+  const what = facts(GAMES[kind].name(), terms(clock, rated));
+  const who = t('pairing.looking', { count: othersIn(pool) });
   return openRow(
     what,
     who,
@@ -141,6 +154,6 @@ export function openList({ open, seeks }) {
     ...seeks.filter((pool) => othersIn(pool) > 0).map(openSeek),
     ...open.map(openMatch),
   ];
-  if (rows.length === 0) return empty('No seat is free. Open a match, and it will be listed here.');
+  if (rows.length === 0) return empty(t('pairing.none_open'));
   return h('ul.card.rows', null, rows);
 }

@@ -1,7 +1,8 @@
 // How players, and what they play, are named everywhere.
 
 /** @import { MatchView, Seated, ShownRating, TimeControl } from '../protocol.js' */
-import { isolated } from '../locales/format.js';
+import { t } from '../locales/catalogue.js';
+import { facts, isolated } from '../locales/format.js';
 import { h } from '../ui/dom.js';
 
 /**
@@ -10,8 +11,12 @@ import { h } from '../ui/dom.js';
  * @param {Seated} player
  */
 export function playerMarks({ bot, account, engine }) {
-  const marks = [bot ? 'bot' : !account && 'guest', engine && 'engine'];
-  return marks.map((mark) => mark && h('span.tag', { class: mark }, mark));
+  return [
+    bot
+      ? h('span.tag.bot', null, t('player.bot'))
+      : !account && h('span.tag.guest', null, t('player.guest')),
+    engine && h('span.tag.engine', null, t('player.engine')),
+  ];
 }
 
 /**
@@ -35,14 +40,14 @@ export function playerName(player, { linked = false, marked = true } = {}) {
  * @param {number} seat
  */
 export function nameOf(match, seat) {
-  return isolated(match.seats[seat]?.name ?? 'Nobody');
+  return isolated(match.seats[seat]?.name ?? t('seat.nobody'));
 }
 
 /** @param {ShownRating} rating */
 export function shownRating({ value, provisional }) {
   return h(
     'span.rating',
-    { title: provisional ? 'Provisional rating' : 'Rating' },
+    { title: provisional ? t('player.provisional_rating') : t('player.rating') },
     value,
     provisional && '?',
   );
@@ -59,9 +64,11 @@ export function ratingChange(change) {
  * @param {TimeControl | null} clock
  */
 export function clockName(clock) {
-  if (!clock) return 'Untimed';
-  const seconds = clock.initial_ms / 1000;
-  return `${seconds % 60 === 0 ? seconds / 60 : `${seconds}s`}+${clock.increment_ms / 1000}`;
+  if (!clock) return t('clock.untimed');
+  const [seconds, increment] = [clock.initial_ms / 1000, clock.increment_ms / 1000];
+  return seconds % 60 === 0
+    ? t('clock.minutes', { minutes: seconds / 60, increment })
+    : t('clock.seconds', { seconds, increment });
 }
 
 /**
@@ -69,12 +76,12 @@ export function clockName(clock) {
  * @param {boolean} rated
  */
 export function terms(clock, rated) {
-  return rated ? `${clockName(clock)} · Rated` : clockName(clock);
+  return facts(clockName(clock), rated && t('match.rated'));
 }
 
 /** @param {number} seat */
 export function seatName(seat) {
-  return seat === 0 ? 'First player' : 'Second player';
+  return seat === 0 ? t('seat.first_player') : t('seat.second_player');
 }
 
 /** @param {MatchView} match */

@@ -1,8 +1,9 @@
 // A link to hand to someone, with its copy button and QR code.
 
+import { t } from '../locales/catalogue.js';
 import { openDialog } from '../ui/dialog.js';
 import { h } from '../ui/dom.js';
-import { button, createCopyField } from '../ui/parts.js';
+import { button, createCopyField, stressed } from '../ui/parts.js';
 import { addressOf } from '../ui/router.js';
 
 /** The most that the server will draw. */
@@ -26,19 +27,13 @@ export function createShare(label) {
         address.length <= LONGEST_QR &&
           h('img', {
             src: `api/qr?text=${encodeURIComponent(address)}`,
-            alt: 'The link as a QR code',
+            alt: t('share.qr'),
             width: 132,
             height: 132,
           }),
         isLoopback()
-          ? h(
-              'p',
-              null,
-              h('strong', null, 'This link works only on this computer. '),
-              'To reach other devices, restart the server like this and open the address that it prints.',
-            )
-          : address.length <= LONGEST_QR &&
-              h('p', null, 'Or let them scan this code with a phone.'),
+          ? h('p', null, stressed(t('share.only_here')))
+          : address.length <= LONGEST_QR && h('p', null, t('share.scan')),
       ),
       isLoopback() &&
         h('code.command', null, `lastmove serve --listen 0.0.0.0:${location.port || 7070}`),
@@ -55,5 +50,5 @@ export function shareButton(label, path) {
     const draw = createShare(label);
     openDialog(label, () => draw(path));
   };
-  return button('Share', share, { key: 'share', look: 'quiet', icon: 'link' });
+  return button(t('share.button'), share, { key: 'share', look: 'quiet', icon: 'link' });
 }

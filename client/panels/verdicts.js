@@ -4,22 +4,22 @@
 /** @import { Child } from '../ui/dom.js' */
 /** @import { IconName } from '../ui/icons.js' */
 import { GAMES, rulesOf } from '../games/index.js';
-import { number, plural } from '../locales/format.js';
+import { fromServer, t } from '../locales/catalogue.js';
 import { h } from '../ui/dom.js';
 import { icon, token } from '../ui/icons.js';
 
-/** @type {Record<Verdict, [string, IconName]>} */
+/** @type {Record<Verdict, [() => string, IconName]>} */
 const VERDICTS = {
-  forced: ['forced', 'forward'],
-  kept_the_win: ['kept the win', 'check'],
-  gave_it_away: ['gave it away', 'close'],
-  already_lost: ['already lost', 'minus'],
+  forced: [() => t('verdict.forced'), 'forward'],
+  kept_the_win: [() => t('verdict.kept_the_win'), 'check'],
+  gave_it_away: [() => t('verdict.gave_it_away'), 'close'],
+  already_lost: [() => t('verdict.already_lost'), 'minus'],
 };
 
 /** @param {Verdict} verdict */
 export function verdictBadge(verdict) {
   const [words, name] = VERDICTS[verdict];
-  return h('span.verdict', { class: verdict }, icon(name), words);
+  return h('span.verdict', { class: verdict }, icon(name), words());
 }
 
 /** @param {Analysis} analysis */
@@ -42,6 +42,11 @@ export function allMarks(game, analysis) {
 }
 
 /** @param {Analysis} analysis */
+export function explanationOf({ sentences, explanation }) {
+  return fromServer(sentences, explanation);
+}
+
+/** @param {Analysis} analysis */
 export function reasonsFigure({ reasons, turn }) {
   return turn !== null && GAMES[reasons.kind].reasons.figure(reasons);
 }
@@ -51,11 +56,9 @@ export function reasonsFigure({ reasons, turn }) {
  * @param {Analysis} analysis
  */
 export function tally({ winning_moves: { length: wins }, choices }) {
-  if (choices === 0) return 'No move is left.';
-  if (choices === 1) return `The only move ${wins ? 'wins' : 'loses'}.`;
-  if (wins === 0 || wins === choices)
-    return `All ${number(choices)} moves ${wins ? 'win' : 'lose'}.`;
-  return `${number(wins)} of ${plural(choices, 'move')} ${wins === 1 ? 'wins' : 'win'}.`;
+  if (wins === 0) return t('verdict.all_lose', { count: choices });
+  if (wins === choices) return t('verdict.all_win', { count: choices });
+  return t('verdict.some_win', { count: wins, choices });
 }
 
 /**
@@ -82,9 +85,12 @@ export function winStrip(review, { names, shown, goTo }) {
   const places = review.length + 1;
   const share = (/** @type {number} */ count) => `${(100 * count) / places}%`;
   const runs = holdings(review);
-  const story = runs.map(
-    ({ seat, from }) => `${names[seat]} from ${from ? `move ${from}` : 'the start'}`,
-  );
+  const story = runs.reduce((before, { seat, from }) => {
+    const name = names[seat] ?? '';
+    return from === 0
+      ? t('strip.from_the_start', { name })
+      : t('strip.then', { before, name, ply: from });
+  }, '');
   /** @param {MouseEvent} event */
   const onclick = (event) => {
     const { left, width } = /** @type {Element} */ (event.currentTarget).getBoundingClientRect();
@@ -92,7 +98,7 @@ export function winStrip(review, { names, shown, goTo }) {
   };
   return h(
     'div.win-strip',
-    { role: 'img', 'aria-label': `Who held the win: ${story.join(', then ')}.` },
+    { role: 'img', 'aria-label': t('strip.label', { story }) },
     h(
       'div.holders',
       null,

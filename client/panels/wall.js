@@ -2,6 +2,8 @@
 
 /** @import { MatchView } from '../protocol.js' */
 import { GAMES } from '../games/index.js';
+import { t } from '../locales/catalogue.js';
+import { facts } from '../locales/format.js';
 import { h } from '../ui/dom.js';
 import { crown, token, watchers } from '../ui/icons.js';
 import { picture } from './board.js';
@@ -30,14 +32,14 @@ function miniBoard(match) {
       'div.felt',
       { class: game.kind },
       picture({ game, position }),
-      isMyTurn(match) && h('span.flag', null, 'Your turn'),
+      isMyTurn(match) && h('span.flag', null, t('status.your_turn')),
     ),
     match.seats.map((player, seat) =>
       h(
         'div.mini-seat',
         { class: { 'on-turn': turn === seat } },
         token(seat),
-        player ? playerName(player) : 'Free seat',
+        player ? playerName(player) : t('seat.free'),
         player?.rating && shownRating(player.rating),
         match.result?.winner === seat && crown(),
       ),
@@ -45,7 +47,7 @@ function miniBoard(match) {
     h(
       'p.hint',
       null,
-      `${GAMES[game.kind].name()} · ${terms(match.time_control, match.rated)}`,
+      facts(GAMES[game.kind].name(), terms(match.time_control, match.rated)),
       watchers(presence.spectators),
     ),
   );

@@ -1,5 +1,6 @@
 // Words for screen readers, and brief notices for everyone.
 
+import { t } from '../locales/catalogue.js';
 import { h, redraw } from './dom.js';
 
 const KEPT_ANNOUNCEMENTS = 4;
@@ -49,7 +50,7 @@ export function liveRegions() {
   return [
     h(
       'div.visually-hidden',
-      { role: 'log', 'aria-label': 'Announcements' },
+      { role: 'log', 'aria-label': t('ui.announcements') },
       announcements.map(({ id, text }) => h('p', { key: id }, text)),
     ),
     h('div.notices', { role: 'alert' }, notice && h('p.notice', { key: notice.id }, notice.text)),

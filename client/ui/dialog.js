@@ -1,4 +1,5 @@
 /** @import { Child } from './dom.js' */
+import { t } from '../locales/catalogue.js';
 import { h, redraw } from './dom.js';
 import { icon } from './icons.js';
 
@@ -41,7 +42,7 @@ export function dialog() {
         h('h2', null, open.title),
         h(
           'button.button.quiet.square',
-          { type: 'button', 'aria-label': 'Close', onclick: closeDialog },
+          { type: 'button', 'aria-label': t('ui.close'), onclick: closeDialog },
           icon('close'),
         ),
       ),

@@ -1,4 +1,5 @@
 /** @import { Child, Props } from './dom.js' */
+import { t } from '../locales/catalogue.js';
 import { parseWhole } from '../locales/format.js';
 import { messageOf } from './announce.js';
 import { h } from './dom.js';
@@ -113,6 +114,6 @@ export function numberField(label, value) {
  */
 export function readWhole(read, label) {
   const value = parseWhole(read(label));
-  if (value === null) throw new Error(`“${label}” needs a whole number.`);
+  if (value === null) throw new Error(t('ui.needs_whole_number', { label }));
   return value;
 }

@@ -1,4 +1,4 @@
-import { plural } from '../locales/format.js';
+import { t } from '../locales/catalogue.js';
 import { h } from './dom.js';
 
 /** Strokes on a 24-unit grid, drawn with the wordmark's round pen. */
@@ -61,7 +61,7 @@ export function wordmark() {
   });
   return h(
     'svg.wordmark',
-    { viewBox: '0 -1 192 35', role: 'img', 'aria-label': 'Lastmove' },
+    { viewBox: '0 -1 192 35', role: 'img', 'aria-label': t('shell.name') },
     h('path.letters', { d: LETTERS.join('') }),
     beads,
     h('path.painted', { d: 'M129.5 10a10 10 0 0 1 10 10' }),
@@ -77,12 +77,12 @@ export function token(seat) {
 }
 
 export function crown() {
-  return h('span.winner', { role: 'img', 'aria-label': 'Winner' }, icon('crown'));
+  return h('span.winner', { role: 'img', 'aria-label': t('match.winner') }, icon('crown'));
 }
 
 /** @param {number} count */
 export function watchers(count) {
-  const label = plural(count, 'spectator');
+  const label = t('match.spectators', { count });
   return count > 0 && h('span.watchers', { role: 'img', 'aria-label': label }, icon('eye'), count);
 }
 

@@ -2,6 +2,7 @@
 
 /** @import { Child, Props } from './dom.js' */
 /** @import { IconName } from './icons.js' */
+import { inTurn, t } from '../locales/catalogue.js';
 import { announce, messageOf } from './announce.js';
 import { h, redraw } from './dom.js';
 import { icon } from './icons.js';
@@ -70,13 +71,21 @@ export function pageHead(title, lead, ...actions) {
   );
 }
 
+/**
+ * A sentence with the words between its asterisks stressed.
+ * @param {string} sentence Never with a player's text in it.
+ */
+export function stressed(sentence, tag = 'strong') {
+  return sentence.split('*').map((words, index) => (index % 2 ? h(tag, null, words) : words));
+}
+
 /** @param {...Child} content */
 export function empty(...content) {
   return h('p.empty', null, content);
 }
 
 export function loading() {
-  return h('p.loading', null, h('span.spinner'), 'Loading…');
+  return h('p.loading', null, h('span.spinner'), t('ui.loading'));
 }
 
 /**
@@ -128,10 +137,10 @@ export function createCopyField(label) {
     } catch {
       // Plain-http addresses have no clipboard API.
       field?.select();
-      if (!document.execCommand('copy')) return announce('The link is selected, ready to copy.');
+      if (!document.execCommand('copy')) return announce(t('ui.link_selected'));
     }
     copied = text;
-    announce('Link copied.');
+    announce(t('ui.link_copied'));
     setTimeout(() => {
       copied = null;
       redraw();
@@ -151,7 +160,7 @@ export function createCopyField(label) {
           field = element;
         },
       }),
-      button(copied === text ? 'Copied' : 'Copy', () => copy(text), {
+      button(copied === text ? t('ui.copied') : t('ui.copy'), () => copy(text), {
         look: 'primary',
         icon: copied === text ? 'check' : 'copy',
       }),
@@ -195,5 +204,5 @@ export function cheer() {
 
 /** @param {string | null} [problem] Of a request that is being tried again. */
 export function retrying(problem) {
-  return problem && h('p.problem', { role: 'alert' }, `${problem} Asking again…`);
+  return problem && h('p.problem', { role: 'alert' }, inTurn(problem, t('ui.asking_again')));
 }

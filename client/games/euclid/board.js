@@ -2,6 +2,7 @@
 
 /** @import { Layout, Scene } from '../interface.js' */
 /** @import { Piles, Take } from './rules.js' */
+import { t } from '../../locales/catalogue.js';
 import { number } from '../../locales/format.js';
 import { h } from '../../ui/dom.js';
 import { mark } from '../../ui/icons.js';
@@ -95,8 +96,7 @@ export function pilesLayout(scene, width, isPicture) {
     const looks = (/** @type {number} */ multiple) => ({
       [`chosen seat-${scene.turn ?? 0}`]: multiple <= (chosen ?? 0),
     });
-    const between = most - 2 * END_BLOCKS;
-    const count = `${number(between)} more`;
+    const skipped = t('euclid.board.more', { count: most - 2 * END_BLOCKS });
     return [
       rest > 0 && tile({ x: INSET, width: rest }, { remainder: most > 0 }, number(remainder)),
       blocks.map((block) => tile(block, looks(block.multiple), number(smaller))),
@@ -108,7 +108,7 @@ export function pilesLayout(scene, width, isPicture) {
           h(
             'text.pile-note',
             { 'text-anchor': 'middle', x: gap.x + gap.width / 2, y: BAR + 16 },
-            count,
+            skipped,
           ),
         ),
       (scene.marks ?? []).map(({ move, wins }) => {
@@ -128,7 +128,9 @@ export function pilesLayout(scene, width, isPicture) {
     if (divide(before).from !== pile) return null;
     const [was, taken] = sum(before, /** @type {Take} */ (last.move));
     // Long figures leave no room above the bar.
-    const [y, note] = isStacked ? [BAR + 16, gap ? '' : 'last move'] : [-26, `${was} ${taken}`];
+    const [y, note] = isStacked
+      ? [BAR + 16, gap ? '' : t('euclid.board.last_move')]
+      : [-26, `${was} ${taken}`];
     return h(
       'g.taken',
       { class: { [`seat-${last.seat}`]: true, pending: scene.pending } },
@@ -137,12 +139,20 @@ export function pilesLayout(scene, width, isPicture) {
     );
   };
 
+  function task() {
+    if (most === 0) return t('euclid.board.over');
+    if (isStacked) return t('euclid.board.task_in_short');
+    return t('euclid.board.task', { smaller, larger, count: most });
+  }
+
   return {
     height: top(1) + BAR + (isPicture ? 10 : 28),
     first: most > 0 ? 1 : null,
     last: most > 0 ? most : null,
-    stepLabels: ['Take fewer', 'Take more'],
-    field: hasLongBar(start.larger, start.smaller) ? { label: 'Times', most: true } : null,
+    stepLabels: [t('euclid.board.fewer'), t('euclid.board.take_more')],
+    field: hasLongBar(start.larger, start.smaller)
+      ? { label: t('euclid.board.times'), most: true }
+      : null,
     isLegal: (multiple) => multiple === clamp(multiple),
     step: (multiple, direction) => clamp(multiple + direction),
     leap: (multiple, direction) => clamp(multiple - direction * Math.ceil(most / 10)),
@@ -155,7 +165,9 @@ export function pilesLayout(scene, width, isPicture) {
       return blocks.find((block) => x >= block.x && x < block.x + block.width)?.multiple ?? null;
     },
     confirmLabel: (multiple) =>
-      isStacked || multiple === null ? 'Take' : `Take ${number(multiple)} × ${number(smaller)}`,
+      isStacked || multiple === null
+        ? t('euclid.board.take')
+        : t('euclid.board.take_this', { multiple, smaller }),
     draw: (chosen) =>
       position.piles.map((size, pile) =>
         h(
@@ -183,16 +195,11 @@ export function pilesLayout(scene, width, isPicture) {
         ),
       ),
     caption(multiple) {
-      const often = most > 1 ? `, up to ${most} times` : '';
-      const task = isStacked
-        ? 'the smaller from the larger'
-        : `${number(smaller)} from ${number(larger)}${often}`;
-      const idle = scene.caption ?? (most > 0 ? `Take ${task}` : 'A pile is empty');
       return h(
         'p.headline',
         { class: { stacked: isStacked, idle: multiple === null } },
         multiple === null
-          ? idle
+          ? (scene.caption ?? task())
           : sum(position, { multiple }).map((part) => h('span', null, `${part} `)),
       );
     },

@@ -1,5 +1,5 @@
 /** @import { GameModule } from '../interface.js' */
-import { number } from '../../locales/format.js';
+import { t } from '../../locales/catalogue.js';
 import { pilesLayout } from './board.js';
 import { reasonFigures } from './reasons.js';
 import { rules } from './rules.js';
@@ -8,11 +8,9 @@ const LARGEST_PILE = 1e15;
 
 /** @type {GameModule} */
 export const euclid = {
-  name: () => 'Euclid',
-  motto: () => 'Leave them nothing.',
-  explanation: () =>
-    'Take turns to subtract the smaller pile from the larger, as many times as you like. ' +
-    'Whoever empties a pile wins.',
+  name: () => t('euclid.name'),
+  motto: () => t('euclid.motto'),
+  explanation: () => t('euclid.explanation'),
   example: {
     game: { kind: 'euclid', piles: [25, 7] },
     moves: [],
@@ -20,12 +18,12 @@ export const euclid = {
     caption: () => '25 − 2 × 7 = 11',
   },
   sizes: [
-    { label: () => 'First pile', initial: 45 },
-    { label: () => 'Second pile', initial: 19 },
+    { label: () => t('euclid.first_pile'), initial: 45 },
+    { label: () => t('euclid.second_pile'), initial: 19 },
   ],
   fromSizes([first = 0, second = 0]) {
     const fits = [first, second].every((pile) => pile >= 1 && pile <= LARGEST_PILE);
-    if (!fits) return `A pile holds 1 to ${number(LARGEST_PILE)}.`;
+    if (!fits) return t('euclid.bad_pile', { most: LARGEST_PILE });
     return { kind: 'euclid', piles: [first, second] };
   },
   rules,

@@ -2,8 +2,10 @@
 
 /** @import { PileReasons } from '../../protocol.js' */
 /** @import { ReasonFigures } from '../interface.js' */
-import { number } from '../../locales/format.js';
+import { t } from '../../locales/catalogue.js';
+import { list, number } from '../../locales/format.js';
 import { h } from '../../ui/dom.js';
+import { stressed } from '../../ui/parts.js';
 
 export const GOLDEN_RATIO = (1 + Math.sqrt(5)) / 2;
 const GAUGE_END = 3;
@@ -19,27 +21,27 @@ export function ratioGauge({ ratio, above_golden_ratio }) {
   if (ratio === null) return null;
   const place = (/** @type {number} */ value) =>
     `${(100 * (Math.min(value, GAUGE_END) - 1)) / (GAUGE_END - 1)}%`;
-  const side = above_golden_ratio
-    ? 'above φ'
+  const reading = above_golden_ratio
+    ? t('euclid.gauge.above', { ratio })
     : ratio === 1
-      ? 'but equal piles win at once'
-      : 'below φ';
+      ? t('euclid.gauge.equal', { ratio })
+      : t('euclid.gauge.below', { ratio });
   return h(
     'figure.gauge',
     { style: { '--golden': place(GOLDEN_RATIO), '--ratio': place(ratio) } },
-    h('figcaption', null, 'Larger ÷ smaller is ', h('strong', null, `${number(ratio)}, ${side}`)),
+    h('figcaption', null, stressed(reading)),
     h(
       'div.dial',
       { 'aria-hidden': true },
-      h('span.below', null, 'mover loses'),
-      h('span.above', null, 'mover wins'),
+      h('span.below', null, t('euclid.gauge.mover_loses')),
+      h('span.above', null, t('euclid.gauge.mover_wins')),
       h('i.needle'),
     ),
     h(
       'div.ticks',
       { 'aria-hidden': true },
       h('span', null, 1),
-      h('span.golden', null, 'φ ≈ 1.618'),
+      h('span.golden', null, `φ ≈ ${number(GOLDEN_RATIO)}`),
       h('span', null, `${GAUGE_END}+`),
     ),
   );
@@ -47,7 +49,7 @@ export function ratioGauge({ ratio, above_golden_ratio }) {
 
 /** @param {PileReasons} reasons */
 function forcedLine({ line, forced_run }) {
-  const title = forced_run > 0 ? 'The forced run' : 'The best move, and what it forces';
+  const title = forced_run > 0 ? t('euclid.forced.run') : t('euclid.forced.best_move');
   return h(
     'div',
     null,
@@ -57,8 +59,9 @@ function forcedLine({ line, forced_run }) {
       null,
       line
         .slice(0, MOST_STEPS)
-        .map((piles) => h('li', null, h('span', null, piles.map(number).join(' and ')))),
-      line.length > MOST_STEPS && h('li', null, `${line.length - MOST_STEPS} more`),
+        .map((piles) => h('li', null, h('span', null, list(piles.map(number))))),
+      line.length > MOST_STEPS &&
+        h('li', null, t('euclid.forced.more', { count: line.length - MOST_STEPS })),
     ),
   );
 }
@@ -75,7 +78,11 @@ export const reasonFigures = {
       .filter((multiple) => multiple >= 1 && multiple <= choices)
       .map((multiple) => ({ multiple }));
   },
-  lessonPrompt: () => 'New to the golden ratio?',
-  noChoiceWarning: () =>
-    'Against the perfect bot, Euclid’s losing seat never gets a choice: every move is forced.',
+  lessonPrompt: () => t('euclid.lesson_prompt'),
+  aboutTheBot: {
+    'explain.piles.has_choice': () => t('euclid.bot_has_choice'),
+    'explain.piles.can_empty': ({ smaller = 0, larger = 0, count = 0 }) =>
+      t('euclid.bot_can_empty', { smaller, larger, count }),
+  },
+  noChoiceWarning: () => t('euclid.no_choice'),
 };

@@ -1,5 +1,6 @@
 /** @import { Rules } from '../interface.js' */
-import { number } from '../../locales/format.js';
+import { t } from '../../locales/catalogue.js';
+import { list, number } from '../../locales/format.js';
 
 /** @typedef {{ kind: 'euclid', piles: [number, number] }} PilesGame */
 /** @typedef {{ piles: [number, number] }} Piles */
@@ -51,19 +52,17 @@ export function rules({ piles }) {
     toMove: (multiple) => ({ multiple }),
     notation: (/** @type {Piles} */ position, /** @type {Take} */ move) =>
       sum(position, move).join(' '),
-    describeStart: () => `${number(piles[0])} and ${number(piles[1])}`,
-    describeMove(/** @type {Piles} */ position, /** @type {Take} */ { multiple }) {
+    describeStart: () => list(piles.map(number)),
+    describeMove(/** @type {Piles} */ position, /** @type {Take} */ { multiple: count }) {
       const { larger, smaller } = divide(position);
-      const taken = `${multiple === 1 ? '' : `${number(multiple)} × `}${number(smaller)} from ${number(larger)}`;
-      const words = `${taken}, which leaves ${number(larger - multiple * smaller)}.`;
+      const left = larger - count * smaller;
       return {
-        chosen: () => `Take ${words}`,
-        yours: () => `You took ${words}`,
-        by: (name) => `${name} took ${words}`,
-        numbered: (ply) => `Move ${ply} took ${words}`,
+        chosen: () => t('euclid.move.chosen', { count, smaller, larger, left }),
+        yours: () => t('euclid.move.yours', { count, smaller, larger, left }),
+        by: (name) => t('euclid.move.by', { name, count, smaller, larger, left }),
+        numbered: (ply) => t('euclid.move.numbered', { ply, count, smaller, larger, left }),
       };
     },
-    describe: (/** @type {Piles} */ { piles: [first, second] }) =>
-      `Piles of ${number(first)} and ${number(second)}.`,
+    describe: (/** @type {Piles} */ { piles }) => t('euclid.position', { piles }),
   };
 }

@@ -2,10 +2,10 @@
 
 /** @import { Layout, Scene } from '../interface.js' */
 /** @import { Ring, RingGame } from './rules.js' */
-import { number, plural } from '../../locales/format.js';
+import { t } from '../../locales/catalogue.js';
 import { h } from '../../ui/dom.js';
 import { drawRing, magnifier, ringGeometry } from './ring.js';
-import { leaves, legalStarts, rowAt, rules, UNPAINTED } from './rules.js';
+import { legalStarts, piecesLeft, rowAt, rules, UNPAINTED } from './rules.js';
 
 /** The share of the radius, from the centre, where pointing chooses nothing. */
 const HUB = 0.4;
@@ -35,8 +35,8 @@ export function ringLayout(scene, width, isPicture) {
     height: width,
     first: starts[0] ?? null,
     last: starts.at(-1) ?? null,
-    stepLabels: ['Previous place', 'Next place'],
-    field: geometry.hasBeads ? null : { label: 'First bead', most: false },
+    stepLabels: [t('paint_chain.board.previous'), t('paint_chain.board.next')],
+    field: geometry.hasBeads ? null : { label: t('paint_chain.board.first_bead'), most: false },
     isLegal: (start) => starts.includes(start),
     step,
     leap(start, direction) {
@@ -63,21 +63,38 @@ export function ringLayout(scene, width, isPicture) {
         starts[0] ?? 0,
       );
     },
-    confirmLabel: (start) => (start === null ? 'Paint' : `Paint ${notation(start)}`),
+    confirmLabel: (start) =>
+      start === null
+        ? t('paint_chain.board.paint')
+        : t('paint_chain.board.paint_these', { beads: notation(start) }),
     draw: (start) => drawRing(scene, geometry, start),
     caption(start) {
       if (start === null) {
-        const idle = starts.length > 0 ? `Paint ${number(paint)}` : 'No room left';
+        const idle =
+          starts.length > 0
+            ? t('paint_chain.board.task', { count: paint })
+            : t('paint_chain.board.over');
         const free = ring.split(UNPAINTED).length - 1;
         return [
           h('p.headline', null, scene.caption ?? idle),
-          h('p.detail', null, `${plural(free, 'bead')} unpainted`),
+          h('p.detail', null, t('paint_chain.board.unpainted', { count: free })),
         ];
       }
+      const pieces = piecesLeft(game, ring, start);
       return [
         !geometry.hasBeads && magnifier(scene, start),
-        h('p.headline', null, `${paint === 1 ? 'Bead' : 'Beads'} ${notation(start)}`),
-        h('p.detail', null, leaves(game, ring, start)),
+        h(
+          'p.headline',
+          null,
+          t('paint_chain.board.chosen', { count: paint, beads: notation(start) }),
+        ),
+        h(
+          'p.detail',
+          null,
+          pieces.length > 0
+            ? t('paint_chain.board.leaves', { pieces })
+            : t('paint_chain.board.fills'),
+        ),
       ];
     },
   };

@@ -4,7 +4,7 @@
 /** @import { Child } from '../../ui/dom.js' */
 /** @import { ReasonFigures } from '../interface.js' */
 /** @import { Ring, RingGame } from './rules.js' */
-import { plural } from '../../locales/format.js';
+import { t } from '../../locales/catalogue.js';
 import { h } from '../../ui/dom.js';
 import { awaitedView } from '../../ui/parts.js';
 import { legalStarts } from './rules.js';
@@ -24,10 +24,14 @@ function valueStack({ rows, xor }) {
   const coins = Array.from({ length: bits }, (_, index) => 2 ** (bits - 1 - index));
   const listed = rows.toSorted((a, b) => b.length - a.length).slice(0, MOST_ROWS);
   const hidden = rows.length - listed.length;
-  const heads = ['Row', 'Value', ...coins.map((coin) => `${coin}s`)];
+  const heads = [
+    t('paint_chain.stack.row'),
+    t('paint_chain.stack.value'),
+    ...coins.map((coin) => t('paint_chain.stack.column', { coin })),
+  ];
   return h(
     'table.stack',
-    { 'aria-label': 'The rows’ values in binary' },
+    { 'aria-label': t('paint_chain.stack.label') },
     h(
       'thead',
       null,
@@ -44,7 +48,12 @@ function valueStack({ rows, xor }) {
         h(
           'tr',
           null,
-          h('th', { scope: 'row' }, length, twin !== null && h('span.tag', null, 'twin')),
+          h(
+            'th',
+            { scope: 'row' },
+            length,
+            twin !== null && h('span.tag', null, t('paint_chain.stack.twin')),
+          ),
           h('td', null, value),
           coins.map((coin) =>
             h('td', null, h('span.bit', { class: { one: value & coin } }, value & coin ? 1 : 0)),
@@ -52,7 +61,11 @@ function valueStack({ rows, xor }) {
         ),
       ),
       hidden > 0 &&
-        h('tr', null, h('td.hint', { colspan: heads.length }, `and ${plural(hidden, 'more row')}`)),
+        h(
+          'tr',
+          null,
+          h('td.hint', { colspan: heads.length }, t('paint_chain.stack.more', { count: hidden })),
+        ),
     ),
     h(
       'tfoot',
@@ -60,9 +73,19 @@ function valueStack({ rows, xor }) {
       h(
         'tr',
         null,
-        h('th', { scope: 'row' }, xor === 0 ? 'Balanced' : 'Unbalanced'),
-        h('td', null, `xor ${xor}`),
-        coins.map((coin) => h('td', { class: { odd: xor & coin } }, xor & coin ? 'odd' : 'even')),
+        h(
+          'th',
+          { scope: 'row' },
+          xor === 0 ? t('paint_chain.stack.balanced') : t('paint_chain.stack.unbalanced'),
+        ),
+        h('td', null, t('paint_chain.stack.xor', { xor })),
+        coins.map((coin) =>
+          h(
+            'td',
+            { class: { odd: xor & coin } },
+            xor & coin ? t('paint_chain.stack.odd') : t('paint_chain.stack.even'),
+          ),
+        ),
       ),
     ),
   );
@@ -82,7 +105,8 @@ function createReference({ beads, paint }, signal) {
   const ontoggle = () => {
     table ??= awaitedView(load());
   };
-  return () => h('details', { ontoggle }, h('summary', null, 'Table of values'), table?.());
+  return () =>
+    h('details', { ontoggle }, h('summary', null, t('paint_chain.values.title')), table?.());
 }
 
 /** @type {ReasonFigures} */
@@ -93,6 +117,6 @@ export const reasonFigures = {
     const starts = game.beads <= MOST_BEADS_CROSSED ? legalStarts(game, ring) : [];
     return starts.map((start) => ({ start }));
   },
-  lessonPrompt: () => 'New to row values and xor?',
+  lessonPrompt: () => t('paint_chain.lesson_prompt'),
   createReference,
 };

@@ -1,5 +1,5 @@
 /** @import { Rules } from '../interface.js' */
-import { list, number, plural } from '../../locales/format.js';
+import { t } from '../../locales/catalogue.js';
 
 /** @typedef {{ kind: 'paint_chain', beads: number, paint: number }} RingGame */
 /** @typedef {{ ring: string }} Ring */
@@ -60,16 +60,15 @@ export function rowAt(ring, bead) {
 }
 
 /**
- * What a move leaves of its row, such as "leaves 6 and 7".
+ * The lengths of the pieces that a move leaves of its row.
  * @param {RingGame} game
  * @param {string} ring
  * @param {number} start
  */
-export function leaves({ beads, paint }, ring, start) {
+export function piecesLeft({ beads, paint }, ring, start) {
   const row = rowAt(ring, start) ?? { start, length: paint };
   const before = row.length === beads ? 0 : (start - row.start + beads) % beads;
-  const parts = [before, row.length - paint - before].filter((length) => length > 0);
-  return parts.length > 0 ? `leaves ${list(parts.map(number))}` : 'fills the row';
+  return [before, row.length - paint - before].filter((length) => length > 0);
 }
 
 /**
@@ -95,23 +94,38 @@ export function rules(game) {
     toMove: (start) => ({ start }),
     notation: (_, /** @type {Paint} */ { start }) =>
       paint === 1 ? `${start}` : `${start}–${end(start)}`,
-    describeStart: () => `${plural(beads, 'bead')}, paint ${number(paint)}`,
+    describeStart: () => t('paint_chain.start', { count: beads, paint }),
     describeMove(/** @type {Ring} */ { ring }, /** @type {Paint} */ { start }) {
-      const painted = paint === 1 ? `bead ${start}` : `beads ${start} to ${end(start)}`;
-      const words = `${painted}, which ${leaves(game, ring, start)}.`;
+      const [count, first, last, pieces] = [
+        paint,
+        start,
+        end(start),
+        piecesLeft(game, ring, start),
+      ];
+      if (pieces.length === 0) {
+        return {
+          chosen: () => t('paint_chain.fill.chosen', { count, first, last }),
+          yours: () => t('paint_chain.fill.yours', { count, first, last }),
+          by: (name) => t('paint_chain.fill.by', { name, count, first, last }),
+          numbered: (ply) => t('paint_chain.fill.numbered', { ply, count, first, last }),
+        };
+      }
       return {
-        chosen: () => `Paint ${words}`,
-        yours: () => `You painted ${words}`,
-        by: (name) => `${name} painted ${words}`,
-        numbered: (ply) => `Move ${ply} painted ${words}`,
+        chosen: () => t('paint_chain.move.chosen', { count, first, last, pieces }),
+        yours: () => t('paint_chain.move.yours', { count, first, last, pieces }),
+        by: (name) => t('paint_chain.move.by', { name, count, first, last, pieces }),
+        numbered: (ply) => t('paint_chain.move.numbered', { ply, count, first, last, pieces }),
       };
     },
     describe(/** @type {Ring} */ { ring }) {
       const rows = rowsOf(ring).filter((row) => row.length >= paint);
-      if (rows[0]?.length === beads) return `A ring of ${plural(beads, 'unpainted bead')}.`;
-      if (rows.length === 0) return 'No row is long enough to paint.';
-      if (rows.length > MOST_ROWS_SPOKEN) return `${plural(rows.length, 'row')} can be painted.`;
-      return `Rows to paint: ${list(rows.map((row) => `${row.length} from bead ${row.start}`))}.`;
+      const count = rows.length;
+      if (rows[0]?.length === beads) return t('paint_chain.position.ring', { count: beads });
+      if (count === 0) return t('paint_chain.position.over');
+      if (count > MOST_ROWS_SPOKEN) return t('paint_chain.position.many', { count });
+      return t('paint_chain.position.rows', {
+        rows: rows.map(({ length, start }) => t('paint_chain.position.row', { length, start })),
+      });
     },
   };
 }

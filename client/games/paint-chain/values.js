@@ -2,6 +2,7 @@
 
 /** @import { Child } from '../../ui/dom.js' */
 /** @import { Line } from '../interface.js' */
+import { t } from '../../locales/catalogue.js';
 import { createAnalyst } from '../../state/analyses.js';
 import { h } from '../../ui/dom.js';
 import { retrying } from '../../ui/parts.js';
@@ -52,7 +53,7 @@ export function createValueTable(paint, longest, signal) {
     return h(
       'div',
       null,
-      h('p.hint', null, 'Each length of row, over its value. Shorter rows are worth 0.'),
+      h('p.hint', null, t('paint_chain.values.legend')),
       h(
         'dl.values',
         null,

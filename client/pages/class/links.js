@@ -7,6 +7,7 @@
 /** @import { Page, View } from '../../ui/router.js' */
 import { KINDS } from '../../games/index.js';
 import { pathOf } from '../../games/line.js';
+import { t } from '../../locales/catalogue.js';
 import { brokenLink } from '../../panels/dead-end.js';
 import { readLevel } from '../../panels/levels.js';
 import { randomKey } from '../../state/starting.js';
@@ -40,7 +41,7 @@ export function classPage(view) {
     );
     if (bot && seat !== undefined && /^\w{1,64}$/.test(group))
       return view(page, { group, line, seat, bot });
-    return brokenLink(page, 'Part of it is missing. Ask for the whole link again.');
+    return brokenLink(page, t('link.incomplete'));
   });
 }
 

@@ -2,10 +2,12 @@
 
 import { GAMES } from '../../games/index.js';
 import { endOf, moverOf } from '../../games/line.js';
+import { t } from '../../locales/catalogue.js';
 import { session } from '../../net/session.js';
 import { request } from '../../net/socket.js';
 import { createBoard } from '../../panels/board.js';
 import { boardPage, boardTitle, lineName } from '../../panels/board-page.js';
+import { LEVEL_WORDS } from '../../panels/levels.js';
 import { attend } from '../../state/classes.js';
 import { h } from '../../ui/dom.js';
 import { createForm, field } from '../../ui/forms.js';
@@ -13,10 +15,15 @@ import { card, loading } from '../../ui/parts.js';
 import { classPage } from './links.js';
 
 export default classPage((page, { group, line, seat, bot }) => {
-  page.title = 'Class match';
+  page.title = t('class.match');
   const { game } = line;
   const board = createBoard();
   const step = endOf(line);
+  const { opponent } = LEVEL_WORDS[bot]();
+  const task =
+    seat === moverOf(line)
+      ? t('class.you_move_first', { opponent })
+      : t('class.you_move_second', { opponent });
   const form = createForm(async (read) => {
     const name = read('name');
     if (!session.me?.account && name !== session.me?.name) await request({ type: 'rename', name });
@@ -26,20 +33,20 @@ export default classPage((page, { group, line, seat, bot }) => {
 
   return () => {
     const { me } = session;
-    const order = seat === moverOf(line) ? 'first' : 'second';
+
     const value = /^Guest \d+$/.test(me?.name ?? '') ? '' : me?.name;
-    const name = field('Your name, for your teacher', {
+    const name = field(t('class.your_name'), {
       name: 'name',
       value,
       autocomplete: 'given-name',
     });
     return boardPage(game.kind, {
       head: [
-        boardTitle('Class match', lineName(line)),
+        boardTitle(t('class.match'), lineName(line)),
         card(
-          'Join',
-          h('p', null, `You play the ${bot} bot from this position, and you move ${order}.`),
-          me ? form('Go to my match', !me.account && name) : loading(),
+          t('class.join'),
+          h('p', null, task),
+          me ? form(t('class.go'), !me.account && name) : loading(),
         ),
       ],
       felt: board({ game, ...step }),

@@ -2,9 +2,11 @@
 
 /** @import { Pupil } from '../../state/pupils.js' */
 import { endOf, moverOf } from '../../games/line.js';
-import { plural } from '../../locales/format.js';
+import { t } from '../../locales/catalogue.js';
+import { facts } from '../../locales/format.js';
 import { picture } from '../../panels/board.js';
 import { lineName } from '../../panels/board-page.js';
+import { LEVEL_WORDS } from '../../panels/levels.js';
 import { playerName } from '../../panels/players.js';
 import { createShare } from '../../panels/share.js';
 import { turningPoint } from '../../panels/verdicts.js';
@@ -19,15 +21,16 @@ import { classPage, classPath } from './links.js';
 function pupilBadge({ match, analyst }) {
   const seat = pupilSeat(match);
   if (match.result?.winner === seat)
-    return h('span.verdict.kept_the_win', null, icon('crown'), 'Won');
+    return h('span.verdict.kept_the_win', null, icon('crown'), t('class.won'));
   const analysis = analyst.latest;
-  if (!analysis) return h('span.verdict', null, match.result ? 'Did not win' : 'Playing');
+  if (!analysis)
+    return h('span.verdict', null, match.result ? t('class.did_not_win') : t('class.playing'));
   if (analysis.winner === seat) {
     return h(
       'span.verdict.kept_the_win',
       null,
       icon('check'),
-      match.result ? 'Stopped while winning' : 'Holds the win',
+      match.result ? t('class.stopped_winning') : t('class.holds_the_win'),
     );
   }
   const ply = turningPoint(match, analysis);
@@ -35,7 +38,7 @@ function pupilBadge({ match, analyst }) {
     'span.verdict.gave_it_away',
     null,
     icon('close'),
-    ply ? `Slipped at move ${ply}` : 'Losing seat',
+    ply ? t('class.slipped', { ply }) : t('class.losing_seat'),
   );
 }
 
@@ -50,15 +53,27 @@ function pupilBoard(pupil) {
     h('div.felt', { class: game.kind }, picture({ game, position })),
     player && playerName(player, { marked: false }),
     pupilBadge(pupil),
-    h('p.hint', null, plural(ply - opening, 'move'), pupil.tries > 1 && ` · try ${pupil.tries}`),
+    h(
+      'p.hint',
+      null,
+      facts(
+        t('match.moves', { count: ply - opening }),
+        pupil.tries > 1 && t('class.try', { number: pupil.tries }),
+      ),
+    ),
   );
 }
 
 export default classPage((page, lesson) => {
-  page.title = 'Class wall';
+  page.title = t('class.wall');
   const { group, line, seat, bot } = lesson;
   const register = followPupils(group, page.signal);
-  const share = createShare('Link for pupils');
+  const share = createShare(t('class.link'));
+  const [position, { opponent }] = [lineName(line), LEVEL_WORDS[bot]()];
+  const lead =
+    seat === moverOf(line)
+      ? t('class.pupils_move_first', { position, opponent })
+      : t('class.pupils_move_second', { position, opponent });
   const start = picture({ game: line.game, position: endOf(line).position });
 
   return () => {
@@ -66,26 +81,20 @@ export default classPage((page, lesson) => {
     const matches = pupils.map(([, pupil]) => pupil.match);
     const won = matches.filter((match) => match.result?.winner === pupilSeat(match)).length;
     const playing = matches.filter(({ result }) => !result).length;
-    const order = seat === moverOf(line) ? 'first' : 'second';
+
     return [
-      pageHead('Class wall', `${lineName(line)}. Pupils move ${order}, against the ${bot} bot.`),
+      pageHead(t('class.wall'), lead),
       h(
         'div.classroom',
         null,
         section(
-          'Pupils',
-          checkbox('Show who holds the win', register.isJudging, register.setJudging),
+          t('class.pupils'),
+          checkbox(t('class.switch'), register.isJudging, register.setJudging),
           retrying(register.problem),
           !register.isRead && loading(),
-          register.isRead &&
-            pupils.length === 0 &&
-            empty('Nobody has joined yet. Each pupil appears here as they start.'),
+          register.isRead && pupils.length === 0 && empty(t('class.nobody_yet')),
           pupils.length > 0 && [
-            h(
-              'p',
-              { role: 'status' },
-              `${plural(pupils.length, 'pupil')}: ${playing} playing, ${won} won.`,
-            ),
+            h('p', { role: 'status' }, t('class.tally', { count: pupils.length, playing, won })),
             h(
               'ul.wall',
               null,
@@ -94,11 +103,11 @@ export default classPage((page, lesson) => {
           ],
         ),
         card(
-          'Link for pupils',
-          h('h2', null, 'Hand out this link'),
+          t('class.link'),
+          h('h2', null, t('class.hand_out')),
           share(classPath('/class', lesson)),
           h('div.felt.lid', { class: line.game.kind }, h('figure.example', null, start)),
-          h('p.hint', null, 'Bookmark this page to come back to the wall.'),
+          h('p.hint', null, t('class.bookmark')),
         ),
       ),
     ];

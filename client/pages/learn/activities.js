@@ -5,6 +5,7 @@
 /** @import { Child } from '../../ui/dom.js' */
 import { rulesOf } from '../../games/index.js';
 import { endOf, moverOf } from '../../games/line.js';
+import { t } from '../../locales/catalogue.js';
 import { createBoard } from '../../panels/board.js';
 import { createExercise } from '../../panels/exercise.js';
 import { analyse, createAnalyst } from '../../state/analyses.js';
@@ -47,7 +48,7 @@ function createQuestion({ ask, options, answer, nudge, praise }, analysis, onRig
 
   return (/** @type {Child} */ onward = null) =>
     card(
-      'Question',
+      t('lesson.question'),
       h('h2', null, ask),
       h(
         'div.row.answers',
@@ -96,13 +97,15 @@ export function probing({ step, analysis, onDone, onward }) {
       ...start,
       turn: moverOf(line),
       caption:
-        found.size < analysis.choices ? `Try ${found.size ? 'another' : 'a'} move` : 'All tried',
+        found.size < analysis.choices
+          ? t('lesson.try_moves', { count: found.size })
+          : t('lesson.all_tried'),
       onMove: (move) => probe(move).catch(notifyFailure),
     }),
     side: [
       card(
-        'Moves tried',
-        h('p.eyebrow', null, `${found.size} of ${analysis.choices} moves tried`),
+        t('lesson.moves_tried'),
+        h('p.eyebrow', null, t('lesson.tried', { count: found.size, choices: analysis.choices })),
         found.size > 0 &&
           h(
             'ul.probes',
@@ -159,7 +162,7 @@ export function playing({ step, analysis, signal, onDone, onward }) {
       side: [
         isOpening && question?.(),
         exercise?.slip(),
-        figures.length > 0 && !exercise?.isSolved() && card('Working', figures),
+        figures.length > 0 && !exercise?.isSolved() && card(t('lesson.working'), figures),
         exercise?.hints(),
       ],
     };

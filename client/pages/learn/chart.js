@@ -5,6 +5,7 @@
 /** @import { Child } from '../../ui/dom.js' */
 import { GAMES, rulesOf } from '../../games/index.js';
 import { pathOf } from '../../games/line.js';
+import { t } from '../../locales/catalogue.js';
 import { seatName } from '../../panels/players.js';
 import { h, part } from '../../ui/dom.js';
 import { token } from '../../ui/icons.js';
@@ -189,7 +190,15 @@ export function createChart(chart, style) {
         h(
           'span.row',
           null,
-          [0, 1].map((seat) => h('span', null, token(seat), ` ${seat ? 'Second' : 'First'} wins`)),
+          [0, 1].map((seat) =>
+            h(
+              'span',
+              null,
+              token(seat),
+              ' ',
+              seat ? t('chart.second_wins') : t('chart.first_wins'),
+            ),
+          ),
         ),
       ),
       h(
@@ -197,7 +206,7 @@ export function createChart(chart, style) {
         {
           role: 'application',
           tabindex: 0,
-          'aria-label': `Who wins each start. ${legend}. Arrow keys choose one and Enter opens it.`,
+          'aria-label': t('chart.label', { legend }),
           ...input,
         },
         h(
@@ -216,9 +225,10 @@ export function createChart(chart, style) {
           h('strong', null, rulesOf(game()).describeStart()),
           ' ',
           token(winner),
-          ` ${seatName(winner)} wins`,
+          ' ',
+          t('analysis.wins', { name: seatName(winner) }),
         ),
-        link('Open', path(), { look: 'primary' }),
+        link(t('chart.open'), path(), { look: 'primary' }),
       ),
     );
   }

@@ -4,6 +4,7 @@
 /** @import { Child } from '../../ui/dom.js' */
 /** @import { View } from '../../ui/router.js' */
 import { GAMES, KINDS } from '../../games/index.js';
+import { t } from '../../locales/catalogue.js';
 import { day } from '../../locales/format.js';
 import { notLoaded } from '../../panels/dead-end.js';
 import { gameBox, rulesPicture } from '../../panels/game-box.js';
@@ -18,17 +19,21 @@ async function loadLessonBox(kind) {
   const done = progress(kind, steps);
   const count = done.filter(Boolean).length;
   const action =
-    count === 0 ? 'Start the lesson' : count < steps.length ? 'Carry on' : 'Take it again';
+    count === 0 ? t('learn.start') : count < steps.length ? t('learn.carry_on') : t('learn.again');
   const chart = steps.findIndex((step) => 'chart' in step);
   return gameBox(
     kind,
-    { eyebrow: `Lesson in ${steps.length} steps`, motto: promise, figure: rulesPicture(kind) },
+    {
+      eyebrow: t('learn.steps', { count: steps.length }),
+      motto: promise,
+      figure: rulesPicture(kind),
+    },
     h('p', null, GAMES[kind].explanation()),
     count > 0 &&
       h(
         'label.progress',
         null,
-        `${count} of ${steps.length} done`,
+        t('learn.progress', { count, steps: steps.length }),
         h('progress', { value: count, max: steps.length }),
       ),
     h(
@@ -44,43 +49,34 @@ async function loadLessonBox(kind) {
 function overview(lessonBoxes) {
   const classes = ownClasses();
   return [
-    pageHead(
-      'Learn',
-      'Both games have a secret. Find it, and no player can beat you from the right seat.',
-    ),
+    pageHead(t('learn.title'), t('learn.lead')),
     h('div.boxes.study-boxes', null, lessonBoxes),
     h(
       'div.columns',
       null,
       section(
-        'Explore',
+        t('learn.explore'),
         null,
-        h(
-          'p',
-          null,
-          'Set up any start and play both sides. Every move is marked as winning or losing, with the reason.',
-        ),
-        h('div.row', null, link('Open the analysis board', '/analysis', { icon: 'eye' })),
+        h('p', null, t('learn.explore_about')),
+        h('div.row', null, link(t('learn.open_analysis'), '/analysis', { icon: 'eye' })),
       ),
       section(
-        'Teach a class',
+        t('learn.teach'),
         null,
-        h(
-          'p',
-          null,
-          'One link gives each pupil their own match from the same position, and you see them all live. Nobody needs an account.',
-        ),
+        h('p', null, t('learn.teach_about')),
         h(
           'div.row',
           null,
           KINDS.map((kind) =>
-            link(`Set ${GAMES[kind].name()}`, `/play/${kind}?class=1`, { icon: 'people' }),
+            link(t('learn.set_game', { game: GAMES[kind].name() }), `/play/${kind}?class=1`, {
+              icon: 'people',
+            }),
           ),
         ),
         classes.length > 0 &&
           h(
             'ul.card.rows.history',
-            { 'aria-label': 'Your classes' },
+            { 'aria-label': t('learn.your_classes') },
             classes.map(({ at, kind, path }) =>
               h(
                 'li',
@@ -88,7 +84,11 @@ function overview(lessonBoxes) {
                 h(
                   'a',
                   { href: `#${path}` },
-                  h('div', null, `${kind ? GAMES[kind].name() : 'Class'} wall`),
+                  h(
+                    'div',
+                    null,
+                    kind ? t('learn.wall_of', { game: GAMES[kind].name() }) : t('class.wall'),
+                  ),
                   h('span.hint', null, day(at)),
                 ),
               ),
@@ -101,7 +101,7 @@ function overview(lessonBoxes) {
 
 /** @type {View} */
 export default function learn(page) {
-  page.title = 'Learn';
+  page.title = t('learn.title');
   const lessonBoxes = awaited(Promise.all(KINDS.map(loadLessonBox)));
   return () => lessonBoxes(overview, notLoaded);
 }

@@ -5,6 +5,8 @@
 /** @import { Page } from '../../ui/router.js' */
 /** @import { Activity, Setting } from './activities.js' */
 import { GAMES } from '../../games/index.js';
+import { t } from '../../locales/catalogue.js';
+import { facts } from '../../locales/format.js';
 import { api } from '../../net/api.js';
 import { boardPage } from '../../panels/board-page.js';
 import { brokenLink, deadEnd, notLoaded } from '../../panels/dead-end.js';
@@ -12,20 +14,11 @@ import { analyse } from '../../state/analyses.js';
 import { markDone, nextStep, progress } from '../../state/progress.js';
 import { h } from '../../ui/dom.js';
 import { icon } from '../../ui/icons.js';
-import { awaited, awaitedView, link, loading } from '../../ui/parts.js';
+import { awaited, awaitedView, link, loading, stressed } from '../../ui/parts.js';
 import { navigate } from '../../ui/router.js';
 import { kindPage } from '../address.js';
 import { playing, probing } from './activities.js';
 import { createChart } from './chart.js';
-
-/** @param {string} text */
-function paragraph(text) {
-  return h(
-    'p',
-    null,
-    text.split('*').map((part, index) => (index % 2 ? h('strong', null, part) : part)),
-  );
-}
 
 /**
  * @param {Kind} kind
@@ -36,7 +29,7 @@ function stepLinks(kind, steps, current) {
   const done = progress(kind, steps);
   return h(
     'nav.steps',
-    { 'aria-label': 'Steps' },
+    { 'aria-label': t('lesson.steps') },
     steps.map(({ title }, index) =>
       h(
         'a',
@@ -44,7 +37,9 @@ function stepLinks(kind, steps, current) {
           href: `#/learn/${kind}/${index + 1}`,
           title,
           class: { done: done[index] },
-          'aria-label': `Step ${index + 1}: ${title}${done[index] ? ', done' : ''}`,
+          'aria-label': done[index]
+            ? t('lesson.step_done', { number: index + 1, title })
+            : t('lesson.step', { number: index + 1, title }),
           'aria-current': index + 1 === current ? 'step' : null,
         },
         done[index] && index + 1 !== current ? icon('check') : index + 1,
@@ -60,10 +55,10 @@ function stepLinks(kind, steps, current) {
  */
 function onward(kind, steps, place) {
   if (place < steps.length)
-    return link('Next step', `/learn/${kind}/${place + 1}`, { look: 'primary' });
+    return link(t('lesson.next'), `/learn/${kind}/${place + 1}`, { look: 'primary' });
   return [
-    link('Try a dealt start', `/play/${kind}?bot=perfect`, { look: 'primary' }),
-    link('Puzzles', '/puzzles'),
+    link(t('lesson.dealt_start'), `/play/${kind}?bot=perfect`, { look: 'primary' }),
+    link(t('puzzles.title'), '/puzzles'),
   ];
 }
 
@@ -96,8 +91,8 @@ function stepPage(page, kind, { steps }) {
   }
   const place = Number(page.params.step);
   const step = steps[place - 1];
-  if (!step) return brokenLink(page, `This lesson has steps 1 to ${steps.length}.`);
-  page.title = `${step.title} · ${GAMES[kind].name()}`;
+  if (!step) return brokenLink(page, t('link.no_such_step', { count: steps.length }));
+  page.title = facts(step.title, GAMES[kind].name());
   const ready = awaited(
     prepare(kind, step, {
       signal: page.signal,
@@ -112,14 +107,18 @@ function stepPage(page, kind, { steps }) {
     const words = h(
       'div.lesson',
       null,
-      h('p.eyebrow', null, `${GAMES[kind].name()} · step ${place} of ${steps.length}`),
+      h(
+        'p.eyebrow',
+        null,
+        facts(GAMES[kind].name(), t('lesson.place', { number: place, count: steps.length })),
+      ),
       stepLinks(kind, steps, place),
       h('h1', null, step.title),
-      step.text.map(paragraph),
+      step.text.map((text) => h('p', null, stressed(text))),
     );
     return boardPage(kind, { ...parts, head: [words, status] });
   };
-  return () => ready(draw, (problem) => deadEnd('This step did not load', problem));
+  return () => ready(draw, (problem) => deadEnd(t('lesson.not_loaded'), problem));
 }
 
 export default kindPage((page, kind) => {

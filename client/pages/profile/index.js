@@ -2,7 +2,8 @@
 /** @import { MessageOf } from '../../net/socket.js' */
 /** @import { View } from '../../ui/router.js' */
 import { GAMES } from '../../games/index.js';
-import { day, isolated, plural } from '../../locales/format.js';
+import { t } from '../../locales/catalogue.js';
+import { day, isolated } from '../../locales/format.js';
 import { api } from '../../net/api.js';
 import { session } from '../../net/session.js';
 import { request } from '../../net/socket.js';
@@ -38,18 +39,15 @@ async function load(id) {
 /** @param {GameRating} gameRating */
 function ratingCard({ kind, rating, matches, history }) {
   const chart = createRatingChart(history);
-  const played = plural(matches, 'rated match', 'rated matches');
+  const played = rating.provisional
+    ? t('profile.provisional', { count: matches })
+    : t('profile.rated_matches', { count: matches });
   return () =>
     h(
       'section.felt.rating-card',
-      { class: kind, 'aria-label': `${GAMES[kind].name()} rating` },
+      { class: kind, 'aria-label': t('profile.rating_in', { game: GAMES[kind].name() }) },
       h('h2.eyebrow', null, GAMES[kind].name()),
-      h(
-        'p',
-        null,
-        shownRating(rating),
-        rating.provisional ? ` provisional, ${played}` : ` ${played}`,
-      ),
+      h('p', null, shownRating(rating), ' ', played),
       chart(),
     );
 }
@@ -64,17 +62,17 @@ export default function profile(page) {
         return [
           pageHead(
             playerName(player),
-            `Playing since ${day(created_at)}.`,
-            isMine && h('a.button', { href: '#/account' }, 'Name and account'),
+            t('profile.since', { day: day(created_at) }),
+            isMine && h('a.button', { href: '#/account' }, t('account.title')),
           ),
           h(
             'div.columns',
             null,
             cards.map((card) => card()),
           ),
-          section('Matches', null, history()),
+          section(t('profile.matches'), null, history()),
         ];
       },
-      (message) => deadEnd('No player to show', message),
+      (message) => deadEnd(t('profile.none'), message),
     );
 }

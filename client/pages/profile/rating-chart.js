@@ -1,4 +1,5 @@
 /** @import { RatingPoint } from '../../protocol.js' */
+import { t } from '../../locales/catalogue.js';
 import { day } from '../../locales/format.js';
 import { h } from '../../ui/dom.js';
 
@@ -34,7 +35,13 @@ export function createRatingChart(history) {
     const x = (index) =>
       MARGIN.left + (right - MARGIN.left) * (values.length > 1 ? index / (values.length - 1) : 0.5);
     const line = values.map((value, index) => `${x(index)} ${y(value)}`).join('L');
-    const label = `Rating from ${first.value} to ${last.value}; lowest ${least}, highest ${most}.`;
+    // A rating is written like a year, with no separator.
+    const label = t('profile.chart', {
+      first: String(first.value),
+      last: String(last.value),
+      least: String(least),
+      most: String(most),
+    });
     return h(
       'div.chart',
       { measured },
@@ -55,7 +62,7 @@ export function createRatingChart(history) {
             h(
               'circle',
               { cx: x(index), cy: y(value), r: 4 },
-              h('title', null, `${value}, ${day(at)}`),
+              h('title', null, t('profile.chart_point', { rating: String(value), day: day(at) })),
             ),
           ),
         h('text', { x: MARGIN.left, y: HEIGHT - 6 }, day(first.at)),

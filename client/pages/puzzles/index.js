@@ -1,7 +1,7 @@
 /** @import { Kind, Puzzle } from '../../protocol.js' */
 /** @import { View } from '../../ui/router.js' */
 import { KINDS } from '../../games/index.js';
-import { plural } from '../../locales/format.js';
+import { t } from '../../locales/catalogue.js';
 import { api } from '../../net/api.js';
 import { picture } from '../../panels/board.js';
 import { gameBox } from '../../panels/game-box.js';
@@ -20,10 +20,10 @@ function puzzleBox(kind, daily) {
   return gameBox(
     kind,
     {
-      eyebrow: 'Puzzle of the day',
+      eyebrow: t('puzzles.daily'),
       motto: isSolved
-        ? 'Solved. Another comes tomorrow.'
-        : `${plural(daily.difficulty, 'decision')} to get right.`,
+        ? t('puzzles.daily_solved')
+        : t('puzzles.decisions', { count: daily.difficulty }),
       figure: h(
         'figure.example',
         { class: kind },
@@ -31,24 +31,20 @@ function puzzleBox(kind, daily) {
       ),
     },
     isSolved
-      ? link('Play today’s again', path, { icon: 'check' })
-      : link('Solve today’s puzzle', path, { look: 'primary', icon: 'bulb' }),
+      ? link(t('puzzles.daily_again'), path, { icon: 'check' })
+      : link(t('puzzles.daily_solve'), path, { look: 'primary', icon: 'bulb' }),
     difficultyButtons(kind),
   );
 }
 
 /** @type {View} */
 export default function puzzles(page) {
-  page.title = 'Puzzles';
+  page.title = t('puzzles.title');
   /** @type {Promise<Puzzle>[]} */
   const asked = KINDS.map((kind) => api(`puzzles/${kind}/daily`));
   const dailies = awaited(Promise.all(asked));
   return () => [
-    pageHead(
-      'Puzzles',
-      'You can win every one. Prove it, move by move, against the perfect bot.',
-      streakBoard(),
-    ),
+    pageHead(t('puzzles.title'), t('puzzles.lead'), streakBoard()),
     dailies((all) =>
       h(
         'div.boxes.study-boxes',
@@ -59,8 +55,9 @@ export default function puzzles(page) {
     h(
       'p.hint.footnote',
       null,
-      'A puzzle solved with no wrong move and no hint adds to your streak. A wrong move ends it. New to these games? ',
-      h('a', { href: '#/learn' }, 'Take a lesson first.'),
+      t('puzzles.streak_rules'),
+      ' ',
+      h('a', { href: '#/learn' }, t('puzzles.take_a_lesson')),
     ),
   ];
 }

@@ -1,4 +1,5 @@
 /** @import { Kind } from '../../protocol.js' */
+import { t } from '../../locales/catalogue.js';
 import { streak } from '../../state/streak.js';
 import { h } from '../../ui/dom.js';
 import { navigate } from '../../ui/router.js';
@@ -22,14 +23,14 @@ export function nextPuzzle(kind, difficulty) {
 export function difficultyButtons(kind, current) {
   return h(
     'div.difficulties',
-    { role: 'group', 'aria-label': 'New puzzle' },
-    h('p.eyebrow', null, 'New puzzle, by decisions to get right'),
+    { role: 'group', 'aria-label': t('puzzles.new') },
+    h('p.eyebrow', null, t('puzzles.new_by_difficulty')),
     DIFFICULTIES.map((difficulty) =>
       h(
         'button.clock-choice',
         {
           type: 'button',
-          'aria-label': `Difficulty ${difficulty}`,
+          'aria-label': t('puzzles.difficulty', { difficulty }),
           'aria-current': difficulty === current ? 'true' : null,
           onclick: () => nextPuzzle(kind, difficulty),
         },
@@ -52,5 +53,5 @@ export function streakBoard() {
    */
   const count = (label, value) =>
     h('div', null, h('dt.eyebrow', null, label), h('dd', { key: value }, value));
-  return h('dl.streak', null, count('Streak', current), count('Best', best));
+  return h('dl.streak', null, count(t('puzzles.streak'), current), count(t('puzzles.best'), best));
 }

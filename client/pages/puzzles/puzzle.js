@@ -2,6 +2,8 @@
 /** @import { Page } from '../../ui/router.js' */
 import { GAMES, rulesOf } from '../../games/index.js';
 import { pathOf } from '../../games/line.js';
+import { t } from '../../locales/catalogue.js';
+import { facts } from '../../locales/format.js';
 import { api } from '../../net/api.js';
 import { boardPage, boardTitle } from '../../panels/board-page.js';
 import { deadEnd } from '../../panels/dead-end.js';
@@ -9,10 +11,22 @@ import { createExercise } from '../../panels/exercise.js';
 import { shareButton } from '../../panels/share.js';
 import { puzzleId, score, streak } from '../../state/streak.js';
 import { h } from '../../ui/dom.js';
-import { token } from '../../ui/icons.js';
 import { awaitedView, button, card, link } from '../../ui/parts.js';
 import { kindPage } from '../address.js';
 import { difficultyButtons, nextPuzzle, streakBoard } from './parts.js';
+
+/**
+ * The seat is shown as its sign, and read out as a word.
+ * @param {number} seat
+ */
+function seatLine(seat) {
+  const sign = h('span.token', {
+    class: `seat-${seat}`,
+    role: 'img',
+    'aria-label': seat ? t('puzzles.seat_second') : t('puzzles.seat_first'),
+  });
+  return h('p.ruling', null, t('puzzles.you_play', { sign }));
+}
 
 /**
  * @param {Page} page
@@ -20,7 +34,7 @@ import { difficultyButtons, nextPuzzle, streakBoard } from './parts.js';
  */
 function solve(page, puzzle) {
   const { game, moves, seat, difficulty } = puzzle;
-  const title = page.params.seed ? 'Puzzle' : 'Puzzle of the day';
+  const title = page.params.seed ? t('puzzles.puzzle') : t('puzzles.daily');
   const reference = GAMES[game.kind].reasons.createReference?.(game, page.signal);
   let hasCounted = false;
   const exercise = createExercise({
@@ -33,18 +47,21 @@ function solve(page, puzzle) {
       hasCounted = score(puzzle, 'solved');
     },
   });
-  page.title = `${title} · ${GAMES[game.kind].name()}`;
+  page.title = facts(title, GAMES[game.kind].name());
 
   const success = () => ({
     detail: hasCounted
-      ? `Without a slip. Your streak is ${streak().current}.`
-      : 'A first try without a hint adds to your streak.',
+      ? t('puzzles.counted', { count: streak().current })
+      : t('puzzles.not_counted'),
     actions: [
-      button('Next puzzle', () => nextPuzzle(game.kind, difficulty), {
+      button(t('puzzles.next'), () => nextPuzzle(game.kind, difficulty), {
         look: 'primary',
         icon: 'forward',
       }),
-      link('See why', pathOf('/analysis', exercise.line(), { at: String(moves.length) })),
+      link(
+        t('puzzles.see_why'),
+        pathOf('/analysis', exercise.line(), { at: String(moves.length) }),
+      ),
     ],
   });
 
@@ -52,7 +69,10 @@ function solve(page, puzzle) {
     boardPage(game.kind, {
       isMyTurn: exercise.isMyTurn(),
       head: [
-        boardTitle(title, `Difficulty ${difficulty} · ${rulesOf(game).describeStart()}`),
+        boardTitle(
+          title,
+          facts(t('puzzles.difficulty', { difficulty }), rulesOf(game).describeStart()),
+        ),
         exercise.status(),
       ],
       felt: exercise.felt(success()),
@@ -60,31 +80,24 @@ function solve(page, puzzle) {
         exercise.slip(),
         exercise.hints(),
         card(
-          'Puzzles',
-          h(
-            'div.section-head',
-            null,
-            h(
-              'p.ruling',
-              null,
-              'You play',
-              token(seat),
-              h('span.visually-hidden', null, seat ? 'second' : 'first'),
-            ),
-            streakBoard(),
-          ),
+          t('puzzles.title'),
+          h('div.section-head', null, seatLine(seat), streakBoard()),
           reference?.(),
           difficultyButtons(game.kind, difficulty),
         ),
         h(
           'div.row.actions',
           null,
-          link('Lesson', `/learn/${game.kind}`, { look: 'quiet', icon: 'book' }),
-          shareButton('Link to this puzzle', `/puzzles/${puzzleId(puzzle)}`),
-          link('Set a class', pathOf('/play', { game, moves }, { class: '1', bot: 'perfect' }), {
-            look: 'quiet',
-            icon: 'people',
-          }),
+          link(t('lesson.link'), `/learn/${game.kind}`, { look: 'quiet', icon: 'book' }),
+          shareButton(t('puzzles.link'), `/puzzles/${puzzleId(puzzle)}`),
+          link(
+            t('setup.class_title'),
+            pathOf('/play', { game, moves }, { class: '1', bot: 'perfect' }),
+            {
+              look: 'quiet',
+              icon: 'people',
+            },
+          ),
         ),
       ],
     });
@@ -97,6 +110,6 @@ export default kindPage((page, kind) => {
     `puzzles/${kind}${seed ? `?${new URLSearchParams({ difficulty, seed })}` : '/daily'}`,
   );
   const ready = asked.then((puzzle) => solve(page, puzzle));
-  const others = link('See the puzzles', '/puzzles', { look: 'primary' });
-  return awaitedView(ready, (problem) => deadEnd('No such puzzle', problem, others));
+  const others = link(t('puzzles.others'), '/puzzles', { look: 'primary' });
+  return awaitedView(ready, (problem) => deadEnd(t('puzzles.none'), problem, others));
 });

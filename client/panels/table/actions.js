@@ -4,6 +4,7 @@
 /** @import { IconName } from '../../ui/icons.js' */
 /** @import { Panel } from './index.js' */
 import { GAMES } from '../../games/index.js';
+import { t } from '../../locales/catalogue.js';
 import { isRefusal } from '../../net/refusal.js';
 import { request } from '../../net/socket.js';
 import { notifyFailure } from '../../ui/announce.js';
@@ -27,12 +28,12 @@ async function resign(id) {
 
 /** @param {string} id */
 function confirmResigning(id) {
-  openDialog('Resign this match?', () =>
+  openDialog(t('actions.confirm_resigning'), () =>
     h(
       'div.row',
       null,
-      button('Resign', () => resign(id), { look: 'danger', icon: 'flag' }),
-      button('Keep playing', closeDialog),
+      button(t('actions.resign'), () => resign(id), { look: 'danger', icon: 'flag' }),
+      button(t('actions.keep_playing'), closeDialog),
     ),
   );
 }
@@ -68,17 +69,24 @@ export function actionsPanel({ followed: { id } }) {
     return h(
       'div.row.actions',
       null,
-      you !== null && status === 'waiting' && action('Cancel match', () => cancel(id), 'close'),
-      you !== null && status === 'playing' && action('Resign', () => confirmResigning(id), 'flag'),
-      action('Rules', () => showRules(match), 'book'),
+      you !== null &&
+        status === 'waiting' &&
+        action(t('actions.cancel'), () => cancel(id), 'close'),
+      you !== null &&
+        status === 'playing' &&
+        action(t('actions.resign'), () => confirmResigning(id), 'flag'),
+      action(t('actions.rules'), () => showRules(match), 'book'),
       status !== 'waiting' &&
-        shareButton(match.result ? 'Replay link' : 'Link for spectators', `/match/${id}`),
+        shareButton(
+          match.result ? t('actions.replay_link') : t('actions.spectator_link'),
+          `/match/${id}`,
+        ),
       status === 'finished' &&
         h(
           'a.button.quiet',
           { href: `api/matches/${id}?download`, download: `lastmove-${id}.json` },
           icon('download'),
-          'Download',
+          t('actions.download'),
         ),
     );
   };

@@ -1,5 +1,6 @@
 /** @import { ChatLine } from '../../protocol.js' */
 /** @import { Panel } from './index.js' */
+import { t } from '../../locales/catalogue.js';
 import { session } from '../../net/session.js';
 import { request } from '../../net/socket.js';
 import { messageOf } from '../../ui/announce.js';
@@ -20,7 +21,7 @@ function chatLine({ line, from, room, text }, isPlayer) {
     'p',
     { key: line },
     playerName(from),
-    isPlayer && room === 'spectators' && h('span.tag', null, 'spectator'),
+    isPlayer && room === 'spectators' && h('span.tag', null, t('chat.spectator')),
     ' ',
     h('bdi.said', null, text),
   );
@@ -65,7 +66,7 @@ export function chatPanel({ followed }) {
       isPlayer && seats.some((seat) => !seat || seat.bot) && followed.chat.length === 0;
     if (!session.chatIsAllowed || status === 'waiting' || isAlone) return null;
     const isMuted = remembered.get('chat') === 'muted';
-    const title = isPlayer ? 'Chat' : 'Spectators’ chat';
+    const title = isPlayer ? t('chat.title') : t('chat.spectators_title');
     const toggle = () => remembered.set('chat', isMuted ? null : 'muted');
     return h(
       'section.card.chat',
@@ -74,14 +75,14 @@ export function chatPanel({ followed }) {
         'div.card-head',
         null,
         h('h2', null, title),
-        button(isMuted ? 'Unmute' : 'Mute', toggle, { look: 'quiet' }),
+        button(isMuted ? t('chat.unmute') : t('chat.mute'), toggle, { look: 'quiet' }),
       ),
       isMuted
-        ? h('p.hint', null, 'Chat is muted.')
+        ? h('p.hint', null, t('chat.is_muted'))
         : [
             h(
               'div.lines',
-              { role: 'log', 'aria-label': 'Messages', tabindex: 0, drawn: showNewest },
+              { role: 'log', 'aria-label': t('chat.messages'), tabindex: 0, drawn: showNewest },
               followed.chat.map((line) => chatLine(line, isPlayer)),
             ),
             problem && h('p.problem', { role: 'alert' }, problem),
@@ -89,15 +90,17 @@ export function chatPanel({ followed }) {
               'form',
               { onsubmit },
               h('input', {
-                'aria-label': 'Message',
-                placeholder: isPlayer
-                  ? 'Say something kind'
-                  : 'Players can read this after the end',
+                'aria-label': t('chat.message'),
+                placeholder: isPlayer ? t('chat.player_prompt') : t('chat.spectator_prompt'),
                 maxlength: LONGEST_LINE,
                 autocomplete: 'off',
                 dir: 'auto',
               }),
-              h('button.button.square', { type: 'submit', 'aria-label': 'Send' }, icon('send')),
+              h(
+                'button.button.square',
+                { type: 'submit', 'aria-label': t('chat.send') },
+                icon('send'),
+              ),
             ),
           ],
     );

@@ -3,6 +3,7 @@
 
 /** @import { TimeControl } from '../../protocol.js' */
 /** @import { Followed } from '../../state/matches.js' */
+import { t } from '../../locales/catalogue.js';
 import { announce } from '../../ui/announce.js';
 import { h } from '../../ui/dom.js';
 import { playSound } from '../../ui/sound.js';
@@ -53,7 +54,7 @@ export function warnOfLowTime(followed, signal) {
   function warn(leftMs) {
     hasWarned = true;
     playSound('low');
-    announce(`${Math.ceil(leftMs / 1000)} seconds left.`);
+    announce(t('spoken.low_time', { count: Math.ceil(leftMs / 1000) }));
   }
 
   followed.observers.add(({ time_control, clock, you }) => {

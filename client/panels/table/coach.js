@@ -3,6 +3,7 @@
 /** @import { MatchView } from '../../protocol.js' */
 /** @import { Panel } from './index.js' */
 import { upTo } from '../../games/line.js';
+import { inTurn, t } from '../../locales/catalogue.js';
 import { createAnalyst } from '../../state/analyses.js';
 import { h } from '../../ui/dom.js';
 import { checkbox } from '../../ui/forms.js';
@@ -51,7 +52,7 @@ export function hintsPanel(table) {
       hints.draw(toAdvise(match)),
       start.analysis &&
         start.analysis.winner !== match.you &&
-        h('p.hint', null, `${warning(match)} A rematch gives you the other seat.`),
+        h('p.hint', null, inTurn(warning(match), t('coach.rematch_swaps'))),
     ];
 }
 
@@ -85,9 +86,13 @@ export function verdictPanel(table) {
             'p.ruling',
             null,
             token(latest.winner),
-            h('span', null, `${names[latest.winner]} holds the win`),
+            h('span', null, t('coach.holds_the_win', { name: nameOf(match, latest.winner) })),
           ),
-          h('p.hint', null, `${names[latest.turn ?? 0]} to move. ${tally(latest)}`),
+          h(
+            'p.hint',
+            null,
+            inTurn(t('verdict.to_move', { name: nameOf(match, latest.turn ?? 0) }), tally(latest)),
+          ),
         ),
       winStrip(review, { names, shown: table.cursor, goTo: table.goTo }),
       retrying(problem),
@@ -102,8 +107,8 @@ export function verdictPanel(table) {
   return (match) =>
     isOffered(match) &&
     card(
-      'Verdict',
-      checkbox('Show who wins, and how', isOn(), (on) => {
+      t('coach.label'),
+      checkbox(t('coach.switch'), isOn(), (on) => {
         perTab.set('verdict', on ? 'on' : null);
         ask(match);
       }),

@@ -3,29 +3,34 @@
 /** @import { MatchView } from '../../protocol.js' */
 /** @import { Table } from './index.js' */
 import { rulesOf } from '../../games/index.js';
+import { inTurn, t } from '../../locales/catalogue.js';
 import { announce } from '../../ui/announce.js';
 import { playSound } from '../../ui/sound.js';
 import { isMyTurn, nameOf } from '../players.js';
 import { headline, reason } from './status.js';
+
+/** @param {MatchView} match */
+const spokenHeadline = (match) => t('spoken.headline', { headline: headline(match) });
 
 /** @param {Table} table */
 export function commentate(table) {
   table.followed.observers.add((match, before) => {
     if (!before) {
       if (match.status === 'playing' && match.you !== null && match.ply < 2) playSound('start');
-      announce(`${headline(match)}.`);
+      announce(spokenHeadline(match));
       return;
     }
     if (match.ply > before.ply) announceMove(table, match);
     if (match.result && !before.result) {
       playSound(match.you !== null && match.result.winner === match.you ? 'won' : 'ended');
-      announce(`${headline(match)}. ${reason(match)}`);
+      announce(inTurn(spokenHeadline(match), reason(match)));
     } else if (match.status !== before.status) {
       playSound('start');
-      announce(`The match has started. ${headline(match)}.`);
+      announce(inTurn(t('spoken.started'), spokenHeadline(match)));
     } else if (match.ply > before.ply) {
       playSound(isMyTurn(match) ? 'turn' : 'move');
-      if (isMyTurn(match)) announce(`Your turn. ${rulesOf(match.game).describe(match.position)}`);
+      if (isMyTurn(match))
+        announce(inTurn(t('spoken.your_turn'), rulesOf(match.game).describe(match.position)));
     }
     if (match.you !== null) announceOpponent(match, before, 1 - match.you);
   });
@@ -51,10 +56,10 @@ function announceOpponent(match, before, seat) {
   const name = nameOf(match, seat);
   const isHere = match.presence.seats[seat];
   if (before.status === 'playing' && isHere !== before.presence.seats[seat]) {
-    announce(`${name} is ${isHere ? 'here' : 'away'}.`);
+    announce(isHere ? t('spoken.is_here', { name }) : t('spoken.is_away', { name }));
   }
   if (match.rematch.offered_by === seat && before.rematch.offered_by === null) {
     playSound('start');
-    announce(`${name} offers a rematch.`);
+    announce(t('spoken.offers_rematch', { name }));
   }
 }

@@ -2,6 +2,7 @@
 
 /** @import { MatchView } from '../../protocol.js' */
 /** @import { Panel } from './index.js' */
+import { t } from '../../locales/catalogue.js';
 import { request } from '../../net/socket.js';
 import { announce, notifyFailure } from '../../ui/announce.js';
 import { h } from '../../ui/dom.js';
@@ -28,7 +29,7 @@ export function endingPanel({ followed }) {
     if (offered_by === before.rematch.offered_by || next) return;
     wasDeclined = offered_by === null && before.rematch.offered_by === match.you && !isWithdrawing;
     isWithdrawing = false;
-    if (wasDeclined) announce('The rematch was declined.');
+    if (wasDeclined) announce(t('rematch.declined'));
   });
 
   /** @param {'rematch' | 'decline_rematch'} type */
@@ -41,16 +42,16 @@ export function endingPanel({ followed }) {
 
   /** @param {MatchView} match */
   function rematchControls({ you, seats, rematch }) {
-    if (rematch.next) return h('a.button', { href: `#/match/${rematch.next}` }, 'See the rematch');
+    if (rematch.next) return h('a.button', { href: `#/match/${rematch.next}` }, t('rematch.see'));
     if (you === null || seats.includes(null)) return null;
-    if (rematch.offered_by === you) return button('Withdraw offer', withdraw);
+    if (rematch.offered_by === you) return button(t('rematch.withdraw'), withdraw);
     const isAnswer = rematch.offered_by !== null;
     return [
-      button(isAnswer ? 'Accept rematch' : 'Rematch', () => send('rematch'), {
+      button(isAnswer ? t('rematch.accept') : t('rematch.offer'), () => send('rematch'), {
         look: 'primary',
         icon: 'rematch',
       }),
-      isAnswer && button('Decline', () => send('decline_rematch')),
+      isAnswer && button(t('rematch.decline'), () => send('decline_rematch')),
     ];
   }
 
@@ -58,9 +59,9 @@ export function endingPanel({ followed }) {
   function rematchNote(match) {
     const { offered_by, next } = match.rematch;
     if (next) return null;
-    if (offered_by === null) return wasDeclined ? 'The rematch was declined.' : null;
-    if (offered_by === match.you) return 'Rematch offered: the same start, with seats swapped.';
-    return `${nameOf(match, offered_by)} offers a rematch, with seats swapped.`;
+    if (offered_by === null) return wasDeclined ? t('rematch.declined') : null;
+    if (offered_by === match.you) return t('rematch.offered');
+    return t('rematch.offered_by', { name: nameOf(match, offered_by) });
   }
 
   /**
@@ -79,7 +80,7 @@ export function endingPanel({ followed }) {
       endedHere && match.you !== null && match.result.winner === match.you && cheer(),
       h(
         'section.ending',
-        { 'aria-label': 'Result', tabindex: -1, drawn },
+        { 'aria-label': t('result.label'), tabindex: -1, drawn },
         h(
           'div',
           null,
@@ -91,7 +92,8 @@ export function endingPanel({ followed }) {
           'div.row',
           null,
           rematchControls(match),
-          match.you !== null && h('a.button', { href: `#${newMatchPath(match)}` }, 'New match'),
+          match.you !== null &&
+            h('a.button', { href: `#${newMatchPath(match)}` }, t('result.new_match')),
         ),
       ),
     ];

@@ -7,6 +7,8 @@
 /** @import { Page } from '../../ui/router.js' */
 import { GAMES, rulesOf } from '../../games/index.js';
 import { replay, stepAfter } from '../../games/line.js';
+import { t } from '../../locales/catalogue.js';
+import { facts } from '../../locales/format.js';
 import { follow, play } from '../../state/matches.js';
 import { h, part } from '../../ui/dom.js';
 import { watchers } from '../../ui/icons.js';
@@ -92,7 +94,7 @@ export function createTable(id, page, signal = page.signal) {
 
   function draw() {
     const { match, problem } = followed;
-    if (!match) return problem ? deadEnd('No match to show', problem) : loading();
+    if (!match) return problem ? deadEnd(t('match.none'), problem) : loading();
     page.title = tabTitle(match);
     return h(
       'div.match',
@@ -128,7 +130,7 @@ function heading({ game, time_control, rated, presence }) {
     'div.match-title',
     null,
     h('h1', null, GAMES[game.kind].name()),
-    h('p', null, `${rulesOf(game).describeStart()} · ${terms(time_control, rated)}`),
+    h('p', null, facts(rulesOf(game).describeStart(), terms(time_control, rated))),
     watchers(presence.spectators),
   );
 }

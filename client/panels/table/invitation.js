@@ -3,6 +3,7 @@
 /** @import { MatchView } from '../../protocol.js' */
 /** @import { Panel } from './index.js' */
 import { GAMES } from '../../games/index.js';
+import { inTurn, t } from '../../locales/catalogue.js';
 import { isSecondGuest, session, setSecondGuest } from '../../net/session.js';
 import { reconnect } from '../../net/socket.js';
 import { takeSeat, wasCreatedInThisTab } from '../../state/starting.js';
@@ -23,22 +24,24 @@ function sitAsSecondGuest(id) {
 function offer(match) {
   const free = match.seats.indexOf(null);
   const order = match.rated
-    ? 'Seats are drawn at random.'
-    : `You move ${free ? 'second' : 'first'}.`;
+    ? t('invitation.seats_drawn')
+    : free
+      ? t('invitation.you_move_second')
+      : t('invitation.you_move_first');
   return h(
     'section.card.invitation',
-    { 'aria-label': 'Invitation' },
-    h('h2', null, `${nameOf(match, 1 - free)} wants to play`),
-    h('p', null, `${GAMES[match.game.kind].explanation()} ${order}`),
+    { 'aria-label': t('invitation.label') },
+    h('h2', null, t('invitation.wants_to_play', { name: nameOf(match, 1 - free) })),
+    h('p', null, inTurn(GAMES[match.game.kind].explanation(), order)),
     match.rated && !session.me?.account
-      ? h('a.button.primary', { href: '#/account' }, 'Sign in to play rated')
-      : button('Take the seat', () => takeSeat(match.match), { look: 'primary' }),
+      ? h('a.button.primary', { href: '#/account' }, t('invitation.sign_in'))
+      : button(t('invitation.take_the_seat'), () => takeSeat(match.match), { look: 'primary' }),
   );
 }
 
 /** @type {Panel} */
 export function invitationPanel({ followed: { id } }) {
-  const share = createShare('Invitation link');
+  const share = createShare(t('invitation.link'));
   return (match) => {
     if (match.status !== 'waiting') return null;
     if (match.you === null) return offer(match);
@@ -47,25 +50,20 @@ export function invitationPanel({ followed: { id } }) {
       isOtherTab &&
         h(
           'section.card.invitation',
-          { key: 'own', 'aria-label': 'Your own invitation' },
-          h('h2', null, 'This is your own invitation'),
-          h('p', null, 'To try both sides, this tab can take the other seat.'),
-          button('Join as a second guest', () => sitAsSecondGuest(id), { look: 'primary' }),
+          { key: 'own', 'aria-label': t('invitation.own_label') },
+          h('h2', null, t('invitation.own_title')),
+          h('p', null, t('invitation.own_about')),
+          button(t('invitation.second_guest'), () => sitAsSecondGuest(id), { look: 'primary' }),
         ),
       h(
         'section.card.invitation',
-        { 'aria-label': 'Invitation' },
-        h('h2', null, 'Invite a friend'),
-        h(
-          'p',
-          null,
-          'The first to accept this link plays you; anyone after that watches.',
-          !match.private && ' The match is also in the lobby while you stay here.',
-        ),
+        { 'aria-label': t('invitation.label') },
+        h('h2', null, t('invitation.title')),
+        h('p', null, inTurn(t('invitation.about'), !match.private && t('invitation.in_the_lobby'))),
         share(`/match/${id}`),
         !isOtherTab &&
           !match.rated &&
-          h('a', { href: `#/match/${id}`, target: '_blank' }, 'Try the other seat in a new tab'),
+          h('a', { href: `#/match/${id}`, target: '_blank' }, t('invitation.new_tab')),
       ),
     ];
   };

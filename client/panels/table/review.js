@@ -5,6 +5,7 @@
 /** @import { Panel } from './index.js' */
 import { GAMES, rulesOf } from '../../games/index.js';
 import { moverOf, pathOf, upTo } from '../../games/line.js';
+import { fromServer, inTurn, t } from '../../locales/catalogue.js';
 import { createAnalyst } from '../../state/analyses.js';
 import { noteRematch, retry } from '../../state/classes.js';
 import { h } from '../../ui/dom.js';
@@ -12,14 +13,15 @@ import { token } from '../../ui/icons.js';
 import { button, iconButton, link, loading, retrying } from '../../ui/parts.js';
 import { noChoiceWarning, usualLevel } from '../levels.js';
 import { nameOf } from '../players.js';
-import { reasonsFigure, turningPoint, verdictBadge, winningMarks, winStrip } from '../verdicts.js';
+import {
+  explanationOf,
+  reasonsFigure,
+  turningPoint,
+  verdictBadge,
+  winningMarks,
+  winStrip,
+} from '../verdicts.js';
 import { opposingBot } from './coach.js';
-
-/**
- * @param {MatchView} match
- * @param {number} seat
- */
-const who = (match, seat) => (seat === match.you ? 'You' : nameOf(match, seat));
 
 /** @param {MatchView} match */
 const hasReview = ({ result, seats, ply }) =>
@@ -34,7 +36,7 @@ const hasReview = ({ result, seats, ply }) =>
 function replayButton(match, ply, label) {
   const line = upTo(match, ply);
   if (moverOf(line) !== match.you)
-    return link('Play from here', pathOf('/play', line), { icon: 'bot' });
+    return link(t('review.play_from_here'), pathOf('/play', line), { icon: 'bot' });
   const setup = { ...line, seat: match.you, bot: opposingBot(match) ?? usualLevel() };
   return button(label, () => retry(match, setup), { key: 'retry', icon: 'undo' });
 }
@@ -45,11 +47,11 @@ function replayButton(match, ply, label) {
  * @param {Analysis} analysis
  */
 function noSlip(match, { winner }) {
-  const held = `${who(match, winner)} held the win from the start and never let it go.`;
-  if (match.you === null || match.you === winner) return held;
-  const why =
-    noChoiceWarning(match.game.kind, opposingBot(match)) ?? 'No move of yours could have won.';
-  return `${held} ${why} A rematch swaps the seats.`;
+  if (match.you === winner) return t('review.you_never_slipped');
+  const held = t('review.never_slipped', { name: nameOf(match, winner) });
+  if (match.you === null) return held;
+  const why = noChoiceWarning(match.game.kind, opposingBot(match)) ?? t('review.no_move_could_win');
+  return inTurn(held, why, t('review.rematch_swaps'));
 }
 
 /**
@@ -57,7 +59,7 @@ function noSlip(match, { winner }) {
  * @param {MatchView} match
  */
 function lessonOffer({ game: { kind } }) {
-  const lesson = h('a', { href: `#/learn/${kind}` }, 'Take the lesson.');
+  const lesson = h('a', { href: `#/learn/${kind}` }, t('review.take_the_lesson'));
   return h('p.hint', null, GAMES[kind].reasons.lessonPrompt(), ' ', lesson);
 }
 
@@ -109,16 +111,16 @@ export function reviewPanel(table) {
    * @param {number} ply
    * @param {ReviewedMove} move
    */
-  function judged(match, ply, { seat, verdict, reason }) {
+  function judged(match, ply, { seat, verdict, reason, sentences }) {
     const last = table.steps[ply]?.last;
     const said = last && rulesOf(match.game).describeMove(last.before, last.move);
     const played = seat === match.you ? said?.yours() : said?.by(nameOf(match, seat));
     return h(
       'div.judged',
       { 'aria-live': 'polite', 'aria-atomic': true },
-      h('p.ruling', null, token(seat), `Move ${ply}`, verdictBadge(verdict)),
+      h('p.ruling', null, token(seat), t('review.move', { ply }), verdictBadge(verdict)),
       h('p.hint', null, played),
-      h('p', null, reason),
+      h('p', null, fromServer(sentences, reason)),
     );
   }
 
@@ -146,16 +148,24 @@ export function reviewPanel(table) {
     };
     return [
       wasWinning &&
-        h('p', null, `${who(match, analysis.winner)} held the win when the match ended.`),
+        h(
+          'p',
+          null,
+          analysis.winner === match.you
+            ? t('review.you_were_winning')
+            : t('review.was_winning', { name: nameOf(match, analysis.winner) }),
+        ),
       slip ? judged(match, first, slip) : !wasWinning && h('p', null, noSlip(match, analysis)),
       h(
         'div.row',
         null,
-        button(slip ? `Show move ${ply}` : 'Step through', begin, { icon: 'eye' }),
-        slip && slip.seat === match.you && replayButton(match, first - 1, 'Try again'),
+        button(slip ? t('review.show_move', { ply: first }) : t('review.step_through'), begin, {
+          icon: 'eye',
+        }),
+        slip && slip.seat === match.you && replayButton(match, first - 1, t('review.try_again')),
         wasWinning &&
           analysis.winner === match.you &&
-          button('Play it out', () => retry(match, resumed), { icon: 'bot' }),
+          button(t('review.play_it_out'), () => retry(match, resumed), { icon: 'bot' }),
       ),
       slip && lessonOffer(match),
     ];
@@ -178,16 +188,21 @@ export function reviewPanel(table) {
         : h(
             'div.judged',
             null,
-            h('p.ruling', null, 'The start'),
-            h('p', null, analysis?.explanation),
+            h('p.ruling', null, t('review.start')),
+            h('p', null, analysis && explanationOf(analysis)),
           ),
-      h('div.row', null, replayButton(match, Math.max(0, ply - 1), 'Try again from here')),
+      h('div.row', null, replayButton(match, Math.max(0, ply - 1), t('review.try_from_here'))),
       h(
         'details',
         { open: showsNumbers, ontoggle },
-        h('summary', null, 'Why, in numbers'),
+        h('summary', null, t('review.numbers')),
         latest &&
-          h('div.working', null, move && h('p', null, latest.explanation), reasonsFigure(latest)),
+          h(
+            'div.working',
+            null,
+            move && h('p', null, explanationOf(latest)),
+            reasonsFigure(latest),
+          ),
       ),
       retrying(problem),
     ];
@@ -199,9 +214,9 @@ export function reviewPanel(table) {
    */
   function steppers(match, ply) {
     return [
-      iconButton('back', 'Review the move before', () => open(match, ply - 1), ply === 0),
-      iconButton('forward', 'Review the move after', () => open(match, ply + 1)),
-      iconButton('close', 'Back to the result', () => open(match, match.ply + 1)),
+      iconButton('back', t('review.previous'), () => open(match, ply - 1), ply === 0),
+      iconButton('forward', t('review.next'), () => open(match, ply + 1)),
+      iconButton('close', t('review.close'), () => open(match, match.ply + 1)),
     ];
   }
 
@@ -210,15 +225,17 @@ export function reviewPanel(table) {
     const { analysis, problem } = whole;
     const { cursor } = table;
     const at = cursor === null ? match.ply : Math.max(0, cursor - 1);
-    const names = [who(match, 0), who(match, 1)];
+    const names = [0, 1].map((seat) => (seat === match.you ? t('seat.you') : nameOf(match, seat)));
     return h(
       'section.card.review',
-      { 'aria-label': 'Review', tabindex: -1, class: { open: cursor !== null } },
+      { 'aria-label': t('review.title'), tabindex: -1, class: { open: cursor !== null } },
       h(
         'div.card-head',
         null,
-        h('h2', null, 'Review'),
-        link('Analyse', pathOf('/analysis', match, { at: String(at) }), { look: 'quiet' }),
+        h('h2', null, t('review.title')),
+        link(t('review.analyse'), pathOf('/analysis', match, { at: String(at) }), {
+          look: 'quiet',
+        }),
         cursor !== null && steppers(match, cursor),
       ),
       h(

@@ -1,6 +1,6 @@
 /** @import { MatchView } from '../../protocol.js' */
 /** @import { Followed } from '../../state/matches.js' */
-import { plural } from '../../locales/format.js';
+import { t } from '../../locales/catalogue.js';
 import { session } from '../../net/session.js';
 import { h, part } from '../../ui/dom.js';
 import { crown, token } from '../../ui/icons.js';
@@ -14,7 +14,7 @@ import { clockFace } from './clocks.js';
 export function seats(followed, match) {
   return h(
     'ol.seats',
-    { 'aria-label': 'Players, in order of play' },
+    { 'aria-label': t('seat.list') },
     [0, 1].map((seat) => seatCard(followed, match, seat)),
   );
 }
@@ -40,19 +40,19 @@ function seatCard(followed, match, seat) {
     h(
       'div.who',
       null,
-      player ? playerName(player, { linked: true, marked: false }) : 'Free seat',
+      player ? playerName(player, { linked: true, marked: false }) : t('seat.free'),
       hasWon && crown(),
     ),
     h(
       'div.about',
       null,
       player && playerMarks(player),
-      isAway && h('span.away', null, 'Away'),
-      match.you === seat && h('span', null, 'You'),
-      !player && !match.rated && `Moves ${seat === 0 ? 'first' : 'second'}`,
+      isAway && h('span.away', null, t('seat.away')),
+      match.you === seat && h('span', null, t('seat.you')),
+      !player && !match.rated && (seat === 0 ? t('seat.moves_first') : t('seat.moves_second')),
       player?.rating && shownRating(player.rating),
       change !== undefined && ratingChange(change),
-      match.previous && h('span.score', null, plural(wins, 'win')),
+      match.previous && h('span.score', null, t('seat.wins', { count: wins })),
     ),
     time_control && part(() => clockFace(followed, time_control, seat)),
   );

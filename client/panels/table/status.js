@@ -3,7 +3,8 @@
 /** @import { MatchView } from '../../protocol.js' */
 /** @import { Table } from './index.js' */
 import { GAMES } from '../../games/index.js';
-import { plural } from '../../locales/format.js';
+import { t } from '../../locales/catalogue.js';
+import { facts } from '../../locales/format.js';
 import { h } from '../../ui/dom.js';
 import { isMyTurn, nameOf } from '../players.js';
 import { countdownMs, nextTick } from './clocks.js';
@@ -15,12 +16,12 @@ const ABORT_WARNING_SECONDS = 25;
 export function headline(match) {
   const { result, turn, you } = match;
   if (result) {
-    if (result.winner === null) return 'Match aborted';
-    if (you === null) return `${nameOf(match, result.winner)} won`;
-    return result.winner === you ? 'You won' : 'You lost';
+    if (result.winner === null) return t('status.aborted');
+    if (you === null) return t('status.won', { name: nameOf(match, result.winner) });
+    return result.winner === you ? t('status.you_won') : t('status.you_lost');
   }
-  if (turn === null) return 'Waiting for a player';
-  return turn === you ? 'Your turn' : `${nameOf(match, turn)} to move`;
+  if (turn === null) return t('status.waiting');
+  return turn === you ? t('status.your_turn') : t('status.to_move', { name: nameOf(match, turn) });
 }
 
 /**
@@ -30,23 +31,28 @@ export function headline(match) {
 export function reason(match) {
   const { result, you } = match;
   if (!result || result.winner === null) {
-    return match.seats.includes(null) ? 'Nobody took the other seat.' : 'It was not played out.';
+    return match.seats.includes(null) ? t('result.never_started') : t('result.not_played_out');
   }
-  const who = (/** @type {number} */ seat) => (seat === you ? 'You' : nameOf(match, seat));
-  const loser = who(1 - result.winner);
-  /** @type {Record<string, string>} */
-  const reasons = {
-    last_move: `${who(result.winner)} made the last move. `,
-    resigned: `${loser} resigned.`,
-    timeout: `${loser} ran out of time.`,
-    abandoned: `${loser} left the match.`,
-  };
-  return reasons[result.reason] ?? '';
+  const seat = result.reason === 'last_move' ? result.winner : 1 - result.winner;
+  const [isYou, name] = [seat === you, nameOf(match, seat)];
+  switch (result.reason) {
+    case 'last_move':
+      return isYou ? t('result.you_moved_last') : t('result.moved_last', { name });
+    case 'resigned':
+      return isYou ? t('result.you_resigned') : t('result.resigned', { name });
+    case 'timeout':
+      return isYou ? t('result.you_timed_out') : t('result.timed_out', { name });
+    case 'abandoned':
+      return isYou ? t('result.you_left') : t('result.left', { name });
+    default:
+      return '';
+  }
 }
 
 /** @param {MatchView} match */
 export function tabTitle(match) {
-  return `${isMyTurn(match) ? '● ' : ''}${headline(match)} · ${GAMES[match.game.kind].name()}`;
+  const title = facts(headline(match), GAMES[match.game.kind].name());
+  return isMyTurn(match) ? `● ${title}` : title;
 }
 
 /**
@@ -57,11 +63,11 @@ function warning({ followed }, match) {
   const { countdown, you } = match;
   if (!countdown || match.result) return null;
   const seconds = Math.ceil(countdownMs(followed) / 1000);
-  if (countdown.reason === 'abandoned') return `Away, and loses in ${seconds} s.`;
+  if (countdown.reason === 'abandoned') return t('status.away', { seconds });
   if (seconds > ABORT_WARNING_SECONDS) return null;
   return countdown.seat === you
-    ? `Move within ${seconds} s, or the match is aborted.`
-    : `Aborted in ${seconds} s without a move.`;
+    ? t('status.move_soon', { seconds })
+    : t('status.aborted_soon', { seconds });
 }
 
 /**
@@ -70,17 +76,19 @@ function warning({ followed }, match) {
  */
 function detail({ followed, cursor }, match) {
   if (cursor !== null) {
-    return cursor === 0 ? 'Showing the start.' : `Showing move ${cursor} of ${match.ply}.`;
+    return cursor === 0
+      ? t('status.showing_start')
+      : t('status.showing_move', { ply: cursor, count: match.ply });
   }
-  if (followed.pending) return 'Sending your move…';
-  if (match.result) return `After ${plural(match.ply, 'move')}.`;
-  if (match.turn === null) return 'The match starts when both seats are taken.';
+  if (followed.pending) return t('status.sending');
+  if (match.result) return t('status.after', { count: match.ply });
+  if (match.turn === null) return t('status.starts_when_full');
   if (match.clock?.running === null) {
     const isOpening = match.ply - match.opening < 2;
-    return isOpening ? 'Clocks start once both have moved.' : 'The clocks are paused.';
+    return isOpening ? t('status.clocks_wait') : t('status.clocks_paused');
   }
-  if (match.you === null) return 'You are watching.';
-  return 'Whoever moves last wins.';
+  if (match.you === null) return t('status.watching');
+  return t('status.aim');
 }
 
 /**
@@ -93,7 +101,7 @@ export function statusLine(table, match) {
   return h(
     'div.status',
     { class: { mine: isMyTurn(match) }, staleIn: nextTick(countdownMs(table.followed), 1000) },
-    h('p.headline', null, match.result ? 'Match over' : headline(match)),
+    h('p.headline', null, match.result ? t('status.over') : headline(match)),
     h('p.detail', { class: { urgent } }, urgent ?? detail(table, match)),
   );
 }
