@@ -35,6 +35,7 @@ export async function analyse({ game, moves }) {
  * @param {(analysis: Analysis) => void} [onAnswer]
  */
 export function createAnalyst(signal, onAnswer) {
+  let asked = '';
   /** @type {AnalyseRequest | null} */
   let waitingFor = null;
   let isAsking = false;
@@ -51,21 +52,29 @@ export function createAnalyst(signal, onAnswer) {
      * @param {AnalyseRequest | null} line Null when none is wanted.
      */
     ask(line) {
-      const analysis = (line && known.get(lineKey(line))) ?? null;
-      analyst.analysis = analysis;
-      waitingFor = analysis ? null : line;
-      if (analysis || !line) Object.assign(analyst, { latest: analysis, problem: null });
-      if (analysis) onAnswer?.(analysis);
+      const key = line ? lineKey(line) : '';
+      if (key === asked) return;
+      [asked, waitingFor, analyst.analysis] = [key, line, null];
+      if (!line) Object.assign(analyst, { latest: null, problem: null });
+      takeIfKnown();
       if (!isAsking) keepAsking();
     },
   };
+
+  function takeIfKnown() {
+    const analysis = waitingFor && known.get(asked);
+    if (!analysis || signal.aborted) return;
+    waitingFor = null;
+    Object.assign(analyst, { analysis, latest: analysis, problem: null });
+    onAnswer?.(analysis);
+  }
 
   async function keepAsking() {
     isAsking = true;
     while (waitingFor && !signal.aborted) {
       try {
         await analyse(waitingFor);
-        if (waitingFor && !signal.aborted) analyst.ask(waitingFor);
+        takeIfKnown();
         redraw();
       } catch (error) {
         if (waitingFor) Object.assign(analyst, { latest: null, problem: messageOf(error) });

@@ -96,12 +96,8 @@ export function rules(game) {
       paint === 1 ? `${start}` : `${start}–${end(start)}`,
     describeStart: () => t('paint_chain.start', { count: beads, paint }),
     describeMove(/** @type {Ring} */ { ring }, /** @type {Paint} */ { start }) {
-      const [count, first, last, pieces] = [
-        paint,
-        start,
-        end(start),
-        piecesLeft(game, ring, start),
-      ];
+      const [count, first, last] = [paint, start, end(start)];
+      const pieces = piecesLeft(game, ring, start);
       if (pieces.length === 0) {
         return {
           chosen: () => t('paint_chain.fill.chosen', { count, first, last }),
