@@ -17,3 +17,11 @@ export const FIRST_KIND = KINDS[0];
 export function rulesOf(game) {
   return GAMES[game.kind].rules(game);
 }
+
+/**
+ * Whether something is of a game on this list. A newer server may have others.
+ * @param {{ kind: string } | { game: { kind: string } }} entry
+ */
+export function isKnown(entry) {
+  return ('game' in entry ? entry.game : entry).kind in GAMES;
+}

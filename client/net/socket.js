@@ -41,10 +41,8 @@ const BUILD = import.meta.url.split('/').at(-3);
 
 /** @type {Map<number, { body: Request, resolve(reply: Message): void, reject(error: Error): void }>} */
 const unanswered = new Map();
-/** @type {Set<(message: Message) => void>} */
-const listeners = new Set();
-/** @type {Set<(isNewSocket: boolean) => void>} */
-const refreshers = new Set();
+/** A listener that throws is reported, and stops neither the others nor a reply. */
+const events = new EventTarget();
 
 /** @type {WebSocket | null} */
 let socket = null;
@@ -89,8 +87,11 @@ export function tell(body) {
  * @param {AbortSignal} [signal]
  */
 export function listen(listener, signal) {
-  listeners.add(listener);
-  signal?.addEventListener('abort', () => listeners.delete(listener));
+  events.addEventListener(
+    'message',
+    (event) => listener(/** @type {MessageEvent} */ (event).data),
+    { signal },
+  );
 }
 
 /**
@@ -100,8 +101,8 @@ export function listen(listener, signal) {
  * @param {AbortSignal} signal
  */
 export function keepFresh(refresh, signal) {
-  refreshers.add(refresh);
-  signal.addEventListener('abort', () => refreshers.delete(refresh));
+  events.addEventListener('connected', () => refresh(true), { signal });
+  events.addEventListener('woken', () => refresh(false), { signal });
   if (isWelcomed) refresh(true);
 }
 
@@ -163,7 +164,7 @@ function wake() {
   if (!socket) reconnect();
   if (!isWelcomed) return;
   ping();
-  for (const refresh of refreshers) refresh(false);
+  events.dispatchEvent(new Event('woken'));
 }
 
 function ping() {
@@ -193,7 +194,7 @@ function receive(message) {
   askedAt = null;
   if (message.type === 'error' && !isWelcomed) return turnedAway(message);
   if (message.type === 'welcome') welcomed(message);
-  for (const listener of listeners) listener(message);
+  events.dispatchEvent(new MessageEvent('message', { data: message }));
   if (typeof message.ref === 'number') answer(message.ref, message);
   if (message.type === 'signed_out') forgetPlayer();
   redraw();
@@ -233,7 +234,7 @@ function welcomed(welcome) {
   session.trouble = null;
   for (const ref of unanswered.keys()) transmit(ref);
   if (welcome.build !== BUILD && mayReloadFor(welcome.build)) location.reload();
-  for (const refresh of refreshers) refresh(true);
+  events.dispatchEvent(new Event('connected'));
 }
 
 /**

@@ -1,6 +1,7 @@
 // Follows the best live match, and moves on when it ends.
 
 /** @import { View } from '../ui/router.js' */
+import { isKnown } from '../games/index.js';
 import { t } from '../locales/catalogue.js';
 import { listen } from '../net/socket.js';
 import { deadEnd } from '../panels/dead-end.js';
@@ -29,7 +30,7 @@ export default function channel(page) {
   }
 
   function choose() {
-    const live = lobby.latest?.live ?? [];
+    const live = lobby.latest?.live.filter(isKnown) ?? [];
     const match = showing?.followed.match;
     if (match?.rematch.next) return tuneTo(match.rematch.next);
     if (match?.status === 'playing' && match.presence.seats.every(Boolean))

@@ -1,6 +1,6 @@
 /** @import { Kind, MatchView } from '../protocol.js' */
 /** @import { View } from '../ui/router.js' */
-import { FIRST_KIND, GAMES, KINDS } from '../games/index.js';
+import { FIRST_KIND, GAMES, isKnown, KINDS } from '../games/index.js';
 import { t } from '../locales/catalogue.js';
 import { keepFresh, listen, tell } from '../net/socket.js';
 import { openCustomMatch } from '../panels/custom-match.js';
@@ -63,7 +63,8 @@ export default function home(page) {
   keepFresh(askForMine, page.signal);
   listen((message) => {
     if (message.type !== 'matches' || 'ref' in message) return;
-    mine = [...message.matches.filter(isMyTurn), ...message.matches.filter((m) => !isMyTurn(m))];
+    const known = message.matches.filter(isKnown);
+    mine = [...known.filter(isMyTurn), ...known.filter((match) => !isMyTurn(match))];
   }, page.signal);
   followLobby(page.signal);
 
@@ -71,6 +72,7 @@ export default function home(page) {
     const due = mine.filter(isMyTurn).length;
     page.title = due > 0 ? `● ${t('home.due_title', { count: due })}` : '';
     const { latest } = lobby;
+    const live = latest?.live.filter(isKnown);
     return [
       h(
         'div.hero',
@@ -98,8 +100,8 @@ export default function home(page) {
           t('watch.live'),
           h('a.button.quiet', { href: '#/watch' }, t('home.watch_all')),
           !latest && loading(),
-          latest?.live.length === 0 && empty(t('watch.nobody'), exhibitionButton()),
-          latest && wall(latest.live.slice(0, LIVE_SHOWN)),
+          live?.length === 0 && empty(t('watch.nobody'), exhibitionButton()),
+          live && wall(live.slice(0, LIVE_SHOWN)),
         ),
       ),
     ];

@@ -1,4 +1,5 @@
 /** @import { View } from '../ui/router.js' */
+import { isKnown } from '../games/index.js';
 import { t } from '../locales/catalogue.js';
 import { exhibitionButton } from '../panels/exhibition.js';
 import { createHistory, publicPages } from '../panels/history.js';
@@ -14,7 +15,7 @@ export default function watch(page) {
   followLobby(page.signal);
   const finished = createHistory(publicPages({ limit: '10' }));
   return () => {
-    const live = lobby.latest?.live;
+    const live = lobby.latest?.live.filter(isKnown);
     return [
       pageHead(
         t('watch.title'),

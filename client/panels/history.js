@@ -1,7 +1,7 @@
 // A list of finished matches that grows a page at a time.
 
 /** @import { MatchPage, MatchView } from '../protocol.js' */
-import { GAMES, rulesOf } from '../games/index.js';
+import { GAMES, isKnown, rulesOf } from '../games/index.js';
 import { t } from '../locales/catalogue.js';
 import { day, facts } from '../locales/format.js';
 import { api } from '../net/api.js';
@@ -45,7 +45,7 @@ export function createHistory(load, player) {
     problem = null;
     try {
       const page = await load(cursor);
-      matches.push(...page.matches.filter(({ seats }) => !seats.includes(null)));
+      matches.push(...page.matches.filter(isKnown).filter(({ seats }) => !seats.includes(null)));
       cursor = page.next;
     } catch (error) {
       problem = messageOf(error);
@@ -80,7 +80,6 @@ function historyRow(match, player) {
   const { game, seats } = match;
   const winner = match.result?.winner ?? null;
   const own = seats.findIndex((seat) => player !== undefined && seat?.id === player);
-
   const change = match.rating_changes?.[own];
   return h(
     'li',

@@ -3,7 +3,7 @@
 /** @import { Kind, Lobby, MatchView, SeekPool, TimeControl } from '../protocol.js' */
 /** @import { Wish } from '../state/lobby.js' */
 /** @import { Child } from '../ui/dom.js' */
-import { GAMES, rulesOf } from '../games/index.js';
+import { GAMES, isKnown, rulesOf } from '../games/index.js';
 import { t } from '../locales/catalogue.js';
 import { facts } from '../locales/format.js';
 import { session } from '../net/session.js';
@@ -151,8 +151,8 @@ function openSeek(pool) {
 /** @param {Lobby} lobby */
 export function openList({ open, seeks }) {
   const rows = [
-    ...seeks.filter((pool) => othersIn(pool) > 0).map(openSeek),
-    ...open.map(openMatch),
+    ...seeks.filter((pool) => isKnown(pool) && othersIn(pool) > 0).map(openSeek),
+    ...open.filter(isKnown).map(openMatch),
   ];
   if (rows.length === 0) return empty(t('pairing.none_open'));
   return h('ul.card.rows', null, rows);

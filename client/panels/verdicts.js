@@ -18,6 +18,7 @@ const VERDICTS = {
 
 /** @param {Verdict} verdict */
 export function verdictBadge(verdict) {
+  if (!(verdict in VERDICTS)) return null;
   const [words, name] = VERDICTS[verdict];
   return h('span.verdict', { class: verdict }, icon(name), words());
 }

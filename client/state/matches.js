@@ -23,8 +23,10 @@ const KEPT_CHAT_LINES = 200;
  * @property {number} countdownAt Likewise for the countdown.
  * @property {ChatLine[]} chat
  * @property {{ state: MessageOf<'state'>, at: number } | null} held A bot's move, not yet shown.
- * @property {Set<(match: MatchView, before: MatchView | null) => void>} observers
+ * @property {Set<Observer>} observers
  */
+
+/** @typedef {(match: MatchView, before: MatchView | null) => void} Observer */
 
 /** @type {Map<string, Followed>} */
 const following = new Map();

@@ -1,6 +1,7 @@
 // The teacher's page: the link to hand out, and every pupil's latest match, live.
 
 /** @import { Pupil } from '../../state/pupils.js' */
+import { isKnown } from '../../games/index.js';
 import { endOf, moverOf } from '../../games/line.js';
 import { t } from '../../locales/catalogue.js';
 import { facts } from '../../locales/format.js';
@@ -77,7 +78,7 @@ export default classPage((page, lesson) => {
   const start = picture({ game: line.game, position: endOf(line).position });
 
   return () => {
-    const pupils = [...register.pupils];
+    const pupils = [...register.pupils].filter(([, { match }]) => isKnown(match));
     const matches = pupils.map(([, pupil]) => pupil.match);
     const won = matches.filter((match) => match.result?.winner === pupilSeat(match)).length;
     const playing = matches.filter(({ result }) => !result).length;

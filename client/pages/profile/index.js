@@ -1,7 +1,7 @@
 /** @import { GameRating, Profile } from '../../protocol.js' */
 /** @import { MessageOf } from '../../net/socket.js' */
 /** @import { View } from '../../ui/router.js' */
-import { GAMES } from '../../games/index.js';
+import { GAMES, isKnown } from '../../games/index.js';
 import { t } from '../../locales/catalogue.js';
 import { day, isolated } from '../../locales/format.js';
 import { api } from '../../net/api.js';
@@ -33,7 +33,7 @@ async function load(id) {
     isMine ? ownPages : publicPages({ player: profile.player.id }),
     profile.player.id,
   );
-  return { ...profile, isMine, history, cards: profile.ratings.map(ratingCard) };
+  return { ...profile, isMine, history, cards: profile.ratings.filter(isKnown).map(ratingCard) };
 }
 
 /** @param {GameRating} gameRating */

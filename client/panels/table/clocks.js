@@ -3,6 +3,7 @@
 
 /** @import { TimeControl } from '../../protocol.js' */
 /** @import { Followed } from '../../state/matches.js' */
+/** @import { Table } from './index.js' */
 import { t } from '../../locales/catalogue.js';
 import { announce } from '../../ui/announce.js';
 import { h } from '../../ui/dom.js';
@@ -43,10 +44,9 @@ export function nextTick(leftMs, unitMs) {
 
 /**
  * Warns the player each time their clock runs low.
- * @param {Followed} followed
- * @param {AbortSignal} signal
+ * @param {Table} table
  */
-export function warnOfLowTime(followed, signal) {
+export function warnOfLowTime({ followed, observers, signal }) {
   let timer = 0;
   let hasWarned = false;
 
@@ -57,7 +57,7 @@ export function warnOfLowTime(followed, signal) {
     announce(t('spoken.low_time', { count: Math.ceil(leftMs / 1000) }));
   }
 
-  followed.observers.add(({ time_control, clock, you }) => {
+  observers.push(({ time_control, clock, you }) => {
     clearTimeout(timer);
     if (!time_control || you === null || clock?.running !== you) return;
     const [left, low] = [remaining(followed, you), lowTime(time_control)];

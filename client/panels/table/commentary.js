@@ -14,7 +14,7 @@ const spokenHeadline = (match) => t('spoken.headline', { headline: headline(matc
 
 /** @param {Table} table */
 export function commentate(table) {
-  table.followed.observers.add((match, before) => {
+  table.observers.push((match, before) => {
     if (!before) {
       if (match.status === 'playing' && match.you !== null && match.ply < 2) playSound('start');
       announce(spokenHeadline(match));

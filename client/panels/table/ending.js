@@ -17,12 +17,12 @@ function newMatchPath({ game, seats }) {
 }
 
 /** @type {Panel} */
-export function endingPanel({ followed }) {
+export function endingPanel({ followed, observers }) {
   let wasDeclined = false;
   let isWithdrawing = false;
   let endedHere = false;
 
-  followed.observers.add((match, before) => {
+  observers.push((match, before) => {
     if (!before) return;
     endedHere ||= !before.result;
     const { offered_by, next } = match.rematch;

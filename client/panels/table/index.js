@@ -2,10 +2,10 @@
 
 /** @import { MatchView } from '../../protocol.js' */
 /** @import { Scene, Step } from '../../games/interface.js' */
-/** @import { Followed } from '../../state/matches.js' */
+/** @import { Followed, Observer } from '../../state/matches.js' */
 /** @import { Child } from '../../ui/dom.js' */
 /** @import { Page } from '../../ui/router.js' */
-import { GAMES, rulesOf } from '../../games/index.js';
+import { GAMES, isKnown, rulesOf } from '../../games/index.js';
 import { replay, stepAfter } from '../../games/line.js';
 import { t } from '../../locales/catalogue.js';
 import { facts } from '../../locales/format.js';
@@ -37,7 +37,7 @@ import { statusLine, tabTitle } from './status.js';
  * @property {number | null} cursor The number of moves shown, or null to stay with the match.
  * @property {(cursor: number | null) => void} setCursor
  * @property {(ply: number) => void} goTo Like `setCursor`, but a live match's end is null.
- * @property {((match: MatchView) => void)[]} observers Called when the match or the cursor changes.
+ * @property {Observer[]} observers Also called when the cursor moves, with the match twice.
  *   This is where a panel asks for what it will draw.
  * @property {((scene: Scene, match: MatchView) => Partial<Scene> | null)[]} overlays Each may add
  *   to what the board shows.
@@ -67,7 +67,7 @@ export function createTable(id, page, signal = page.signal) {
     cursor: null,
     setCursor(cursor) {
       table.cursor = cursor;
-      if (followed.match) changed(followed.match);
+      if (followed.match) changed(followed.match, followed.match);
     },
     goTo(ply) {
       // A finished match has no live end to return to, and its last move is reviewed too.
@@ -78,10 +78,11 @@ export function createTable(id, page, signal = page.signal) {
     overlays: [],
   };
 
-  /** @param {MatchView} match */
-  function changed(match) {
+  /** @type {Observer} */
+  function changed(match, before) {
+    if (!isKnown(match)) return;
     table.steps = replay(match, table.steps);
-    for (const observer of table.observers) observer(match);
+    for (const observer of table.observers) observer(match, before);
   }
 
   followed.observers.add(changed);
@@ -90,11 +91,12 @@ export function createTable(id, page, signal = page.signal) {
   const ending = endingPanel(table);
   const panels = SIDE_PANELS.map((panel) => panel(table));
   commentate(table);
-  warnOfLowTime(followed, signal);
+  warnOfLowTime(table);
 
   function draw() {
     const { match, problem } = followed;
     if (!match) return problem ? deadEnd(t('match.none'), problem) : loading();
+    if (!isKnown(match)) return deadEnd(t('match.none'), t('match.unknown_game'));
     page.title = tabTitle(match);
     return h(
       'div.match',

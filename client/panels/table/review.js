@@ -68,9 +68,9 @@ export function reviewPanel(table) {
   const whole = createAnalyst(table.signal);
   const shown = createAnalyst(table.signal);
   let showsNumbers = false;
-  table.followed.observers.add((match, before) => before || noteRematch(match));
 
-  table.observers.push((match) => {
+  table.observers.push((match, before) => {
+    if (!before) noteRematch(match);
     if (!hasReview(match)) return;
     whole.ask(match);
     shown.ask(table.cursor === null ? null : upTo(match, Math.max(0, table.cursor - 1)));

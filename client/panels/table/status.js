@@ -64,7 +64,7 @@ function warning({ followed }, match) {
   if (!countdown || match.result) return null;
   const seconds = Math.ceil(countdownMs(followed) / 1000);
   if (countdown.reason === 'abandoned') return t('status.away', { seconds });
-  if (seconds > ABORT_WARNING_SECONDS) return null;
+  if (countdown.reason !== 'aborted' || seconds > ABORT_WARNING_SECONDS) return null;
   return countdown.seat === you
     ? t('status.move_soon', { seconds })
     : t('status.aborted_soon', { seconds });
