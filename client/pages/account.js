@@ -8,7 +8,7 @@ import { t } from '../locales/catalogue.js';
 import { isolated } from '../locales/format.js';
 import { isSecondGuest, saveToken, session, setSecondGuest } from '../net/session.js';
 import { reconnect, request } from '../net/socket.js';
-import { playerName } from '../panels/players.js';
+import { nameOf, playerName } from '../panels/players.js';
 import { notify, notifyFailure } from '../ui/announce.js';
 import { h } from '../ui/dom.js';
 import { createForm, field } from '../ui/forms.js';
@@ -54,8 +54,9 @@ function passwordField(label, age) {
 
 function guestCards() {
   const rename = createForm(async (read) => {
-    await request({ type: 'rename', name: read('name') });
-    notify(t('account.renamed', { name: isolated(session.me?.name ?? '') }));
+    /** @type {MessageOf<'welcome'>} */
+    const { player } = await request({ type: 'rename', name: read('name') });
+    notify(t('account.renamed', { name: isolated(nameOf(player)) }));
   });
   const register = createForm(async (read) => {
     await request({ type: 'register', name: read('name'), password: read('new') });
@@ -77,7 +78,7 @@ function guestCards() {
     accountCard(
       t('account.rename.title'),
       t('account.rename.about'),
-      rename(t('account.rename.submit'), nameField('nickname', me.name)),
+      rename(t('account.rename.submit'), nameField('nickname', nameOf(me))),
     ),
     accountCard(
       t('account.register.title'),

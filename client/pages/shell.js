@@ -4,6 +4,7 @@ import { t } from '../locales/catalogue.js';
 import { facts } from '../locales/format.js';
 import { isSecondGuest, session } from '../net/session.js';
 import { seekBar } from '../panels/pairing.js';
+import { nameOf } from '../panels/players.js';
 import { liveRegions } from '../ui/announce.js';
 import { dialog } from '../ui/dialog.js';
 import { h } from '../ui/dom.js';
@@ -74,7 +75,7 @@ function playerLink() {
     'a.button.quiet.me',
     { href: '#/account', title: t('shell.account') },
     icon(isSecondGuest() ? 'people' : 'person'),
-    h('bdi', null, session.me?.name ?? t('shell.guest')),
+    h('bdi', null, session.me ? nameOf(session.me) : t('shell.guest')),
   );
 }
 

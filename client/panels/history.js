@@ -11,7 +11,7 @@ import { button, empty, loading } from '../ui/parts.js';
 import { playerName, ratingChange, terms } from './players.js';
 
 /**
- * Pages of the public list of finished matches.
+ * Pages of the public list of matches that were played, the last to end first.
  * @param {Record<string, string>} filters
  * @returns {(cursor: string | null) => Promise<MatchPage>}
  */
@@ -19,6 +19,8 @@ export function publicPages(filters) {
   return (cursor) => {
     const query = new URLSearchParams({
       status: 'finished',
+      order: 'ended',
+      started: 'true',
       ...filters,
       ...(cursor && { cursor }),
     });
@@ -45,7 +47,7 @@ export function createHistory(load, player) {
     problem = null;
     try {
       const page = await load(cursor);
-      matches.push(...page.matches.filter(isKnown).filter(({ seats }) => !seats.includes(null)));
+      matches.push(...page.matches.filter(isKnown));
       cursor = page.next;
     } catch (error) {
       problem = messageOf(error);
@@ -108,7 +110,7 @@ function historyRow(match, player) {
           ),
         ),
       ),
-      h('span.hint.date', null, day(match.created_at)),
+      h('span.hint.date', null, day(match.ended_at ?? match.created_at)),
     ),
   );
 }

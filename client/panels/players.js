@@ -1,9 +1,26 @@
 // How players, and what they play, are named everywhere.
 
-/** @import { MatchView, Seated, ShownRating, TimeControl } from '../protocol.js' */
-import { t } from '../locales/catalogue.js';
+/** @import { Level, MatchView, Seated, ShownRating, TimeControl } from '../protocol.js' */
+import { fromServer, t } from '../locales/catalogue.js';
 import { facts, isolated } from '../locales/format.js';
 import { h } from '../ui/dom.js';
+
+/** @type {Record<Level, () => string>} */
+const BOT_NAMES = {
+  easy: () => t('name.bot.easy'),
+  medium: () => t('name.bot.medium'),
+  hard: () => t('name.bot.hard'),
+  perfect: () => t('name.bot.perfect'),
+};
+
+/**
+ * A player's name. One that the server made up is in the reader's language.
+ * @param {Seated} player
+ */
+export function nameOf({ name, stock_name, bot }) {
+  if (bot && bot in BOT_NAMES) return BOT_NAMES[bot]();
+  return fromServer(stock_name && [stock_name], name);
+}
 
 /**
  * What sets a player apart from an account. Guests may take any name, so this stands outside what
@@ -25,7 +42,7 @@ export function playerMarks({ bot, account, engine }) {
  *   to its profile. Turn `marked` off only to put the marks nearby.
  */
 export function playerName(player, { linked = false, marked = true } = {}) {
-  const name = h('bdi', null, player.name);
+  const name = h('bdi', null, nameOf(player));
   return h(
     'span.player',
     null,
@@ -39,8 +56,9 @@ export function playerName(player, { linked = false, marked = true } = {}) {
  * @param {MatchView} match
  * @param {number} seat
  */
-export function nameOf(match, seat) {
-  return isolated(match.seats[seat]?.name ?? t('seat.nobody'));
+export function nameAt(match, seat) {
+  const player = match.seats[seat];
+  return isolated(player ? nameOf(player) : t('seat.nobody'));
 }
 
 /** @param {ShownRating} rating */
@@ -82,9 +100,4 @@ export function terms(clock, rated) {
 /** @param {number} seat */
 export function seatName(seat) {
   return seat === 0 ? t('seat.first_player') : t('seat.second_player');
-}
-
-/** @param {MatchView} match */
-export function isMyTurn({ turn, you }) {
-  return turn !== null && turn === you;
 }

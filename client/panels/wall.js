@@ -4,10 +4,11 @@
 import { GAMES } from '../games/index.js';
 import { t } from '../locales/catalogue.js';
 import { facts } from '../locales/format.js';
+import { isMyTurn } from '../state/matches.js';
 import { h } from '../ui/dom.js';
 import { crown, token, watchers } from '../ui/icons.js';
 import { picture } from './board.js';
-import { isMyTurn, playerName, shownRating, terms } from './players.js';
+import { playerName, shownRating, terms } from './players.js';
 
 /** @param {MatchView[]} matches */
 export function wall(matches) {

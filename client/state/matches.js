@@ -31,6 +31,11 @@ const KEPT_CHAT_LINES = 200;
 /** @type {Map<string, Followed>} */
 const following = new Map();
 
+/** @param {MatchView} match */
+export function isMyTurn({ turn, you }) {
+  return turn !== null && turn === you;
+}
+
 /**
  * Follows a match until `signal` is aborted.
  * @param {string} id
@@ -69,6 +74,7 @@ async function refresh(followed) {
     else tell({ type: 'unwatch', match: followed.id });
   } catch (error) {
     followed.problem = messageOf(error);
+    if (isRefusal(error, 'damaged_match')) followed.match = null;
     if (isRefusal(error, 'rate_limited')) {
       setTimeout(() => following.has(followed.id) && refresh(followed), 2000);
     }

@@ -34,7 +34,7 @@ export default classPage((page, { group, line, seat, bot }) => {
   return () => {
     const { me } = session;
 
-    const value = /^Guest \d+$/.test(me?.name ?? '') ? '' : me?.name;
+    const value = me?.stock_name ? '' : me?.name;
     const name = field(t('class.your_name'), {
       name: 'name',
       value,

@@ -9,7 +9,7 @@ import { session } from '../../net/session.js';
 import { request } from '../../net/socket.js';
 import { deadEnd } from '../../panels/dead-end.js';
 import { createHistory, publicPages } from '../../panels/history.js';
-import { playerName, shownRating } from '../../panels/players.js';
+import { nameOf, playerName, shownRating } from '../../panels/players.js';
 import { h } from '../../ui/dom.js';
 import { awaited, pageHead, section } from '../../ui/parts.js';
 import { createRatingChart } from './rating-chart.js';
@@ -20,7 +20,7 @@ import { createRatingChart } from './rating-chart.js';
  * @returns {Promise<MessageOf<'matches'>>}
  */
 function ownPages(cursor) {
-  return request({ type: 'my_matches', finished: true, cursor });
+  return request({ type: 'my_matches', finished: true, order: 'ended', started: true, cursor });
 }
 
 /** @param {string} id */
@@ -58,7 +58,7 @@ export default function profile(page) {
   return () =>
     loaded(
       ({ player, created_at, isMine, cards, history }) => {
-        page.title = isolated(player.name);
+        page.title = isolated(nameOf(player));
         return [
           pageHead(
             playerName(player),

@@ -12,7 +12,7 @@ import { card, retrying } from '../../ui/parts.js';
 import { perTab } from '../../ui/storage.js';
 import { createHints } from '../hints.js';
 import { noChoiceWarning } from '../levels.js';
-import { nameOf } from '../players.js';
+import { nameAt } from '../players.js';
 import { tally, winningMarks, winStrip } from '../verdicts.js';
 
 /**
@@ -75,7 +75,7 @@ export function verdictPanel(table) {
   /** @param {MatchView} match */
   function verdict(match) {
     const { latest, problem } = shown();
-    const names = [nameOf(match, 0), nameOf(match, 1)];
+    const names = [nameAt(match, 0), nameAt(match, 1)];
     const review = whole.latest?.review ?? [];
     return [
       latest &&
@@ -86,12 +86,12 @@ export function verdictPanel(table) {
             'p.ruling',
             null,
             token(latest.winner),
-            h('span', null, t('coach.holds_the_win', { name: nameOf(match, latest.winner) })),
+            h('span', null, t('coach.holds_the_win', { name: nameAt(match, latest.winner) })),
           ),
           h(
             'p.hint',
             null,
-            inTurn(t('verdict.to_move', { name: nameOf(match, latest.turn ?? 0) }), tally(latest)),
+            inTurn(t('verdict.to_move', { name: nameAt(match, latest.turn ?? 0) }), tally(latest)),
           ),
         ),
       winStrip(review, { names, shown: table.cursor, goTo: table.goTo }),

@@ -4,9 +4,10 @@
 /** @import { Table } from './index.js' */
 import { rulesOf } from '../../games/index.js';
 import { inTurn, t } from '../../locales/catalogue.js';
+import { isMyTurn } from '../../state/matches.js';
 import { announce } from '../../ui/announce.js';
 import { playSound } from '../../ui/sound.js';
-import { isMyTurn, nameOf } from '../players.js';
+import { nameAt } from '../players.js';
 import { headline, reason } from './status.js';
 
 /** @param {MatchView} match */
@@ -44,7 +45,7 @@ function announceMove({ steps }, match) {
   const last = steps.at(-1)?.last;
   if (!last) return;
   const said = rulesOf(match.game).describeMove(last.before, last.move);
-  announce(last.seat === match.you ? said.yours() : said.by(nameOf(match, last.seat)));
+  announce(last.seat === match.you ? said.yours() : said.by(nameAt(match, last.seat)));
 }
 
 /**
@@ -53,7 +54,7 @@ function announceMove({ steps }, match) {
  * @param {number} seat
  */
 function announceOpponent(match, before, seat) {
-  const name = nameOf(match, seat);
+  const name = nameAt(match, seat);
   const isHere = match.presence.seats[seat];
   if (before.status === 'playing' && isHere !== before.presence.seats[seat]) {
     announce(isHere ? t('spoken.is_here', { name }) : t('spoken.is_away', { name }));

@@ -7,7 +7,7 @@ import { request } from '../../net/socket.js';
 import { announce, notifyFailure } from '../../ui/announce.js';
 import { h } from '../../ui/dom.js';
 import { button, cheer } from '../../ui/parts.js';
-import { nameOf } from '../players.js';
+import { nameAt } from '../players.js';
 import { headline, reason } from './status.js';
 
 /** @param {MatchView} match */
@@ -61,7 +61,7 @@ export function endingPanel({ followed, observers }) {
     if (next) return null;
     if (offered_by === null) return wasDeclined ? t('rematch.declined') : null;
     if (offered_by === match.you) return t('rematch.offered');
-    return t('rematch.offered_by', { name: nameOf(match, offered_by) });
+    return t('rematch.offered_by', { name: nameAt(match, offered_by) });
   }
 
   /**

@@ -9,7 +9,7 @@ import { reconnect } from '../../net/socket.js';
 import { takeSeat, wasCreatedInThisTab } from '../../state/starting.js';
 import { h } from '../../ui/dom.js';
 import { button } from '../../ui/parts.js';
-import { nameOf } from '../players.js';
+import { nameAt } from '../players.js';
 import { createShare } from '../share.js';
 
 /** @param {string} id */
@@ -31,7 +31,7 @@ function offer(match) {
   return h(
     'section.card.invitation',
     { 'aria-label': t('invitation.label') },
-    h('h2', null, t('invitation.wants_to_play', { name: nameOf(match, 1 - free) })),
+    h('h2', null, t('invitation.wants_to_play', { name: nameAt(match, 1 - free) })),
     h('p', null, inTurn(GAMES[match.game.kind].explanation(), order)),
     match.rated && !session.me?.account
       ? h('a.button.primary', { href: '#/account' }, t('invitation.sign_in'))

@@ -12,7 +12,7 @@ import { h } from '../../ui/dom.js';
 import { token } from '../../ui/icons.js';
 import { button, iconButton, link, loading, retrying } from '../../ui/parts.js';
 import { noChoiceWarning, usualLevel } from '../levels.js';
-import { nameOf } from '../players.js';
+import { nameAt } from '../players.js';
 import {
   explanationOf,
   reasonsFigure,
@@ -48,7 +48,7 @@ function replayButton(match, ply, label) {
  */
 function noSlip(match, { winner }) {
   if (match.you === winner) return t('review.you_never_slipped');
-  const held = t('review.never_slipped', { name: nameOf(match, winner) });
+  const held = t('review.never_slipped', { name: nameAt(match, winner) });
   if (match.you === null) return held;
   const why = noChoiceWarning(match.game.kind, opposingBot(match)) ?? t('review.no_move_could_win');
   return inTurn(held, why, t('review.rematch_swaps'));
@@ -114,7 +114,7 @@ export function reviewPanel(table) {
   function judged(match, ply, { seat, verdict, reason, sentences }) {
     const last = table.steps[ply]?.last;
     const said = last && rulesOf(match.game).describeMove(last.before, last.move);
-    const played = seat === match.you ? said?.yours() : said?.by(nameOf(match, seat));
+    const played = seat === match.you ? said?.yours() : said?.by(nameAt(match, seat));
     return h(
       'div.judged',
       { 'aria-live': 'polite', 'aria-atomic': true },
@@ -153,7 +153,7 @@ export function reviewPanel(table) {
           null,
           analysis.winner === match.you
             ? t('review.you_were_winning')
-            : t('review.was_winning', { name: nameOf(match, analysis.winner) }),
+            : t('review.was_winning', { name: nameAt(match, analysis.winner) }),
         ),
       slip ? judged(match, first, slip) : !wasWinning && h('p', null, noSlip(match, analysis)),
       h(
@@ -225,7 +225,7 @@ export function reviewPanel(table) {
     const { analysis, problem } = whole;
     const { cursor } = table;
     const at = cursor === null ? match.ply : Math.max(0, cursor - 1);
-    const names = [0, 1].map((seat) => (seat === match.you ? t('seat.you') : nameOf(match, seat)));
+    const names = [0, 1].map((seat) => (seat === match.you ? t('seat.you') : nameAt(match, seat)));
     return h(
       'section.card.review',
       { 'aria-label': t('review.title'), tabindex: -1, class: { open: cursor !== null } },

@@ -5,8 +5,9 @@
 import { GAMES } from '../../games/index.js';
 import { t } from '../../locales/catalogue.js';
 import { facts } from '../../locales/format.js';
+import { isMyTurn } from '../../state/matches.js';
 import { h } from '../../ui/dom.js';
-import { isMyTurn, nameOf } from '../players.js';
+import { nameAt } from '../players.js';
 import { countdownMs, nextTick } from './clocks.js';
 
 /** A countdown to an abort starts with every timed match; it is news only near its end. */
@@ -17,11 +18,11 @@ export function headline(match) {
   const { result, turn, you } = match;
   if (result) {
     if (result.winner === null) return t('status.aborted');
-    if (you === null) return t('status.won', { name: nameOf(match, result.winner) });
+    if (you === null) return t('status.won', { name: nameAt(match, result.winner) });
     return result.winner === you ? t('status.you_won') : t('status.you_lost');
   }
   if (turn === null) return t('status.waiting');
-  return turn === you ? t('status.your_turn') : t('status.to_move', { name: nameOf(match, turn) });
+  return turn === you ? t('status.your_turn') : t('status.to_move', { name: nameAt(match, turn) });
 }
 
 /**
@@ -34,7 +35,7 @@ export function reason(match) {
     return match.seats.includes(null) ? t('result.never_started') : t('result.not_played_out');
   }
   const seat = result.reason === 'last_move' ? result.winner : 1 - result.winner;
-  const [isYou, name] = [seat === you, nameOf(match, seat)];
+  const [isYou, name] = [seat === you, nameAt(match, seat)];
   switch (result.reason) {
     case 'last_move':
       return isYou ? t('result.you_moved_last') : t('result.moved_last', { name });

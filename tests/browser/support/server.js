@@ -10,10 +10,10 @@ const BINARY = process.env.LASTMOVE_BIN ?? 'target/debug/lastmove';
 /** Starts the real binary on a free loopback port, with a database of its own. */
 export async function startServer(flags = []) {
   const folder = await mkdtemp(join(tmpdir(), 'lastmove-'));
+  const database = join(folder, 'test.db');
   let child;
 
   async function start(port) {
-    const database = join(folder, 'test.db');
     const args = ['serve', '--listen', `127.0.0.1:${port}`, '--database', database, ...flags];
     child = spawn(BINARY, args, { stdio: ['ignore', 'pipe', 'pipe'] });
     let log = '';
@@ -35,6 +35,7 @@ export async function startServer(flags = []) {
   const url = await start(0);
   return {
     url,
+    database,
     stop,
     restart: () => start(new URL(url).port),
     async remove() {
