@@ -78,6 +78,9 @@ pub async fn upgrade(db: &Db, from: i64, to: i64) -> Result<()> {
         if version == 2 && has_first_release(db).await? {
             return Err(Error::Unusable(OLDER_SERVER.into()));
         }
+        if from > 0 {
+            tracing::info!("migrating the database: step {version} of {to}");
+        }
         db.script(match db {
             Db::Sqlite(_) => migration.sqlite,
             Db::Postgres(_) => migration.postgres,
