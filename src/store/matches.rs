@@ -6,7 +6,7 @@ use super::driver::{Db, Lane, Row, params};
 use super::encoding::{Damage, decode, encode};
 use super::people::{self, People};
 use super::summaries::{self, Quota, Stage};
-use super::{Result, Store, ending};
+use super::{Error, Result, Store, ending};
 use crate::referee::{BadOpening, Event, Match, Now, Setup};
 use crate::rules::Kind;
 
@@ -131,7 +131,9 @@ impl Store {
     /// The events that `before` lacks.
     pub async fn tail(&self, id: Uuid, before: &Match) -> Result<Tail> {
         let seq = before.seq;
-        let rows = self.read(move |db: Db| async move { rows_after(&db, id, seq).await }).await?;
+        let sql = "SELECT seq, body FROM events WHERE match_id = ?1 AND seq > ?2 ORDER BY seq";
+        let rows =
+            self.read(move |db: Db| async move { db.rows(sql, params![id, seq]).await }).await?;
         let mut after = before.clone();
         let events =
             follow(&mut after, &rows).map_err(|damage| self.unreadable.note(id, damage))?;
@@ -162,25 +164,31 @@ async fn insert_event(db: &Db, id: Uuid, seq: u32, body: Vec<u8>) -> Result<bool
 
 /// Damage is not the job's error, which would fail all else that the job has read.
 pub(super) async fn load(db: &Db, id: Uuid) -> Result<Option<Result<Record, Damage>>> {
-    let rows = rows_after(db, id, 0).await?;
+    let sql = "SELECT seq, body, (SELECT seq FROM matches WHERE id = ?1) AS summary_seq
+               FROM events WHERE match_id = ?1 ORDER BY seq";
+    let rows = db.rows(sql, params![id]).await?;
     if rows.is_empty() && !summaries::exists(db, id).await? {
         return Ok(None);
     }
-    Ok(Some(match replay(&rows) {
-        Ok(state) => Ok(Record { id, people: people::load(db, id, &state).await?, state }),
-        Err(damage) => Err(damage),
+    let state = match replay(&rows) {
+        Ok(state) => state,
+        Err(damage) => return Ok(Some(Err(damage))),
+    };
+    Ok(Some(match people::load(db, id, &state).await {
+        Err(Error::Damaged(cause)) => Err(Damage(format!("a player cannot be read: {cause}"))),
+        people => Ok(Record { id, people: people?, state }),
     }))
-}
-
-async fn rows_after(db: &Db, id: Uuid, seq: u32) -> Result<Vec<Row>> {
-    let sql = "SELECT seq, body FROM events WHERE match_id = ?1 AND seq > ?2 ORDER BY seq";
-    db.rows(sql, params![id, seq]).await
 }
 
 fn replay(rows: &[Row]) -> Result<Match, Damage> {
     let first = read(rows.first(), 1, None)?;
     let mut state = Match::begin(&first).map_err(|broken| Damage(broken.to_string()))?;
-    follow(&mut state, &rows[1..]).map(|_| state)
+    follow(&mut state, &rows[1..])?;
+    // A log that has lost its end would otherwise pass for a match still in play.
+    if rows[0].get("summary_seq").is_ok_and(|seq: u32| seq > state.seq) {
+        return Err(Damage(format!("event {} is missing", state.seq + 1)));
+    }
+    Ok(state)
 }
 
 /// Applies the rows that come after `state`, and returns their events.

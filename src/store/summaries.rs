@@ -98,7 +98,9 @@ pub(super) async fn is_full(db: &Db, quota: Option<Quota>) -> Result<bool> {
         }
         Some(Quota::Exhibitions { most }) => {
             db.lock(Lock::Exhibitions).await?;
-            let sql = "SELECT count(*) FROM matches WHERE exhibition = 1 AND status = 1";
+            // One that has not moved for a minute cannot be read, and must not keep its place.
+            let sql = "SELECT count(*) FROM matches
+                       WHERE exhibition = 1 AND status = 1 AND due_wall > now_ms() - 60000";
             (db.value(sql, &[]).await?, most)
         }
     };

@@ -24,6 +24,7 @@ fn an_unreadable_match_alone_is_left_out_and_is_logged_once() {
         format!("UPDATE events SET body = {future} WHERE seq = 1 AND match_id ="),
         "DELETE FROM events WHERE seq = 3 AND match_id =".into(),
         "DELETE FROM events WHERE match_id =".into(),
+        "DELETE FROM events WHERE seq > 1 AND match_id =".into(),
     ];
     let host = server.guest();
     let play = || {
@@ -62,6 +63,29 @@ fn an_unreadable_match_alone_is_left_out_and_is_logged_once() {
         assert!(refusal.contains("damaged"), "{refusal}");
     }
     assert_eq!(server.again(&host).play(&sound.id, 2, json!({"multiple": 1}))["ply"], 3);
+}
+
+#[test]
+fn an_unreadable_player_spoils_only_their_own_matches() {
+    let server = Server::start();
+    let [sound, broken] = [(); 2].map(|()| Table::new(&server, marathon(), json!({})));
+    let player = id_in_sql(&server.database, &broken.players[0].id);
+    server.database.execute(&format!("UPDATE players SET guest_number = -1 WHERE id = {player}"));
+    assert_has(&server.get("/api/matches").json()["matches"], json!([{"match": sound.id}]));
+    assert!(server.log().contains(broken.id.as_str().unwrap()), "{}", server.log());
+}
+
+#[test]
+fn unreadable_exhibitions_give_up_their_places() {
+    let mut server = Server::start();
+    let exhibit =
+        json!({"type": "exhibit", "game": {"kind": "paint_chain"}, "bots": ["easy", "easy"]});
+    let mut guest = server.guest();
+    (0..6).for_each(|_| drop(guest.ok(exhibit.clone())));
+    server.kill();
+    server.database.execute("DELETE FROM events; UPDATE matches SET due_wall = due_wall - 61000");
+    server.restart();
+    server.guest().ok(exhibit);
 }
 
 #[test]

@@ -22,8 +22,10 @@ pub async fn fill_in(db: &Db) -> Result<()> {
         let mut updates = Vec::new();
         for row in db.rows(select, params![cursor, STRIDE]).await? {
             let id = row.get("id")?;
-            // A damaged match must not stop the upgrade. It is named when a list meets it.
-            let (ended_at, cancelled) = ending(&row).unwrap_or((birth_of(id), false));
+            let (ended_at, cancelled) = ending(&row).unwrap_or_else(|| {
+                tracing::warn!("match {id} is damaged, so it is taken to have ended as it began");
+                (birth_of(id), false)
+            });
             let status = if cancelled { 3 } else { 2 };
             updates.push(async move { db.execute(update, params![id, ended_at, status]).await });
             cursor = id;
