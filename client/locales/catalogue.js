@@ -8,12 +8,21 @@ import { list, number, pluralCategory, setLocale } from './format.js';
 /** @typedef {string | number | (string | number)[]} Value */
 /** @typedef {Record<string, (args: Sentence['args']) => string>} Rewordings By key. */
 
+const RETRY_MS = 2000;
+
 /** @type {Record<string, string | Record<string, string>>} */
 let catalogue = {};
 
-/** No module may ask for a sentence as it loads, since that is before this. */
+/**
+ * No module may ask for a sentence as it loads, since that is before this. It keeps trying, because
+ * until it succeeds the page has no words in which to say that anything is wrong.
+ * @returns {Promise<void>}
+ */
 export async function loadCatalogue() {
-  catalogue = await (await fetch(new URL('en.json', import.meta.url))).json();
+  const response = await fetch(new URL('en.json', import.meta.url)).catch(() => null);
+  const loaded = response?.ok && (await response.json().catch(() => null));
+  if (!loaded) return new Promise((resolve) => setTimeout(resolve, RETRY_MS)).then(loadCatalogue);
+  catalogue = loaded;
   setLocale(t('format.locale'));
 }
 

@@ -65,3 +65,16 @@ test('names that the server made up come from the catalogue', async ({ visit }) 
   await expect(page.locator('.seats')).toContainText(/Gast \d{4}/);
   await expect(page.locator('.seats')).toContainText('Leichter Bot');
 });
+
+test('the page appears although the first requests for its catalogue fail', async ({ visit }) => {
+  const page = await visit();
+  const failures = [
+    (route) => route.abort(),
+    (route) => route.fulfill({ status: 503, json: { code: 'unavailable' } }),
+    (route) => route.fulfill({ body: '<h1>Sign in to this network</h1>' }),
+  ];
+  await page.route('**/en.json', (route) => failures.shift()?.(route) ?? route.continue());
+  await page.reload();
+  await expect(button(region(page, 'Euclid'), 'Play the bot')).toBeVisible();
+  expect(failures).toEqual([]);
+});
