@@ -16,6 +16,7 @@ mod cli;
 #[cfg(any(test, fuzzing))]
 #[doc(hidden)]
 pub mod fuzzing;
+mod judges;
 mod lobby;
 mod matches;
 mod metrics;
@@ -32,6 +33,7 @@ mod session;
 pub mod solver;
 mod store;
 mod study;
+mod text;
 mod web;
 
 #[doc(hidden)]

@@ -55,8 +55,7 @@ fn each_part_is_listed_and_uses_only_those_above_it() {
 
 #[test]
 fn only_the_games_own_places_name_one() {
-    let allowed =
-        ["rules", "solver", "programs/judges", "cli/games.rs"].map(|path| src().join(path));
+    let allowed = ["rules", "solver", "judges", "cli/games.rs"].map(|path| src().join(path));
     let signs = [
         "PaintChain",
         "Euclid",

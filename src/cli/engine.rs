@@ -8,9 +8,9 @@ use serde_json::json;
 
 use crate::programs::Program;
 use crate::programs::engine::{Fault, FaultKind};
-use crate::programs::text::excerpt;
 use crate::rules::Kind;
 use crate::solver::terminal::example_move;
+use crate::text::excerpt;
 
 #[derive(clap::Args)]
 pub(super) struct EngineArgs {

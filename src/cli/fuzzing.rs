@@ -2,7 +2,7 @@
 
 use super::analyse::MatchFile;
 use super::input::read_text;
-use crate::programs::judges::{Cases, Layout};
+use crate::judges::{Cases, Layout};
 use crate::solver;
 
 /// A judge's file gives pairs within its limits, or an error that names a line.

@@ -5,7 +5,7 @@ use std::num::NonZeroUsize;
 use std::process::ExitCode;
 
 use super::progress;
-use crate::programs::judges::LARGEST_RING;
+use crate::judges::LARGEST_RING;
 use crate::solver::paint_chain::grundy_up_to;
 
 /// Print the Grundy values of straight rows in Paint Chain

@@ -8,7 +8,7 @@ use anyhow::Context;
 use super::games::CaseFile;
 use super::input::Input;
 use super::{note, progress};
-use crate::programs::judges::{Cases, Format};
+use crate::judges::{Cases, Format};
 use crate::solver;
 
 /// Say who wins each start in a file, in the online judges' formats

@@ -1,9 +1,7 @@
-//! Other people's programs: running them, examining their answers, and the files that they read.
+//! Other people's programs: running them, and examining their answers.
 
 pub mod engine;
 pub mod exam;
-pub mod judges;
 mod process;
-pub mod text;
 
 pub use process::Program;

@@ -5,8 +5,8 @@ use std::time::Duration;
 
 use serde::Deserialize;
 
-use crate::programs::text::printable;
 use crate::rules::{Game, Move, Seat};
+use crate::text::printable;
 
 #[derive(Deserialize)]
 pub struct Received {

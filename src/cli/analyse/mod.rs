@@ -11,10 +11,10 @@ use serde::Deserialize;
 
 use super::games::TypedMatch;
 use super::input::Input;
-use crate::programs::text::tidy;
 use crate::remote::{MatchResult, Named};
 use crate::rules::{Game, Move};
 use crate::solver::analyse;
+use crate::text::tidy;
 
 /// Review a downloaded match, or a start and its moves: who wins, how and why
 #[derive(clap::Args)]

@@ -3,10 +3,10 @@
 use std::io::{self, Write};
 
 use super::MatchFile;
-use crate::programs::text::printable;
 use crate::rules::Seat;
 use crate::solver::terminal::{action, line, summary, title};
 use crate::solver::{Analysis, Verdict};
+use crate::text::printable;
 
 pub(super) fn write(
     out: &mut impl Write,

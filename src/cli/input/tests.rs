@@ -5,7 +5,7 @@ use proptest::test_runner::{Config, RngSeed};
 
 use super::read_text;
 use crate::cli::analyse::MatchFile;
-use crate::programs::judges::{Cases, Layout};
+use crate::judges::{Cases, Layout};
 
 const COUNTED: Layout = Layout { needs_count: true, limit: 100_000 };
 const OPEN: Layout = Layout { needs_count: false, limit: u64::MAX };

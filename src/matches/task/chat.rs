@@ -1,4 +1,4 @@
-//! A match's two chat directory. Chat is never stored: it lasts while the match is in memory.
+//! A match's two chat rooms. Chat is never stored: it lasts while the match is in memory.
 
 use std::collections::VecDeque;
 use std::sync::Arc;

@@ -5,8 +5,8 @@ use std::process::ExitStatus;
 use std::time::Duration;
 
 use super::MAX_LINE_BYTES;
-use crate::programs::text::excerpt;
 use crate::rules::Illegal;
+use crate::text::excerpt;
 
 #[derive(Debug, thiserror::Error)]
 #[error("{kind}")]

@@ -8,10 +8,10 @@ use tokio::time::{Instant, sleep};
 
 use super::login::Login;
 use super::{Observer, Update};
-use crate::programs::text::printable;
 use crate::remote::ServerUrl;
 use crate::remote::incoming::{Incoming, Received, ServerError};
 use crate::remote::link::{Link, LinkError};
+use crate::text::printable;
 
 const SHORTEST_PAUSE: Duration = Duration::from_millis(100);
 const LONGEST_PAUSE: Duration = Duration::from_secs(2);

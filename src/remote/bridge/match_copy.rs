@@ -4,9 +4,9 @@ use anyhow::{Context, bail};
 use serde_json::{Value, json};
 
 use crate::programs::engine::QuestionClock;
-use crate::programs::text::printable;
 use crate::remote::incoming::{Incoming, MatchResult, Situation, WholeMatch};
 use crate::rules::{Game, Move, Position, Seat};
+use crate::text::printable;
 
 pub(super) struct MatchCopy {
     pub id: String,

@@ -7,7 +7,7 @@ use hdrhistogram::Histogram;
 use serde::Serialize;
 use tokio::time::Instant;
 
-use crate::programs::text::printable;
+use crate::text::printable;
 
 const LONGEST_MICROS: u64 = 100_000_000;
 const MAX_LABELS: usize = 40;

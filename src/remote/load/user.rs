@@ -10,12 +10,12 @@ use tokio::time::sleep;
 
 use super::LoadTest;
 use super::check::{KnownMatch, Replay, Shown};
-use crate::programs::text::printable;
 use crate::referee::TimeControl;
 use crate::remote::incoming::ServerError;
 use crate::remote::link::{Link, LinkError};
 use crate::rules::{Game, Move, Seat};
 use crate::solver::Level;
+use crate::text::printable;
 
 #[derive(Serialize)]
 #[serde(tag = "type", rename_all = "snake_case")]

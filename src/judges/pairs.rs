@@ -4,7 +4,7 @@ use std::char::REPLACEMENT_CHARACTER;
 
 use anyhow::{Context, anyhow, bail, ensure};
 
-use crate::programs::text::tidy;
+use crate::text::tidy;
 
 /// How much of a bad word a message repeats.
 const SHOWN_CHARACTERS: usize = 30;
