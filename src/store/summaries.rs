@@ -150,9 +150,15 @@ pub(super) async fn update(
         let sql = "UPDATE matches SET seq = ?2, due_wall = ?3, due_service = ?4 WHERE id = ?1";
         return db.execute(sql, params![id, after.seq, wall, service]).await.map(drop);
     }
-    let sql = "UPDATE matches SET seq = ?2, due_wall = ?3, due_service = ?4, status = ?5,
-                                  ended_at = ?6 WHERE id = ?1";
-    db.execute(sql, params![id, after.seq, wall, service, stage, ended_at]).await?;
+    if stage == Stage::Playing && after.clocks.is_none() {
+        // The invitation's expiry is early enough, and leaving it spares its index a write.
+        let sql = "UPDATE matches SET seq = ?2, status = ?3 WHERE id = ?1";
+        db.execute(sql, params![id, after.seq, stage]).await?;
+    } else {
+        let sql = "UPDATE matches SET seq = ?2, due_wall = ?3, due_service = ?4, status = ?5,
+                                      ended_at = ?6 WHERE id = ?1";
+        db.execute(sql, params![id, after.seq, wall, service, stage, ended_at]).await?;
+    }
     for player in after.players().into_iter().flatten() {
         if were_seated.contains(&Some(player)) {
             let sql = "UPDATE seats SET status = ?5, ended_at = ?6

@@ -145,3 +145,14 @@ fn clocks_stand_still_while_only_the_log_refuses_writes() {
     table.players[1].expect(json!({"type": "match", "ply": 2, "clock": {"running": 0}}));
     table.take_one();
 }
+
+#[test]
+fn an_untimed_match_outlives_its_invitations_expiry() {
+    let server = Server::start();
+    let mut table = Table::new(&server, marathon(), json!({}));
+    let due = || server.database.number("SELECT due_wall FROM matches");
+    let invitation_expires = due();
+    server.database.execute("UPDATE matches SET due_wall = 0");
+    until("the sweep has put the due time off", || due() > invitation_expires);
+    assert_eq!(table.take_one()["status"], "playing");
+}
