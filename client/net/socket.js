@@ -5,6 +5,8 @@ import { t } from '../locales/catalogue.js';
 import { notify } from '../ui/announce.js';
 import { redraw } from '../ui/dom.js';
 import { storageKey } from '../ui/storage.js';
+import { keepKnocking } from './knock.js';
+import { createPulse } from './pulse.js';
 import { Refusal } from './refusal.js';
 import { savedToken, saveToken, session } from './session.js';
 
@@ -13,13 +15,14 @@ import { savedToken, saveToken, session } from './session.js';
  * @typedef {Extract<Message, { type: T }>} MessageOf
  */
 
-/** Silence after which the link is pinged: while idle, and while a reply is due. */
-const IDLE_MS = 10_000;
-const EXPECTING_MS = 2000;
-/** How long a ping, or a new socket's welcome, may take. */
-const DEAD_MS = 6000;
-const FIRST_RETRY_MS = 300;
-const LONGEST_RETRY_MS = 5000;
+/** How long a new socket's welcome may take. */
+const WELCOME_MS = 10_000;
+/** A lost socket is replaced without knocking first, but no more often than this. */
+const HURRY_EVERY_MS = 2000;
+const HURRY_JITTER_MS = 300;
+/** How long an HTTP call may take before the link is doubted. */
+const DOUBT_MS = 500;
+const RESTARTING = 1012;
 const MOST_UNANSWERED = 100;
 const HELLO = 'hello';
 
@@ -49,12 +52,15 @@ let socket = null;
 /** The token that this socket speaks with. @type {string | null} */
 let token = null;
 let isWelcomed = false;
-let failures = 0;
 let lastRef = 0;
-let heardAt = 0;
-/** @type {number | null} */
-let askedAt = null;
+let openedAt = 0;
+let hurriedAt = -Infinity;
+/** When the present outage began. @type {number | null} */
+let lostAt = null;
 let retryTimer = 0;
+let knocking = new AbortController();
+
+const pulse = createPulse({ ping: () => tell({ type: 'ping' }), onDead: retry });
 
 /**
  * Sends a request, now or once there is a connection, and gives its reply.
@@ -106,10 +112,20 @@ export function keepFresh(refresh, signal) {
   if (isWelcomed) refresh(true);
 }
 
+/**
+ * For a wait on HTTP, which cannot itself tell a dead link from a slow one. Calls `onReplaced` if
+ * the socket is lost and found again before `signal` is aborted.
+ * @param {() => void} onReplaced
+ * @param {AbortSignal} signal
+ */
+export function watchLink(onReplaced, signal) {
+  setTimeout(() => signal.aborted || pulse.check(), DOUBT_MS);
+  events.addEventListener('recovered', onReplaced, { signal });
+}
+
 export function connect() {
-  setInterval(checkPulse, 1000);
   addEventListener('online', wake);
-  addEventListener('offline', ping);
+  addEventListener('offline', pulse.check);
   document.addEventListener('visibilitychange', () => document.hidden || wake());
   addEventListener('storage', ({ key }) => {
     const saved = savedToken();
@@ -124,16 +140,21 @@ export function reconnect() {
   const address = new URL('ws', location.href);
   address.protocol = address.protocol.replace('http', 'ws');
   token = savedToken();
-  askedAt = performance.now();
+  openedAt = performance.now();
+  retryTimer = setTimeout(retry, WELCOME_MS);
   const opened = new WebSocket(address);
   socket = opened;
-  opened.onopen = () => opened.send(JSON.stringify({ type: 'hello', token, ref: HELLO }));
+  opened.onopen = () => {
+    pulse.greeted();
+    opened.send(JSON.stringify({ type: 'hello', token, ref: HELLO }));
+  };
   opened.onmessage = ({ data }) => receive(JSON.parse(data));
-  opened.onclose = ({ code }) => retry(code === 1012 ? t('net.restarting') : undefined);
+  opened.onclose = ({ code }) => (code === RESTARTING ? retry(t('net.restarting'), 0) : retry());
 }
 
 function hangUp() {
   clearTimeout(retryTimer);
+  pulse.stop();
   if (socket) {
     socket.onopen = socket.onmessage = socket.onclose = null;
     socket.close();
@@ -149,53 +170,58 @@ function hangUp() {
 
 /**
  * @param {string | null} [trouble]
- * @param {number} [leastMs]
+ * @param {number} [afterMs] The least wait.
  */
-function retry(trouble = session.trouble ?? t('net.lost'), leastMs = 0) {
+function retry(
+  trouble = session.trouble ?? t('net.lost'),
+  afterMs = HURRY_JITTER_MS * Math.random(),
+) {
+  const now = performance.now();
+  const isFresh = lostAt === null;
   hangUp();
   session.trouble = trouble;
-  const backoff = Math.min(LONGEST_RETRY_MS, FIRST_RETRY_MS * 1.6 ** failures++);
-  // Jitter, so that a restarted server is not met by everyone at once.
-  retryTimer = setTimeout(reconnect, leastMs + backoff * (0.5 + Math.random() / 2));
+  lostAt ??= now;
+  if (isFresh && now - hurriedAt > HURRY_EVERY_MS) {
+    hurriedAt = now;
+    retryTimer = setTimeout(reconnect, afterMs);
+  }
+  knocking.abort();
+  knocking = new AbortController();
+  keepKnocking(serverAnswered, knocking.signal, { since: lostAt, afterMs });
   redraw();
+}
+
+/** @param {number} tookMs */
+function serverAnswered(tookMs) {
+  // Opening takes a few round trips. One that has had them set out while the link was dead.
+  const isStuck =
+    socket?.readyState === WebSocket.CONNECTING && performance.now() - openedAt > 500 + 4 * tookMs;
+  if (!socket || isStuck) reconnect();
 }
 
 function wake() {
   if (!socket) reconnect();
   if (!isWelcomed) return;
-  ping();
+  pulse.check();
   events.dispatchEvent(new Event('woken'));
-}
-
-function ping() {
-  if (!isWelcomed) return;
-  askedAt ??= performance.now();
-  tell({ type: 'ping' });
-}
-
-// Scripts cannot see the server's own pings, so a dead link has to be found with a request.
-function checkPulse() {
-  if (!socket) return;
-  const now = performance.now();
-  if (askedAt === null) {
-    if (now - heardAt > (unanswered.size > 0 ? EXPECTING_MS : IDLE_MS)) ping();
-  } else if (now - askedAt > DEAD_MS) retry();
 }
 
 /** @param {number} ref */
 function transmit(ref) {
   const waiting = unanswered.get(ref);
-  if (waiting && isWelcomed) socket?.send(JSON.stringify({ ...waiting.body, ref }));
+  if (!waiting || !isWelcomed) return;
+  socket?.send(JSON.stringify({ ...waiting.body, ref }));
+  pulse.expect();
 }
 
 /** @param {Message & { ref?: number | string }} message */
 function receive(message) {
-  heardAt = performance.now();
-  askedAt = null;
+  if (message.type === 'pong' || message.ref === HELLO) pulse.echoed();
   if (message.type === 'error' && !isWelcomed) return turnedAway(message);
   if (message.type === 'welcome') welcomed(message);
   events.dispatchEvent(new MessageEvent('message', { data: message }));
   if (typeof message.ref === 'number') answer(message.ref, message);
+  if (isWelcomed) pulse.heard(unanswered.size > 0);
   if (message.type === 'signed_out') forgetPlayer();
   redraw();
 }
@@ -230,11 +256,14 @@ function welcomed(welcome) {
   session.chatIsAllowed = welcome.chat;
   if (isWelcomed) return;
   isWelcomed = true;
-  failures = 0;
+  clearTimeout(retryTimer);
+  knocking.abort();
   session.trouble = null;
   for (const ref of unanswered.keys()) transmit(ref);
   if (welcome.build !== BUILD && mayReloadFor(welcome.build)) location.reload();
   events.dispatchEvent(new Event('connected'));
+  if (lostAt !== null) events.dispatchEvent(new Event('recovered'));
+  lostAt = null;
 }
 
 /**
@@ -243,7 +272,7 @@ function welcomed(welcome) {
  */
 function mayReloadFor(build) {
   if (history.state?.reloadedFor === build) return false;
-  history.replaceState({ reloadedFor: build }, '');
+  history.replaceState({ ...history.state, reloadedFor: build }, '');
   return true;
 }
 

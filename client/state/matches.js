@@ -2,11 +2,13 @@
 
 /** @import { ChatLine, MatchView, Message, Move } from '../protocol.js' */
 /** @import { MessageOf } from '../net/socket.js' */
+/** @import { Pending } from './unsent.js' */
 import { isRefusal } from '../net/refusal.js';
 import { session } from '../net/session.js';
 import { keepFresh, listen, request, tell } from '../net/socket.js';
 import { messageOf, notifyFailure } from '../ui/announce.js';
 import { redraw } from '../ui/dom.js';
+import { forgetUnsent, keepUnsent, unsentMoves } from './unsent.js';
 
 /** How long a bot's instant answer is held back. On the clock, the wait is the player's time. */
 const BOT_PAUSE_MS = 650;
@@ -18,7 +20,7 @@ const KEPT_CHAT_LINES = 200;
  * @property {string} id
  * @property {MatchView | null} match Null until it arrives. Replaced on each change.
  * @property {string | null} problem Why it cannot be shown.
- * @property {{ ply: number, move: Move } | null} pending A move sent and not yet confirmed.
+ * @property {Pending | null} pending A move sent and not yet confirmed.
  * @property {number} clockAt When the clocks were read, by `performance.now()`.
  * @property {number} countdownAt Likewise for the countdown.
  * @property {ChatLine[]} chat
@@ -44,11 +46,10 @@ export function isMyTurn({ turn, you }) {
 export function follow(id, signal) {
   /** @type {Followed} */
   const followed = {
-    id: id.toLowerCase(),
+    id,
     match: null,
     problem: null,
-
-    pending: null,
+    pending: unsentMoves().get(id) ?? null,
     clockAt: 0,
     countdownAt: 0,
     chat: [],
@@ -94,16 +95,30 @@ function loadChat({ id }) {
  */
 export async function play(followed, move) {
   if (!followed.match || followed.pending) return;
-  const pending = { ply: followed.match.ply, move };
-  followed.pending = pending;
-  try {
-    await request({ type: 'move', match: followed.id, ...pending });
-  } catch (error) {
-    // These two mean that the match moved on, perhaps by this very move.
-    if (!isRefusal(error, 'stale_ply', 'match_over')) notifyFailure(error);
-    await refresh(followed);
-  }
-  if (followed.pending === pending) followed.pending = null;
+  followed.pending = { ply: followed.match.ply, move };
+  keepUnsent(followed.id, followed.pending);
+  await deliver(followed.id, followed.pending);
+}
+
+/**
+ * The match may be left, or followed anew, while its move is on the way.
+ * @param {string} id
+ * @param {Pending} pending
+ */
+async function deliver(id, pending) {
+  const isRefused = await request({ type: 'move', match: id, ...pending }).then(
+    () => false,
+    (error) => {
+      // These two mean that the match moved on, perhaps by this very move.
+      if (!isRefusal(error, 'stale_ply', 'match_over')) notifyFailure(error);
+      return true;
+    },
+  );
+  forgetUnsent(id, pending);
+  const followed = following.get(id);
+  if (followed && isRefused) await refresh(followed);
+  if (followed?.pending?.ply === pending.ply) followed.pending = null;
+  redraw();
 }
 
 /**
@@ -208,3 +223,4 @@ function addChat(followed, lines) {
 }
 
 listen(receive);
+for (const [id, pending] of unsentMoves()) deliver(id, pending);

@@ -1,8 +1,9 @@
 // A match over a link that is slow, cut or silent.
 
 import { expect } from './support/fixtures.js';
+import { faultyLink } from './support/link.js';
 import { test } from './support/network.js';
-import { button, create, move, moves, status } from './support/play.js';
+import { button, create, move, moves, status, stored } from './support/play.js';
 
 const reconnecting = (page) => page.getByText('Reconnecting…');
 
@@ -23,4 +24,117 @@ test('a move made while the link is refused lands when it returns', async ({ vis
   await move(near);
   network.restore();
   await expect(moves(far)).toHaveText(['0–1']);
+});
+
+/** Has the page note, by its own clock, when Enter is pressed and its notice comes and goes. */
+const timed = (page) =>
+  page.addInitScript(() => {
+    const times = {};
+    globalThis.times = times;
+    addEventListener('keydown', () => Object.assign(times, { moved: Date.now() }), true);
+    new MutationObserver(() => {
+      if (document.querySelector('.trouble')) times.lost ??= Date.now();
+      else if (times.lost) times.back ??= Date.now();
+    }).observe(document, { childList: true, subtree: true });
+  });
+const timesOf = (page) => page.evaluate(() => globalThis.times);
+
+for (const [outage, how] of [
+  ['silent', 'blackHole'],
+  ['refused', 'refuse'],
+]) {
+  test(`a ${outage} link is noticed in 3 s, and is back 2 s after a long outage`, async ({
+    visit,
+    network,
+  }) => {
+    const [near, far] = await sitDown(visit, network, { prepare: timed });
+    network[how]();
+    await move(near);
+    await expect(reconnecting(near)).toBeVisible();
+    const { moved, lost } = await timesOf(near);
+    expect(lost - moved).toBeLessThan(3000);
+
+    for (let knocks = 0; knocks < 20; knocks++) {
+      await near.waitForRequest((request) => request.method() === 'HEAD');
+    }
+    network.restore();
+    const restored = Date.now();
+    await expect(moves(near)).toHaveText(['0–1']);
+    await expect(moves(far)).toHaveText(['0–1']);
+    expect((await timesOf(near)).back - restored).toBeLessThan(2000);
+  });
+}
+
+test('a link that turns slow is kept, and can be opened again', async ({ visit, network }) => {
+  const [near, far] = await sitDown(visit, network, { prepare: timed });
+  network.delay(1500);
+  for (const [ply, page] of [near, far, near, far].entries()) {
+    await move(page);
+    await expect(moves(near)).toHaveCount(ply + 1);
+  }
+  expect(network.webSockets).toBe(1);
+  expect((await timesOf(near)).lost).toBeUndefined();
+
+  network.cut();
+  await move(near);
+  await expect(moves(near)).toHaveCount(5);
+  expect(network.webSockets).toBe(2);
+});
+
+test('a link slower than a ping may take is given longer', async ({ visit, network }) => {
+  const [near, far] = await sitDown(visit, network);
+  network.delay(3000);
+  await move(near);
+  await expect(moves(near)).toHaveCount(1);
+  const { webSockets } = network;
+  await move(far);
+  await move(near);
+  await expect(moves(near)).toHaveCount(3);
+  expect(network.webSockets).toBe(webSockets);
+});
+
+for (const [lost, direction] of [
+  ['move', 'up'],
+  ['reply', 'down'],
+]) {
+  test(`a move lands once when the ${lost} is lost and the page is reloaded`, async ({
+    visit,
+    network,
+  }) => {
+    const [near, far] = await sitDown(visit, network);
+    network.blackHole(direction);
+    await move(near);
+    await expect(status(near)).toContainText('Sending your move…');
+    const address = near.url();
+    await near.goto('about:blank');
+    await expect(moves(far)).toHaveCount(direction === 'up' ? 0 : 1);
+    network.cut();
+    network.restore();
+    await near.goto(address);
+
+    await expect(moves(near)).toHaveText(['0–1']);
+    await move(far);
+    await near.reload();
+    await expect(status(near)).toContainText('Your turn');
+    await expect(near.getByRole('alert')).toBeEmpty();
+    expect((await stored(far)).moves).toEqual([{ start: 0 }, { start: 2 }]);
+  });
+}
+
+test('close code 1012 is answered at once, but not over and over', async ({ visit }) => {
+  const link = faultyLink();
+  const prepare = (page) => page.clock.install().then(() => link.prepare(page));
+  const page = await visit('', { prepare });
+  await expect(page.getByText('No seat is free.')).toBeVisible();
+  await page.clock.pauseAt((await page.evaluate(() => Date.now())) + 1000);
+  for (const sockets of [2, 2]) {
+    await link.cut(1012);
+    await expect(page.getByText('The server is restarting.')).toBeVisible();
+    const isFirst = link.sockets === 1;
+    await page.clock.runFor(1);
+    await expect(reconnecting(page)).toHaveCount(isFirst ? 0 : 1);
+    expect(link.sockets).toBe(sockets);
+  }
+  await page.clock.resume();
+  await expect(reconnecting(page)).toHaveCount(0);
 });

@@ -24,7 +24,7 @@ export function faultyLink() {
       page.routeWebSocket(/\/ws$/, (socket) => {
         const server = socket.connectToServer();
         Object.assign(link, { up: true, down: true, sockets: link.sockets + 1 });
-        link.cut = () => Promise.all([socket.close(), server.close()]);
+        link.cut = (code) => Promise.all([socket.close({ code }), server.close()]);
         socket.onMessage((text) => {
           link.sent.push(JSON.parse(text));
           if (link.up) server.send(text);
