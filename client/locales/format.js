@@ -53,11 +53,25 @@ export function isolated(text) {
   return `\u2068${text}\u2069`;
 }
 
+/** Digits in threes, or in India's twos and then three. */
+const GROUPED = /^\d{1,3}([\s,_'’]\d{2,3})*[\s,_'’]\d{3}$/;
+
 /**
- * Reads a whole number as people type it, with or without separators.
+ * Reads a whole number as people type it. A separator counts only between thousands, since "1,5"
+ * is one and a half to much of the world.
  * @param {string} text
  */
 export function parseWhole(text) {
-  const digits = text.replace(/[\s,_']/g, '');
+  const typed = text.normalize('NFKC').trim();
+  const digits = GROUPED.test(typed) ? typed.replace(/\D/g, '') : typed;
   return /^\d+$/.test(digits) ? Number(digits) : null;
+}
+
+/**
+ * Like `parseWhole`, but allows two places after a decimal point or comma.
+ * @param {string} text
+ */
+export function parseDecimal(text) {
+  const typed = text.normalize('NFKC').trim();
+  return /^\d*[.,]\d{1,2}$/.test(typed) ? Number(typed.replace(',', '.')) : parseWhole(typed);
 }

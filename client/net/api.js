@@ -1,7 +1,10 @@
 import { t } from '../locales/catalogue.js';
 import { Refusal } from './refusal.js';
+import { watchLink } from './socket.js';
 
 const PATIENCE_MS = 15_000;
+/** Besides 5xx, the statuses by which a proxy says "not now". */
+const PASSING = [408, 429];
 
 /**
  * Calls an HTTP route: a GET, or a POST when there is a body.
@@ -11,18 +14,40 @@ const PATIENCE_MS = 15_000;
  * @returns {Promise<T>}
  */
 export async function api(path, body) {
+  let reply = await call(path, body);
+  // No route changes anything, so a call that went down with the link is made again.
+  if (reply.wasCutOff) reply = await call(path, body);
+  const { status, answer } = reply;
+  if (status === 200 && answer) return answer;
+  if (answer?.message) throw new Refusal(answer);
+  const isFinal = status >= 400 && status < 500 && !PASSING.includes(status);
+  throw new Refusal(
+    isFinal
+      ? { code: 'bad_message', message: t('net.not_understood') }
+      : { code: 'unavailable', message: t('net.unreachable') },
+  );
+}
+
+/**
+ * @param {string} path
+ * @param {unknown} body
+ */
+async function call(path, body) {
   const post = body !== undefined && {
     method: 'POST',
     headers: { 'content-type': 'application/json' },
     body: JSON.stringify(body),
   };
-  const response = await fetch(`api/${path}`, {
-    signal: AbortSignal.timeout(PATIENCE_MS),
-    ...post,
-  }).catch(() => null);
+  const off = new AbortController();
+  const limit = setTimeout(() => off.abort(), PATIENCE_MS);
+  let wasCutOff = false;
+  watchLink(() => {
+    wasCutOff = true;
+    off.abort();
+  }, off.signal);
+  const response = await fetch(`api/${path}`, { signal: off.signal, ...post }).catch(() => null);
   const answer = await response?.json().catch(() => null);
-  if (response?.ok && answer) return answer;
-  throw new Refusal(
-    answer?.message ? answer : { code: 'unavailable', message: t('net.unreachable') },
-  );
+  clearTimeout(limit);
+  off.abort();
+  return { status: response?.status ?? 0, answer, wasCutOff };
 }

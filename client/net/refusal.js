@@ -1,11 +1,20 @@
 /** @import { Sentence } from '../protocol.js' */
-import { fromServer } from '../locales/catalogue.js';
+import { fromServer, t } from '../locales/catalogue.js';
+
+const notUnderstood = () => t('net.not_understood');
+
+/** These quote a parser, for the authors of programs. */
+const FOR_PLAYERS = {
+  'error.bad_field': notUnderstood,
+  'error.bad_query': notUnderstood,
+  'error.bad_request': notUnderstood,
+};
 
 /** The server's "no", from the socket or over HTTP. Its message can be shown to a player. */
 export class Refusal extends Error {
   /** @param {{ code: string, message: string, sentences?: Sentence[] }} problem */
   constructor({ code, message, sentences }) {
-    super(fromServer(sentences, message));
+    super(fromServer(sentences, message, FOR_PLAYERS));
     this.code = code;
   }
 }

@@ -14,6 +14,7 @@ import { h } from '../ui/dom.js';
 import { createForm, field } from '../ui/forms.js';
 import { button, loading, pageHead } from '../ui/parts.js';
 import { navigate } from '../ui/router.js';
+import { oneAtATime } from '../ui/taps.js';
 
 /**
  * @param {string} title
@@ -113,8 +114,9 @@ function accountCards() {
     await request({ type: 'delete_account', password: read('current') });
     notify(t('account.deleted'));
   });
-  /** @param {boolean} everywhere */
-  const signOut = (everywhere) => request({ type: 'sign_out', everywhere }).catch(notifyFailure);
+  const signOut = oneAtATime((/** @type {boolean} */ everywhere) =>
+    request({ type: 'sign_out', everywhere }).catch(notifyFailure),
+  );
   return () => [
     accountCard(
       t('account.change.title'),

@@ -12,7 +12,7 @@ import { brokenLink } from '../panels/dead-end.js';
 
 /** @param {Page} page */
 function readKind({ params }) {
-  return KINDS.find((name) => name === params.kind);
+  return KINDS.find((name) => name === params.kind?.toLowerCase().replaceAll('-', '_'));
 }
 
 /**

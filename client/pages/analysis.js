@@ -1,6 +1,6 @@
 // Play both sides of any start, with the solver's verdict on every move.
 
-/** @import { Analysis, Move } from '../protocol.js' */
+/** @import { Analysis, Move, ReviewedMove } from '../protocol.js' */
 /** @import { Line } from '../games/interface.js' */
 /** @import { Page, View } from '../ui/router.js' */
 import { FIRST_KIND, GAMES, rulesOf } from '../games/index.js';
@@ -27,6 +27,7 @@ import { h } from '../ui/dom.js';
 import { checkbox } from '../ui/forms.js';
 import { token } from '../ui/icons.js';
 import { button, card, iconButton, link, retrying } from '../ui/parts.js';
+import { rewriteAddress } from '../ui/router.js';
 import { playSound } from '../ui/sound.js';
 import { linePage } from './address.js';
 
@@ -49,8 +50,10 @@ function analysisBoard(page, first) {
   const board = createBoard();
   const reference = GAMES[game.kind].reasons.createReference?.(game, page.signal);
   const moveList = createMoveList(page.signal);
-  const here = createAnalyst(page.signal);
-  const whole = createAnalyst(page.signal);
+  const here = createAnalyst(page.signal, keepReview);
+  const whole = createAnalyst(page.signal, keepReview);
+  /** The verdicts on as many of the line's moves as have been judged. @type {ReviewedMove[]} */
+  let judged = [];
   let line = first;
   let steps = replay(line);
   let shown = Math.min(parseWhole(page.query.get('at') ?? '') ?? Infinity, line.moves.length);
@@ -63,6 +66,11 @@ function analysisBoard(page, first) {
       ...(!isTelling && { quiet: '1' }),
     });
 
+  /** @param {Analysis} analysis */
+  function keepReview({ review }) {
+    if (review.length > judged.length) judged = review;
+  }
+
   function ask() {
     here.ask(isTelling ? upTo(line, shown) : null);
     whole.ask(isTelling && shown < line.moves.length ? line : null);
@@ -72,11 +80,7 @@ function analysisBoard(page, first) {
   function goTo(ply) {
     shown = ply;
     ask();
-    try {
-      history.replaceState(history.state, '', `#${path()}`);
-    } catch {
-      // Safari refuses a quick run of these. The next step brings the address up to date.
-    }
+    rewriteAddress(path());
   }
 
   /** @param {Move} move */
@@ -86,6 +90,7 @@ function analysisBoard(page, first) {
     if (!next || rules.toNumber(next) !== rules.toNumber(move)) {
       line = { game, moves: [...line.moves.slice(0, shown), move] };
       steps = replay(line);
+      judged = judged.slice(0, shown);
     }
     const before = steps[shown]?.position ?? rules.start;
     announce(rules.describeMove(before, move).by(seatName(shown % 2)));
@@ -99,7 +104,8 @@ function analysisBoard(page, first) {
     const quiet = isOver
       ? t('analysis.has_won', { name: seatName(1 - (shown % 2)) })
       : t('status.to_move', { name: seatName(shown % 2) });
-    const [headline, detail] = analysis ? ruling(analysis) : [quiet, t('analysis.both_sides')];
+    const meanwhile = isTelling ? t('analysis.working') : t('analysis.both_sides');
+    const [headline, detail] = analysis ? ruling(analysis) : [quiet, meanwhile];
     return h(
       'div.status',
       { role: 'status' },
@@ -113,7 +119,7 @@ function analysisBoard(page, first) {
     const step = steps[shown] ?? { position: rules.start, last: null };
     const isOver = rules.isOver(step.position);
     const { analysis, latest, problem } = here;
-    const review = (whole.analysis ?? latest)?.review ?? [];
+    const review = isTelling ? judged : [];
     const note = (/** @type {number} */ ply) => {
       const move = review[ply - 1];
       return move && verdictBadge(move.verdict);

@@ -45,6 +45,7 @@ function playBox(kind) {
       h('a', { href: `#/play/${kind}` }, t('home.choose_level')),
       h('a', { href: `#/learn/${kind}` }, t('lesson.link')),
       h('a', { href: `#/puzzles/${kind}/daily` }, t('home.daily_puzzle')),
+      h('a', { href: `#/local/${kind}` }, t('home.local')),
     ),
     quickPairing(kind),
   );

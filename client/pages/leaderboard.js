@@ -6,15 +6,19 @@ import { number } from '../locales/format.js';
 import { api } from '../net/api.js';
 import { session } from '../net/session.js';
 import { playerName, shownRating } from '../panels/players.js';
+import { fetched } from '../state/loading.js';
 import { h } from '../ui/dom.js';
-import { awaited, empty, pageHead, section } from '../ui/parts.js';
+import { empty, pageHead, section } from '../ui/parts.js';
 
 /** @type {View} */
 export default function leaderboard(page) {
   page.title = t('leaderboard.title');
   const boards = KINDS.map((kind) => ({
     kind,
-    loaded: awaited(/** @type {Promise<Leaderboard>} */ (api(`leaderboard/${kind}`))),
+    loaded: fetched(
+      () => /** @type {Promise<Leaderboard>} */ (api(`leaderboard/${kind}`)),
+      page.signal,
+    ),
   }));
   return () => [
     pageHead(t('leaderboard.title'), t('leaderboard.lead')),

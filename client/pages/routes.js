@@ -2,6 +2,7 @@
 
 /** @import { Resolve, View } from '../ui/router.js' */
 import { t } from '../locales/catalogue.js';
+import { codeFrom } from '../net/code.js';
 import { deadEnd, notLoaded } from '../panels/dead-end.js';
 import home from './home.js';
 import match from './match.js';
@@ -20,6 +21,7 @@ const ROUTES = {
   '/player/:id': () => import('./profile/index.js'),
   '/account': () => import('./account.js'),
   '/play/:kind(/:sizes)?': () => import('./setup.js'),
+  '/local/:kind(/:sizes)?': () => import('./local.js'),
   '/analysis(/:kind/:sizes)?': () => import('./analysis.js'),
   '/puzzles': () => import('./puzzles/index.js'),
   '/puzzles/:kind/(daily|:difficulty/:seed)': () => import('./puzzles/puzzle.js'),
@@ -31,7 +33,7 @@ const ROUTES = {
 
 /** A link is marked as current on the paths that `covers` matches. */
 export const NAVIGATION = [
-  { label: () => t('shell.play'), path: '/', covers: /^\/($|play\/)/ },
+  { label: () => t('shell.play'), path: '/', covers: /^\/($|play\/|local\/)/ },
   { label: () => t('shell.learn'), path: '/learn', covers: /^\/(learn|wall)/ },
   { label: () => t('shell.puzzles'), path: '/puzzles', covers: /^\/puzzles/ },
   { label: () => t('shell.analysis'), path: '/analysis', covers: /^\/analysis/ },
@@ -48,9 +50,9 @@ function notFound(page) {
 /** @type {Resolve} */
 export async function resolveRoute(path) {
   for (const [pattern, load] of Object.entries(ROUTES)) {
-    const found = new RegExp(`^${pattern.replace(/:(\w+)/g, '(?<$1>[^/]+)')}/?$`).exec(path);
+    const found = new RegExp(`^${pattern.replace(/:(\w+)/g, '(?<$1>[^/]+)')}/?$`, 'i').exec(path);
     if (!found) continue;
-    const { default: view } = await load().catch(() => ({ default: () => notLoaded }));
+    const { default: view } = await codeFrom(load()).catch(() => ({ default: notLoaded }));
     return { view, params: { ...found.groups } };
   }
   return { view: notFound, params: {} };

@@ -1,7 +1,7 @@
 // Look at a position, then choose an opponent and a seat. Without sizes in its address, the page
 // deals a start.
 
-/** @import { Kind, Seat } from '../protocol.js' */
+/** @import { Seat } from '../protocol.js' */
 /** @import { Line } from '../games/interface.js' */
 /** @import { Page, View } from '../ui/router.js' */
 import { GAMES, rulesOf } from '../games/index.js';
@@ -9,7 +9,7 @@ import { endOf, moverOf, otherSeat, pathOf } from '../games/line.js';
 import { inTurn, t } from '../locales/catalogue.js';
 import { createBoard } from '../panels/board.js';
 import { boardPage, boardTitle, lineName } from '../panels/board-page.js';
-import { chooseStart, deal } from '../panels/choose-start.js';
+import { chooseStart, deal, dealt } from '../panels/choose-start.js';
 import { deadEnd } from '../panels/dead-end.js';
 import {
   LEVEL_WORDS,
@@ -25,7 +25,7 @@ import { announce, notifyFailure } from '../ui/announce.js';
 import { h } from '../ui/dom.js';
 import { segmented } from '../ui/forms.js';
 import { token } from '../ui/icons.js';
-import { awaitedView, button, card, link } from '../ui/parts.js';
+import { button, card, link } from '../ui/parts.js';
 import { kindPage, linePage } from './address.js';
 import { openClass } from './class/links.js';
 
@@ -150,16 +150,9 @@ function setup(page, first) {
   };
 }
 
-/**
- * @param {Page} page
- * @param {Kind} kind
- */
-function dealt(page, kind) {
-  const ready = deal(kind).then((game) => setup(page, { game, moves: [] }));
-  return awaitedView(ready, (problem) => deadEnd(t('setup.not_dealt'), problem));
-}
+const dealtSetup = kindPage((page, kind) => dealt(page, kind, (line) => setup(page, line)));
 
 /** @type {View} */
 export default function setupPage(page) {
-  return (page.params.sizes ? linePage(setup) : kindPage(dealt))(page);
+  return (page.params.sizes ? linePage(setup) : dealtSetup)(page);
 }

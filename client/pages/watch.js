@@ -4,6 +4,7 @@ import { t } from '../locales/catalogue.js';
 import { exhibitionButton } from '../panels/exhibition.js';
 import { createHistory, publicPages } from '../panels/history.js';
 import { wall } from '../panels/wall.js';
+import { persist } from '../state/loading.js';
 import { followLobby, lobby } from '../state/lobby.js';
 import { h } from '../ui/dom.js';
 import { icon } from '../ui/icons.js';
@@ -13,7 +14,8 @@ import { empty, loading, pageHead, section } from '../ui/parts.js';
 export default function watch(page) {
   page.title = t('watch.title');
   followLobby(page.signal);
-  const finished = createHistory(publicPages({ limit: '10' }));
+  const pages = publicPages({ limit: '10' });
+  const finished = createHistory((cursor) => persist(() => pages(cursor), page.signal));
   return () => {
     const live = lobby.latest?.live.filter(isKnown);
     return [

@@ -7,7 +7,14 @@ import { session } from '../net/session.js';
 import { createMatch } from '../state/starting.js';
 import { openDialog } from '../ui/dialog.js';
 import { h } from '../ui/dom.js';
-import { checkbox, createForm, numberField, readWhole, segmented } from '../ui/forms.js';
+import {
+  checkbox,
+  createForm,
+  numberField,
+  readDecimal,
+  readWhole,
+  segmented,
+} from '../ui/forms.js';
 import { chosenGame, gameChoice, sizeFields } from './game-fields.js';
 import { levelChoice } from './levels.js';
 import { CLOCKS } from './pairing.js';
@@ -15,13 +22,17 @@ import { clockName } from './players.js';
 
 /** @typedef {'friend' | 'anyone' | 'bot'} Opponent */
 
+const SECONDS = { least: 5, most: 3 * 3600, mostAdded: 600 };
+
 /** @param {Read} read */
 function chosenClock(read) {
-  return {
-    initial_ms:
-      1000 * (60 * readWhole(read, t('custom.minutes')) + readWhole(read, t('custom.seconds'))),
-    increment_ms: 1000 * readWhole(read, t('custom.increment')),
-  };
+  const minutes = readDecimal(read, t('custom.minutes'));
+  const seconds = Math.round(60 * minutes) + readWhole(read, t('custom.seconds'));
+  const added = readWhole(read, t('custom.increment'));
+  // The server checks too, but cannot name the limit for a number too large to read.
+  if (seconds < SECONDS.least || seconds > SECONDS.most) throw new Error(t('error.clock_initial'));
+  if (added > SECONDS.mostAdded) throw new Error(t('error.clock_increment'));
+  return { initial_ms: 1000 * seconds, increment_ms: 1000 * added };
 }
 
 /**
@@ -105,7 +116,7 @@ export function openCustomMatch(kind, opponent) {
         h(
           'div.fields',
           { key: 'clock' },
-          numberField(t('custom.minutes'), 5),
+          numberField(t('custom.minutes'), 5, 'decimal'),
           numberField(t('custom.seconds'), 0),
           numberField(t('custom.increment'), 3),
         ),

@@ -3,8 +3,9 @@
 /** @import { Child } from '../ui/dom.js' */
 /** @import { Page } from '../ui/router.js' */
 import { t } from '../locales/catalogue.js';
+import { codeFrom, reloadWhenReachable } from '../net/code.js';
 import { h } from '../ui/dom.js';
-import { button } from '../ui/parts.js';
+import { awaitedView, button, loading } from '../ui/parts.js';
 
 /**
  * @param {string} title
@@ -30,8 +31,27 @@ export function brokenLink(page, problem) {
   return () => deadEnd(t('link.broken'), problem);
 }
 
-/** For when a part of the page's own code cannot be fetched. */
-export function notLoaded() {
+/**
+ * A page that needs more of the page's own code.
+ * @template T
+ * @param {Page} page
+ * @param {Promise<T>} imported
+ * @param {(code: T) => () => Child} view
+ */
+export function withCode(page, imported, view) {
+  const ready = codeFrom(imported).then(
+    (code) => (page.signal.aborted ? loading : view(code)),
+    () => notLoaded(page),
+  );
+  return awaitedView(ready);
+}
+
+/**
+ * For when a part of the page's own code cannot be fetched.
+ * @param {Page} page
+ */
+export function notLoaded(page) {
+  reloadWhenReachable(page.signal);
   const reload = button(t('dead_end.reload'), () => location.reload());
-  return deadEnd(t('dead_end.not_loaded'), t('dead_end.unreachable'), reload);
+  return () => deadEnd(t('dead_end.not_loaded'), t('dead_end.unreachable'), reload);
 }

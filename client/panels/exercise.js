@@ -12,6 +12,7 @@ import { announce } from '../ui/announce.js';
 import { h } from '../ui/dom.js';
 import { button, card, cheer, retrying } from '../ui/parts.js';
 import { playSound } from '../ui/sound.js';
+import { banner } from './banner.js';
 import { createBoard } from './board.js';
 import { createHints } from './hints.js';
 import { reasonsFigure, winningMarks } from './verdicts.js';
@@ -29,32 +30,6 @@ const BOT_PAUSE_MS = 700;
  * @property {() => void} [onHelp]
  * @property {() => void} [onSolved]
  */
-
-/**
- * Takes the place of the board's buttons, and takes over the focus that they had.
- * @param {string} title
- * @param {Child} detail
- * @param {Child} actions
- */
-function banner(title, detail, actions) {
-  /**
-   * @param {HTMLElement} element
-   * @param {boolean} isNew
-   */
-  const drawn = (element, isNew) => {
-    if (!isNew) return;
-    element.querySelector('a, button')?.scrollIntoView({ block: 'nearest' });
-    /** @type {HTMLElement | null} */ (element.querySelector('a, button'))?.focus({
-      preventScroll: true,
-    });
-  };
-  return h(
-    'section.ending',
-    { key: title, 'aria-label': t('result.label'), drawn },
-    h('div', null, h('h2', null, title), h('p', null, detail)),
-    h('div.row', null, actions),
-  );
-}
 
 /** @param {Task} task */
 export function createExercise(task) {

@@ -2,12 +2,13 @@
 
 import { t } from '../locales/catalogue.js';
 import { openDialog } from '../ui/dialog.js';
-import { h } from '../ui/dom.js';
+import { h, redraw } from '../ui/dom.js';
 import { button, createCopyField, stressed } from '../ui/parts.js';
 import { addressOf } from '../ui/router.js';
 
 /** The most that the server will draw. */
 const LONGEST_QR = 400;
+const QR_RETRY_MS = 2000;
 
 /** Whether this page's address means "this computer" to whoever opens it. */
 function isLoopback() {
@@ -17,6 +18,13 @@ function isLoopback() {
 /** @param {string} label What the link is. */
 export function createShare(label) {
   const copyField = createCopyField(label);
+  let failures = 0;
+  // A new key makes a new image, which asks again.
+  const onerror = () =>
+    setTimeout(() => {
+      failures++;
+      redraw();
+    }, QR_RETRY_MS);
   return (/** @type {string} */ path) => {
     const address = addressOf(path);
     return [
@@ -26,6 +34,8 @@ export function createShare(label) {
         null,
         address.length <= LONGEST_QR &&
           h('img', {
+            key: failures,
+            onerror,
             src: `api/qr?text=${encodeURIComponent(address)}`,
             alt: t('share.qr'),
             width: 132,

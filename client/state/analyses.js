@@ -2,10 +2,12 @@
 
 /** @import { AnalyseRequest, Analysis } from '../protocol.js' */
 import { api } from '../net/api.js';
+import { retryDelay } from '../net/knock.js';
 import { messageOf } from '../ui/announce.js';
 import { redraw } from '../ui/dom.js';
 
-const RETRY_MS = 3000;
+/** How long an answer outlasts its line: enough for a quick link, and too short to be read. */
+const BLINK_MS = 120;
 const KEPT_ANALYSES = 64;
 
 /** @type {Map<string, Analysis>} */
@@ -39,11 +41,12 @@ export function createAnalyst(signal, onAnswer) {
   /** @type {AnalyseRequest | null} */
   let waitingFor = null;
   let isAsking = false;
+  let blink = 0;
 
   const analyst = {
     /** Of the line last asked about; null until it comes. @type {Analysis | null} */
     analysis: null,
-    /** Meanwhile keeps the one before, so that panels need not blink. @type {Analysis | null} */
+    /** Keeps the one before for a moment, so that panels need not blink. @type {Analysis | null} */
     latest: null,
     /** @type {string | null} */
     problem: null,
@@ -54,6 +57,7 @@ export function createAnalyst(signal, onAnswer) {
     ask(line) {
       const key = line ? lineKey(line) : '';
       if (key === asked) return;
+      if (analyst.analysis) blink = setTimeout(dropStale, BLINK_MS);
       [asked, waitingFor, analyst.analysis] = [key, line, null];
       if (!line) Object.assign(analyst, { latest: null, problem: null });
       takeIfKnown();
@@ -61,16 +65,23 @@ export function createAnalyst(signal, onAnswer) {
     },
   };
 
+  function dropStale() {
+    analyst.latest = null;
+    redraw();
+  }
+
   function takeIfKnown() {
     const analysis = waitingFor && known.get(asked);
     if (!analysis || signal.aborted) return;
     waitingFor = null;
+    clearTimeout(blink);
     Object.assign(analyst, { analysis, latest: analysis, problem: null });
     onAnswer?.(analysis);
   }
 
   async function keepAsking() {
     isAsking = true;
+    const since = performance.now();
     while (waitingFor && !signal.aborted) {
       try {
         await analyse(waitingFor);
@@ -79,7 +90,7 @@ export function createAnalyst(signal, onAnswer) {
       } catch (error) {
         if (waitingFor) Object.assign(analyst, { latest: null, problem: messageOf(error) });
         redraw();
-        await new Promise((resolve) => setTimeout(resolve, RETRY_MS));
+        await new Promise((resolve) => setTimeout(resolve, retryDelay(since)));
       }
     }
     isAsking = false;

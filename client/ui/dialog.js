@@ -3,17 +3,21 @@ import { t } from '../locales/catalogue.js';
 import { h, redraw } from './dom.js';
 import { icon } from './icons.js';
 
-/** @type {{ title: string, draw: () => Child } | null} */
+/** @type {{ title: string, draw: () => Child, isWanted: () => boolean } | null} */
 let open = null;
 
 /**
  * Shows a modal dialog until it is dismissed or the page changes.
  * @param {string} title
  * @param {() => Child} draw
+ * @param {() => boolean} [isWanted] Closes it once its subject has gone.
+ * @returns {() => boolean} Whether it is still open.
  */
-export function openDialog(title, draw) {
-  open = { title, draw };
+export function openDialog(title, draw, isWanted = () => true) {
+  const opened = { title, draw, isWanted };
+  open = opened;
   redraw();
+  return () => open === opened;
 }
 
 export function closeDialog() {
@@ -22,6 +26,7 @@ export function closeDialog() {
 }
 
 export function dialog() {
+  if (!open?.isWanted()) open = null;
   return h(
     'dialog',
     {

@@ -1,6 +1,6 @@
 /** @import { Child, Props } from './dom.js' */
 import { t } from '../locales/catalogue.js';
-import { parseWhole } from '../locales/format.js';
+import { parseDecimal, parseWhole } from '../locales/format.js';
 import { messageOf } from './announce.js';
 import { h } from './dom.js';
 
@@ -102,9 +102,10 @@ export function segmented(legend, options, chosen, choose) {
 /**
  * @param {string} label
  * @param {number} value
+ * @param {'numeric' | 'decimal'} [inputmode]
  */
-export function numberField(label, value) {
-  return field(label, { name: label, value, inputmode: 'numeric', autocomplete: 'off' });
+export function numberField(label, value, inputmode = 'numeric') {
+  return field(label, { name: label, value, inputmode, autocomplete: 'off' });
 }
 
 /**
@@ -115,5 +116,16 @@ export function numberField(label, value) {
 export function readWhole(read, label) {
   const value = parseWhole(read(label));
   if (value === null) throw new Error(t('ui.needs_whole_number', { label }));
+  return value;
+}
+
+/**
+ * Like `readWhole`, for a field that may hold a fraction.
+ * @param {Read} read
+ * @param {string} label
+ */
+export function readDecimal(read, label) {
+  const value = parseDecimal(read(label));
+  if (value === null) throw new Error(t('ui.needs_number', { label }));
   return value;
 }

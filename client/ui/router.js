@@ -3,6 +3,7 @@
 /** @import { Child } from './dom.js' */
 import { closeDialog } from './dialog.js';
 import { redraw } from './dom.js';
+import { ignoreDoubleTaps } from './taps.js';
 
 /**
  * One visit to a route.
@@ -22,6 +23,7 @@ import { redraw } from './dom.js';
 export const current = { path: '/', visit: 0, page: null, draw: () => null };
 
 let leaving = new AbortController();
+let shownHash = '';
 
 /**
  * @param {string} path Such as `/match/ID`.
@@ -30,6 +32,21 @@ let leaving = new AbortController();
 export function navigate(path, { replace = false } = {}) {
   if (replace) location.replace(`#${path}`);
   else location.hash = path;
+}
+
+/**
+ * Has the address follow the present page's state, without a new visit.
+ * @param {string} path
+ */
+export function rewriteAddress(path) {
+  // Another page is on its way, and the address is already its.
+  if (location.hash !== shownHash) return;
+  try {
+    history.replaceState(history.state, '', `#${path}`);
+    shownHash = location.hash;
+  } catch {
+    // Safari refuses a quick run of these. The next brings the address up to date.
+  }
 }
 
 /**
@@ -44,6 +61,7 @@ export function addressOf(path) {
 
 /** @param {Resolve} resolve Finds the view of a path. */
 export function startRouter(resolve) {
+  ignoreDoubleTaps();
   addEventListener('hashchange', () => arrive(resolve));
   arrive(resolve);
 }
@@ -54,6 +72,7 @@ async function arrive(resolve) {
   const [, path, query] = /^#?([^?]*)\??(.*)$/.exec(hash) ?? [];
   const { view, params } = await resolve(path || '/');
   if (hash !== location.hash) return;
+  shownHash = hash;
   leaving.abort();
   leaving = new AbortController();
   closeDialog();

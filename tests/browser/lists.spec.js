@@ -112,3 +112,21 @@ test('a damaged match says so once, and spoils nothing else', async ({ server, v
   for (const rows of await listsOf(visit, ada)) await expect(rows).toContainText('45 and 7');
   expect(link.sent.filter(({ type }) => type === 'watch')).toHaveLength(1);
 });
+
+test('a rating chart starts from 1500 only if it has every match', async ({ visit }) => {
+  await register(visit, 'Ada');
+  const history = [1662, 1540].map((value) => ({ value, at: 0, match: null }));
+  const rating = { value: 1540, provisional: false };
+  const ratings = [
+    { kind: 'euclid', rating, matches: 2, history },
+    { kind: 'paint_chain', rating, matches: 3, history },
+  ];
+  const prepare = (page) =>
+    page.route('**/api/players/*', async (route) => {
+      await route.fulfill({ json: { ...(await (await route.fetch()).json()), ratings } });
+    });
+  const page = await visit('#/player/Ada', { prepare });
+  const chart = (game) => region(page, `${game} rating`).getByRole('img');
+  await expect(chart('Euclid')).toHaveAccessibleName(/^Rating from 1500 to 1540/);
+  await expect(chart('Paint Chain')).toHaveAccessibleName(/^Rating from 1662 to 1540/);
+});

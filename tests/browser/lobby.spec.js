@@ -59,7 +59,8 @@ test('strangers pair, play on the clock, chat, rematch and are rated, on the cha
   await expectAccessible(viewer);
   await viewer.getByRole('link', { name: 'Ada' }).click();
   await expect(region(viewer, 'Euclid rating')).toContainText('provisional, 2 rated matches');
-  await expect(viewer.getByRole('img', { name: /^Rating from/ })).toBeVisible();
+  await expect(viewer.getByRole('img', { name: /^Rating from 1500 to/ })).toBeVisible();
+  await expect(region(viewer, 'Euclid rating').locator('circle')).toHaveCount(3);
   await expect(region(viewer, 'Matches').getByRole('link')).toHaveCount(2);
   await expectAccessible(viewer);
 });

@@ -6,11 +6,11 @@
 import { GAMES, KINDS } from '../../games/index.js';
 import { t } from '../../locales/catalogue.js';
 import { day } from '../../locales/format.js';
-import { notLoaded } from '../../panels/dead-end.js';
+import { withCode } from '../../panels/dead-end.js';
 import { gameBox, rulesPicture } from '../../panels/game-box.js';
 import { nextStep, progress } from '../../state/progress.js';
 import { h } from '../../ui/dom.js';
-import { awaited, link, pageHead, section } from '../../ui/parts.js';
+import { link, pageHead, section } from '../../ui/parts.js';
 import { ownClasses } from '../class/links.js';
 
 /** @param {Kind} kind */
@@ -102,6 +102,5 @@ function overview(lessonBoxes) {
 /** @type {View} */
 export default function learn(page) {
   page.title = t('learn.title');
-  const lessonBoxes = awaited(Promise.all(KINDS.map(loadLessonBox)));
-  return () => lessonBoxes(overview, notLoaded);
+  return withCode(page, Promise.all(KINDS.map(loadLessonBox)), (boxes) => () => overview(boxes));
 }

@@ -9,12 +9,13 @@ import { t } from '../../locales/catalogue.js';
 import { facts } from '../../locales/format.js';
 import { api } from '../../net/api.js';
 import { boardPage } from '../../panels/board-page.js';
-import { brokenLink, deadEnd, notLoaded } from '../../panels/dead-end.js';
+import { brokenLink, deadEnd, withCode } from '../../panels/dead-end.js';
 import { analyse } from '../../state/analyses.js';
+import { fetched } from '../../state/loading.js';
 import { markDone, nextStep, progress } from '../../state/progress.js';
 import { h } from '../../ui/dom.js';
 import { icon } from '../../ui/icons.js';
-import { awaited, awaitedView, link, loading, stressed } from '../../ui/parts.js';
+import { link, loading, stressed } from '../../ui/parts.js';
 import { navigate } from '../../ui/router.js';
 import { kindPage } from '../address.js';
 import { playing, probing } from './activities.js';
@@ -84,7 +85,6 @@ async function prepare(kind, step, setting) {
  * @param {Lesson} lesson
  */
 function stepPage(page, kind, { steps }) {
-  if (page.signal.aborted) return loading;
   if (!page.params.step) {
     navigate(`/learn/${kind}/${nextStep(kind, steps)}`, { replace: true });
     return loading;
@@ -93,12 +93,14 @@ function stepPage(page, kind, { steps }) {
   const step = steps[place - 1];
   if (!step) return brokenLink(page, t('link.no_such_step', { count: steps.length }));
   page.title = facts(step.title, GAMES[kind].name());
-  const ready = awaited(
-    prepare(kind, step, {
-      signal: page.signal,
-      onDone: () => markDone(kind, place),
-      onward: () => onward(kind, steps, place),
-    }),
+  const ready = fetched(
+    () =>
+      prepare(kind, step, {
+        signal: page.signal,
+        onDone: () => markDone(kind, place),
+        onward: () => onward(kind, steps, place),
+      }),
+    page.signal,
   );
 
   /** @param {Activity} activity */
@@ -122,9 +124,5 @@ function stepPage(page, kind, { steps }) {
 }
 
 export default kindPage((page, kind) => {
-  const lesson = GAMES[kind].loadLesson();
-  return awaitedView(
-    lesson.then((loaded) => stepPage(page, kind, loaded)),
-    notLoaded,
-  );
+  return withCode(page, GAMES[kind].loadLesson(), (lesson) => stepPage(page, kind, lesson));
 });

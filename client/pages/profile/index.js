@@ -10,8 +10,9 @@ import { request } from '../../net/socket.js';
 import { deadEnd } from '../../panels/dead-end.js';
 import { createHistory, publicPages } from '../../panels/history.js';
 import { nameOf, playerName, shownRating } from '../../panels/players.js';
+import { fetched, persist } from '../../state/loading.js';
 import { h } from '../../ui/dom.js';
-import { awaited, pageHead, section } from '../../ui/parts.js';
+import { pageHead, section } from '../../ui/parts.js';
 import { createRatingChart } from './rating-chart.js';
 
 /**
@@ -23,14 +24,19 @@ function ownPages(cursor) {
   return request({ type: 'my_matches', finished: true, order: 'ended', started: true, cursor });
 }
 
-/** @param {string} id */
-async function load(id) {
+/**
+ * @param {string} id
+ * @param {AbortSignal} signal
+ */
+async function load(id, signal) {
+  /** @type {Profile} */
+  const profile = await api(`players/${id}`);
   // The pong comes after the welcome, which says whether this profile is the reader's own.
-  /** @type {[Profile, unknown]} */
-  const [profile] = await Promise.all([api(`players/${id}`), request({ type: 'ping' })]);
+  if (!session.me) await request({ type: 'ping' });
   const isMine = profile.player.id === session.me?.id;
+  const pages = isMine ? ownPages : publicPages({ player: profile.player.id });
   const history = createHistory(
-    isMine ? ownPages : publicPages({ player: profile.player.id }),
+    (cursor) => persist(() => pages(cursor), signal),
     profile.player.id,
   );
   return { ...profile, isMine, history, cards: profile.ratings.filter(isKnown).map(ratingCard) };
@@ -38,7 +44,7 @@ async function load(id) {
 
 /** @param {GameRating} gameRating */
 function ratingCard({ kind, rating, matches, history }) {
-  const chart = createRatingChart(history);
+  const chart = createRatingChart(history, history.length === matches);
   const played = rating.provisional
     ? t('profile.provisional', { count: matches })
     : t('profile.rated_matches', { count: matches });
@@ -54,7 +60,7 @@ function ratingCard({ kind, rating, matches, history }) {
 
 /** @type {View} */
 export default function profile(page) {
-  const loaded = awaited(load(page.params.id ?? ''));
+  const loaded = fetched(() => load(page.params.id ?? '', page.signal), page.signal);
   return () =>
     loaded(
       ({ player, created_at, isMine, cards, history }) => {

@@ -7,14 +7,17 @@ const HEIGHT = 170;
 const MARGIN = { left: 44, right: 10, top: 10, bottom: 28 };
 const GRID_STEPS = [10, 25, 50, 100, 250, 500, 1000];
 const MOST_DOTS = 40;
+const INITIAL_RATING = 1500;
 
 /**
  * Makes a chart of a rating after each match, the matches evenly spaced.
  * @param {RatingPoint[]} history
+ * @param {boolean} isWhole Whether it goes back to the first match, and so to the initial rating.
  */
-export function createRatingChart(history) {
+export function createRatingChart(history, isWhole) {
   let width = 300;
-  const values = history.map(({ value }) => value);
+  const points = [...(isWhole ? [{ value: INITIAL_RATING, at: null }] : []), ...history];
+  const values = points.map(({ value }) => value);
   const [least, most] = [Math.min(...values), Math.max(...values)];
   const step = GRID_STEPS.find((size) => (most - least) / size <= 3) ?? 1000;
   const floor = Math.ceil(least / step - 1) * step;
@@ -37,7 +40,7 @@ export function createRatingChart(history) {
     const line = values.map((value, index) => `${x(index)} ${y(value)}`).join('L');
     // A rating is written like a year, with no separator.
     const label = t('profile.chart', {
-      first: String(first.value),
+      first: String(values[0]),
       last: String(last.value),
       least: String(least),
       most: String(most),
@@ -57,12 +60,18 @@ export function createRatingChart(history) {
         }),
         h('path.area', { d: `M${line}V${base}H${x(0)}Z` }),
         h('path.line', { d: `M${line}` }),
-        history.length <= MOST_DOTS &&
-          history.map(({ value, at }, index) =>
+        points.length <= MOST_DOTS &&
+          points.map(({ value, at }, index) =>
             h(
               'circle',
               { cx: x(index), cy: y(value), r: 4 },
-              h('title', null, t('profile.chart_point', { rating: String(value), day: day(at) })),
+              h(
+                'title',
+                null,
+                at === null
+                  ? t('profile.chart_start', { rating: String(value) })
+                  : t('profile.chart_point', { rating: String(value), day: day(at) }),
+              ),
             ),
           ),
         h('text', { x: MARGIN.left, y: HEIGHT - 6 }, day(first.at)),

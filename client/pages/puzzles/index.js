@@ -5,9 +5,10 @@ import { t } from '../../locales/catalogue.js';
 import { api } from '../../net/api.js';
 import { picture } from '../../panels/board.js';
 import { gameBox } from '../../panels/game-box.js';
+import { fetched } from '../../state/loading.js';
 import { wasSolved } from '../../state/streak.js';
 import { h } from '../../ui/dom.js';
-import { awaited, link, pageHead } from '../../ui/parts.js';
+import { link, pageHead } from '../../ui/parts.js';
 import { difficultyButtons, streakBoard } from './parts.js';
 
 /**
@@ -40,9 +41,9 @@ function puzzleBox(kind, daily) {
 /** @type {View} */
 export default function puzzles(page) {
   page.title = t('puzzles.title');
-  /** @type {Promise<Puzzle>[]} */
-  const asked = KINDS.map((kind) => api(`puzzles/${kind}/daily`));
-  const dailies = awaited(Promise.all(asked));
+  /** @type {(kind: Kind) => Promise<Puzzle>} */
+  const dailyOf = (kind) => api(`puzzles/${kind}/daily`);
+  const dailies = fetched(() => Promise.all(KINDS.map(dailyOf)), page.signal);
   return () => [
     pageHead(t('puzzles.title'), t('puzzles.lead'), streakBoard()),
     dailies((all) =>

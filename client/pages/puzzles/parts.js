@@ -4,7 +4,7 @@ import { streak } from '../../state/streak.js';
 import { h } from '../../ui/dom.js';
 import { navigate } from '../../ui/router.js';
 
-const DIFFICULTIES = [1, 2, 3, 4, 5];
+export const DIFFICULTIES = [1, 2, 3, 4, 5];
 
 /**
  * Goes to a puzzle that is almost surely new. Its seed is in its address, short enough to read out.

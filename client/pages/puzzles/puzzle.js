@@ -9,11 +9,14 @@ import { boardPage, boardTitle } from '../../panels/board-page.js';
 import { deadEnd } from '../../panels/dead-end.js';
 import { createExercise } from '../../panels/exercise.js';
 import { shareButton } from '../../panels/share.js';
+import { fetched } from '../../state/loading.js';
 import { puzzleId, score, streak } from '../../state/streak.js';
 import { h } from '../../ui/dom.js';
-import { awaitedView, button, card, link } from '../../ui/parts.js';
+import { button, card, link } from '../../ui/parts.js';
 import { kindPage } from '../address.js';
-import { difficultyButtons, nextPuzzle, streakBoard } from './parts.js';
+import { DIFFICULTIES, difficultyButtons, nextPuzzle, streakBoard } from './parts.js';
+
+const LARGEST_SEED = 2 ** 32 - 1;
 
 /**
  * The seat is shown as its sign, and read out as a word.
@@ -103,13 +106,30 @@ function solve(page, puzzle) {
     });
 }
 
+/** @param {string} problem */
+function noPuzzle(problem) {
+  const others = link(t('puzzles.others'), '/puzzles', { look: 'primary' });
+  return deadEnd(t('puzzles.none'), problem, others);
+}
+
+/**
+ * What is wrong with a numbered puzzle's address, if anything.
+ * @param {string} difficulty
+ * @param {string} seed
+ */
+function faultIn(difficulty, seed) {
+  if (!DIFFICULTIES.map(String).includes(difficulty)) {
+    return t('error.bad_difficulty', { most: DIFFICULTIES.length });
+  }
+  const isSeed = /^\d+$/.test(seed) && Number(seed) <= LARGEST_SEED;
+  return isSeed ? null : t('link.bad_seed', { most: LARGEST_SEED });
+}
+
 export default kindPage((page, kind) => {
   const { difficulty = '', seed } = page.params;
-  /** @type {Promise<Puzzle>} */
-  const asked = api(
-    `puzzles/${kind}${seed ? `?${new URLSearchParams({ difficulty, seed })}` : '/daily'}`,
-  );
-  const ready = asked.then((puzzle) => solve(page, puzzle));
-  const others = link(t('puzzles.others'), '/puzzles', { look: 'primary' });
-  return awaitedView(ready, (problem) => deadEnd(t('puzzles.none'), problem, others));
+  const fault = seed && faultIn(difficulty, seed);
+  if (fault) return () => noPuzzle(fault);
+  const path = `puzzles/${kind}${seed ? `?${new URLSearchParams({ difficulty, seed })}` : '/daily'}`;
+  const ready = fetched(async () => solve(page, await api(path)), page.signal);
+  return () => ready((draw) => draw(), noPuzzle);
 });

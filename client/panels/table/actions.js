@@ -2,7 +2,7 @@
 
 /** @import { MatchView } from '../../protocol.js' */
 /** @import { IconName } from '../../ui/icons.js' */
-/** @import { Panel } from './index.js' */
+/** @import { Panel, Table } from './index.js' */
 import { GAMES } from '../../games/index.js';
 import { t } from '../../locales/catalogue.js';
 import { isRefusal } from '../../net/refusal.js';
@@ -26,22 +26,24 @@ async function resign(id) {
   }
 }
 
-/** @param {string} id */
-function confirmResigning(id) {
-  openDialog(t('actions.confirm_resigning'), () =>
+/** @param {Table} table */
+function confirmResigning({ followed, signal }) {
+  const draw = () =>
     h(
       'div.row',
       null,
-      button(t('actions.resign'), () => resign(id), { look: 'danger', icon: 'flag' }),
+      button(t('actions.resign'), () => resign(followed.id), { look: 'danger', icon: 'flag' }),
       button(t('actions.keep_playing'), closeDialog),
-    ),
-  );
+    );
+  const isPlaying = () =>
+    !signal.aborted && followed.match?.status === 'playing' && followed.match.you !== null;
+  openDialog(t('actions.confirm_resigning'), draw, isPlaying);
 }
 
-/** @param {string} id */
-async function cancel(id) {
-  await resign(id);
-  navigate('/');
+/** @param {Table} table */
+async function cancel({ followed, signal }) {
+  await resign(followed.id);
+  if (!signal.aborted) navigate('/');
 }
 
 /** @param {MatchView} match */
@@ -62,7 +64,8 @@ function action(label, act, name) {
 }
 
 /** @type {Panel} */
-export function actionsPanel({ followed: { id } }) {
+export function actionsPanel(table) {
+  const { id } = table.followed;
   return (match) => {
     const { status, you } = match;
 
@@ -71,10 +74,10 @@ export function actionsPanel({ followed: { id } }) {
       null,
       you !== null &&
         status === 'waiting' &&
-        action(t('actions.cancel'), () => cancel(id), 'close'),
+        action(t('actions.cancel'), () => cancel(table), 'close'),
       you !== null &&
         status === 'playing' &&
-        action(t('actions.resign'), () => confirmResigning(id), 'flag'),
+        action(t('actions.resign'), () => confirmResigning(table), 'flag'),
       action(t('actions.rules'), () => showRules(match), 'book'),
       status !== 'waiting' &&
         shareButton(

@@ -7,6 +7,7 @@ import { request } from '../../net/socket.js';
 import { announce, notifyFailure } from '../../ui/announce.js';
 import { h } from '../../ui/dom.js';
 import { button, cheer } from '../../ui/parts.js';
+import { oneAtATime } from '../../ui/taps.js';
 import { nameAt } from '../players.js';
 import { headline, reason } from './status.js';
 
@@ -33,11 +34,13 @@ export function endingPanel({ followed, observers }) {
   });
 
   /** @param {'rematch' | 'decline_rematch'} type */
-  const send = (type) => request({ type, match: followed.id }).catch(notifyFailure);
+  const sender = (type) =>
+    oneAtATime(() => request({ type, match: followed.id }).catch(notifyFailure));
+  const [agree, decline] = [sender('rematch'), sender('decline_rematch')];
 
   function withdraw() {
     isWithdrawing = true;
-    return send('decline_rematch');
+    return decline();
   }
 
   /** @param {MatchView} match */
@@ -47,11 +50,11 @@ export function endingPanel({ followed, observers }) {
     if (rematch.offered_by === you) return button(t('rematch.withdraw'), withdraw);
     const isAnswer = rematch.offered_by !== null;
     return [
-      button(isAnswer ? t('rematch.accept') : t('rematch.offer'), () => send('rematch'), {
+      button(isAnswer ? t('rematch.accept') : t('rematch.offer'), agree, {
         look: 'primary',
         icon: 'rematch',
       }),
-      isAnswer && button(t('rematch.decline'), () => send('decline_rematch')),
+      isAnswer && button(t('rematch.decline'), decline),
     ];
   }
 

@@ -9,6 +9,7 @@ import { reconnect } from '../../net/socket.js';
 import { takeSeat, wasCreatedInThisTab } from '../../state/starting.js';
 import { h } from '../../ui/dom.js';
 import { button } from '../../ui/parts.js';
+import { oneAtATime } from '../../ui/taps.js';
 import { nameAt } from '../players.js';
 import { createShare } from '../share.js';
 
@@ -42,29 +43,21 @@ function offer(match) {
 /** @type {Panel} */
 export function invitationPanel({ followed: { id } }) {
   const share = createShare(t('invitation.link'));
+  const sitAgain = oneAtATime(() => sitAsSecondGuest(id));
+  const otherSeat = () =>
+    wasCreatedInThisTab(id)
+      ? h('a', { href: `#/match/${id}`, target: '_blank' }, t('invitation.new_tab'))
+      : [h('p', null, t('invitation.own_about')), button(t('invitation.second_guest'), sitAgain)];
   return (match) => {
     if (match.status !== 'waiting') return null;
     if (match.you === null) return offer(match);
-    const isOtherTab = !match.rated && !wasCreatedInThisTab(id);
-    return [
-      isOtherTab &&
-        h(
-          'section.card.invitation',
-          { key: 'own', 'aria-label': t('invitation.own_label') },
-          h('h2', null, t('invitation.own_title')),
-          h('p', null, t('invitation.own_about')),
-          button(t('invitation.second_guest'), () => sitAsSecondGuest(id), { look: 'primary' }),
-        ),
-      h(
-        'section.card.invitation',
-        { 'aria-label': t('invitation.label') },
-        h('h2', null, t('invitation.title')),
-        h('p', null, inTurn(t('invitation.about'), !match.private && t('invitation.in_the_lobby'))),
-        share(`/match/${id}`),
-        !isOtherTab &&
-          !match.rated &&
-          h('a', { href: `#/match/${id}`, target: '_blank' }, t('invitation.new_tab')),
-      ),
-    ];
+    return h(
+      'section.card.invitation',
+      { 'aria-label': t('invitation.label') },
+      h('h2', null, t('invitation.title')),
+      h('p', null, inTurn(t('invitation.about'), !match.private && t('invitation.in_the_lobby'))),
+      share(`/match/${id}`),
+      !match.rated && otherSeat(),
+    );
   };
 }
