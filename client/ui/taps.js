@@ -6,7 +6,7 @@ const DOUBLE_CLICK_MS = 500;
 const SAME_PLACE_PX = 30;
 
 /** Icon buttons that step, which are meant to be pressed in runs. */
-const STEPPER = 'button.square:not([aria-pressed])';
+const STEPPER = 'button.square:not([aria-pressed], [aria-expanded], [aria-haspopup])';
 /** On a board or a chart, a finger only chooses. */
 const CHOOSER = '[role=application]';
 
