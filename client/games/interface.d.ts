@@ -16,7 +16,7 @@ export interface GameModule {
   /** The start of these sizes, or the reason why they make none. */
   fromSizes(sizes: number[]): Game | string;
   rules(game: Game): Rules;
-  layout(scene: Scene, width: number, isPicture: boolean): Layout;
+  layout(scene: Scene, frame: Frame): Layout;
   reasons: ReasonFigures;
   loadLesson(): Promise<Lesson>;
   /** Its rules apply under a class that is the game's kind. */
@@ -76,15 +76,22 @@ export interface Scene {
   onMove?: ((move: Move) => unknown) | null;
   /** Keeps the controls in place, disabled, while `onMove` is absent. */
   seated?: boolean;
+  /** Covers the controls. Null keeps a place for it, so that nothing moves when it comes. */
+  standIn?: Child;
 }
 
-/** One scene at one width. A `choice` is a move's number. */
+/** The pixels that the game's stylesheet gives a board. A picture chooses its own height. */
+export type Frame = { width: number; height: number | null };
+
+/** One scene in one frame. A `choice` is a move's number. */
 export interface Layout {
   height: number;
+  /** Whether the drawing leaves its middle to the caption, which otherwise goes next to it. */
+  holdsCaption: boolean;
   first: number | null;
   last: number | null;
   stepLabels: [less: string, more: string];
-  /** For typing a choice, where pointing is too coarse. */
+  /** For typing a choice, where pointing is too coarse. It takes room, so the frame has no say in it. */
   field: { label: string; most: boolean } | null;
   isLegal(choice: number): boolean;
   step(choice: number, direction: 1 | -1): number;

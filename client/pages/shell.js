@@ -6,7 +6,7 @@ import { isSecondGuest, session } from '../net/session.js';
 import { seekBar } from '../panels/pairing.js';
 import { nameOf } from '../panels/players.js';
 import { liveRegions } from '../ui/announce.js';
-import { dialog } from '../ui/dialog.js';
+import { closeDialog, dialog, openDialog } from '../ui/dialog.js';
 import { h } from '../ui/dom.js';
 import { icon, wordmark } from '../ui/icons.js';
 import { current } from '../ui/router.js';
@@ -20,24 +20,48 @@ export function shell() {
       null,
       h('button.skip', { type: 'button', onclick: focusPage }, t('shell.skip')),
       h('a.brand', { href: '#/' }, wordmark()),
-      h(
-        'nav',
-        { 'aria-label': t('shell.navigation') },
-        NAVIGATION.map(({ label, path, covers }) =>
-          h(
-            'a',
-            { href: `#${path}`, 'aria-current': covers.test(current.path) ? 'page' : null },
-            label(),
-          ),
-        ),
-      ),
-      h('div.tools', null, soundSwitch(), playerLink()),
+      h('nav', { 'aria-label': t('shell.navigation') }, pageLinks()),
+      h('div.tools', null, h('div.settings', null, soundSwitch(), playerLink()), menuButton()),
     ),
     // Before the page, so that it has closed by the time that a new page takes the focus.
     dialog(),
     h('main', { key: current.visit, tabindex: -1, drawn: afterPage }, current.draw()),
     h('aside.dock', { 'aria-label': t('shell.notices') }, linkNotice(), seekBar(), liveRegions()),
   ];
+}
+
+function pageLinks() {
+  return NAVIGATION.map(({ label, path, covers }) =>
+    h(
+      'a',
+      { href: `#${path}`, 'aria-current': covers.test(current.path) ? 'page' : null },
+      label(),
+    ),
+  );
+}
+
+/** A narrow header shows only its first links. The menu has all that a wide one does. */
+function menuButton() {
+  // A new page closes the menu, but a link to the present one brings none.
+  /** @param {MouseEvent} event */
+  const onclick = ({ target }) => target instanceof Element && target.closest('a') && closeDialog();
+  const menu = () =>
+    h(
+      'div.menu',
+      { onclick },
+      h('nav', { 'aria-label': t('shell.all_pages') }, pageLinks()),
+      h('div.settings', null, playerLink(), soundSwitch()),
+    );
+  return h(
+    'button.button.quiet.square.menu-button',
+    {
+      type: 'button',
+      'aria-label': t('shell.menu'),
+      'aria-haspopup': 'dialog',
+      onclick: () => openDialog(t('shell.menu'), menu),
+    },
+    icon('menu'),
+  );
 }
 
 function focusPage() {

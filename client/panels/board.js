@@ -18,7 +18,7 @@ const LEAST_WIDTH = 120;
  */
 export function picture(scene) {
   const width = 280;
-  const layout = GAMES[scene.game.kind].layout(scene, width, true);
+  const layout = GAMES[scene.game.kind].layout(scene, { width, height: null });
   return h(
     'svg.picture',
     {
@@ -62,11 +62,11 @@ function choiceAfterKey(layout, choice, key) {
 
 /**
  * Makes a board. Call the result in a view, with the scene, at every redraw; it remembers only
- * its width and the move being chosen. Put it inside an element of class `felt`.
+ * its size and the move being chosen. Put it inside an element of class `felt`.
  * @returns {(scene: Scene) => Child}
  */
 export function createBoard() {
-  let width = 320;
+  let frame = { width: 320, height: 320 };
   let shown = '';
   /** @type {number | null} */
   let selected = null;
@@ -76,10 +76,16 @@ export function createBoard() {
   let typed = null;
   let press = { pointer: '', shown: '' };
 
+  /** @type {(width: number, height: number) => void} */
+  const measured = (width, height) => {
+    if (width >= LEAST_WIDTH) frame = { width: Math.floor(width), height: Math.floor(height) };
+  };
+
   return (scene) => {
+    const { width } = frame;
     const { game, position, onMove } = scene;
     const rules = rulesOf(game);
-    const layout = GAMES[game.kind].layout(scene, width, false);
+    const layout = GAMES[game.kind].layout(scene, frame);
     const showing = JSON.stringify([game, position, Boolean(onMove), scene.preview]);
     if (showing !== shown) {
       shown = showing;
@@ -105,7 +111,8 @@ export function createBoard() {
     /** @param {MouseEvent} event */
     const pick = (event) => {
       const box = /** @type {Element} */ (event.currentTarget).getBoundingClientRect();
-      return layout.pick(event.clientX - box.left, event.clientY - box.top);
+      const scale = width / box.width;
+      return layout.pick((event.clientX - box.left) * scale, (event.clientY - box.top) * scale);
     };
 
     const input = onMove && {
@@ -144,7 +151,12 @@ export function createBoard() {
       h(
         'div.board',
         {
-          class: { [game.kind]: true, playable: onMove, aiming: hovered !== null },
+          class: {
+            [game.kind]: true,
+            playable: onMove,
+            aiming: hovered !== null,
+            'has-field': layout.field,
+          },
           /** @param {PointerEvent} event */
           onpointerdown(event) {
             press = { pointer: event.pointerType, shown };
@@ -152,12 +164,7 @@ export function createBoard() {
         },
         h(
           'div.stage',
-          {
-            /** @param {number} measured */
-            measured(measured) {
-              if (measured >= LEAST_WIDTH) width = Math.floor(measured);
-            },
-          },
+          { measured },
           h(
             'div.surface',
             {
@@ -173,8 +180,9 @@ export function createBoard() {
               layout.draw(choice()),
             ),
           ),
-          h('div.caption', null, layout.caption(choice())),
         ),
+        h('div.caption', { class: { held: layout.holdsCaption } }, layout.caption(choice())),
+        scene.standIn !== undefined && h('div.stand-in', null, scene.standIn),
         hasControls &&
           controls(layout, {
             enabled: Boolean(onMove),

@@ -10,7 +10,7 @@ import { inTurn, t } from '../locales/catalogue.js';
 import { announce } from '../ui/announce.js';
 import { h, redraw } from '../ui/dom.js';
 import { token } from '../ui/icons.js';
-import { button, iconButton } from '../ui/parts.js';
+import { iconButton } from '../ui/parts.js';
 
 /** A longer match lists only this many moves, around the one shown, to keep redraws quick. */
 const MOST_LISTED = 120;
@@ -135,11 +135,12 @@ export function movesPanel(table) {
     const { game, ply, status } = match;
     const note = (/** @type {number} */ after) => table.note?.(after, match);
     if (status === 'waiting') return null;
-    return moveList(
-      { game, steps: table.steps, shown: table.cursor ?? ply, goTo: table.goTo, note },
-      table.cursor !== null &&
-        status === 'playing' &&
-        button(t('moves.back_to_live'), () => table.goTo(ply), { look: 'primary', icon: 'last' }),
-    );
+    return moveList({
+      game,
+      steps: table.steps,
+      shown: table.cursor ?? ply,
+      goTo: table.goTo,
+      note,
+    });
   };
 }

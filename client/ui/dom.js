@@ -9,7 +9,8 @@
  * - `class`: a string, or an object whose truthy entries are the classes.
  * - `style`: an object of CSS properties.
  * - `drawn`: called with the element after each redraw, and with whether it is new.
- * - `measured`: called with the element's width whenever that changes.
+ * - `measured`: called with the element's width and height, at first and whenever they change.
+ *   Give the same function at every redraw: a new one is a new owner, and is told afresh.
  * - `staleIn`: milliseconds after which the enclosing `part` is redrawn, for what shows the time.
  * @typedef {Record<string, unknown>} Props
  */
@@ -30,7 +31,7 @@ let scheduled = false;
 
 const sizes = new ResizeObserver((entries) => {
   for (const { target, contentRect } of entries) {
-    if (target.isConnected) call(target, 'measured', contentRect.width);
+    if (target.isConnected) call(target, 'measured', contentRect.width, contentRect.height);
     else sizes.unobserve(target);
   }
   redraw();
@@ -185,8 +186,11 @@ function classesOf({ selector, props }) {
 function setProp(element, name, value) {
   if (['key', 'class', 'drawn', 'staleIn'].includes(name)) return;
   if (name.startsWith('on')) element.addEventListener(name.slice(2), dispatch);
-  else if (name === 'measured') sizes.observe(element);
-  else if (name === 'style') {
+  else if (name === 'measured') {
+    // An element that passes to another view keeps its size, which would never be reported.
+    sizes.unobserve(element);
+    if (value) sizes.observe(element);
+  } else if (name === 'style') {
     for (const [property, text] of Object.entries(value ?? {})) {
       element.style.setProperty(property, String(text));
     }

@@ -1,5 +1,5 @@
-import { expect, test } from './support/fixtures.js';
-import { button, move, moves, region, resign, say, sitDown } from './support/play.js';
+import { expect, expectAccessible, SCREENS, SMALL_PHONE, test } from './support/fixtures.js';
+import { board, button, move, moves, region, resign, say, sitDown } from './support/play.js';
 
 const said = (page) => page.getByRole('log', { name: 'Messages' }).locator('.said');
 
@@ -39,6 +39,44 @@ test('chat stays text, is refused with a reason, and can be muted', async ({ vis
   await second.reload();
   await expect(region(second, 'Chat')).toContainText('Chat is muted.');
   await expect(said(second)).toHaveCount(0);
+});
+
+test('chat that is out of view gives a sign, which leads to it', async ({ visit }) => {
+  const [phone, other] = await sitDown(visit, { game: 'Paint Chain' }, SMALL_PHONE);
+  const sign = (page) => page.getByRole('button', { name: /new message/ });
+  const place = await board(phone).boundingBox();
+  await say(other, 'Hello');
+  await expect(sign(phone)).toHaveAccessibleName('1 new message');
+  await say(other, 'Good luck');
+  await expect(sign(phone)).toHaveAccessibleName('2 new messages');
+  expect(await board(phone).boundingBox()).toEqual(place);
+  await expectAccessible(phone);
+  for (const screen of SCREENS) {
+    await phone.setViewportSize(screen);
+    await expect(sign(phone)).toBeInViewport({ ratio: 1 });
+  }
+
+  await sign(phone).tap();
+  await expect(said(phone).last()).toBeInViewport();
+  await expect(sign(phone)).toHaveCount(0);
+  await say(phone, 'Thanks');
+  await expect(said(other)).toHaveCount(3);
+  await expect(sign(other)).toHaveCount(0);
+
+  // What was read stays read.
+  await phone.evaluate(() => scrollTo(0, 0));
+  await phone.reload();
+  await expect(said(phone)).toHaveCount(3);
+  await say(other, 'Your move');
+  await expect(sign(phone)).toHaveAccessibleName('1 new message');
+
+  await button(phone, 'Mute').tap();
+  await phone.evaluate(() => scrollTo(0, 0));
+  await say(other, 'Hurry');
+  await expect(said(other)).toHaveCount(5);
+  await move(phone);
+  await expect(moves(phone)).toHaveCount(1);
+  await expect(sign(phone)).toHaveCount(0);
 });
 
 test.describe('with chat turned off', () => {

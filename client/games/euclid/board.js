@@ -1,6 +1,6 @@
 // Euclid's board: two bars, the larger cut into blocks the size of the smaller.
 
-/** @import { Layout, Scene } from '../interface.js' */
+/** @import { Frame, Layout, Scene } from '../interface.js' */
 /** @import { Piles, Take } from './rules.js' */
 import { t } from '../../locales/catalogue.js';
 import { number } from '../../locales/format.js';
@@ -12,7 +12,9 @@ const MOST_BLOCKS = 12;
 /** How many blocks are drawn at each end of a longer bar, and the gap's width in blocks. */
 const END_BLOCKS = 3;
 const GAP_BLOCKS = 3;
-const BAR = 48;
+const TALLEST_BAR = 48;
+/** The room under a bar, for marks and notes. */
+const FOOT = 28;
 const INSET = 16;
 /** From this size of pile, a sum is too long for one line or for the button. */
 const STACKED_FROM = 100_000;
@@ -56,29 +58,50 @@ function hasLongBar(larger, smaller) {
 }
 
 /**
+ * Shares out the height. Each pile has a figure over a bar, whose top is `head` down its `pitch`.
+ * @param {Frame} frame
+ * @param {number} digits
+ */
+function proportions({ width, height }, digits) {
+  const fitting = (1.6 * (width - 2 * INSET)) / digits;
+  if (height === null) {
+    const figure = Math.min(40, fitting);
+    const [bar, head] = [TALLEST_BAR, figure + 14];
+    return { figure, bar, head, baseline: -14, pitch: head + bar + 10 };
+  }
+  const pitch = height / 2;
+  const bar = Math.min(TALLEST_BAR, Math.round(pitch / 3));
+  const head = pitch - bar - FOOT;
+  const baseline = -0.4 * bar;
+  const figure = Math.min(width < 480 ? 48 : 76, fitting, head + baseline - 4);
+  return { figure, bar, head, baseline, pitch };
+}
+
+/**
  * @param {{ x: number, width: number }} span
+ * @param {number} bar Its height.
  * @param {Record<string, unknown>} looks
  * @param {string} label Left out when it doesn't fit.
  */
-function tile({ x, width }, looks, label) {
+function tile({ x, width }, bar, looks, label) {
   const inner = Math.max(3, width - 3);
   const shape = { x: x + 1.5, width: inner, rx: Math.min(7, inner / 2) };
   return h(
     'g.tile',
     { class: looks },
-    h('rect.shade', { ...shape, y: 4, height: BAR - 4 }),
-    h('rect.face', { ...shape, height: BAR - 4 }),
-    label.length * 9.5 + 6 < inner && h('text', { x: x + width / 2, y: BAR / 2 - 2 }, label),
+    h('rect.shade', { ...shape, y: 4, height: bar - 4 }),
+    h('rect.face', { ...shape, height: bar - 4 }),
+    label.length * 9.5 + 6 < inner && h('text', { x: x + width / 2, y: bar / 2 - 2 }, label),
   );
 }
 
 /**
  * @param {Scene} scene
- * @param {number} width
- * @param {boolean} isPicture
+ * @param {Frame} frame
  * @returns {Layout}
  */
-export function pilesLayout(scene, width, isPicture) {
+export function pilesLayout(scene, frame) {
+  const { width } = frame;
   const position = /** @type {Piles} */ (scene.position);
   const start = divide(/** @type {Piles} */ (scene.game));
   const { from, larger, smaller, most, remainder } = divide(position);
@@ -86,9 +109,8 @@ export function pilesLayout(scene, width, isPicture) {
   // Sized for the start, so that nothing shifts as the piles shrink.
   const digits = number(start.larger).length;
   const isStacked = start.larger >= STACKED_FROM;
-  const figure = Math.min(isPicture ? 40 : width < 480 ? 48 : 76, (1.6 * (width - 32)) / digits);
-  const pitch = figure + BAR + (isPicture ? 24 : 44);
-  const top = (/** @type {number} */ pile) => pile * pitch + figure + (isPicture ? 14 : 28);
+  const { figure, bar, head, baseline, pitch } = proportions(frame, digits);
+  const top = (/** @type {number} */ pile) => pile * pitch + head;
   const clamp = (/** @type {number} */ multiple) => Math.max(1, Math.min(most, multiple));
 
   /** @param {number | null} chosen */
@@ -98,16 +120,16 @@ export function pilesLayout(scene, width, isPicture) {
     });
     const skipped = t('euclid.board.more', { count: most - 2 * END_BLOCKS });
     return [
-      rest > 0 && tile({ x: INSET, width: rest }, { remainder: most > 0 }, number(remainder)),
-      blocks.map((block) => tile(block, looks(block.multiple), number(smaller))),
+      rest > 0 && tile({ x: INSET, width: rest }, bar, { remainder: most > 0 }, number(remainder)),
+      blocks.map((block) => tile(block, bar, looks(block.multiple), number(smaller))),
       gap &&
         h(
           'g.gap',
           { class: looks(END_BLOCKS + 1) },
-          h('path', { d: `M${gap.x + 10} ${BAR / 2}h${gap.width - 20}` }),
+          h('path', { d: `M${gap.x + 10} ${bar / 2}h${gap.width - 20}` }),
           h(
             'text.pile-note',
-            { 'text-anchor': 'middle', x: gap.x + gap.width / 2, y: BAR + 16 },
+            { 'text-anchor': 'middle', x: gap.x + gap.width / 2, y: bar + 16 },
             skipped,
           ),
         ),
@@ -115,7 +137,7 @@ export function pilesLayout(scene, width, isPicture) {
         const block = blocks.find(
           ({ multiple }) => multiple === /** @type {Take} */ (move).multiple,
         );
-        return block && mark(wins, { x: block.x + block.width / 2, y: BAR + 18 }, 10);
+        return block && mark(wins, { x: block.x + block.width / 2, y: bar + 18 }, 10);
       }),
     ];
   };
@@ -129,8 +151,8 @@ export function pilesLayout(scene, width, isPicture) {
     const [was, taken] = sum(before, /** @type {Take} */ (last.move));
     // Long figures leave no room above the bar.
     const [y, note] = isStacked
-      ? [BAR + 16, gap ? '' : t('euclid.board.last_move')]
-      : [-26, `${was} ${taken}`];
+      ? [bar + 16, gap ? '' : t('euclid.board.last_move')]
+      : [baseline - 7, `${was} ${taken}`];
     return h(
       'g.taken',
       { class: { [`seat-${last.seat}`]: true, pending: scene.pending } },
@@ -146,7 +168,8 @@ export function pilesLayout(scene, width, isPicture) {
   }
 
   return {
-    height: top(1) + BAR + (isPicture ? 10 : 28),
+    height: 2 * pitch,
+    holdsCaption: false,
     first: most > 0 ? 1 : null,
     last: most > 0 ? most : null,
     stepLabels: [t('euclid.board.fewer'), t('euclid.board.take_more')],
@@ -157,7 +180,7 @@ export function pilesLayout(scene, width, isPicture) {
     step: (multiple, direction) => clamp(multiple + direction),
     leap: (multiple, direction) => clamp(multiple - direction * Math.ceil(most / 10)),
     pick(x, y) {
-      if (Math.abs(y - top(from) - BAR / 2) > BAR) return null;
+      if (Math.abs(y - top(from) - bar / 2) > bar) return null;
       if (gap && x >= gap.x && x < gap.x + gap.width) {
         const share = (gap.x + gap.width - x) / gap.width;
         return clamp(END_BLOCKS + Math.ceil(share * (most - 2 * END_BLOCKS)));
@@ -173,23 +196,19 @@ export function pilesLayout(scene, width, isPicture) {
         h(
           'g.pile',
           { transform: `translate(0 ${top(pile)})` },
-          h(
-            'text.size',
-            { key: size, x: INSET, y: isPicture ? -14 : -19, 'font-size': figure },
-            number(size),
-          ),
+          h('text.size', { key: size, x: INSET, y: baseline, 'font-size': figure }, number(size)),
           h('rect.groove', {
             x: INSET - 4,
             y: -5,
             width: width - 2 * INSET + 8,
-            height: BAR + 10,
+            height: bar + 10,
             rx: 11,
           }),
           h(
             'g.bar',
             { key: position.piles.join() },
             pile === from && largerBar(chosen),
-            pile !== from && size > 0 && tile({ x: INSET, width: unit }, {}, number(size)),
+            pile !== from && size > 0 && tile({ x: INSET, width: unit }, bar, {}, number(size)),
           ),
           lastMove(pile),
         ),

@@ -1,26 +1,27 @@
 // Paint Chain's board: how moves are chosen on the ring. `ring.js` draws it.
 
-/** @import { Layout, Scene } from '../interface.js' */
+/** @import { Frame, Layout, Scene } from '../interface.js' */
 /** @import { Ring, RingGame } from './rules.js' */
 import { t } from '../../locales/catalogue.js';
 import { h } from '../../ui/dom.js';
-import { drawRing, magnifier, ringGeometry } from './ring.js';
+import { drawRing, ringGeometry } from './ring.js';
 import { legalStarts, piecesLeft, rowAt, rules, UNPAINTED } from './rules.js';
 
 /** The share of the radius, from the centre, where pointing chooses nothing. */
 const HUB = 0.4;
+/** A ring with more beads gets a number field. */
+const MOST_WITHOUT_FIELD = 72;
 
 /**
  * @param {Scene} scene
- * @param {number} width
- * @param {boolean} isPicture
+ * @param {Frame} frame
  * @returns {Layout}
  */
-export function ringLayout(scene, width, isPicture) {
+export function ringLayout(scene, { width, height }) {
   const game = /** @type {RingGame} */ (scene.game);
   const { ring } = /** @type {Ring} */ (scene.position);
   const { beads, paint } = game;
-  const geometry = ringGeometry(beads, width, isPicture);
+  const geometry = ringGeometry(beads, width, height === null);
   const starts = legalStarts(game, ring);
   const notation = (/** @type {number} */ start) => rules(game).notation({ ring }, { start });
 
@@ -33,10 +34,14 @@ export function ringLayout(scene, width, isPicture) {
 
   return {
     height: width,
+    holdsCaption: geometry.holdsCaption,
     first: starts[0] ?? null,
     last: starts.at(-1) ?? null,
     stepLabels: [t('paint_chain.board.previous'), t('paint_chain.board.next')],
-    field: geometry.hasBeads ? null : { label: t('paint_chain.board.first_bead'), most: false },
+    field:
+      beads <= MOST_WITHOUT_FIELD
+        ? null
+        : { label: t('paint_chain.board.first_bead'), most: false },
     isLegal: (start) => starts.includes(start),
     step,
     leap(start, direction) {
@@ -82,7 +87,6 @@ export function ringLayout(scene, width, isPicture) {
       }
       const pieces = piecesLeft(game, ring, start);
       return [
-        !geometry.hasBeads && magnifier(scene, start),
         h(
           'p.headline',
           null,

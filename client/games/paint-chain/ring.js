@@ -7,9 +7,12 @@ import { mark } from '../../ui/icons.js';
 import { rowsOf, runsOf, UNPAINTED } from './rules.js';
 
 /** Closer than this many pixels, beads cannot be told apart and rows are drawn as arcs. */
-const LEAST_SPACING = 14;
+const LEAST_SPACING = 11;
+const LEAST_PICTURED_SPACING = 7;
 const LEAST_SECTOR = 6;
 const MAGNIFIED_BEADS = 13;
+/** A narrower ring has no room inside for both its rows' labels and its caption. */
+const CAPTIONED_FROM = 480;
 
 /** @typedef {ReturnType<typeof ringGeometry>} Geometry */
 
@@ -20,10 +23,10 @@ const MAGNIFIED_BEADS = 13;
  */
 export function ringGeometry(beads, width, isPicture) {
   const centre = width / 2;
-  const margin = Math.max(30, width / 16);
+  const margin = Math.max(isPicture ? 30 : Math.min(30, width / 12), width / 16);
   const radius = centre - margin;
   const spacing = (2 * Math.PI * radius) / beads;
-  const hasBeads = spacing >= (isPicture ? LEAST_SPACING / 2 : LEAST_SPACING);
+  const hasBeads = spacing >= (isPicture ? LEAST_PICTURED_SPACING : LEAST_SPACING);
   /** Half the width of the band that the beads lie in. */
   const size = hasBeads ? Math.min(spacing * 0.43, margin * 0.56) : margin * 0.42;
 
@@ -48,8 +51,12 @@ export function ringGeometry(beads, width, isPicture) {
       .map(({ x, y }) => `${x.toFixed(2)} ${y.toFixed(2)}`)
       .join(`A${distance} ${distance} 0 0 ${to > from ? 1 : 0} `);
 
-  return { beads, centre, radius, spacing, hasBeads, size, isPicture, at, sweep };
+  const holdsCaption = width >= CAPTIONED_FROM;
+  return { beads, centre, radius, spacing, hasBeads, size, isPicture, holdsCaption, at, sweep };
 }
+
+/** @param {number} spacing */
+const markRadius = (spacing) => Math.max(3, Math.min(10, spacing * 0.35));
 
 /**
  * @param {Scene} scene
@@ -62,6 +69,7 @@ export function drawRing(scene, geometry, preview) {
   const { centre, radius, size, hasBeads, isPicture } = geometry;
   const last = scene.last ? /** @type {Paint} */ (scene.last.move).start : null;
   const rows = rowsOf(ring);
+  const isMagnified = preview !== null && !hasBeads && !isPicture;
   const stroke = hasBeads ? capsule : sector;
   /** @param {number | null} start */
   const covers = (start) => (/** @type {number} */ bead) =>
@@ -115,13 +123,14 @@ export function drawRing(scene, geometry, preview) {
       h('g.move.preview', null, sector(geometry, preview, paint, String(scene.turn ?? 0))),
     (scene.marks ?? []).map(({ move, wins }) => {
       const middle = /** @type {Paint} */ (move).start + (paint - 1) / 2;
-      const reach = Math.max(3, Math.min(10, geometry.spacing * 0.45));
+      const reach = markRadius(geometry.spacing);
       return mark(wins, geometry.at(middle, radius - size - 8 - reach), reach);
     }),
     !isPicture &&
       rows
         .filter(({ length }) => length >= paint && length < beads)
-        .map((row) => rowLabel(scene, geometry, row)),
+        .map((row) => rowLabel(scene, geometry, row, hubOf(geometry, isMagnified))),
+    isMagnified && magnifier(scene, geometry, preview),
   ];
 }
 
@@ -203,7 +212,7 @@ function sector({ sweep, size, radius, at }, start, paint, seat) {
   const [from, to] = [start - 0.5, start + paint - 0.5];
   const middle = radius + (seat === '0' ? size : -size) * 0.4;
   const [outer, inner] = [middle + size * 0.75, middle - size * 0.75];
-  const { x, y } = at(start + (paint - 1) / 2, radius + size + 11);
+  const { x, y } = at(start + (paint - 1) / 2, radius + size + Math.min(11, size));
   return [
     h('path.sector', { d: `M${sweep(from, to, outer)}L${sweep(to, from, inner)}Z` }),
     h('circle.pointer', { cx: x, cy: y, r: 4 }),
@@ -211,24 +220,41 @@ function sector({ sweep, size, radius, at }, start, paint, seat) {
 }
 
 /**
+ * How far the caption and the magnifier reach from the centre.
+ * @param {Geometry} geometry
+ * @param {boolean} isMagnified
+ */
+function hubOf({ centre, holdsCaption }, isMagnified) {
+  if (isMagnified) return { across: centre / 2, down: centre * (holdsCaption ? 0.34 : 0.1) };
+  return holdsCaption ? { across: centre * 0.44, down: centre * 0.24 } : null;
+}
+
+/**
  * A bracket along a row with its length, and any value, where there is room for one.
  * @param {Scene} scene
  * @param {Geometry} geometry
  * @param {Row} row
+ * @param {ReturnType<typeof hubOf>} hub
  */
-function rowLabel(scene, { at, sweep, radius, size, spacing, beads }, row) {
+function rowLabel(scene, { at, sweep, centre, radius, size, spacing, beads }, row, hub) {
   const values = /** @type {RingReasons | undefined} */ (scene.reasons)?.rows;
   const value = values && (values.find(({ length }) => length === row.length)?.value ?? 0);
   const text = values ? `${row.length} (${value})` : String(row.length);
-  const distance = radius - size - (scene.marks?.length ? 42 : 22);
+  const distance = radius - size - (scene.marks?.length ? 22 + 2 * markRadius(spacing) : 22);
   const perBead = (spacing * distance) / radius;
   const clearance = (5.5 * text.length + 8) / perBead;
-  if (row.length < 1.5 * clearance) return null;
+  if (row.length < (values ? 1 : 1.5) * clearance) return null;
   const [from, to] = [row.start - 0.2, row.start + row.length - 0.8];
   const middle = (from + to) / 2;
   // At the ring's sides, a long label would reach into the beads.
   const overhang =
     4 * Math.max(0, text.length - 2) * Math.abs(Math.sin((2 * Math.PI * middle) / beads));
+  const { x, y } = at(middle, distance - overhang);
+  const isCovered =
+    hub &&
+    Math.abs(x - centre) < hub.across + 4.5 * text.length &&
+    Math.abs(y - centre) < hub.down + 10;
+  if (isCovered) return null;
   const halves = [
     sweep(from, middle - clearance, distance),
     sweep(middle + clearance, to, distance),
@@ -237,22 +263,24 @@ function rowLabel(scene, { at, sweep, radius, size, spacing, beads }, row) {
     'g.row-label',
     null,
     middle - clearance > from && h('path', { d: `M${halves.join('M')}` }),
-    h('text', at(middle, distance - overhang), text),
+    h('text', { x, y }, text),
   );
 }
 
 /**
  * The beads around a move's start, for rings too fine to show them.
  * @param {Scene} scene
+ * @param {Geometry} geometry
  * @param {number} start
  */
-export function magnifier(scene, start) {
+function magnifier(scene, { centre, holdsCaption }, start) {
   const { beads, paint } = /** @type {RingGame} */ (scene.game);
   const { ring } = /** @type {Ring} */ (scene.position);
+  const top = centre * (holdsCaption ? 0.66 : 0.9);
   const half = (MAGNIFIED_BEADS - 1) / 2;
   return h(
-    'svg.magnifier',
-    { viewBox: `0 0 ${MAGNIFIED_BEADS * 14} 30`, 'aria-hidden': true },
+    'g.magnifier',
+    { transform: `translate(${centre / 2} ${top}) scale(${centre / (MAGNIFIED_BEADS * 14)})` },
     Array.from({ length: MAGNIFIED_BEADS }, (_, index) => {
       const bead = (start + index - half + beads) % beads;
       const isChosen = (bead - start + beads) % beads < paint;

@@ -1,13 +1,13 @@
-/** @import { ChatLine } from '../../protocol.js' */
-/** @import { Panel } from './index.js' */
+/** @import { ChatLine, MatchView } from '../../protocol.js' */
+/** @import { Table } from './index.js' */
 import { t } from '../../locales/catalogue.js';
 import { session } from '../../net/session.js';
 import { request } from '../../net/socket.js';
 import { messageOf } from '../../ui/announce.js';
-import { h } from '../../ui/dom.js';
+import { h, redraw } from '../../ui/dom.js';
 import { icon } from '../../ui/icons.js';
 import { button } from '../../ui/parts.js';
-import { remembered } from '../../ui/storage.js';
+import { perTab, remembered } from '../../ui/storage.js';
 import { playerName } from '../players.js';
 
 const LONGEST_LINE = 200;
@@ -27,12 +27,53 @@ function chatLine({ line, from, room, text }, isPlayer) {
   );
 }
 
-/** @type {Panel} */
-export function chatPanel({ followed }) {
+const isMuted = () => remembered.get('chat') === 'muted';
+
+/**
+ * The chat's panel, and the sign that others have written while it was out of view.
+ * @param {Table} table
+ */
+export function createChat({ followed, signal }) {
   /** @type {string | null} */
   let problem = null;
   /** @type {string | undefined} */
   let scrolledTo;
+  // The form is just under the newest line, so that line is in view when the form is.
+  /** @type {HTMLElement | null} */
+  let form = null;
+  let isInView = false;
+
+  const watcher = new IntersectionObserver((entries) => {
+    isInView = Boolean(entries.at(-1)?.isIntersecting);
+    redraw();
+  });
+  signal.addEventListener('abort', () => watcher.disconnect());
+
+  /** @param {HTMLElement} element */
+  function markRead(element) {
+    if (element !== form) {
+      form = element;
+      watcher.disconnect();
+      watcher.observe(form);
+    }
+    const newest = followed.chat.at(-1)?.line;
+    if (isInView && newest && newest !== perTab.get('chat_read')) perTab.set('chat_read', newest);
+  }
+
+  function unread() {
+    const lastRead = perTab.get('chat_read');
+    const since = followed.chat.findIndex(({ line }) => line === lastRead) + 1;
+    return followed.chat.slice(since).filter(({ from }) => from.id !== session.me?.id).length;
+  }
+
+  function goToChat() {
+    const card = form?.closest('section');
+    card?.scrollIntoView({ block: 'nearest' });
+    // Not the field, which would raise a phone's keyboard.
+    /** @type {HTMLElement | null | undefined} */ (card?.querySelector('.lines'))?.focus({
+      preventScroll: true,
+    });
+  }
 
   /** @param {SubmitEvent} event */
   async function onsubmit(event) {
@@ -60,14 +101,32 @@ export function chatPanel({ followed }) {
     scrolledTo = newest;
   }
 
-  return ({ you, seats, status }) => {
-    const isPlayer = you !== null;
+  /** @param {MatchView} match */
+  function isOffered({ you, seats, status }) {
     const isAlone =
-      isPlayer && seats.some((seat) => !seat || seat.bot) && followed.chat.length === 0;
-    if (!session.chatIsAllowed || status === 'waiting' || isAlone) return null;
-    const isMuted = remembered.get('chat') === 'muted';
+      you !== null && seats.some((seat) => !seat || seat.bot) && followed.chat.length === 0;
+    return session.chatIsAllowed && status !== 'waiting' && !isAlone;
+  }
+
+  /** @param {MatchView} match */
+  function sign(match) {
+    const count = isOffered(match) && !isMuted() && !isInView ? unread() : 0;
+    return (
+      count > 0 &&
+      button(String(count), goToChat, {
+        class: 'primary chat-sign',
+        icon: 'chat',
+        'aria-label': t('chat.unread', { count }),
+      })
+    );
+  }
+
+  /** @param {MatchView} match */
+  function panel(match) {
+    if (!isOffered(match)) return null;
+    const isPlayer = match.you !== null;
     const title = isPlayer ? t('chat.title') : t('chat.spectators_title');
-    const toggle = () => remembered.set('chat', isMuted ? null : 'muted');
+    const toggle = () => remembered.set('chat', isMuted() ? null : 'muted');
     return h(
       'section.card.chat',
       { 'aria-label': title },
@@ -75,9 +134,9 @@ export function chatPanel({ followed }) {
         'div.card-head',
         null,
         h('h2', null, title),
-        button(isMuted ? t('chat.unmute') : t('chat.mute'), toggle, { look: 'quiet' }),
+        button(isMuted() ? t('chat.unmute') : t('chat.mute'), toggle, { look: 'quiet' }),
       ),
-      isMuted
+      isMuted()
         ? h('p.hint', null, t('chat.is_muted'))
         : [
             h(
@@ -88,7 +147,7 @@ export function chatPanel({ followed }) {
             problem && h('p.problem', { role: 'alert' }, problem),
             h(
               'form',
-              { onsubmit },
+              { onsubmit, drawn: markRead },
               h('input', {
                 'aria-label': t('chat.message'),
                 placeholder: isPlayer ? t('chat.player_prompt') : t('chat.spectator_prompt'),
@@ -104,5 +163,7 @@ export function chatPanel({ followed }) {
             ),
           ],
     );
-  };
+  }
+
+  return { sign, panel };
 }

@@ -12,13 +12,13 @@ import { facts } from '../../locales/format.js';
 import { follow, isMyTurn, play } from '../../state/matches.js';
 import { h, part } from '../../ui/dom.js';
 import { watchers } from '../../ui/icons.js';
-import { loading } from '../../ui/parts.js';
+import { button, loading } from '../../ui/parts.js';
 import { createBoard } from '../board.js';
 import { deadEnd } from '../dead-end.js';
 import { movesPanel } from '../moves.js';
 import { terms } from '../players.js';
 import { actionsPanel } from './actions.js';
-import { chatPanel } from './chat.js';
+import { createChat } from './chat.js';
 import { warnOfLowTime } from './clocks.js';
 import { hintsPanel, verdictPanel } from './coach.js';
 import { commentate } from './commentary.js';
@@ -50,7 +50,7 @@ import { statusLine, tabTitle } from './status.js';
  */
 
 /** @type {Panel[]} */
-const SIDE_PANELS = [reviewPanel, hintsPanel, verdictPanel, actionsPanel, movesPanel, chatPanel];
+const SIDE_PANELS = [reviewPanel, hintsPanel, verdictPanel, actionsPanel, movesPanel];
 
 /**
  * @param {string} id
@@ -89,6 +89,7 @@ export function createTable(id, page, signal = page.signal) {
   const board = createBoard();
   const invitation = invitationPanel(table);
   const ending = endingPanel(table);
+  const chat = createChat(table);
   const panels = SIDE_PANELS.map((panel) => panel(table));
   commentate(table);
   warnOfLowTime(table);
@@ -106,7 +107,12 @@ export function createTable(id, page, signal = page.signal) {
         null,
         heading(match),
         seats(followed, match),
-        part(() => statusLine(table, match)),
+        h(
+          'div.match-news',
+          null,
+          chat.sign(match),
+          part(() => statusLine(table, match)),
+        ),
         invitation(match),
       ),
       h(
@@ -119,6 +125,7 @@ export function createTable(id, page, signal = page.signal) {
         'div.match-side',
         null,
         panels.map((panel) => panel(match)),
+        chat.panel(match),
       ),
     );
   }
@@ -137,12 +144,27 @@ function heading({ game, time_control, rated, presence }) {
   );
 }
 
+/** @param {Table} table */
+function backToLive(table) {
+  /** @param {MouseEvent} event */
+  const back = ({ currentTarget }) => {
+    // This button is about to go, and would take the focus with it.
+    const board = /** @type {Element} */ (currentTarget).closest('.board');
+    /** @type {HTMLElement | null | undefined} */ (board?.querySelector('.surface'))?.focus({
+      preventScroll: true,
+    });
+    table.setCursor(null);
+  };
+  return button(t('moves.back_to_live'), back, { look: 'primary', icon: 'last' });
+}
+
 /**
  * @param {Table} table
  * @param {MatchView} match
  * @returns {Scene}
  */
-function sceneOf({ followed, steps, cursor, overlays }, match) {
+function sceneOf(table, match) {
+  const { followed, steps, cursor, overlays } = table;
   const { game } = match;
   const { pending } = followed;
   const ply = cursor ?? match.ply;
@@ -156,6 +178,7 @@ function sceneOf({ followed, steps, cursor, overlays }, match) {
     turn: ply % 2,
     pending: isPending,
     seated: match.you !== null && match.status === 'playing',
+    ...(match.status === 'playing' && { standIn: cursor === null ? null : backToLive(table) }),
     onMove: mayMove ? (move) => play(followed, move) : null,
   };
   return Object.assign(scene, ...overlays.map((overlay) => overlay(scene, match)));

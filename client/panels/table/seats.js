@@ -48,7 +48,7 @@ function seatCard(followed, match, seat) {
       null,
       player && playerMarks(player),
       isAway && h('span.away', null, t('seat.away')),
-      match.you === seat && h('span', null, t('seat.you')),
+      match.you === seat && h('span.you', null, t('seat.you')),
       !player && !match.rated && (seat === 0 ? t('seat.moves_first') : t('seat.moves_second')),
       player?.rating && shownRating(player.rating),
       change !== undefined && ratingChange(change),

@@ -6,6 +6,15 @@ export { expect };
 
 export const PHONE = { viewport: { width: 320, height: 640 }, hasTouch: true, isMobile: true };
 
+/** What phones leave to a page once the browser has drawn its bars: two upright, one on its side. */
+export const SCREENS = [
+  { width: 375, height: 553 },
+  { width: 390, height: 664 },
+  { width: 844, height: 340 },
+];
+
+export const SMALL_PHONE = { ...PHONE, viewport: SCREENS[0] };
+
 /** Runs in the page, and throws there when a request is made from within the renderer's drawing. */
 function forbidRequestsWhileDrawing() {
   Error.stackTraceLimit = 200;

@@ -14,6 +14,22 @@ export const seat = (page, index) => page.locator('.seat').nth(index);
 export const spoken = (page) => page.getByRole('log', { name: 'Announcements' });
 export const matchId = (page) => page.url().split('/').at(-1);
 
+/** Follows one of the header's links, through the menu where the header is too narrow for it. */
+export async function goTo(page, name) {
+  const link = page.getByRole('banner').getByRole('link', { name, exact: true });
+  await expect(page.getByRole('banner')).toBeVisible();
+  if (await link.isVisible()) return link.click();
+  await button(page, 'Menu').click();
+  return page.getByRole('dialog').getByRole('link', { name, exact: true }).click();
+}
+
+/** Goes to another path as a link would, and waits for the page before it to have gone. */
+export async function open(page, path) {
+  const before = await page.getByRole('main').elementHandle();
+  await page.goto(new URL(`#/${path}`, page.url()).href);
+  await before.waitForElementState('hidden');
+}
+
 /** The match on the page, as the server has it. */
 export async function stored(page) {
   const address = new URL(`api/matches/${matchId(page)}`, page.url());

@@ -1,0 +1,145 @@
+// What a turn needs is in view on a phone without scrolling, and stays where it is.
+
+import { expect, expectAccessible, SCREENS, SMALL_PHONE, test } from './support/fixtures.js';
+import { board, button, move, moves, open, sitDown, status } from './support/play.js';
+
+const NEEDED = '.surface, .caption, .controls .button, .controls input, .clock';
+
+/** The parts of `selector` that are off the screen or under something else, with the page at its top. */
+function outOfView(page, selector) {
+  return page.locator(selector).evaluateAll((elements) => {
+    scrollTo(0, 0);
+    const isInView = (element) => {
+      const { left, top, right, bottom } = element.getBoundingClientRect();
+      const front = document.elementFromPoint((left + right) / 2, (top + bottom) / 2);
+      const isClear = element.contains(front) || element.matches('.caption');
+      return isClear && left >= 0 && top >= 0 && right <= innerWidth && bottom <= innerHeight;
+    };
+    return elements
+      .filter((element) => !isInView(element))
+      .map(({ outerHTML }) => outerHTML.slice(0, 80));
+  });
+}
+
+/** Checks every screen, and gives where the board and its controls are on each. */
+async function expectFit(page) {
+  const places = [];
+  for (const screen of SCREENS) {
+    await page.setViewportSize(screen);
+    await page.evaluate(async () => {
+      for (let frame = 0; frame < 2; frame++) await new Promise(requestAnimationFrame);
+    });
+    expect(await outOfView(page, NEEDED), `${page.url()} at ${screen.width}`).toEqual([]);
+    places.push(await board(page).boundingBox(), await page.locator('.controls').boundingBox());
+  }
+  return places;
+}
+
+const STARTS = [
+  ['Paint Chain', [12, 2]],
+  ['Paint Chain', [1000, 7]],
+  ['Euclid', [89, 34]],
+  ['Euclid', [1e15, 7]],
+];
+
+for (const [game, sizes] of STARTS) {
+  for (const clock of [600, undefined]) {
+    test(`a turn of ${game} ${sizes}, ${clock ? 'timed' : 'untimed'}, fits and stays put`, async ({
+      visit,
+    }) => {
+      const [phone, other] = await sitDown(visit, { game, sizes, clock }, SMALL_PHONE);
+      await expect(phone.getByRole('timer')).toHaveCount(clock ? 2 : 0);
+      const places = await expectFit(phone);
+      await phone.locator('.controls .square').last().tap();
+      expect(await expectFit(phone)).toEqual(places);
+      await phone.locator('.confirm').tap();
+      await expect(status(phone)).toContainText('to move');
+      expect(await expectFit(phone)).toEqual(places);
+      await move(other);
+      await expect(status(phone)).toContainText('Your turn');
+      expect(await expectFit(phone)).toEqual(places);
+    });
+  }
+}
+
+test('a turn fits in puzzles, lessons and analysis', async ({ visit }) => {
+  const page = await visit('', SMALL_PHONE);
+  for (const path of [
+    'puzzles/paint_chain/5/1',
+    'puzzles/euclid/5/1',
+    'learn/paint_chain/5',
+    'learn/paint_chain/8',
+    'learn/euclid/6',
+    'analysis/paint_chain/22-3?moves=0.10',
+    'analysis/paint_chain/66-3',
+    'analysis/paint_chain/1000-7',
+    'analysis/euclid/25-7',
+    'analysis/euclid/1000000000000000-7',
+  ]) {
+    await open(page, path);
+    await expect(page.locator('.board.playable')).toBeVisible();
+    const places = await expectFit(page);
+    await page.locator('.controls .square').last().tap();
+    expect(await expectFit(page), path).toEqual(places);
+  }
+});
+
+test('a lesson’s words scroll out from behind its board', async ({ visit }) => {
+  const page = await visit('#/learn/paint_chain/8', SMALL_PHONE);
+  await expect(board(page)).toBeInViewport({ ratio: 1 });
+  await page.evaluate(() => scrollTo(0, document.querySelector('.status').offsetTop - 150));
+  const [words, table] = [
+    await status(page).boundingBox(),
+    await page.locator('.table').boundingBox(),
+  ];
+  expect(words.y + words.height).toBeLessThanOrEqual(table.y);
+  await expect(board(page)).toBeInViewport({ ratio: 1 });
+});
+
+test('the way back to live is by the board, for a player and a spectator', async ({ visit }) => {
+  const [phone] = await sitDown(visit, { game: 'Paint Chain', clock: 600 }, SMALL_PHONE);
+  await move(phone);
+  const spectator = await visit(phone.url(), SMALL_PHONE);
+  for (const page of [phone, spectator]) {
+    await expect(moves(page)).toHaveCount(1);
+    for (const screen of SCREENS) {
+      await page.setViewportSize(screen);
+      expect(await outOfView(page, '.surface')).toEqual([]);
+      const place = await board(page).boundingBox();
+      await button(page, 'Start').tap();
+      expect(await outOfView(page, '.surface, .clock, .stand-in .button')).toEqual([]);
+      expect(await board(page).boundingBox()).toEqual(place);
+      if (page === phone && screen === SCREENS[2]) await expectAccessible(page);
+      await button(page.locator('.table'), 'Back to live').tap();
+      await expect(status(page)).not.toContainText('Showing');
+      await expect(board(page)).toBeFocused();
+    }
+  }
+});
+
+test('a row’s label never touches the caption', async ({ visit }) => {
+  const page = await visit('#/analysis/paint_chain/22-3?moves=0.10');
+  const labels = page.locator('.row-label text');
+  await expect(labels).toHaveText(['7 (2)', '9 (3)']);
+  for (const width of [320, 360, 479, 480, 560, 1280]) {
+    await page.setViewportSize({ width, height: 800 });
+    for (const key of ['Escape', 'End']) {
+      await board(page).press(key);
+      await expect(labels).toHaveCount(2);
+      const touching = () =>
+        labels.evaluateAll((texts) => {
+          const lines = [...document.querySelectorAll('.caption p')].map((line) =>
+            line.getBoundingClientRect(),
+          );
+          return texts
+            .map((text) => text.getBoundingClientRect())
+            .filter((a) =>
+              lines.some(
+                (b) => a.left < b.right && b.left < a.right && a.top < b.bottom && b.top < a.bottom,
+              ),
+            );
+        });
+      await expect.poll(touching, `at ${width}`).toEqual([]);
+    }
+  }
+});

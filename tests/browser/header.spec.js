@@ -1,0 +1,52 @@
+import { expect, expectAccessible, PHONE, test } from './support/fixtures.js';
+import { button, goTo } from './support/play.js';
+
+const PAGES = ['Play', 'Learn', 'Puzzles', 'Analysis', 'Watch', 'Leaderboard'];
+const header = (page) => page.getByRole('banner');
+
+test('on a phone, the menu has every page, the account and the sound', async ({ visit }) => {
+  const page = await visit('', PHONE);
+  const menu = page.getByRole('dialog', { name: 'Menu' });
+  await button(page, 'Menu').tap();
+  await expect(menu.getByRole('link')).toHaveText([...PAGES, /Guest/]);
+  await expectAccessible(page);
+  await button(menu, 'Sound').tap();
+  await expect(button(menu, 'Sound')).toHaveAttribute('aria-pressed', 'false');
+  await menu.getByRole('link', { name: 'Play' }).tap();
+  await expect(menu).toBeHidden();
+
+  await goTo(page, 'Leaderboard');
+  await expect(page.getByRole('heading', { level: 1 })).toHaveText('Leaderboard');
+  await button(page, 'Menu').press('Enter');
+  await expect(menu.locator('[aria-current]')).toHaveText('Leaderboard');
+  await page.keyboard.press('Escape');
+  await expect(button(page, 'Menu')).toBeFocused();
+  for (const key of ['Enter', 'Tab', 'Tab', 'Tab', 'Enter']) await page.keyboard.press(key);
+  await expect(page).toHaveURL(/#\/puzzles$/);
+  await expect(page.getByRole('main')).toBeFocused();
+});
+
+test('the header has room for another button and two more links at every width', async ({
+  visit,
+}) => {
+  const page = await visit();
+  await expect(header(page).getByRole('navigation').getByRole('link')).toHaveText(PAGES);
+  for (const width of [320, 360, 390, 411, 412, 430, 759, 760, 860, 1179, 1180, 1280]) {
+    await page.setViewportSize({ width, height: 800 });
+    const overflow = await header(page).evaluate((element) => {
+      const [nav, tools] = [element.querySelector('nav'), element.querySelector('.tools')];
+      const add = (parent, tag, props) =>
+        parent.appendChild(Object.assign(document.createElement(tag), props));
+      const added = [
+        add(tools, 'button', { className: 'button quiet square' }),
+        ...['Tournaments', 'Classes'].map((textContent) => add(nav, 'a', { textContent })),
+      ];
+      const excess = [nav, element].map(
+        ({ scrollWidth, clientWidth }) => scrollWidth - clientWidth,
+      );
+      for (const each of added) each.remove();
+      return excess;
+    });
+    expect(overflow, `at ${width}`).toEqual([0, 0]);
+  }
+});
