@@ -58,6 +58,20 @@ last_giveaway: number | null, };
  */
 export type Argument = number | Array<number> | string;
 
+/**
+ * Who brought about an ending that its `reason` does not explain. Later versions may add causes.
+ */
+export type Cause = "cancelled" | "declined" | "player_gone";
+
+/**
+ * The terms are those of `create`.
+ */
+export type Challenge = {
+/**
+ * An id.
+ */
+player: string, game: GameRequest, seat?: Seat | null, clock?: ClockRequest | null, private?: boolean | null, key?: string | null, rated?: boolean | null, moves?: Array<Move> | null, group?: string | null, };
+
 export type ChangePassword = { password: string, new_password: string, };
 
 /**
@@ -105,17 +119,21 @@ increment_ms?: Size | null, };
  */
 export type ClockView = { remaining_ms: [number, number],
 /**
- * Null before both seats have moved, after the end, and during an outage.
+ * Null before both seats have moved, after the end, during an outage, and during a wait.
  */
-running: Seat | null, };
+running: Seat | null,
+/**
+ * How much longer the match waits for the seat on turn to come. Left out if it does not.
+ */
+waiting_ms?: number, };
 
 /**
  * Why a request was refused. Later versions may add codes.
  */
-export type Code = "bad_message" | "hello_required" | "bad_token" | "bad_name" | "bad_game" | "bad_clock" | "no_such_match" | "match_full" | "rate_limited" | "unavailable" | "not_seated" | "not_started" | "match_over" | "stale_ply" | "not_your_turn" | "illegal_move" | "match_not_over" | "no_rematch" | "cannot_be_rated" | "account_required" | "bad_chat" | "chat_off" | "not_following" | "name_taken" | "bad_password" | "wrong_password" | "already_registered" | "banned" | "no_such_player" | "not_found" | "method_not_allowed" | "too_large" | "too_slow" | "damaged_match";
+export type Code = "bad_message" | "hello_required" | "bad_token" | "bad_name" | "bad_game" | "bad_clock" | "no_such_match" | "match_full" | "rate_limited" | "unavailable" | "not_seated" | "not_started" | "match_over" | "stale_ply" | "not_your_turn" | "illegal_move" | "match_not_over" | "no_rematch" | "cannot_be_rated" | "account_required" | "bad_chat" | "chat_off" | "not_following" | "name_taken" | "bad_password" | "wrong_password" | "already_registered" | "banned" | "no_such_player" | "not_found" | "method_not_allowed" | "too_large" | "too_slow" | "damaged_match" | "not_allowed" | "already_started";
 
 /**
- * How a timed match will end, short of the clock, if the seat on turn does nothing.
+ * How a timed or rated match will end, short of the clock, if the seat on turn does nothing.
  */
 export type Countdown = {
 /**
@@ -165,6 +183,12 @@ password: string, };
 export type Deal = { game: Game, };
 
 export type DeleteAccount = { password: string, };
+
+export type Dismiss = {
+/**
+ * An item's `id`.
+ */
+id: string, };
 
 export type Empty = object;
 
@@ -229,6 +253,44 @@ sentences: [Array<Sentence>, Array<Sentence>, Array<Sentence>],
  */
 move: Move, };
 
+export type InboxItem = {
+/**
+ * Changes when there is something new to tell, such as the next turn.
+ */
+id: string, kind: ItemKind, match: string,
+/**
+ * When it came about, in milliseconds since 1970.
+ */
+at: number, game: Game, time_control: TimeControl | null, rated: boolean,
+/**
+ * The reader's seat, which is null in a challenge to them.
+ */
+you: Seat | null,
+/**
+ * Null if nobody took the other seat.
+ */
+opponent: Seated | null, result: Outcome | null, cause: Cause | null, };
+
+/**
+ * One page of a player's inbox, the newest match first.
+ */
+export type InboxPage = { items: Array<InboxItem>,
+/**
+ * Null unless the list is cut short, and then the `cursor` of the rest.
+ */
+next: string | null, };
+
+export type InboxQuery = {
+/**
+ * The `next` of the page before.
+ */
+cursor?: string | null, };
+
+/**
+ * Later versions may add kinds.
+ */
+export type ItemKind = "your_turn" | "started" | "ended" | "rematch" | "challenge" | "chat";
+
 /**
  * Which of the games is played.
  */
@@ -261,7 +323,11 @@ open: Array<MatchView>,
 /**
  * Matches in play, the best to watch first.
  */
-live: Array<MatchView>, seeks: Array<SeekPool>, };
+live: Array<MatchView>, seeks: Array<SeekPool>,
+/**
+ * The public match that was the last to be played to an end.
+ */
+last_finished: string | null, };
 
 /**
  * One page of a list of matches.
@@ -280,6 +346,10 @@ export type MatchView = { match: string, game: Game,
  * A free seat is null.
  */
 seats: [Seated | null, Seated | null],
+/**
+ * The only player who may take the free seat. Left out once they have.
+ */
+challenged?: Player,
 /**
  * The reader's seat.
  */
@@ -319,6 +389,10 @@ seq: number, status: Status, ply: number, turn: Seat | null, position: Position,
 /**
  * Left out when there is none.
  */
+cause?: Cause,
+/**
+ * Left out when there is none.
+ */
 countdown?: Countdown,
 /**
  * What a finished rated match added to each seat's rating.
@@ -348,6 +422,10 @@ seq: number, status: Status, ply: number, turn: Seat | null, position: Position,
 /**
  * Left out when there is none.
  */
+cause?: Cause,
+/**
+ * Left out when there is none.
+ */
 countdown?: Countdown,
 /**
  * What a finished rated match added to each seat's rating.
@@ -372,7 +450,11 @@ line: string, room: ChatRoom, from: Player,
 /**
  * The speaker's seat, if any.
  */
-seat: Seat | null, text: string, } | { "type": "chat_history", match: string, lines: Array<ChatLine>, } | { "type": "seeking" } | { "type": "paired", match: string, } | { "type": "seek_ended" } | { "type": "lobby" } & Lobby | { "type": "lobby_left" } | { "type": "matches" } & MatchPage | { "type": "signed_in", player: Player, token: string, } | { "type": "signed_out" } | { "type": "pong" } | { "type": "error" } & Problem;
+seat: Seat | null, text: string, } | { "type": "chat_history", match: string, lines: Array<ChatLine>, } | { "type": "seeking" } | { "type": "paired", match: string, } | { "type": "seek_ended" } | { "type": "lobby" } & Lobby | { "type": "lobby_left" } | { "type": "matches" } & MatchPage | { "type": "inbox" } & InboxPage | { "type": "signed_in", player: Player, token: string, } | { "type": "signed_out",
+/**
+ * Left out in a reply.
+ */
+reason?: SignedOutBy, } | { "type": "pong" } | { "type": "error" } & Problem;
 
 /**
  * A move in either game, not yet known to be legal.
@@ -599,7 +681,7 @@ name: string, };
 /**
  * A request. Each may also carry a `ref`, a string or an integer, which its reply repeats.
  */
-export type Request = { "type": "hello" } & Hello | { "type": "create" } & Create | { "type": "join" } & About | { "type": "watch" } & About | { "type": "unwatch" } & About | { "type": "move" } & Play | { "type": "resign" } & About | { "type": "rematch" } & About | { "type": "decline_rematch" } & About | { "type": "chat" } & Say | { "type": "chat_history" } & About | { "type": "exhibit" } & Exhibit | { "type": "seek" } & Seek | { "type": "unseek" } & Empty | { "type": "lobby" } & Empty | { "type": "leave_lobby" } & Empty | { "type": "my_matches" } & MyMatches | { "type": "rename" } & Rename | { "type": "register" } & Credentials | { "type": "sign_in" } & Credentials | { "type": "change_password" } & ChangePassword | { "type": "sign_out" } & SignOut | { "type": "delete_account" } & DeleteAccount | { "type": "ping" } & Empty;
+export type Request = { "type": "hello" } & Hello | { "type": "create" } & Create | { "type": "challenge" } & Challenge | { "type": "decline" } & About | { "type": "cancel" } & About | { "type": "join" } & About | { "type": "watch" } & About | { "type": "unwatch" } & About | { "type": "move" } & Play | { "type": "resign" } & About | { "type": "rematch" } & About | { "type": "decline_rematch" } & About | { "type": "chat" } & Say | { "type": "chat_history" } & About | { "type": "exhibit" } & Exhibit | { "type": "seek" } & Seek | { "type": "unseek" } & Empty | { "type": "lobby" } & Empty | { "type": "leave_lobby" } & Empty | { "type": "my_matches" } & MyMatches | { "type": "inbox" } & InboxQuery | { "type": "dismiss" } & Dismiss | { "type": "rename" } & Rename | { "type": "register" } & Credentials | { "type": "sign_in" } & Credentials | { "type": "change_password" } & ChangePassword | { "type": "sign_out" } & SignOut | { "type": "delete_account" } & DeleteAccount | { "type": "ping" } & Empty;
 
 /**
  * What one move did.
@@ -670,7 +752,11 @@ export type Say = { match: string,
 /**
  * Up to 200 characters.
  */
-text: string, };
+text: string,
+/**
+ * Makes the request safe to repeat: a `key` always gives the same `line`.
+ */
+key?: string | null, };
 
 /**
  * One of the two sides. In JSON it is 0 or 1.
@@ -721,6 +807,11 @@ export type ShownRating = { value: number,
 provisional: boolean, };
 
 export type SignOut = { everywhere?: boolean | null, };
+
+/**
+ * Why a socket was signed out unasked. Later versions may add reasons.
+ */
+export type SignedOutBy = "banned" | "deleted" | "token_ended";
 
 /**
  * A whole number.

@@ -164,9 +164,9 @@ impl ServerBuilder {
         let services = Services::start(store, bus, settings, metrics).await.map_err(Cause::Read)?;
         let site = Arc::new(Site {
             limits: Arc::new(AddressLimits::new(&services.limiter)),
+            draining: services.fitness.draining.clone(),
             services,
             proxies,
-            draining: Default::default(),
             stopping: Default::default(),
             connections: Default::default(),
         });

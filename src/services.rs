@@ -7,8 +7,8 @@ use std::time::Duration;
 use crate::lobby::{Lobby, Seeks};
 use crate::matches::{Cluster, CreateLimits, Creation, Directory, Lists, Matches};
 use crate::metrics::Metrics;
-use crate::node::{Bus, Limiter, ServiceClock, Tasks, Workers};
-use crate::players::{Accounts, Chat, Greeting, Online, Profiles, Retention};
+use crate::node::{Bus, Fitness, Inboxes, Limiter, ServiceClock, Tasks, Workers};
+use crate::players::{Accounts, Chat, Greeting, Inbox, Online, Profiles, Retention};
 use crate::store::{self, Store};
 use crate::study::Study;
 
@@ -28,11 +28,13 @@ pub struct Services {
     pub limiter: Limiter,
     /// For work that would hold up matches if it were done on their threads.
     pub workers: Workers,
+    pub fitness: Arc<Fitness>,
 
     pub matches: Arc<Matches>,
     pub creation: Arc<Creation>,
     pub lists: Arc<Lists>,
     pub online: Arc<Online>,
+    pub inbox: Arc<Inbox>,
     pub accounts: Accounts,
     pub profiles: Profiles,
     pub chat: Chat,
@@ -56,18 +58,20 @@ impl Services {
 
         let directory = Arc::<Directory>::default();
         let cluster = Cluster::start(store.clone(), bus.clone(), directory.clone(), &tasks);
+        let inboxes = Inboxes::start(bus.clone(), &tasks);
         let matches = Matches {
             store: store.clone(),
             clock: clock.clone(),
             bus: bus.clone(),
             directory: directory.clone(),
-            cluster: cluster.clone(),
+            cluster,
+            inboxes: inboxes.clone(),
             metrics: metrics.clone(),
             tasks: tasks.clone(),
             relays_chat: chat,
             rate_limits,
         };
-        let (matches, limits) = (matches.start(), CreateLimits::new(&limiter));
+        let (matches, limits) = (matches.start().await?, CreateLimits::new(&limiter));
         let lists = Arc::new(Lists {
             store: store.clone(),
             clock: clock.clone(),
@@ -94,7 +98,9 @@ impl Services {
             profiles: Profiles { store: store.clone() },
             chat: Chat::new(chat, &limiter),
             lobby: Lobby::start(store.clone(), directory, lists.clone(), &tasks),
-            seeks: Seeks::start(store.clone(), clock.clone(), bus, cluster, limits, &tasks),
+            seeks: Seeks::start(&matches, limits),
+            inbox: Inbox::start(store.clone(), inboxes, &tasks),
+            fitness: Fitness::start(store.clone(), clock.clone(), bus, &tasks),
             study: Study { workers: workers.clone(), clock },
             store,
             metrics,

@@ -1,5 +1,6 @@
 //! The lobby: worked out twice a second while anyone follows it, and sent when it has changed.
 
+mod places;
 mod seeks;
 
 use std::collections::HashMap;
@@ -7,19 +8,21 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use parking_lot::Mutex;
+use places::share_out;
 pub use seeks::Seeks;
 use tokio::time::Instant;
-use uuid::Uuid;
 
 use crate::matches::{Directory, Lists};
 use crate::node::{Client, Reply, Tasks};
-use crate::protocol::{self, MatchView, Message, SeekPool, Text};
+use crate::protocol::{self, MatchView, Message, Order, SeekPool, Text};
 use crate::referee::Status;
-use crate::store::{self, Section, Store, patiently};
+use crate::store::{self, List, Listing, PresenceReport, Scope, Section, Store, patiently};
 
 const PERIOD: Duration = Duration::from_millis(500);
 const OPEN_SHOWN: u32 = 30;
 const LIVE_SHOWN: u32 = 12;
+/// Read from other nodes. It is more than one player may have unfinished.
+const CONSIDERED: u32 = 1_200;
 
 pub struct Lobby {
     store: Arc<Store>,
@@ -103,10 +106,13 @@ impl Lobby {
             rated: pool.terms.rated,
             players: pool.players,
         });
+        let (statuses, order) = (vec![Status::Finished], Order::Ended);
+        let finished = List { scope: Scope::Public, statuses, started: Some(true), order };
         Ok(protocol::Lobby {
             open: self.section(Section::Open, Status::Waiting, OPEN_SHOWN).await?,
             live: self.section(Section::Live, Status::Playing, LIVE_SHOWN).await?,
             seeks: seeks.collect(),
+            last_finished: self.store.first_of(finished).await?,
         })
     }
 
@@ -116,19 +122,14 @@ impl Lobby {
         status: Status,
         shown: u32,
     ) -> store::Result<Vec<MatchView>> {
-        let mut ranked = self.directory.collect(|id, overview| {
-            (overview.here.section == section).then_some((overview.here.rank, id))
+        let mut listings = self.directory.collect(|id, overview| {
+            let PresenceReport { rank, players, .. } = overview.here;
+            (overview.here.section == section).then_some(Listing { rank, id, players })
         });
         if self.store.is_shared() {
-            ranked.extend(self.store.listed_elsewhere(section, 2 * shown).await?);
+            listings.extend(self.store.listed_elsewhere(section, CONSIDERED).await?);
         }
-        ranked.sort_unstable_by(|a, b| b.cmp(a));
-        let mut ids: Vec<Uuid> = Vec::new();
-        for (_, id) in ranked {
-            if ids.len() < shown as usize && !ids.contains(&id) {
-                ids.push(id);
-            }
-        }
+        let ids = share_out(listings, shown as usize);
         if ids.is_empty() {
             return Ok(Vec::new());
         }

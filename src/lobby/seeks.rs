@@ -8,8 +8,10 @@ use std::time::Duration;
 use tokio::sync::{Mutex, MutexGuard, Notify};
 use uuid::Uuid;
 
-use crate::matches::{Cluster, CreateLimits, Plan, check_may_play_rated, make, time_control};
-use crate::node::{Bus, Caller, Client, Reply, ServiceClock, Tasks, Topic};
+use crate::matches::{
+    Cluster, CreateLimits, Matches, Plan, check_may_play_rated, make, time_control,
+};
+use crate::node::{Bus, Caller, Client, Inboxes, Reply, ServiceClock, Topic};
 use crate::protocol::{Message, Problem, Seek};
 use crate::store::{self, SeekRow, SeekTerms, Store, new_id, patiently};
 
@@ -18,6 +20,7 @@ pub struct Seeks {
     clock: Arc<ServiceClock>,
     bus: Bus,
     cluster: Arc<Cluster>,
+    inboxes: Arc<Inboxes>,
     limits: CreateLimits,
     /// Held across the store's work, so that it is never compared with older rows.
     open: Mutex<Open>,
@@ -41,18 +44,21 @@ struct Seeker {
 }
 
 impl Seeks {
-    pub fn start(
-        store: Arc<Store>,
-        clock: Arc<ServiceClock>,
-        bus: Bus,
-        cluster: Arc<Cluster>,
-        limits: CreateLimits,
-        tasks: &Tasks,
-    ) -> Arc<Self> {
-        let changed = bus.notifier(Topic::Seeks, tasks);
+    pub fn start(matches: &Matches, limits: CreateLimits) -> Arc<Self> {
+        let Matches { store, clock, bus, cluster, inboxes, tasks, .. } = matches;
         let (open, active, in_doubt) = Default::default();
-        let seeks =
-            Arc::new(Self { store, clock, bus, cluster, limits, open, active, in_doubt, changed });
+        let seeks = Arc::new(Self {
+            store: store.clone(),
+            clock: clock.clone(),
+            bus: bus.clone(),
+            cluster: cluster.clone(),
+            inboxes: inboxes.clone(),
+            limits,
+            open,
+            active,
+            in_doubt,
+            changed: bus.notifier(Topic::Seeks, tasks),
+        });
         tasks.every_or_when(Duration::from_secs(1), &seeks.changed, &seeks, Self::settle);
         seeks
     }
@@ -145,7 +151,12 @@ impl Seeks {
         self.in_doubt.fetch_or(paired.is_err(), Relaxed);
         self.changed.notify_one();
         self.bus.publish(Topic::Seeks, &());
-        paired
+        // Either socket may have just died, and then only the inbox can tell its player.
+        let paired = paired?;
+        for player in paired.iter().flat_map(|&(_, opponent)| [player, opponent]) {
+            self.inboxes.touch_everywhere(player);
+        }
+        Ok(paired.map(|(id, _)| id))
     }
 
     /// Passes on pairings, and deletes the seeks of closed sockets.

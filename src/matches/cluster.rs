@@ -16,6 +16,8 @@ use crate::node::{Bus, Tasks, Topic};
 use crate::store::{self, PresenceReport, Store};
 
 const SECOND: Duration = Duration::from_secs(1);
+/// Well within the time after which a lease is late.
+const RENEWAL: Duration = Duration::from_millis(500);
 /// Matches in one query or transaction.
 const CHUNK: usize = 2_000;
 
@@ -28,8 +30,6 @@ pub struct Cluster {
     changed: Arc<Notify>,
     /// Whether something other than presence rests on this node's lease.
     lease_wanted: AtomicBool,
-    /// Whether there were other nodes at the last count.
-    has_company: AtomicBool,
 }
 
 impl Cluster {
@@ -39,16 +39,8 @@ impl Cluster {
         directory: Arc<Directory>,
         tasks: &Tasks,
     ) -> Arc<Self> {
-        let (unreported, changed, lease_wanted, has_company) = Default::default();
-        let cluster = Arc::new(Self {
-            store,
-            bus,
-            directory,
-            unreported,
-            changed,
-            lease_wanted,
-            has_company,
-        });
+        let (unreported, changed, lease_wanted) = Default::default();
+        let cluster = Arc::new(Self { store, bus, directory, unreported, changed, lease_wanted });
         tasks.every(
             30 * SECOND,
             &cluster.store,
@@ -56,8 +48,7 @@ impl Cluster {
         );
         if cluster.store.is_shared() {
             tasks.every(SECOND, &cluster, Self::check_heads);
-            tasks.every(5 * SECOND, &cluster, Self::count_nodes);
-            tasks.every_or_when(SECOND, &cluster.changed, &cluster, Self::report_presence);
+            tasks.every_or_when(RENEWAL, &cluster.changed, &cluster, Self::report_presence);
         }
         cluster
     }
@@ -115,27 +106,16 @@ impl Cluster {
         }
     }
 
-    /// Lets other nodes count this one, and warns if it has company but no bus.
-    async fn count_nodes(self: Arc<Self>) -> store::Result<()> {
-        let nodes = self.store.count_nodes().await?;
-        let had_company = self.has_company.swap(nodes > 1, Relaxed);
-        if nodes > 1 && !had_company && !self.bus.exists() {
-            tracing::warn!(
-                "{nodes} nodes share this database, and this one has no NATS: news from the others \
-                 is up to a second late, and their chat is not heard; start each with --nats"
-            );
-        }
-        Ok(())
-    }
-
     /// Wakes the matches in memory that have fallen behind the database.
     async fn check_heads(self: Arc<Self>) -> store::Result<()> {
         for ids in self.directory.collect(|id, _| Some(id)).chunks(CHUNK) {
             for head in self.store.heads(ids.to_vec()).await? {
-                let is_behind =
-                    |own: Overview| own.seq < head.seq || own.elsewhere != head.elsewhere;
+                let is_behind = |own: Overview| {
+                    own.seq < head.seq
+                        || (own.elsewhere, own.lost) != (head.elsewhere, head.cut_off)
+                };
                 if self.directory.overview(head.id).is_some_and(is_behind) {
-                    self.directory.deliver(head.id, Mail::Head(head));
+                    self.directory.deliver(head.id, Mail::Head(Box::new(head)));
                 }
             }
         }

@@ -10,18 +10,21 @@ use super::{MatchRequest, Matches, Plan, make};
 use crate::catalogue::say;
 use crate::node::{Address, Caller, Client, Limiter, Rate, Reply, Rule, WHEN_FULL};
 use crate::protocol::{ClockRequest, Code, Create, Exhibit, Problem};
-use crate::referee::{Now, Refusal, TimeControl};
+use crate::referee::{Refusal, TimeControl};
 use crate::rules::StartChoice;
-use crate::store::{Created, Person, Quota, Record};
+use crate::store::{CHALLENGE_COUNTS_FOR, Created, Person, Quota, Record};
 
 const MAX_KEY_BYTES: usize = 256;
 const MAX_GROUP_BYTES: usize = 64;
+pub(super) const MOST_WAITING: u32 = 50;
 
 /// How fast matches may be asked for, whether by `create`, `seek` or `rematch`.
 #[derive(Clone)]
 pub struct CreateLimits {
     by_player: Rate<Uuid>,
     pub by_address: Rate<Address>,
+    /// By who is challenged, and from where, since a pest can be a new guest each time.
+    pub(super) challenges: Rate<(Uuid, Address)>,
 }
 
 impl CreateLimits {
@@ -39,6 +42,12 @@ impl CreateLimits {
                 period: Duration::from_millis(50),
                 reason: || say!("limit.matches_per_address"),
             }),
+            challenges: limiter.rate(Rule {
+                name: "challenges_per_opponent_and_address",
+                burst: 60,
+                period: Duration::from_secs(30),
+                reason: || say!("limit.challenges_per_opponent_and_address"),
+            }),
         }
     }
 
@@ -54,22 +63,19 @@ pub struct Creation {
 }
 
 /// A match to follow, with its record if that is known to be the latest.
-type Made = (Uuid, Option<Record>);
+pub(super) type Made = (Uuid, Option<Record>);
 
 impl Creation {
     pub async fn create(self: Arc<Self>, who: Caller, request: Create, reply: Reply) {
         let made = async {
             let (terms, player, bot) = (terms(&who, &request)?, who.id(), request.bot);
-            let now = match terms.clock {
-                Some(_) => self.matches.clock.fresh().await?,
-                None => self.matches.clock.now(),
-            };
-            let quota = self.matches.rate_limits.then_some(match bot {
-                None => Quota::Waiting { player, most: 50 },
+            let quota = match bot {
+                None => Quota::Waiting { player, most: MOST_WAITING },
                 Some(_) => Quota::Unfinished { player, most: 1_000 },
-            });
+            };
             let plan = Plan::Create { host: who.occupant(), bot, terms };
-            self.store(&reply.client, &who, plan, now, request.key.as_deref(), quota).await
+            let (key, quotas) = (request.key.as_deref(), self.if_limited([quota]));
+            self.store(&reply.client, &who, plan, key, quotas).await
         };
         self.follow(made.await, reply);
     }
@@ -77,40 +83,59 @@ impl Creation {
     pub async fn exhibit(self: Arc<Self>, who: Caller, request: Exhibit, reply: Reply) {
         let made = async {
             let plan = Plan::Exhibition { kind: request.game.dealt()?, bots: request.bots };
-            let (now, quota) = (self.matches.clock.now(), Quota::Exhibitions { most: 6 });
-            self.store(&reply.client, &who, plan, now, None, Some(quota)).await
+            let mut quotas = vec![Quota::Exhibitions { most: 6 }];
+            quotas.extend(self.if_limited([Quota::OwnExhibitions { player: who.id(), most: 2 }]));
+            self.store(&reply.client, &who, plan, None, quotas).await
         };
         self.follow(made.await, reply);
     }
 
-    async fn store(
+    pub(super) fn if_limited(&self, quotas: impl Into<Vec<Quota>>) -> Vec<Quota> {
+        if self.matches.rate_limits { quotas.into() } else { Vec::new() }
+    }
+
+    pub(super) async fn store(
         &self,
         client: &Arc<Client>,
         who: &Caller,
         plan: Plan<'_>,
-        now: Now,
         key: Option<&str>,
-        quota: Option<Quota>,
+        quotas: Vec<Quota>,
     ) -> Result<Made, Problem> {
+        let now = match &plan {
+            Plan::Create { terms, .. } if terms.clock.is_some() => {
+                self.matches.clock.fresh().await?
+            }
+            _ => self.matches.clock.now(),
+        };
         let new = make(plan, now)?;
         self.limits.check(who.id(), client.address)?;
         self.matches.make_space(client, None)?;
         let (id, state) = (new.id, new.state.clone());
-        match self.matches.store.create(new, key.map(|key| (who.id(), key)), quota).await? {
+        match self.matches.store.create(new, who.id(), key, quotas).await? {
             Created::Existing(id) => Ok((id, None)),
-            // An account's rating has to be read.
-            Created::Stored if who.identity.account => Ok((id, None)),
+            // An account's rating has to be read, as has the name of a challenged player.
+            Created::Stored if who.identity.account || state.setup.challenged.is_some() => {
+                Ok((id, None))
+            }
             Created::Stored => {
                 let guest = |_| Person::unrated(who.identity.name.clone(), false);
                 Ok((id, Some(Record { id, people: state.players().map(|p| p.map(guest)), state })))
             }
-            Created::OverQuota => Err(quota.map_or_else(Problem::unavailable, refusal)),
+            Created::Over(quota) => Err(refusal(quota)),
         }
     }
 
-    fn follow(&self, made: Result<Made, Problem>, reply: Reply) {
+    pub(super) fn follow(&self, made: Result<Made, Problem>, reply: Reply) {
         match made {
-            Ok((id, record)) => self.matches.post(id, record, reply, MatchRequest::Created),
+            Ok((id, record)) => {
+                reply
+                    .client
+                    .player_id()
+                    .into_iter()
+                    .for_each(|own| self.matches.inboxes.touch(own));
+                self.matches.post(id, record, reply, MatchRequest::Created);
+            }
             Err(problem) => reply.send(Err(problem)),
         }
     }
@@ -125,11 +150,22 @@ fn refusal(quota: Quota) -> Problem {
             ("unfinished_matches_per_player", say!("limit.unfinished_matches_per_player", most))
         }
         Quota::Exhibitions { most } => ("exhibitions", say!("limit.exhibitions", most)),
+        Quota::OwnExhibitions { most, .. } => {
+            ("exhibitions_per_player", say!("limit.exhibitions_per_player", most))
+        }
+        Quota::Challenges { to: Some(_), .. } => {
+            ("challenges_per_opponent", say!("limit.challenges_per_opponent"))
+        }
+        Quota::Challenges { .. } => ("challenges_per_player", say!("limit.challenges_per_player")),
     };
-    Problem::limited(limit, reason, WHEN_FULL)
+    let wait = match quota {
+        Quota::Challenges { .. } => Duration::from_millis(CHALLENGE_COUNTS_FOR as u64 - 1),
+        _ => WHEN_FULL,
+    };
+    Problem::limited(limit, reason, wait)
 }
 
-fn terms(who: &Caller, request: &Create) -> Result<HostTerms, Problem> {
+pub(super) fn terms(who: &Caller, request: &Create) -> Result<HostTerms, Problem> {
     for (field, text, most) in
         [("key", &request.key, MAX_KEY_BYTES), ("group", &request.group, MAX_GROUP_BYTES)]
     {

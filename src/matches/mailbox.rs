@@ -13,6 +13,7 @@ use super::MatchRequest;
 use super::news::News;
 use crate::node::{Client, Reply};
 use crate::protocol::Presence;
+use crate::referee::Millis;
 use crate::store::{Head, PresenceReport};
 
 /// Past this, a request is answered `unavailable` and news is dropped.
@@ -23,7 +24,9 @@ pub enum Mail {
     Leave(Arc<Client>),
     CatchUp(Arc<Client>),
     News(News),
-    Head(Head),
+    Head(Box<Head>),
+    /// This node has started, so every player was cut off at this service time.
+    Restarted(Millis),
     Signal(Signal),
 }
 
@@ -38,8 +41,8 @@ pub enum Signal {
     Resend,
     /// The match's summary says that something is due.
     Overdue,
-    /// The node is stopping.
-    Stop,
+    /// Nothing but the passing of time: the node is stopping, or the match has stalled.
+    Look,
 }
 
 /// What others may know of a match in memory without asking its task.
@@ -51,6 +54,9 @@ pub struct Overview {
     pub on_the_clock: bool,
     pub here: PresenceReport,
     pub elsewhere: Presence,
+    pub lost: [Option<Millis>; 2],
+    /// While recent play lifts its rank in the lobby: the time of that play, on the wall.
+    pub lively_from: Option<Millis>,
 }
 
 #[derive(Default)]
@@ -87,6 +93,14 @@ impl Mailbox {
 
     pub fn is_empty(&self) -> bool {
         self.0.lock().is_empty()
+    }
+
+    /// When the first of the moves that are waiting arrived.
+    pub fn first_move(&self) -> Option<Millis> {
+        self.0.lock().queue.iter().find_map(|mail| match mail {
+            Mail::Request(_, MatchRequest::Move { arrived, .. }) => Some(*arrived),
+            _ => None,
+        })
     }
 
     /// Waits for mail, or until the time given.

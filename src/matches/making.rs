@@ -16,6 +16,12 @@ pub enum Plan<'a> {
         bot: Option<Level>,
         terms: HostTerms,
     },
+    /// With a seat left free for one player.
+    Challenge {
+        host: Occupant,
+        player: Uuid,
+        terms: HostTerms,
+    },
     Exhibition {
         kind: Kind,
         bots: [Level; 2],
@@ -47,22 +53,29 @@ pub struct HostTerms {
 pub fn make(plan: Plan, now: Now) -> Result<NewMatch, BadOpening> {
     let deal = |kind| solver::deal(kind, &mut rand::rng());
     let toss = || Seat::BOTH[rand::random_range(0..2)];
+    let hosted = |origin, host, bot: Option<Level>, terms| {
+        let HostTerms { start, opening, seat, clock, private, rated, group } = terms;
+        let (game, winner) = match start {
+            StartChoice::Chosen(game) => (game, None),
+            StartChoice::Dealt(kind) => {
+                let game = deal(kind);
+                // Against a bot, a dealt start should be one that the host can win.
+                (game, bot.map(|_| solver::winner(&game.start())))
+            }
+        };
+        let mut seats = [bot.map(Occupant::Bot); 2];
+        seats[seat.or(winner).unwrap_or_else(toss).index()] = Some(host);
+        let plain = Setup::new(origin, game, seats);
+        Setup { opening, time_control: clock, private, rated, group, ..plain }
+    };
     let (id, setup) = match plan {
         Plan::Create { host, bot, terms } => {
-            let HostTerms { start, opening, seat, clock, private, rated, group } = terms;
-            let (game, winner) = match start {
-                StartChoice::Chosen(game) => (game, None),
-                StartChoice::Dealt(kind) => {
-                    let game = deal(kind);
-                    // Against a bot, a dealt start should be one that the host can win.
-                    (game, bot.map(|_| solver::winner(&game.start())))
-                }
-            };
-            let mut seats = [bot.map(Occupant::Bot); 2];
-            seats[seat.or(winner).unwrap_or_else(toss).index()] = Some(host);
             let origin = if bot.is_some() { Origin::AgainstBot } else { Origin::Invitation };
-            let plain = Setup::new(origin, game, seats);
-            (new_id(), Setup { opening, time_control: clock, private, rated, group, ..plain })
+            (new_id(), hosted(origin, host, bot, terms))
+        }
+        Plan::Challenge { host, player, terms } => {
+            let open = hosted(Origin::Challenge, host, None, terms);
+            (new_id(), Setup { challenged: Some(player), ..open })
         }
         Plan::Exhibition { kind, bots } => {
             let seats = bots.map(|level| Some(Occupant::Bot(level)));

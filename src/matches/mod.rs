@@ -3,6 +3,7 @@
 //! A match that anyone follows, or in which the server must soon act, is in memory with a task of
 //! its own. Requests reach the task through its mailbox.
 
+mod challenge;
 mod cluster;
 mod creation;
 mod directory;
@@ -10,6 +11,7 @@ mod lists;
 mod mailbox;
 mod making;
 mod news;
+mod rank;
 mod sweep;
 mod task;
 pub mod view;
@@ -22,12 +24,12 @@ pub use directory::Directory;
 pub use lists::Lists;
 pub use mailbox::{Mail, Signal};
 pub use making::{Plan, make};
-pub use task::MatchRequest;
+pub use task::{Line, MatchRequest};
 use uuid::Uuid;
 
 use crate::catalogue::say;
 use crate::metrics::Metrics;
-use crate::node::{Bus, Client, Reply, ServiceClock, Tasks, WHEN_FULL};
+use crate::node::{Bus, Client, Inboxes, Reply, ServiceClock, Tasks, WHEN_FULL};
 use crate::protocol::Problem;
 use crate::store::{Record, Store};
 
@@ -38,6 +40,7 @@ pub struct Matches {
     pub bus: Bus,
     pub directory: Arc<Directory>,
     pub cluster: Arc<Cluster>,
+    pub inboxes: Arc<Inboxes>,
     pub metrics: Arc<Metrics>,
     pub tasks: Tasks,
     pub relays_chat: bool,

@@ -30,6 +30,7 @@ pub fn whole(record: &Record, conditions: Conditions, you: Option<Seat>) -> Matc
         id: *id,
         game: setup.game,
         seats: [0, 1].map(|seat| Some(seated(setup.seats[seat]?, people[seat].as_ref()))),
+        challenged: challenged(record),
         you,
         moves: state.moves.clone(),
         opening: setup.opening.len() as u32,
@@ -49,6 +50,8 @@ pub fn whole(record: &Record, conditions: Conditions, you: Option<Seat>) -> Matc
 pub fn progress(Record { state, people, .. }: &Record, conditions: Conditions) -> Progress {
     let changes = people.each_ref().map(|person| person.as_ref()?.rating_change);
     let is_rated = state.outcome.is_some() && changes.iter().any(Option::is_some);
+    let now = conditions.now.service;
+    let waiting_ms = state.waiting_until(now).map(|until| until - now);
     Progress {
         seq: state.seq,
         status: state.status(),
@@ -56,10 +59,12 @@ pub fn progress(Record { state, people, .. }: &Record, conditions: Conditions) -
         turn: state.turn(),
         position: state.position.clone(),
         clock: state.clocks.map(|clocks| ClockView {
-            remaining_ms: clocks.read(state.running(), conditions.now.service),
-            running: state.running().filter(|_| !conditions.outage),
+            remaining_ms: clocks.read(state.running(), now),
+            running: state.running().filter(|_| !conditions.outage && waiting_ms.is_none()),
+            waiting_ms,
         }),
         result: state.outcome,
+        cause: state.cause,
         countdown: countdown(state, conditions),
         rating_changes: is_rated.then(|| changes.map(Option::unwrap_or_default)),
     }
@@ -68,7 +73,7 @@ pub fn progress(Record { state, people, .. }: &Record, conditions: Conditions) -
 pub fn countdown(state: &Match, conditions: Conditions) -> Option<Countdown> {
     let deadline = state.deadline(conditions.absent_since).filter(|_| !conditions.outage)?;
     let reason = deadline.outcome.reason;
-    let shown = matches!(deadline.at, Moment::Service(_)) && reason != Reason::Timeout;
+    let shown = !matches!(deadline.at, Moment::Wall(_)) && reason != Reason::Timeout;
     shown.then_some(Countdown {
         reason,
         seat: state.turn()?,
@@ -99,7 +104,12 @@ pub fn bot_name(level: Level) -> Arc<str> {
     name.to_string().into()
 }
 
-fn seated(occupant: Occupant, person: Option<&Person>) -> Seated {
+fn challenged(Record { state, people, .. }: &Record) -> Option<Player> {
+    let person = people[state.setup.seats.iter().position(Option::is_none)?].as_ref()?;
+    Some(player(state.setup.challenged?, &person.name, person.account))
+}
+
+pub fn seated(occupant: Occupant, person: Option<&Person>) -> Seated {
     let (bot, engine) = match occupant {
         Occupant::Bot(level) => (Some(level), false),
         Occupant::Player { engine, .. } => (None, engine),

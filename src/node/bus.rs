@@ -1,5 +1,5 @@
 //! NATS, which carries news between nodes. It only speeds news up: whatever it loses, apart from
-//! chat, is found in the database within a second.
+//! spectators' chat, is found in the database within a second.
 
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -24,6 +24,8 @@ pub enum Topic {
     Match(Uuid),
     Seeks,
     Players,
+    Inboxes,
+    Fitness,
 }
 
 pub struct BusSettings {
@@ -99,13 +101,23 @@ impl Bus {
         })))
     }
 
+    /// Listens until this node stops.
+    pub fn keep_listening<T: DeserializeOwned>(
+        &self,
+        topic: Topic,
+        tasks: &Tasks,
+        hear: impl Fn(T) + Send + 'static,
+    ) {
+        if let Some(subscription) = self.listen(topic, hear) {
+            tasks.until_stopped(subscription);
+        }
+    }
+
     /// Notified whenever another node publishes on the topic, until this node stops.
     pub fn notifier(&self, topic: Topic, tasks: &Tasks) -> Arc<Notify> {
         let notify = Arc::new(Notify::new());
         let heard = notify.clone();
-        if let Some(subscription) = self.listen(topic, move |_: IgnoredAny| heard.notify_one()) {
-            tasks.until_stopped(subscription);
-        }
+        self.keep_listening(topic, tasks, move |_: IgnoredAny| heard.notify_one());
         notify
     }
 }
@@ -116,6 +128,8 @@ impl Nats {
             Topic::Match(id) => format!("{}.match.{}", self.prefix, id.simple()),
             Topic::Seeks => format!("{}.seeks", self.prefix),
             Topic::Players => format!("{}.players", self.prefix),
+            Topic::Inboxes => format!("{}.inboxes", self.prefix),
+            Topic::Fitness => format!("{}.fitness", self.prefix),
         }
     }
 }

@@ -147,6 +147,11 @@ impl Client {
         state.close_reason.filter(|_| state.unanswered == 0 && state.queue.is_empty())
     }
 
+    /// Whether the server, and not its user, is why this socket has to connect again.
+    pub fn must_reconnect(&self) -> bool {
+        self.state.lock().close_reason == Some(CloseReason::Reconnect)
+    }
+
     pub fn caller(&self) -> Option<Caller> {
         self.state.lock().caller.clone()
     }

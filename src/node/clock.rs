@@ -1,14 +1,14 @@
 //! This node's estimate of the database's two clocks, between pulses.
 
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::atomic::{AtomicBool, AtomicI64, Ordering::Relaxed};
 use std::time::Duration;
 
 use parking_lot::Mutex;
 use tokio::time::Instant;
 
 use crate::referee::{Millis, Now};
-use crate::store::{self, MAX_STEP, Reading, Store};
+use crate::store::{self, LATE, MAX_STEP, Reading, Store};
 
 /// Past this, other nodes may have advanced service time beyond what the reading can tell.
 const FRESH: Duration = Duration::from_millis(400);
@@ -18,12 +18,14 @@ pub struct ServiceClock {
     last: Mutex<(Reading, Instant)>,
     refreshing: tokio::sync::Mutex<()>,
     outage: AtomicBool,
+    lapsed_at: AtomicI64,
 }
 
 impl ServiceClock {
     pub async fn start(store: Arc<Store>) -> store::Result<Self> {
         let last = Mutex::new((store.pulse().await?, Instant::now()));
-        Ok(Self { store, last, refreshing: Default::default(), outage: false.into() })
+        let (refreshing, outage, lapsed_at) = Default::default();
+        Ok(Self { store, last, refreshing, outage, lapsed_at })
     }
 
     pub fn now(&self) -> Now {
@@ -31,7 +33,11 @@ impl ServiceClock {
         let since = taken.elapsed().as_millis() as Millis;
         // The next step will add no more than this, however late it comes.
         let step = (reading.age + since).clamp(0, MAX_STEP);
-        Now { wall: reading.wall + since, service: reading.elapsed + step }
+        Now {
+            wall: reading.wall + since,
+            service: reading.elapsed + step,
+            resumed: reading.resumed,
+        }
     }
 
     /// The time, fit for charging a player: a node that has been frozen asks the database first.
@@ -55,7 +61,12 @@ impl ServiceClock {
         let _one_at_a_time = self.refreshing.lock().await;
         if self.age() >= than {
             let asked = Instant::now();
-            let reading = self.store.pulse().await?;
+            let reading = self.store.pulse().await;
+            if reading.is_err() || self.age().as_millis() > LATE as u128 {
+                let (last, _) = *self.last.lock();
+                self.lapsed_at.store(last.elapsed + last.age.clamp(0, MAX_STEP), Relaxed);
+            }
+            let reading = reading?;
             // An answer that waited while this node was frozen must not pass for a recent one.
             let taken = if asked.elapsed() > FRESH { asked } else { Instant::now() };
             *self.last.lock() = (reading, taken);
@@ -68,7 +79,14 @@ impl ServiceClock {
         self.outage.swap(outage, Relaxed) != outage
     }
 
-    fn age(&self) -> Duration {
+    /// The service time at which this node last stopped being able to take moves, through an
+    /// outage or by being frozen. Other nodes may have kept the clocks running.
+    pub fn lapsed_at(&self) -> Millis {
+        self.lapsed_at.load(Relaxed)
+    }
+
+    /// How long ago the database last answered.
+    pub fn age(&self) -> Duration {
         self.last.lock().1.elapsed()
     }
 }

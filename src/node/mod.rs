@@ -3,6 +3,8 @@
 mod bus;
 mod client;
 mod clock;
+mod fitness;
+mod inboxes;
 mod limits;
 mod reply;
 mod tasks;
@@ -11,6 +13,8 @@ mod workers;
 pub use bus::{Bus, BusError, BusSettings, Topic};
 pub use client::{Caller, Client, CloseReason};
 pub use clock::ServiceClock;
+pub use fitness::Fitness;
+pub use inboxes::Inboxes;
 pub use limits::{Address, Limiter, OwnRate, Permit, Permits, Rate, Rule, WHEN_FULL};
 pub use reply::Reply;
 pub use tasks::Tasks;

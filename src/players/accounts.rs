@@ -185,7 +185,7 @@ impl Accounts {
         self.online.remove(client);
         client.dismiss(CloseReason::SignedOut);
         self.online.announce_change();
-        Message::SignedOut
+        Message::SignedOut { reason: None }
     }
 }
 

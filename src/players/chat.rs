@@ -1,14 +1,16 @@
 //! Whether a player may say something. The match's task then sends it to its readers.
 
-use std::sync::Arc;
 use std::time::Duration;
 
+use sha2::{Digest, Sha256};
 use uuid::Uuid;
 
 use super::text;
 use crate::catalogue::say;
+use crate::matches::Line;
 use crate::node::{Limiter, Rate, Rule};
 use crate::protocol::{Code, Problem};
+use crate::store::new_id;
 
 pub struct Chat {
     allowed: bool,
@@ -27,11 +29,16 @@ impl Chat {
     }
 
     /// Returns the line, tidied.
-    pub fn check(&self, player: Uuid, said: &str) -> Result<Arc<str>, Problem> {
+    pub fn check(&self, player: Uuid, said: &str, key: Option<&str>) -> Result<Line, Problem> {
         if !self.allowed {
             return Err(Problem::new(Code::ChatOff, say!("error.chat_off")));
         }
         let said = text::chat(said)?;
-        self.lines.check(player).map(|()| said.into())
+        self.lines.check(player)?;
+        let id = key.map_or_else(new_id, |key| {
+            let digest = Sha256::new().chain_update(player).chain_update(key).finalize();
+            uuid::Builder::from_random_bytes(std::array::from_fn(|place| digest[place])).into_uuid()
+        });
+        Ok(Line { id, text: said.into() })
     }
 }

@@ -1,7 +1,8 @@
-//! Players: guests and accounts, their names, their sockets and what they may say.
+//! Players: guests and accounts, their names, their sockets, their inboxes and what they may say.
 
 mod accounts;
 mod chat;
+mod inbox;
 mod limits;
 mod online;
 pub mod password;
@@ -11,6 +12,7 @@ pub mod text;
 
 pub use accounts::Accounts;
 pub use chat::Chat;
+pub use inbox::Inbox;
 pub use online::{Greeting, Online};
 pub use profiles::{Profiles, find_player};
 pub use retention::Retention;

@@ -13,9 +13,9 @@ use uuid::Uuid;
 
 use crate::matches::{Directory, Mail, Signal, view};
 use crate::node::{Bus, Caller, Client, CloseReason, ServiceClock, Tasks, Topic};
-use crate::protocol::{self, Message};
+use crate::protocol::{self, Message, SignedOutBy};
 use crate::referee::Millis;
-use crate::store::{self, Identity, Store};
+use crate::store::{self, Identity, Name, Store};
 
 /// A change may be committed this long after the time that it carries.
 const COMMIT_DELAY: Millis = 15_000;
@@ -157,8 +157,13 @@ impl Online {
                 client.tell(&self.welcome(&who));
             }
             None => {
+                let reason = match self.store.player(before.id()).await? {
+                    Some(Identity { banned: true, .. }) => SignedOutBy::Banned,
+                    None | Some(Identity { name: Name::Deleted, .. }) => SignedOutBy::Deleted,
+                    Some(_) => SignedOutBy::TokenEnded,
+                };
                 self.remove(client);
-                client.tell(&Message::SignedOut);
+                client.tell(&Message::SignedOut { reason: Some(reason) });
                 client.dismiss(CloseReason::SignedOut);
             }
         }

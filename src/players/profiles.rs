@@ -3,9 +3,8 @@
 use std::sync::Arc;
 
 use super::text;
-use crate::catalogue::say;
 use crate::matches::view;
-use crate::protocol::{Code, Leaderboard, Problem, Profile};
+use crate::protocol::{Leaderboard, Problem, Profile};
 use crate::rules::Kind;
 use crate::store::{self, Identity, Store, birth_of};
 
@@ -16,7 +15,7 @@ pub struct Profiles {
 impl Profiles {
     pub async fn find(&self, id_or_name: &str) -> Result<Identity, Problem> {
         let found = find_player(&self.store, id_or_name).await?;
-        found.ok_or_else(|| Problem::new(Code::NoSuchPlayer, say!("error.no_such_player")))
+        found.ok_or_else(Problem::no_such_player)
     }
 
     pub async fn profile(&self, id_or_name: &str) -> Result<Profile, Problem> {

@@ -48,6 +48,8 @@ pub enum Code {
     TooLarge,
     TooSlow,
     DamagedMatch,
+    NotAllowed,
+    AlreadyStarted,
 }
 
 /// The body of an `error` message, and of an HTTP error.
@@ -93,6 +95,10 @@ impl Problem {
         Self::new(Code::NoSuchMatch, say!("error.no_such_match"))
     }
 
+    pub fn no_such_player() -> Self {
+        Self::new(Code::NoSuchPlayer, say!("error.no_such_player"))
+    }
+
     pub fn damaged_match() -> Self {
         Self::new(Code::DamagedMatch, say!("error.damaged_match"))
     }
@@ -135,7 +141,12 @@ impl From<Refusal> for Problem {
             Refusal::NotYourTurn => Code::NotYourTurn,
             Refusal::Illegal(_) => Code::IllegalMove,
             Refusal::MatchNotOver => Code::MatchNotOver,
-            Refusal::NoOpponent | Refusal::NoOffer | Refusal::TooManyOffers => Code::NoRematch,
+            Refusal::NoOpponent
+            | Refusal::NoOffer
+            | Refusal::TooManyOffers
+            | Refusal::OpponentGone => Code::NoRematch,
+            Refusal::NotChallenged | Refusal::NotHost => Code::NotAllowed,
+            Refusal::AlreadyStarted => Code::AlreadyStarted,
         };
         Self::new(code, refusal.sentence())
     }

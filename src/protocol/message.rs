@@ -6,7 +6,9 @@ use serde::Serialize;
 use uuid::Uuid;
 
 use super::Text;
-use super::{Countdown, MatchPage, MatchView, Player, Presence, Problem, Progress, Ref, Rematch};
+use super::{
+    Countdown, InboxPage, MatchPage, MatchView, Player, Presence, Problem, Progress, Ref, Rematch,
+};
 use crate::referee::TimeControl;
 use crate::rules::{Kind, Move, Seat};
 
@@ -27,7 +29,7 @@ pub enum Message {
         chat: bool,
     },
     /// A whole match: on request, when the second seat is filled, when a name changes, when the
-    /// clocks stop for an outage and resume, and in place of states that a slow follower missed.
+    /// clocks stop or resume, and in place of states that a slow follower missed.
     Match(Box<MatchView>),
     /// A move or an ending.
     State {
@@ -85,12 +87,18 @@ pub enum Message {
     Lobby(Lobby),
     LobbyLeft,
     Matches(MatchPage),
+    Inbox(InboxPage),
     SignedIn {
         player: Player,
         token: String,
     },
     /// The socket's token no longer works, and the socket closes. Also sent unasked.
-    SignedOut,
+    SignedOut {
+        /// Left out in a reply.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        #[cfg_attr(test, ts(optional))]
+        reason: Option<SignedOutBy>,
+    },
     Pong,
     Error(Problem),
 }
@@ -104,6 +112,19 @@ views! {
         /// Matches in play, the best to watch first.
         pub live: Vec<MatchView>,
         pub seeks: Vec<SeekPool>,
+        /// The public match that was the last to be played to an end.
+        pub last_finished: Option<Uuid>,
+    }
+
+    /// Why a socket was signed out unasked. Later versions may add reasons.
+    #[derive(Copy)]
+    #[serde(rename_all = "snake_case")]
+    pub enum SignedOutBy {
+        Banned,
+        /// The account was deleted.
+        Deleted,
+        /// The password was changed, or the player signed out through another socket.
+        TokenEnded,
     }
 
     /// People who are seeking the same kind of match.

@@ -14,12 +14,14 @@ mod error;
 #[cfg(test)]
 mod generate;
 mod http;
+mod inbox;
 mod message;
 mod request;
 mod view;
 
 pub use error::{Code, Problem};
 pub use http::*;
+pub use inbox::*;
 pub use message::*;
 pub use request::*;
 pub use view::*;

@@ -19,6 +19,12 @@ pub enum Request {
     Hello(Hello),
     /// Makes a match and follows it. Reply: `match`.
     Create(Create),
+    /// Makes a match whose free seat only one player may take, and follows it. Reply: `match`.
+    Challenge(Challenge),
+    /// Turns a challenge down. Reply: `state`.
+    Decline(About),
+    /// Withdraws a waiting match, and leaves alone one that has begun. Reply: `state`.
+    Cancel(About),
     /// Takes the free seat, or returns to one's own, and follows the match. Reply: `match`.
     Join(About),
     /// Follows a match without taking a seat. Reply: `match`.
@@ -49,6 +55,10 @@ pub enum Request {
     LeaveLobby(Empty),
     /// Lists one's own matches, private ones too, newest first. Reply: `matches`.
     MyMatches(MyMatches),
+    /// Follows where one is wanted. Reply: `inbox`, and its first page again whenever that changes.
+    Inbox(InboxQuery),
+    /// Takes an item out of the inbox. Reply: `inbox`.
+    Dismiss(Dismiss),
     /// Changes one's name. Reply: `welcome`.
     Rename(Rename),
     /// Turns this guest into an account, keeping the history. Reply: `welcome`.
@@ -120,6 +130,20 @@ fields! {
         pub group: Option<String>,
     }
 
+    /// The terms are those of `create`.
+    pub struct Challenge {
+        /// An id.
+        pub player: String,
+        pub game: GameRequest,
+        pub seat: Option<Seat>,
+        pub clock: Option<ClockRequest>,
+        pub private: Option<bool>,
+        pub key: Option<String>,
+        pub rated: Option<bool>,
+        pub moves: Option<Vec<Move>>,
+        pub group: Option<String>,
+    }
+
     #[derive(Clone, Copy)]
     pub struct ClockRequest {
         /// From 5,000 to 10,800,000.
@@ -147,6 +171,8 @@ fields! {
         pub id: String,
         /// Up to 200 characters.
         pub text: String,
+        /// Makes the request safe to repeat: a `key` always gives the same `line`.
+        pub key: Option<String>,
     }
 
     pub struct Exhibit {
@@ -171,6 +197,16 @@ fields! {
         pub order: Option<Order>,
         /// The `next` of the page before.
         pub cursor: Option<String>,
+    }
+
+    pub struct InboxQuery {
+        /// The `next` of the page before.
+        pub cursor: Option<String>,
+    }
+
+    pub struct Dismiss {
+        /// An item's `id`.
+        pub id: String,
     }
 
     pub struct Rename {

@@ -6,7 +6,7 @@ use uuid::Uuid;
 
 use super::is_false;
 use crate::catalogue::Sentence;
-use crate::referee::{Outcome, Reason, Status, TimeControl};
+use crate::referee::{Cause, Outcome, Reason, Status, TimeControl};
 use crate::rules::{Game, Move, Position, Seat};
 use crate::solver::Level;
 
@@ -63,6 +63,10 @@ views! {
         pub game: Game,
         /// A free seat is null.
         pub seats: [Option<Seated>; 2],
+        /// The only player who may take the free seat. Left out once they have.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        #[cfg_attr(test, ts(optional))]
+        pub challenged: Option<Player>,
         /// The reader's seat.
         pub you: Option<Seat>,
         /// Every move, opening moves included.
@@ -102,6 +106,10 @@ views! {
         /// Left out when there is none.
         #[serde(default, skip_serializing_if = "Option::is_none")]
         #[cfg_attr(test, ts(optional))]
+        pub cause: Option<Cause>,
+        /// Left out when there is none.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        #[cfg_attr(test, ts(optional))]
         pub countdown: Option<Countdown>,
         /// What a finished rated match added to each seat's rating.
         #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -113,11 +121,15 @@ views! {
     #[derive(Copy)]
     pub struct ClockView {
         pub remaining_ms: [i64; 2],
-        /// Null before both seats have moved, after the end, and during an outage.
+        /// Null before both seats have moved, after the end, during an outage, and during a wait.
         pub running: Option<Seat>,
+        /// How much longer the match waits for the seat on turn to come. Left out if it does not.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        #[cfg_attr(test, ts(optional))]
+        pub waiting_ms: Option<i64>,
     }
 
-    /// How a timed match will end, short of the clock, if the seat on turn does nothing.
+    /// How a timed or rated match will end, short of the clock, if the seat on turn does nothing.
     #[derive(Copy)]
     pub struct Countdown {
         /// `aborted` for an opening move, `abandoned` for an absence.

@@ -16,10 +16,14 @@ pub struct Now {
     pub wall: Millis,
     /// Stands still while moves cannot be stored. Clocks run on it.
     pub service: Millis,
+    /// When the service last came back from hours of outage, on the wall's scale.
+    pub resumed: Millis,
 }
 
 const INITIAL: RangeInclusive<u64> = 5_000..=3 * 3_600_000;
 const MAX_INCREMENT: u64 = 600_000;
+
+const OPENING_MOVE: Millis = 30_000;
 
 const MAX_REFUND: Millis = 1_000;
 /// A seat's allowance for lag starts full, and regains a little with each move.
@@ -66,7 +70,7 @@ impl TimeControl {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Clocks {
     pub remaining: [Millis; 2],
-    /// In service time.
+    /// In service time. It is in the future while the clock waits for its player.
     pub turn_began: Millis,
     /// The lag that each seat can still have refunded.
     pub allowance: [Millis; 2],
@@ -98,10 +102,17 @@ impl Clocks {
         self.turn_began + self.remaining[seat.index()] + self.grace[seat.index()]
     }
 
+    pub(super) fn opening_ends_at(&self) -> Millis {
+        self.turn_began + OPENING_MOVE
+    }
+
+    pub(super) fn beginning(self, turn_began: Millis) -> Self {
+        Self { turn_began, ..self }
+    }
+
     /// The clocks after an opening move, which costs and earns nothing.
-    pub(super) fn passed(mut self, seat: Seat, lag: Millis, now: Millis) -> Self {
+    pub(super) fn passed(mut self, seat: Seat, lag: Millis) -> Self {
         self.grace[seat.index()] = self.refund(seat, lag);
-        self.turn_began = now;
         self
     }
 
@@ -115,7 +126,7 @@ impl Clocks {
         self.remaining[own] += refund - elapsed + gain;
         self.allowance[own] =
             (self.allowance[own] - refund + ALLOWANCE_PER_MOVE).min(MAX_ALLOWANCE);
-        self.passed(seat, lag, now)
+        self.passed(seat, lag)
     }
 
     pub(super) fn stopped(self, running: Option<Seat>, now: Millis) -> Self {
@@ -126,7 +137,7 @@ impl Clocks {
         lag.min(MAX_REFUND).min(self.allowance[seat.index()]).max(0)
     }
 
-    /// Never negative, though another node's reading of the time may have been a little ahead.
+    /// Never negative, though the turn may have yet to begin.
     fn elapsed(&self, now: Millis) -> Millis {
         (now - self.turn_began).max(0)
     }

@@ -1,27 +1,41 @@
 //! When a match ends by itself.
 
 use super::{Match, Millis, Now, Outcome, Reason, Status};
+use crate::rules::Seat;
 
 const DAY: Millis = 24 * 3_600_000;
 const WAITING_LIFE: Millis = 7 * DAY;
 const UNTIMED_LIFE: Millis = 30 * DAY;
-const OPENING_MOVE: Millis = 30_000;
+const RATED_MOVE: Millis = 3 * DAY;
 const ABSENCE: Millis = 30_000;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Moment {
     Wall(Millis),
     Service(Millis),
+    /// On the wall, but no sooner than a day after a long outage.
+    Days(Millis),
 }
 
 impl Moment {
     /// Zero once the moment has come.
     pub fn time_left(self, now: Now) -> Millis {
-        match self {
-            Self::Wall(at) => at - now.wall,
+        match self.as_of(now) {
+            Self::Wall(at) | Self::Days(at) => at - now.wall,
             Self::Service(at) => at - now.service,
         }
         .max(0)
+    }
+
+    /// Allows for the last long outage.
+    pub fn as_of(self, now: Now) -> Self {
+        match self {
+            // The bound is for a server that is switched off every night.
+            Self::Days(at) => {
+                Self::Wall((now.resumed + DAY).clamp(at, at + UNTIMED_LIFE - RATED_MOVE))
+            }
+            other => other,
+        }
     }
 }
 
@@ -39,11 +53,15 @@ impl Match {
         let clocks = match (self.status(), self.clocks) {
             (Status::Finished, _) => return None,
             (Status::Waiting, _) => return abort(Moment::Wall(self.active_at + WAITING_LIFE)),
+            (Status::Playing, None) if self.setup.rated => {
+                let at = Moment::Days(self.active_at + RATED_MOVE);
+                return Some(Deadline { at, outcome: self.left_by(self.turn()?) });
+            }
             (Status::Playing, None) => return abort(Moment::Wall(self.active_at + UNTIMED_LIFE)),
             (Status::Playing, Some(clocks)) => clocks,
         };
         let Some(seat) = self.running() else {
-            let at = Moment::Service(clocks.turn_began + OPENING_MOVE);
+            let at = Moment::Service(clocks.opening_ends_at());
             return Some(Deadline { at, outcome: self.setup.origin.no_show() });
         };
         let flag = clocks.flag_falls_at(seat);
@@ -52,6 +70,15 @@ impl Match {
             _ => (flag, Reason::Timeout),
         };
         Some(Deadline { at: Moment::Service(at), outcome: Outcome::lost(seat, reason) })
+    }
+
+    /// Walking away loses a match, unless it had not got going.
+    pub(super) fn left_by(&self, seat: Seat) -> Outcome {
+        if self.both_have_moved() {
+            Outcome::lost(seat, Reason::Abandoned)
+        } else {
+            Outcome::ABORTED
+        }
     }
 
     /// The earliest that this match can need the server to act unprompted, given that the seat on

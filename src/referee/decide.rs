@@ -2,7 +2,9 @@
 
 use uuid::Uuid;
 
-use super::{Clocks, Event, Match, Millis, Now, Occupant, Outcome, Reason, Setup, Status};
+use super::{
+    Attendance, Cause, Clocks, Event, Match, Millis, Now, Occupant, Outcome, Reason, Setup, Status,
+};
 use crate::catalogue::{Sentence, say};
 use crate::rules::{Illegal, MAX_MOVES, Move, Seat};
 
@@ -24,7 +26,22 @@ pub enum Command {
         ply: u64,
         made: Move,
         lag: Millis,
+        /// The service time at which it reached the server.
+        arrived: Millis,
     },
+    /// Withdraws an invitation, and never resigns.
+    Cancel {
+        seat: Option<Seat>,
+    },
+    Decline {
+        player: Uuid,
+    },
+    /// Ends a match whose player can never come back. A free seat is the challenged player's.
+    Remove {
+        seat: Seat,
+    },
+    /// Begins or ends a wait for a player, if one is due.
+    Attend(Attendance),
     Resign {
         seat: Option<Seat>,
     },
@@ -58,6 +75,10 @@ pub enum Refusal {
     NoOpponent,
     NoOffer,
     TooManyOffers,
+    NotChallenged,
+    NotHost,
+    AlreadyStarted,
+    OpponentGone,
 }
 
 impl Refusal {
@@ -74,6 +95,10 @@ impl Refusal {
             Self::NoOpponent => say!("error.no_opponent"),
             Self::NoOffer => say!("error.no_offer"),
             Self::TooManyOffers => say!("error.too_many_offers"),
+            Self::NotChallenged => say!("error.not_challenged"),
+            Self::NotHost => say!("error.not_host"),
+            Self::AlreadyStarted => say!("error.already_started"),
+            Self::OpponentGone => say!("error.opponent_gone"),
             Self::StalePly { current, given } => say!("error.stale_ply", current, given),
             Self::Illegal(cause) => cause.sentence(),
         }
@@ -111,14 +136,26 @@ impl Match {
             Command::Join { player, engine, account, swap } => {
                 self.seat(player, engine, account, swap, now).map(Some)
             }
-            Command::Move { seat, ply, made, lag } => {
-                self.play(seated(seat)?, ply, made, lag, now).map(Some)
+            Command::Move { seat, ply, made, lag, arrived } => {
+                let arrived = Now { service: arrived.min(now.service), ..now };
+                self.play(seated(seat)?, ply, made, lag, arrived, now).map(Some)
             }
+            Command::Cancel { seat: None } => Err(Refusal::NotHost),
+            Command::Cancel { .. } => self.call_off(Cause::Cancelled, now).map(Some),
+            Command::Decline { player } if self.setup.challenged != Some(player) => {
+                Err(Refusal::NotChallenged)
+            }
+            Command::Decline { .. } => self.call_off(Cause::Declined, now).map(Some),
+            Command::Remove { seat } => {
+                let outcome = self.left_by(seat);
+                Ok(self.outcome.is_none().then(|| self.end(outcome, Some(Cause::PlayerGone), now)))
+            }
+            Command::Attend(attendance) => Ok(self.attend(attendance, now)),
             Command::Resign { seat } => self.resign(seated(seat)?, now).map(Some),
             Command::Rematch { seat, next } => self.offer_rematch(seated(seat)?, next),
             Command::DeclineRematch { seat } => seated(seat).and_then(|_| self.decline_rematch()),
             Command::Expire { absent_since } => {
-                Ok(self.overdue(absent_since, now).map(|outcome| self.end(outcome, now)))
+                Ok(self.overdue(absent_since, now).map(|outcome| self.end(outcome, None, now)))
             }
         }
     }
@@ -148,6 +185,9 @@ impl Match {
             return Err(Refusal::MatchFull);
         }
         self.require_live(now)?;
+        if self.setup.challenged.is_some_and(|challenged| challenged != id) {
+            return Err(Refusal::NotChallenged);
+        }
         let mut seats = self.setup.seats.map(|s| s.unwrap_or(Occupant::Player { id, engine }));
         if self.setup.rated {
             if !account {
@@ -171,12 +211,13 @@ impl Match {
         ply: u64,
         made: Move,
         lag: Millis,
+        arrived: Now,
         now: Now,
     ) -> Result<Event, Refusal> {
         if self.status() == Status::Waiting {
             return Err(Refusal::NotStarted);
         }
-        self.require_live(now)?;
+        self.require_live(arrived)?;
         if ply != u64::from(self.ply()) {
             return Err(Refusal::StalePly { current: self.ply(), given: ply });
         }
@@ -191,24 +232,38 @@ impl Match {
         };
         let gain = self.setup.time_control.map_or(0, |control| control.increment_ms);
         let clocks = self.clocks.map(|clocks| match self.running() {
-            Some(_) => clocks.pressed(seat, lag, gain, now.service),
-            None => clocks.passed(seat, lag, now.service),
+            Some(_) => clocks.pressed(seat, lag, gain, arrived.service),
+            None => clocks.passed(seat, lag),
         });
+        let next_turn = now.service.max(self.waits[seat.other().index()].until);
+        let clocks = clocks.map(|clocks| clocks.beginning(next_turn));
         Ok(Event::Moved { made, clocks, outcome, at: now.wall })
     }
 
     fn resign(&self, seat: Seat, now: Now) -> Result<Event, Refusal> {
         self.require_live(now)?;
-        let outcome = match self.status() {
-            Status::Waiting => Outcome::ABORTED,
-            _ => Outcome::lost(seat, Reason::Resigned),
-        };
-        Ok(self.end(outcome, now))
+        if self.status() == Status::Waiting {
+            return self.call_off(Cause::Cancelled, now);
+        }
+        // Nobody has to sit out the wait for an opponent who never came.
+        let is_stood_up = self.turn() == Some(seat.other())
+            && !self.both_have_moved()
+            && self.waiting_until(now.service).is_some();
+        let outcome =
+            if is_stood_up { Outcome::ABORTED } else { Outcome::lost(seat, Reason::Resigned) };
+        Ok(self.end(outcome, None, now))
     }
 
-    fn end(&self, outcome: Outcome, now: Now) -> Event {
+    fn call_off(&self, cause: Cause, now: Now) -> Result<Event, Refusal> {
+        if self.has_started() {
+            return Err(Refusal::AlreadyStarted);
+        }
+        self.require_live(now).map(|()| self.end(Outcome::ABORTED, Some(cause), now))
+    }
+
+    fn end(&self, outcome: Outcome, cause: Option<Cause>, now: Now) -> Event {
         let clocks = self.clocks.map(|clocks| clocks.stopped(self.running(), now.service));
-        Event::Ended { outcome, clocks, at: now.wall }
+        Event::Ended { outcome, cause, clocks, at: now.wall }
     }
 
     fn offer_rematch(&self, seat: Seat, next: Uuid) -> Result<Option<Event>, Refusal> {

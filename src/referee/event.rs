@@ -3,7 +3,7 @@
 use serde::Serialize;
 use uuid::Uuid;
 
-use super::{Clocks, Millis, Origin, TimeControl};
+use super::{Clocks, Millis, Origin, TimeControl, Wait};
 use crate::rules::{Game, Move, Seat};
 use crate::solver::Level;
 
@@ -30,8 +30,14 @@ pub enum Event {
     /// The match ended without a move.
     Ended {
         outcome: Outcome,
+        cause: Option<Cause>,
         clocks: Option<Clocks>,
         at: Millis,
+    },
+    /// A wait for a player began or ended.
+    Waited {
+        waits: [Wait; 2],
+        clocks: Clocks,
     },
     RematchOffered {
         by: Seat,
@@ -50,6 +56,8 @@ pub struct Setup {
     pub game: Game,
     pub opening: Vec<Move>,
     pub seats: [Option<Occupant>; 2],
+    /// The only player who may take the free seat.
+    pub challenged: Option<Uuid>,
     pub time_control: Option<TimeControl>,
     pub private: bool,
     pub rated: bool,
@@ -68,6 +76,7 @@ impl Setup {
             game,
             opening: Vec::new(),
             seats,
+            challenged: None,
             time_control: None,
             private: false,
             rated: false,
@@ -120,4 +129,17 @@ pub enum Reason {
     Timeout,
     Abandoned,
     Aborted,
+}
+
+/// Who brought about an ending that its `reason` does not explain. Later versions may add causes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS, schemars::JsonSchema))]
+#[serde(rename_all = "snake_case")]
+pub enum Cause {
+    /// The host withdrew the invitation.
+    Cancelled,
+    /// The challenged player said no.
+    Declined,
+    /// A player was banned, or deleted their account.
+    PlayerGone,
 }

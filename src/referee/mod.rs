@@ -14,11 +14,13 @@ pub mod simulation;
 mod state;
 #[cfg(test)]
 mod tests;
+mod wait;
 
 pub use clock::{BadClock, Clocks, Millis, Now, TimeControl};
 pub use deadline::Moment;
 pub use decide::{BadOpening, Command, Refusal};
-pub use event::{Event, Occupant, Outcome, Reason, Setup};
+pub use event::{Cause, Event, Occupant, Outcome, Reason, Setup};
 pub use origin::Origin;
 pub use rating::{Rating, rate};
 pub use state::{BrokenLog, Match, Status};
+pub use wait::{Attendance, Wait};

@@ -14,6 +14,8 @@ pub enum Origin {
     /// Two seekers were paired.
     Seek,
     Rematch,
+    /// A player left a seat free for one other.
+    Challenge,
 }
 
 // No arm is a wildcard, so that a new origin has to answer each question.
@@ -21,15 +23,28 @@ impl Origin {
     /// How a timed match ends when a player never makes their first move.
     pub(super) fn no_show(self) -> Outcome {
         match self {
-            Self::Invitation | Self::AgainstBot | Self::Exhibition | Self::Seek | Self::Rematch => {
-                Outcome::ABORTED
-            }
+            Self::Invitation
+            | Self::AgainstBot
+            | Self::Exhibition
+            | Self::Seek
+            | Self::Rematch
+            | Self::Challenge => Outcome::ABORTED,
+        }
+    }
+
+    /// Whether play can begin long after a player asked for it, and so find them elsewhere.
+    pub(super) fn waits_for_host(self) -> bool {
+        match self {
+            Self::Invitation | Self::Challenge | Self::Rematch => true,
+            Self::AgainstBot | Self::Exhibition | Self::Seek => false,
         }
     }
 
     pub(super) fn allows_rematch(self) -> bool {
         match self {
-            Self::Invitation | Self::AgainstBot | Self::Seek | Self::Rematch => true,
+            Self::Invitation | Self::AgainstBot | Self::Seek | Self::Rematch | Self::Challenge => {
+                true
+            }
             Self::Exhibition => false,
         }
     }

@@ -10,7 +10,8 @@ use crate::solver::{self, Level};
 /// Plays one random match, checking every step, and returns it with its events.
 pub fn run(seed: u64) -> (Match, Vec<Event>) {
     let rng = &mut StdRng::seed_from_u64(seed);
-    let mut now = Now { wall: 1_800_000_000_000, service: rng.random_range(0..1_000_000) };
+    let mut now =
+        Now { wall: 1_800_000_000_000, service: rng.random_range(0..1_000_000), resumed: 0 };
     let mut events = vec![random_setup(rng).create(now).unwrap()];
     let mut state = Match::begin(&events[0]).unwrap();
     for _ in 0..150 {
@@ -45,10 +46,11 @@ fn random_setup(rng: &mut StdRng) -> Setup {
     let control = TimeControl::new(rng.random_range(5_000..60_000), rng.random_range(0..2_000));
     let opening = solver::choose(Level::Easy, &game.start(), rng).filter(|_| rng.random());
     use Origin::*;
-    let origins = [Invitation, AgainstBot, Exhibition, Seek, Rematch];
+    let origins = [Invitation, AgainstBot, Exhibition, Seek, Rematch, Challenge];
     Setup {
         opening: opening.into_iter().collect(),
         time_control: control.ok().filter(|_| rng.random()),
+        challenged: rng.random_ratio(1, 4).then(|| Uuid::from_u128(2)),
         private: rng.random(),
         rated: rng.random(),
         group: rng.random::<bool>().then(|| "class".into()),
@@ -61,7 +63,18 @@ fn random_setup(rng: &mut StdRng) -> Setup {
 fn random_command(state: &Match, now: Now, rng: &mut StdRng) -> Command {
     let seat = [None, Some(Seat::First), Some(Seat::Second)][rng.random_range(0..3)];
     match rng.random_range(0..100) {
-        0 => Command::Resign { seat },
+        0 => match rng.random_range(0..6) {
+            0 => Command::Remove { seat: Seat::BOTH[rng.random_range(0..2)] },
+            1 => Command::Decline { player: Uuid::from_u128(rng.random_range(1..4)) },
+            2 => Command::Cancel { seat },
+            _ => Command::Resign { seat },
+        },
+        40..44 => {
+            let mut earlier =
+                || rng.random_ratio(1, 4).then(|| now.service - rng.random_range(0..20_000));
+            let (cut_off, absent_since) = ([earlier(), earlier()], earlier());
+            Command::Attend(Attendance { cut_off, here: rng.random(), absent_since })
+        }
         1..10 => Command::Join {
             player: Uuid::from_u128(rng.random_range(1..4)),
             engine: rng.random_ratio(1, 4),
@@ -81,6 +94,7 @@ fn random_command(state: &Match, now: Now, rng: &mut StdRng) -> Command {
                 ply: u64::from(state.ply()) + u64::from(rng.random_ratio(1, 8)),
                 made: legal.filter(|_| rng.random_ratio(3, 4)).unwrap_or(wild),
                 lag: rng.random_range(0..3_000),
+                arrived: now.service,
             }
         }
     }

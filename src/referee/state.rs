@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use uuid::Uuid;
 
-use super::{Clocks, Event, Millis, Occupant, Origin, Outcome, Setup};
+use super::{Cause, Clocks, Event, Millis, Occupant, Origin, Outcome, Setup, Wait};
 use crate::rules::{Move, Position, Seat};
 use crate::solver::Level;
 
@@ -26,7 +26,11 @@ pub struct Match {
     /// Opening moves included.
     pub moves: Vec<Move>,
     pub clocks: Option<Clocks>,
+    pub(super) waits: [Wait; 2],
+    /// The seat of the player who waited for the other to sit down.
+    pub host: Option<Seat>,
     pub outcome: Option<Outcome>,
+    pub cause: Option<Cause>,
     pub created_at: Millis,
     pub active_at: Millis,
     pub rematch_offered_by: Option<Seat>,
@@ -53,7 +57,10 @@ impl Match {
             position,
             moves: setup.opening.clone(),
             clocks: *clocks,
+            waits: Default::default(),
+            host: None,
             outcome: None,
+            cause: None,
             created_at: *at,
             active_at: *at,
             rematch_offered_by: None,
@@ -66,16 +73,27 @@ impl Match {
         let broken = BrokenLog(self.seq + 1);
         match (self.status(), event) {
             (Status::Waiting, &Event::Seated { seats, clocks, at }) => {
+                let waited = |seat: &Seat| self.setup.seats.contains(&Some(seats[seat.index()]));
+                self.host = Seat::BOTH.into_iter().find(waited);
                 self.setup.seats = seats.map(Some);
                 (self.clocks, self.active_at) = (clocks, at);
             }
             (Status::Playing, &Event::Moved { made, clocks, outcome, at }) => {
+                let mover = self.turn();
                 self.position.play(made).map_err(|_| broken)?;
+                if let Some(wait) = mover.map(|seat| &mut self.waits[seat.index()]) {
+                    // Whoever moves is back.
+                    wait.until = wait.until.min(wait.since);
+                }
                 self.moves.push(made);
                 (self.clocks, self.outcome, self.active_at) = (clocks, outcome, at);
             }
-            (Status::Waiting | Status::Playing, &Event::Ended { outcome, clocks, at }) => {
+            (Status::Waiting | Status::Playing, &Event::Ended { outcome, cause, clocks, at }) => {
                 (self.clocks, self.outcome, self.active_at) = (clocks, Some(outcome), at);
+                self.cause = cause;
+            }
+            (Status::Playing, &Event::Waited { waits, clocks }) => {
+                (self.waits, self.clocks) = (waits, Some(clocks));
             }
             (Status::Finished, &Event::RematchOffered { by }) => self.rematch_offered_by = Some(by),
             (Status::Finished, Event::RematchDeclined) => {
@@ -118,8 +136,21 @@ impl Match {
 
     /// The seat whose clock is running. Clocks start once each seat has moved in this match.
     pub fn running(&self) -> Option<Seat> {
-        let both_moved = self.moves.len() >= self.setup.opening.len() + 2;
-        self.turn().filter(|_| self.clocks.is_some() && both_moved)
+        self.turn().filter(|_| self.clocks.is_some() && self.both_have_moved())
+    }
+
+    /// Moves made in this match, which leaves out the opening that it was given.
+    pub fn moves_played(&self) -> usize {
+        self.moves.len() - self.setup.opening.len()
+    }
+
+    pub(super) fn both_have_moved(&self) -> bool {
+        self.moves_played() >= 2
+    }
+
+    /// Whether a match in play still lacks this seat's first move.
+    pub fn awaits_first_move(&self, seat: Seat) -> bool {
+        self.turn().is_some_and(|turn| self.moves_played() < 1 + usize::from(turn == seat))
     }
 
     pub fn players(&self) -> [Option<Uuid>; 2] {
@@ -152,7 +183,12 @@ impl Match {
 
     /// The terms of the rematch of this match, whose id is `id`: the same, with seats swapped.
     pub fn rematch(&self, id: Uuid) -> Setup {
-        let mut setup = Setup { origin: Origin::Rematch, previous: Some(id), ..self.setup.clone() };
+        let mut setup = Setup {
+            origin: Origin::Rematch,
+            previous: Some(id),
+            challenged: None,
+            ..self.setup.clone()
+        };
         if let Some(winner) = self.outcome.and_then(|outcome| outcome.winner) {
             setup.score[winner.index()] += 1;
         }

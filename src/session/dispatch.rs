@@ -47,7 +47,14 @@ impl Session {
                 self.post(&id, reply, || Ok(MatchRequest::Join))
             }
             (Request::Move(Play { id, ply, made }), Some(_)) => {
-                self.post(&id, reply, || Ok(MatchRequest::Move { ply, made }))
+                let arrived = services.matches.clock.now().service;
+                self.post(&id, reply, || Ok(MatchRequest::Move { ply, made, arrived }))
+            }
+            (Request::Cancel(About { id }), Some(_)) => {
+                self.post(&id, reply, || Ok(MatchRequest::Cancel))
+            }
+            (Request::Decline(About { id }), Some(_)) => {
+                self.post(&id, reply, || Ok(MatchRequest::Decline))
             }
             (Request::Resign(About { id }), Some(_)) => {
                 self.post(&id, reply, || Ok(MatchRequest::Resign))
@@ -58,11 +65,16 @@ impl Session {
             (Request::DeclineRematch(About { id }), Some(_)) => {
                 self.post(&id, reply, || Ok(MatchRequest::DeclineRematch))
             }
-            (Request::Chat(Say { id, text }), Some(who)) => self
-                .post(&id, reply, || services.chat.check(who.id(), &text).map(MatchRequest::Chat)),
+            (Request::Chat(Say { id, text, key }), Some(who)) => self.post(&id, reply, || {
+                let line = services.chat.check(who.id(), &text, key.as_deref())?;
+                Ok(MatchRequest::Chat(Box::new(line)))
+            }),
 
             (Request::Create(terms), Some(who)) => {
                 Some(Box::pin(services.creation.clone().create(who, terms, reply)))
+            }
+            (Request::Challenge(terms), Some(who)) => {
+                Some(Box::pin(services.creation.clone().challenge(who, terms, reply)))
             }
             (Request::Exhibit(terms), Some(who)) => {
                 Some(Box::pin(services.creation.clone().exhibit(who, terms, reply)))
@@ -73,14 +85,17 @@ impl Session {
             (Request::Unseek(_), Some(who)) => {
                 self.later(reply, async move |all, client| all.seeks.unseek(&client, who).await)
             }
-            (Request::MyMatches(query), Some(who)) => {
-                // As much work as a list over HTTP.
-                let allowed = self.limits.api_calls.check(address);
+            (Request::MyMatches(query), Some(who)) => self.list(reply, |reply| {
                 self.later(reply, async move |all, _| {
-                    allowed?;
                     all.lists.own(who.id(), query).await.map(Message::Matches)
                 })
-            }
+            }),
+            (Request::Inbox(query), Some(who)) => self.list(reply, |reply| {
+                Some(Box::pin(services.inbox.clone().open(who.id(), query.cursor, reply)))
+            }),
+            (Request::Dismiss(item), Some(who)) => self.list(reply, |reply| {
+                Some(Box::pin(services.inbox.clone().dismiss(who.id(), item.id, reply)))
+            }),
 
             (Request::Rename(to), Some(who)) => self.later(reply, async move |all, client| {
                 all.accounts.rename(&client, who, to.name).await
@@ -124,6 +139,14 @@ impl Session {
             Err(problem) => self.services.matches.directory.refuse(reply, problem),
         }
         None
+    }
+
+    /// For a request that is as much work as a list over HTTP, and is limited like one.
+    fn list(&self, reply: Reply, answer: impl FnOnce(Reply) -> Option<Work>) -> Option<Work> {
+        match self.limits.api_calls.check(self.client.address) {
+            Ok(()) => answer(reply),
+            Err(problem) => done(reply, Err(problem)),
+        }
     }
 
     fn later<Answering: Future<Output = Answer> + Send + 'static>(

@@ -28,13 +28,14 @@ pub struct Session {
     client: Arc<Client>,
     rate: OwnRate,
     strikes: u32,
+    is_greeting: bool,
 }
 
 impl Session {
     pub fn new(services: Arc<Services>, limits: Arc<AddressLimits>, address: Address) -> Self {
         let client = Client::new(address, services.metrics.clone());
         let rate = services.limiter.own_rate(&limits::SOCKET_REQUESTS);
-        Self { services, limits, client, rate, strikes: 0 }
+        Self { services, limits, client, rate, strikes: 0, is_greeting: false }
     }
 
     pub fn client(&self) -> &Arc<Client> {
@@ -45,10 +46,26 @@ impl Session {
     pub fn receive(&mut self, frame: &str) -> Option<Work> {
         let (reference, request) = Request::parse(frame);
         let reply = Reply::new(self.client.clone(), reference);
+        self.is_greeting = matches!(request, Ok(Request::Hello(_)));
         match self.count_frame().and(request) {
             Ok(request) => self.dispatch(request, frame, reply),
             Err(problem) => self.refuse(frame, reply, problem),
         }
+    }
+
+    /// Whether a frame may be answered while an earlier request is at work. A ping must show that
+    /// the link is alive, and a move is on the clock.
+    pub fn may_overtake(frame: &str, is_next: bool) -> bool {
+        match Request::parse(frame).1 {
+            Ok(Request::Ping(_)) => true,
+            Ok(Request::Move(_)) => is_next,
+            _ => false,
+        }
+    }
+
+    /// Whether the last request was `hello`, which nothing overtakes.
+    pub fn is_greeting(&self) -> bool {
+        self.is_greeting
     }
 
     /// Answers a frame that is not a request at all.
@@ -83,6 +100,7 @@ impl Drop for Session {
             services.matches.directory.deliver(id, Mail::Leave(client.clone()));
         }
         services.online.remove(client);
+        services.matches.inboxes.leave(client);
         services.lobby.leave(client);
         services.seeks.note_departure();
     }

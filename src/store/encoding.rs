@@ -8,7 +8,8 @@
 use serde::{Deserialize, Serialize};
 use uuid::Uuid;
 
-use crate::referee::{Clocks, Event, Occupant, Origin, Outcome, Reason, Setup, TimeControl};
+use crate::referee::{Cause, Clocks, Event, Occupant, Origin, Outcome, Reason, Setup};
+use crate::referee::{TimeControl, Wait};
 use crate::rules::{Game, Kind, Move, Seat};
 use crate::solver::Level;
 
@@ -48,7 +49,8 @@ codes! {
     Seat { First = 0, Second = 1 }
     Level { Easy = 0, Medium = 1, Hard = 2, Perfect = 3 }
     Reason { LastMove = 0, Resigned = 1, Timeout = 2, Abandoned = 3, Aborted = 4 }
-    Origin { Invitation = 0, AgainstBot = 1, Exhibition = 2, Seek = 3, Rematch = 4 }
+    Origin { Invitation = 0, AgainstBot = 1, Exhibition = 2, Seek = 3, Rematch = 4, Challenge = 5 }
+    Cause { Cancelled = 0, Declined = 1, PlayerGone = 2 }
 }
 
 #[derive(Serialize, Deserialize)]
@@ -62,6 +64,10 @@ enum Stored {
     RematchDeclined,
     RematchAgreed(u8, [u8; 16]),
     Created(u8, Box<Terms>, Option<Times>, i64),
+    Challenged([u8; 16], u8, Box<Terms>, Option<Times>, i64),
+    EndedBy(u8, Ending, Option<Times>, i64),
+    /// Since, until, and whether as a host.
+    Waited([(i64, i64, bool); 2], Times),
 }
 
 #[derive(Serialize, Deserialize)]
@@ -91,13 +97,17 @@ type Times = ([i64; 2], i64, [i64; 2], [i64; 2]);
 type Ending = (Option<u8>, u8);
 
 pub fn encode(event: &Event) -> Vec<u8> {
-    let times = |clocks: Option<Clocks>| {
-        clocks.map(|clocks| (clocks.remaining, clocks.turn_began, clocks.allowance, clocks.grace))
-    };
+    let time =
+        |clocks: Clocks| (clocks.remaining, clocks.turn_began, clocks.allowance, clocks.grace);
+    let times = |clocks: Option<Clocks>| clocks.map(time);
     let ending = |outcome: Outcome| (outcome.winner.map(Seat::code), outcome.reason.code());
     let stored = match *event {
         Event::Created { ref setup, clocks, at } => {
-            Stored::Created(setup.origin.code(), Box::new(Terms::of(setup)), times(clocks), at)
+            let (origin, terms) = (setup.origin.code(), Box::new(Terms::of(setup)));
+            match setup.challenged.map(Uuid::into_bytes) {
+                None => Stored::Created(origin, terms, times(clocks), at),
+                Some(player) => Stored::Challenged(player, origin, terms, times(clocks), at),
+            }
         }
         Event::Seated { seats, clocks, at } => {
             Stored::Seated(seats.map(Holder::of), times(clocks), at)
@@ -105,7 +115,13 @@ pub fn encode(event: &Event) -> Vec<u8> {
         Event::Moved { made, clocks, outcome, at } => {
             Stored::Moved(made.number(), times(clocks), outcome.map(ending), at)
         }
-        Event::Ended { outcome, clocks, at } => Stored::Ended(ending(outcome), times(clocks), at),
+        Event::Ended { outcome, cause, clocks, at } => match cause {
+            None => Stored::Ended(ending(outcome), times(clocks), at),
+            Some(cause) => Stored::EndedBy(cause.code(), ending(outcome), times(clocks), at),
+        },
+        Event::Waited { waits, clocks } => {
+            Stored::Waited(waits.map(|wait| (wait.since, wait.until, wait.as_host)), time(clocks))
+        }
         Event::RematchOffered { by } => Stored::RematchOffered(by.code()),
         Event::RematchDeclined => Stored::RematchDeclined,
         Event::RematchAgreed { offered_by, next } => {
@@ -118,14 +134,13 @@ pub fn encode(event: &Event) -> Vec<u8> {
 /// `kind` is the match's game, which is known for every event but the first.
 pub fn decode(body: &[u8], kind: Option<Kind>) -> Result<Event> {
     let stored = postcard::from_bytes(body).map_err(damaged)?;
-    let clocks = |times: Option<Times>| {
-        times.map(|(remaining, turn_began, allowance, grace)| Clocks {
-            remaining,
-            turn_began,
-            allowance,
-            grace,
-        })
+    let clock = |(remaining, turn_began, allowance, grace)| Clocks {
+        remaining,
+        turn_began,
+        allowance,
+        grace,
     };
+    let clocks = |times: Option<Times>| times.map(clock);
     let seat = Seat::from_code;
     let outcome = |(winner, reason): Ending| -> Result<Outcome> {
         Ok(Outcome { winner: winner.map(seat).transpose()?, reason: Reason::from_code(reason)? })
@@ -139,6 +154,11 @@ pub fn decode(body: &[u8], kind: Option<Kind>) -> Result<Event> {
             let origin = Origin::from_code(origin)?;
             Event::Created { setup: Box::new(terms.read(origin)?), clocks: clocks(times), at }
         }
+        Stored::Challenged(player, origin, terms, times, at) => {
+            let challenged = Some(Uuid::from_bytes(player));
+            let setup = Setup { challenged, ..terms.read(Origin::from_code(origin)?)? };
+            Event::Created { setup: Box::new(setup), clocks: clocks(times), at }
+        }
         Stored::Seated([first, second], times, at) => {
             Event::Seated { seats: [first.read()?, second.read()?], clocks: clocks(times), at }
         }
@@ -149,8 +169,16 @@ pub fn decode(body: &[u8], kind: Option<Kind>) -> Result<Event> {
             at,
         },
         Stored::Ended(ending, times, at) => {
-            Event::Ended { outcome: outcome(ending)?, clocks: clocks(times), at }
+            Event::Ended { outcome: outcome(ending)?, cause: None, clocks: clocks(times), at }
         }
+        Stored::EndedBy(cause, ending, times, at) => {
+            let cause = Some(Cause::from_code(cause)?);
+            Event::Ended { outcome: outcome(ending)?, cause, clocks: clocks(times), at }
+        }
+        Stored::Waited(waits, times) => Event::Waited {
+            waits: waits.map(|(since, until, as_host)| Wait { since, until, as_host }),
+            clocks: clock(times),
+        },
         Stored::RematchOffered(by) => Event::RematchOffered { by: seat(by)? },
         Stored::RematchDeclined => Event::RematchDeclined,
         Stored::RematchAgreed(by, next) => {
@@ -195,6 +223,7 @@ impl Terms {
             game: Game::from_numbers(kind, self.sizes).map_err(damaged)?,
             opening: self.opening.iter().map(|&number| Move::from_number(kind, number)).collect(),
             seats: [first?, second?],
+            challenged: None,
             time_control: (self.time_control)
                 .map(|(initial_ms, increment_ms)| TimeControl { initial_ms, increment_ms }),
             private: self.private,

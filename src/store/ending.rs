@@ -24,7 +24,7 @@ pub async fn follow_up(db: &Db, id: Uuid, ended: &Match) -> Result<Option<Box<Pe
 fn changes_ratings(ended: &Match) -> bool {
     // No arm is a wildcard, so that a new origin has to say what its matches count towards.
     match ended.setup.origin {
-        Origin::Invitation | Origin::Seek | Origin::Rematch => {
+        Origin::Invitation | Origin::Challenge | Origin::Seek | Origin::Rematch => {
             ended.setup.rated && ended.has_started()
         }
         Origin::AgainstBot | Origin::Exhibition => false,

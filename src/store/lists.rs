@@ -76,27 +76,24 @@ pub struct Page {
     pub next: Option<Cursor>,
 }
 
-type Loaded = (Uuid, Result<Record, Damage>);
+pub(super) type Loaded = (Uuid, Result<Record, Damage>);
 
 impl Store {
     pub async fn list(&self, list: List, from: Option<Cursor>, size: u32) -> Result<Page> {
         let found = self.browse(move |db: Db| async move {
             let places = choose(&db, &list, from, size + 1).await?;
-            let (mut loaded, mut taken, mut moves) = (Vec::new(), 0, 0);
-            for chunk in places[..places.len().min(size as usize)].chunks(CHUNK) {
-                let more = load_all(&db, chunk.iter().map(|place| place.id)).await?;
-                let records = more.iter().flat_map(|(_, record)| record);
-                moves += records.map(|record| record.state.ply()).sum::<u32>();
-                taken += chunk.len();
-                loaded.extend(more);
-                if moves > MOVES_PER_PAGE {
-                    break;
-                }
-            }
+            let ids = Vec::from_iter(places.iter().take(size as usize).map(|place| place.id));
+            let (loaded, taken) = load_page(&db, &ids).await?;
             Ok((loaded, (taken < places.len()).then(|| places[taken - 1])))
         });
         let (loaded, next) = found.await?;
         Ok(Page { records: self.readable(loaded), next })
+    }
+
+    /// The first match of a list, which is not loaded.
+    pub async fn first_of(&self, list: List) -> Result<Option<Uuid>> {
+        let places = self.read(move |db: Db| async move { choose(&db, &list, None, 1).await });
+        Ok(places.await?.first().map(|place| place.id))
     }
 
     /// In the order given, without any that do not exist or cannot be read.
@@ -105,11 +102,27 @@ impl Store {
         Ok(self.readable(loaded.await?))
     }
 
-    fn readable(&self, loaded: Vec<Loaded>) -> Vec<Record> {
+    pub(super) fn readable(&self, loaded: Vec<Loaded>) -> Vec<Record> {
         let noted =
             |(id, record): Loaded| record.map_err(|damage| self.unreadable.note(id, damage));
         loaded.into_iter().flat_map(noted).collect()
     }
+}
+
+/// Loads as many of these as fit a page, and says how many that was.
+pub(super) async fn load_page(db: &Db, ids: &[Uuid]) -> Result<(Vec<Loaded>, usize)> {
+    let (mut loaded, mut taken, mut moves) = (Vec::new(), 0, 0);
+    for chunk in ids.chunks(CHUNK) {
+        let more = load_all(db, chunk.iter().copied()).await?;
+        let records = more.iter().flat_map(|(_, record)| record);
+        moves += records.map(|record| record.state.ply()).sum::<u32>();
+        taken += chunk.len();
+        loaded.extend(more);
+        if moves > MOVES_PER_PAGE {
+            break;
+        }
+    }
+    Ok((loaded, taken))
 }
 
 async fn load_all(db: &Db, ids: impl IntoIterator<Item = Uuid>) -> Result<Vec<Loaded>> {

@@ -2,12 +2,12 @@
 
 use uuid::Uuid;
 
-use super::driver::{Db, Lane, Row, params};
+use super::driver::{Db, Lane, Lock, Row, params};
 use super::encoding::{Damage, decode, encode};
 use super::people::{self, People};
 use super::summaries::{self, Quota, Stage};
-use super::{Error, Result, Store, ending};
-use crate::referee::{BadOpening, Event, Match, Now, Setup};
+use super::{Error, Result, Store, chat, ending, notices};
+use crate::referee::{BadOpening, Event, Match, Now, Origin, Setup};
 use crate::rules::Kind;
 
 /// A stored match, and who is in it.
@@ -39,7 +39,7 @@ pub enum Created {
     Stored,
     /// The player has used this key before.
     Existing(Uuid),
-    OverQuota,
+    Over(Quota),
 }
 
 #[derive(Debug, PartialEq)]
@@ -58,37 +58,55 @@ pub struct Tail {
 }
 
 impl Store {
-    /// `key` is the creator with the key that they gave.
+    /// `key` is the one that the creator gave.
     pub async fn create(
         &self,
         new: NewMatch,
-        key: Option<(Uuid, &str)>,
-        quota: Option<Quota>,
+        creator: Uuid,
+        key: Option<&str>,
+        quotas: Vec<Quota>,
     ) -> Result<Created> {
-        let lane = match quota {
-            Some(Quota::Exhibitions { .. }) => Lane::Alone,
-            _ => Lane::Shared(key.map_or(new.id, |(creator, _)| creator)),
+        let (id, is_exhibition) = (new.id, new.state.setup.origin == Origin::Exhibition);
+        let lane = match new.state.setup.challenged {
+            // A batch's jobs run side by side, and would each count the same challenges.
+            Some(_) => Lane::Alone,
+            None if is_exhibition => Lane::Alone,
+            None => Lane::Shared(if key.is_some() { creator } else { id }),
         };
-        let key = key.map(|(creator, key)| [creator.as_bytes(), key.as_bytes()].concat());
+        let key = key.map(|key| [creator.as_bytes(), key.as_bytes()].concat());
         self.write(lane, move |db: Db| async move {
-            if !summaries::is_full(&db, quota).await? && insert(&db, new, key.clone()).await? {
-                return Ok(Created::Stored);
+            if new.state.setup.challenged.is_some() {
+                db.lock(Lock::Challenges).await?;
             }
-            Ok(summaries::find_by_key(&db, key)
-                .await?
-                .map_or(Created::OverQuota, Created::Existing))
+            for quota in quotas {
+                if summaries::is_full(&db, quota).await? {
+                    let found = summaries::find_by_key(&db, key).await?;
+                    return Ok(found.map_or(Created::Over(quota), Created::Existing));
+                }
+            }
+            if !insert(&db, new, key.clone()).await? {
+                let found = summaries::find_by_key(&db, key).await?;
+                return found.map(Created::Existing).ok_or(Error::CommitFailed);
+            }
+            if is_exhibition {
+                db.execute("UPDATE matches SET exhibitor = ?2 WHERE id = ?1", params![id, creator])
+                    .await?;
+            }
+            Ok(Created::Stored)
         })
         .await
     }
 
-    /// Stores the event that follows `before`, together with all that it causes: the summary, what
-    /// follows from an ending, and `rematch`, the match that it agrees on.
+    /// Stores the event that follows `before`, together with all that it causes: the summary, the
+    /// players' notices, what follows from an ending, and `rematch`, the match that it agrees on.
+    /// `aware` says which seats need not be told of an ending.
     pub async fn append(
         &self,
         id: Uuid,
         before: &Match,
         event: &Event,
         rematch: Option<Box<NewMatch>>,
+        aware: [bool; 2],
     ) -> Result<Appended> {
         let (seq, body) = (before.seq + 1, encode(event));
         // Such a move can only put the expiry off, so the summary's due time stays early enough.
@@ -104,6 +122,7 @@ impl Store {
         after.apply(event)?;
         let (was, were_seated) = (Stage::of(before), before.players());
         let ends = before.outcome.is_none() && after.outcome.is_some();
+        let news = notices::caused_by(before, &after, aware);
         let lane =
             if ends && ending::reaches_others(&after) { Lane::Alone } else { Lane::Shared(id) };
         self.write(lane, move |db: Db| async move {
@@ -111,8 +130,11 @@ impl Store {
                 return Ok(Appended::Beaten);
             }
             summaries::update(&db, id, was, were_seated, &after).await?;
+            notices::record(&db, id, news).await?;
             if let Some(rematch) = rematch {
+                let next = rematch.id;
                 insert(&db, *rematch, None).await?;
+                chat::carry_over(&db, id, next).await?;
             }
             Ok(Appended::Stored(if ends {
                 ending::follow_up(&db, id, &after).await?
@@ -153,8 +175,11 @@ impl Store {
 /// Every match is stored by this. False if the key has been used.
 pub(super) async fn insert(db: &Db, new: NewMatch, key: Option<Vec<u8>>) -> Result<bool> {
     let NewMatch { id, state, first_event } = new;
-    Ok(summaries::insert(db, id, &state, key).await?
-        && insert_event(db, id, 1, first_event).await?)
+    if !summaries::insert(db, id, &state, key).await? {
+        return Ok(false);
+    }
+    notices::record(db, id, notices::caused_by_making(&state)).await?;
+    insert_event(db, id, 1, first_event).await
 }
 
 async fn insert_event(db: &Db, id: Uuid, seq: u32, body: Vec<u8>) -> Result<bool> {

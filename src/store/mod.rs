@@ -3,17 +3,20 @@
 //! Each query is written once, against [`driver::Db`], in the file of its subject. [`Store::read`]
 //! and [`Store::write`] decide where it runs.
 
+mod chat;
 mod cluster;
 mod driver;
 pub mod encoding;
 mod ending;
 mod error;
 mod id;
+mod inbox;
 mod lists;
 mod location;
 mod matches;
 mod migrate;
 mod name;
+mod notices;
 mod people;
 mod players;
 mod prune;
@@ -31,12 +34,14 @@ use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::Duration;
 
-pub use cluster::{Head, PresenceReport, Section};
+pub use chat::{LINES_PER_ROOM, StoredLine};
+pub use cluster::{Head, LATE, Listing, PresenceReport, Section};
 use driver::postgres::{self, Postgres};
 use driver::sqlite::{self, Sqlite};
 use driver::{Committer, Driver, Job, Lane};
 pub use error::{Error, OpenError, Result};
 pub use id::{birth_of, new_id};
+pub use inbox::{Concern, InboxCursor, Notice};
 pub use lists::{Cursor, List, Page, Scope};
 pub use location::{is_url, without_secrets};
 pub use matches::{Appended, Created, NewMatch, Record, Tail};
@@ -46,7 +51,7 @@ pub use players::{CheckedName, Identity, Token};
 pub use seeks::{SeekRow, SeekTerms};
 use service_time::Health;
 pub use service_time::{MAX_STEP, Reading};
-pub use summaries::Quota;
+pub use summaries::{CHALLENGE_COUNTS_FOR, Quota};
 use tokio::sync::Semaphore;
 pub use transfer::{OnProgress, Snapshot, back_up, copy};
 use unreadable::Unreadable;

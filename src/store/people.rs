@@ -4,17 +4,19 @@
 use uuid::Uuid;
 
 use super::driver::{Db, params};
-use super::{Name, Result, Store, players, ratings};
+use super::{Identity, Name, Result, Store, players, ratings};
 use crate::protocol::ShownRating;
 use crate::referee::Match;
 
-/// By seat; `None` for a bot or a free seat.
+/// By seat; `None` for a bot. A free seat has the player who is challenged to it, if any.
 pub type People = [Option<Person>; 2];
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Person {
     pub name: Name,
     pub account: bool,
+    /// Banned or deleted, and so never coming back.
+    pub is_gone: bool,
     /// In a match that changed it, the one before.
     pub rating: Option<ShownRating>,
     pub rating_change: Option<i32>,
@@ -22,7 +24,7 @@ pub struct Person {
 
 impl Person {
     pub fn unrated(name: Name, account: bool) -> Self {
-        Self { name, account, rating: None, rating_change: None }
+        Self { is_gone: name == Name::Deleted, name, account, rating: None, rating_change: None }
     }
 }
 
@@ -36,7 +38,7 @@ impl Store {
 pub(super) async fn load(db: &Db, id: Uuid, state: &Match) -> Result<People> {
     let mut people = People::default();
     for (slot, player) in people.iter_mut().zip(state.players()) {
-        if let Some(player) = player {
+        if let Some(player) = player.or(state.setup.challenged) {
             *slot = Some(person(db, player, id, state).await?);
         }
     }
@@ -45,7 +47,10 @@ pub(super) async fn load(db: &Db, id: Uuid, state: &Match) -> Result<People> {
 
 async fn person(db: &Db, player: Uuid, id: Uuid, state: &Match) -> Result<Person> {
     let mut person = match players::find(db, "id", player.into()).await? {
-        Some(identity) => Person::unrated(identity.name, identity.account),
+        Some(Identity { name, account, banned, .. }) => {
+            let person = Person::unrated(name, account);
+            Person { is_gone: person.is_gone || banned, ..person }
+        }
         None => Person::unrated(Name::Deleted, false),
     };
     if state.setup.rated && state.outcome.is_some() {
@@ -53,7 +58,7 @@ async fn person(db: &Db, player: Uuid, id: Uuid, state: &Match) -> Result<Person
                    FROM rating_changes WHERE player = ?1 AND match_id = ?2";
         if let Some(row) = db.first(sql, params![player, id]).await? {
             let (value, provisional) = (row.get("old_value")?, row.get("old_provisional")?);
-            let rating = Some(ShownRating { value, provisional });
+            let rating = person.account.then_some(ShownRating { value, provisional });
             return Ok(Person { rating, rating_change: Some(row.get("change")?), ..person });
         }
     }

@@ -7,7 +7,7 @@ use sha2::{Digest, Sha256};
 use uuid::Uuid;
 
 use super::driver::{Db, Job, Lane, Lock, Row, Value, params};
-use super::{Name, Result, Store};
+use super::{Name, Result, Store, summaries};
 use crate::referee::Millis;
 
 /// How far behind `seen_at` may fall, which spares most visits a write.
@@ -163,7 +163,7 @@ impl Store {
 
     /// Sets an account's password, and ends every token but `keep`.
     pub async fn set_password(&self, id: Uuid, hash: String, keep: Option<Token>) -> Result<()> {
-        self.change(id, move |db: Db| async move {
+        self.change(id, false, move |db: Db| async move {
             let sql = "UPDATE players SET password = ?2 WHERE id = ?1 AND account IS NOT NULL";
             db.execute(sql, params![id, hash]).await?;
             let kept = keep.map(|token| token.digest()).unwrap_or_default();
@@ -174,7 +174,7 @@ impl Store {
     }
 
     pub async fn sign_out(&self, token: Token, everywhere: bool) -> Result<()> {
-        self.change(token.player, move |db: Db| async move {
+        self.change(token.player, false, move |db: Db| async move {
             let sql =
                 "DELETE FROM tokens WHERE player = ?1 AND (digest = ?2 OR ?3 = CAST(1 AS BIGINT))";
             db.execute(sql, params![token.player, token.digest(), everywhere]).await
@@ -184,19 +184,27 @@ impl Store {
 
     pub async fn set_banned(&self, id: Uuid, banned: bool) -> Result<()> {
         let sql = "UPDATE players SET banned = ?2 WHERE id = ?1";
-        self.change(id, move |db: Db| async move { db.execute(sql, params![id, banned]).await })
-            .await
+        self.change(
+            id,
+            banned,
+            move |db: Db| async move { db.execute(sql, params![id, banned]).await },
+        )
+        .await
     }
 
-    /// Erases a player's name, password, tokens and ratings. Their opponents keep the matches.
+    /// Erases a player's name, password, tokens, ratings and chat. Their opponents keep the matches.
     pub async fn erase(&self, id: Uuid) -> Result<()> {
-        self.change(id, move |db: Db| async move {
+        self.change(id, true, move |db: Db| async move {
             let sql = "UPDATE players SET name = '', guest_number = NULL, account = NULL,
                        password = NULL WHERE id = ?1";
             db.execute(sql, params![id]).await?;
-            db.execute("DELETE FROM tokens WHERE player = ?1", params![id]).await?;
-            db.execute("DELETE FROM rating_changes WHERE player = ?1", params![id]).await?;
-            db.execute("DELETE FROM ratings WHERE player = ?1", params![id]).await
+            for table in ["tokens", "ratings", "chat", "notices"] {
+                db.execute(&format!("DELETE FROM {table} WHERE player = ?1"), params![id]).await?;
+            }
+            // What a match changed is part of its result, and tells nothing of the rating itself.
+            let sql = "UPDATE rating_changes SET new_value = new_value - old_value, old_value = 0
+                       WHERE player = ?1";
+            db.execute(sql, params![id]).await
         })
         .await
     }
@@ -210,8 +218,12 @@ impl Store {
     }
 
     /// Changes a player in a way that every node must notice.
-    async fn change(&self, id: Uuid, job: impl Job<u64>) -> Result<()> {
+    async fn change(&self, id: Uuid, may_end_matches: bool, job: impl Job<u64>) -> Result<()> {
         self.write(Lane::Alone, move |db: Db| async move {
+            if may_end_matches {
+                // Matches are locked before their players, as when they are rated.
+                summaries::hasten(&db, id).await?;
+            }
             db.execute("UPDATE players SET changed_at = now_ms() WHERE id = ?1", params![id])
                 .await?;
             job(db).await.map(drop)

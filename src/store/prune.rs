@@ -75,7 +75,9 @@ async fn prune_guest(db: Db, guest: Uuid, cutoff: Millis) -> Result<Step> {
     if played.len() == STRIDE as usize {
         return Ok(Step::More);
     }
-    db.execute("DELETE FROM tokens WHERE player = ?1", params![guest]).await?;
+    for table in ["tokens", "chat", "notices"] {
+        db.execute(&format!("DELETE FROM {table} WHERE player = ?1"), params![guest]).await?;
+    }
     db.execute("DELETE FROM players WHERE id = ?1", params![guest]).await?;
     Ok(Step::Gone)
 }

@@ -33,11 +33,11 @@ pub struct SeekRow {
 
 /// Seeks whose sockets are believed open, given this node as `?1` and the lease as `?2`.
 const OPEN: &str = "FROM seeks WHERE match_id IS NULL
-    AND (node = ?1 OR node IN (SELECT id FROM nodes WHERE renewed_at > now_ms() - ?2))";
+    AND (node = ?1 OR node IN (SELECT id FROM nodes WHERE abs(now_ms() - renewed_at) < ?2))";
 
 impl Store {
     /// Replaces the player's seek. If another fits, takes the oldest such, stores the match that
-    /// `pair` makes with its player, and returns that match's id. With `again`, does nothing
+    /// `pair` makes with its player, and returns the match's id and that player's. With `again`, does nothing
     /// unless this very ticket is still open.
     pub async fn seek(
         &self,
@@ -46,7 +46,7 @@ impl Store {
         terms: SeekTerms,
         again: bool,
         pair: impl FnOnce(Uuid) -> NewMatch + Send + 'static,
-    ) -> Result<Option<Uuid>> {
+    ) -> Result<Option<(Uuid, Uuid)>> {
         let node = self.node;
         let SeekTerms { kind, clock, rated, engine } = terms;
         let (initial, increment) = clock.map_or((0, 0), |c| (c.initial_ms, c.increment_ms));
@@ -63,11 +63,12 @@ impl Store {
             );
             let wanted = params![node, LEASE, kind, initial, increment, rated, engine];
             if let Some(row) = db.first(&sql, wanted).await? {
-                let (theirs, new) = (row.get::<Uuid>("ticket")?, pair(row.get("player")?));
+                let (theirs, opponent) = (row.get::<Uuid>("ticket")?, row.get("player")?);
+                let new = pair(opponent);
                 let id = new.id;
                 db.execute("UPDATE seeks SET match_id = ?2 WHERE ticket = ?1", params![theirs, id])
                     .await?;
-                return matches::insert(&db, new, None).await.map(|_| Some(id));
+                return matches::insert(&db, new, None).await.map(|_| Some((id, opponent)));
             }
             let sql = "INSERT INTO seeks (ticket, player, node, kind, initial_ms, increment_ms,
                                           rated, engine) VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8)";

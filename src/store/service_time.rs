@@ -13,6 +13,9 @@ use crate::referee::Millis;
 pub const MAX_STEP: Millis = 600;
 /// Lets several nodes share the steps, and not each take their own.
 const MIN_STEP: Millis = 150;
+/// An idle service takes a step this often, so that a longer gap can be known for an outage.
+const IDLE_STEP: Millis = 3_600_000;
+const LONG_OUTAGE: Millis = 3 * IDLE_STEP;
 /// Shorter than a request's, so that an outage is known before the next in the queue starts.
 const PROBE_PATIENCE: Duration = Duration::from_secs(2);
 
@@ -24,11 +27,13 @@ pub struct Reading {
     pub age: Millis,
     /// The database's own clock.
     pub wall: Millis,
+    /// When the last long outage ended, by that clock.
+    pub resumed: Millis,
     /// Whether any timed match is in play. If none is, time need not be advanced.
     needed: bool,
 }
 
-const READING: &str = "elapsed, now_ms() - advanced_at AS age, now_ms() AS wall,
+const READING: &str = "elapsed, resumed_at, now_ms() - advanced_at AS age, now_ms() AS wall,
                        EXISTS (SELECT 1 FROM matches WHERE due_service IS NOT NULL) AS needed";
 
 async fn reading(db: Db, sql: String, params: &[Value]) -> Result<Reading> {
@@ -37,6 +42,7 @@ async fn reading(db: Db, sql: String, params: &[Value]) -> Result<Reading> {
         elapsed: row.get("elapsed")?,
         age: row.get("age")?,
         wall: row.get("wall")?,
+        resumed: row.get("resumed_at")?,
         needed: row.get("needed")?,
     })
 }
@@ -56,13 +62,16 @@ impl Default for Health {
 
 impl Store {
     /// Reads service time, advancing it if a timed match needs that. This is also the probe that
-    /// finds an outage and its end. An idle, healthy server writes nothing.
+    /// finds an outage and its end. An idle, healthy server writes once an hour.
     pub async fn pulse(&self) -> Result<Reading> {
         let mut result = probe(self.reserved.read(read)).await;
         self.health.readable.store(result.is_ok(), Relaxed);
         let in_doubt = self.committer.take_failure() || !self.is_writable();
-        let is_due =
-            |now: &Reading| now.needed && now.age >= MIN_STEP && !self.health.halted.load(Relaxed);
+        let is_due = |now: &Reading| {
+            // The age is negative when the date has been set back.
+            let rest = 0..if now.needed { MIN_STEP } else { IDLE_STEP };
+            !rest.contains(&now.age) && !self.health.halted.load(Relaxed)
+        };
         if result.as_ref().is_ok_and(|now| in_doubt || is_due(now)) {
             result = probe(self.step(in_doubt)).await;
         }
@@ -113,8 +122,9 @@ async fn advance(db: Db) -> Result<Reading> {
         "UPDATE service SET advanced_at = now_ms(), elapsed = elapsed + CASE
              WHEN now_ms() < advanced_at THEN 0
              WHEN now_ms() - advanced_at > ?1 THEN ?1
-             ELSE now_ms() - advanced_at END
+             ELSE now_ms() - advanced_at END,
+             resumed_at = CASE WHEN abs(now_ms() - advanced_at) > ?2 THEN now_ms() ELSE resumed_at END
          RETURNING {READING}"
     );
-    reading(db, sql, params![MAX_STEP]).await
+    reading(db, sql, params![MAX_STEP, LONG_OUTAGE]).await
 }

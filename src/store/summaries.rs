@@ -5,7 +5,7 @@ use uuid::Uuid;
 
 use super::driver::{Db, Lane, Lock, Value, params};
 use super::{Result, Store};
-use crate::referee::{Match, Moment, Now, Origin, Status};
+use crate::referee::{Match, Millis, Moment, Now, Origin, Status};
 
 /// How far a match has got, as the `status` columns hold it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -49,12 +49,33 @@ impl From<Stage> for Value {
 }
 
 /// A limit on creating matches, checked in the same transaction.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Quota {
-    Waiting { player: Uuid, most: u32 },
-    Unfinished { player: Uuid, most: u32 },
-    Exhibitions { most: u32 },
+    Waiting {
+        player: Uuid,
+        most: u32,
+    },
+    Unfinished {
+        player: Uuid,
+        most: u32,
+    },
+    Exhibitions {
+        most: u32,
+    },
+    OwnExhibitions {
+        player: Uuid,
+        most: u32,
+    },
+    /// Recent challenges that were not accepted: to one player, or to anyone.
+    Challenges {
+        from: Uuid,
+        to: Option<Uuid>,
+        most: u32,
+    },
 }
+
+/// How long a challenge that was not accepted counts against its challenger.
+pub const CHALLENGE_COUNTS_FOR: Millis = 600_000;
 
 impl Store {
     /// Puts a match's due time off, unless an event later than `seq` has set it since.
@@ -66,6 +87,12 @@ impl Store {
             db.execute(sql, params![id, seq, wall, service]).await.map(drop)
         })
         .await
+    }
+
+    /// The matches in play on the clock.
+    pub async fn timed(&self) -> Result<Vec<Uuid>> {
+        let sql = "SELECT id FROM matches WHERE due_service IS NOT NULL";
+        self.read(move |db: Db| async move { db.column(sql, &[]).await }).await
     }
 
     /// Matches whose due time is before `by`, the most overdue first.
@@ -85,26 +112,46 @@ impl Store {
     }
 }
 
-pub(super) async fn is_full(db: &Db, quota: Option<Quota>) -> Result<bool> {
+pub(super) async fn is_full(db: &Db, quota: Quota) -> Result<bool> {
     let own = "SELECT count(*) FROM (SELECT 1 FROM seats WHERE player = ?1 AND listed IN (0, 1)
                                      AND status <= ?2 LIMIT ?3) AS own";
+    // One that has not moved for a minute cannot be read, and must not keep its place.
+    let exhibitions = "SELECT count(*) FROM matches
+                       WHERE exhibition = 1 AND status = 1 AND due_wall > now_ms() - 60000";
     let (count, most): (u32, _) = match quota {
-        None => return Ok(false),
-        Some(Quota::Waiting { player, most }) => {
+        Quota::Waiting { player, most } => {
             (db.value(own, params![player, Stage::Waiting, most]).await?, most)
         }
-        Some(Quota::Unfinished { player, most }) => {
+        Quota::Unfinished { player, most } => {
             (db.value(own, params![player, Stage::Playing, most]).await?, most)
         }
-        Some(Quota::Exhibitions { most }) => {
+        Quota::Exhibitions { most } => {
             db.lock(Lock::Exhibitions).await?;
-            // One that has not moved for a minute cannot be read, and must not keep its place.
-            let sql = "SELECT count(*) FROM matches
-                       WHERE exhibition = 1 AND status = 1 AND due_wall > now_ms() - 60000";
-            (db.value(sql, &[]).await?, most)
+            (db.value(exhibitions, &[]).await?, most)
+        }
+        Quota::OwnExhibitions { player, most } => {
+            (db.value(&format!("{exhibitions} AND exhibitor = ?1"), params![player]).await?, most)
+        }
+        Quota::Challenges { from, to, most } => {
+            let sql = "SELECT count(*) FROM challenges WHERE challenger = ?1
+                       AND at > now_ms() - ?3 AND player = coalesce(?2, player)";
+            (db.value(sql, params![from, to, CHALLENGE_COUNTS_FOR]).await?, most)
         }
     };
     Ok(count >= most)
+}
+
+/// Has the sweep look at once at every unfinished match that needs this player.
+pub(super) async fn hasten(db: &Db, player: Uuid) -> Result<u64> {
+    // Locked in the order of a batch of moves, which could otherwise deadlock with this.
+    let sql = "SELECT match_id FROM seats WHERE player = ?1 AND listed IN (0, 1) AND status <= 1
+               UNION SELECT match_id FROM challenges WHERE player = ?1 ORDER BY 1";
+    let hasten = async |id: Uuid| {
+        db.execute("UPDATE matches SET due_wall = 0 WHERE id = ?1 AND status <= 1", params![id])
+            .await
+    };
+    let ids = db.column(sql, params![player]).await?;
+    Ok(db.all(ids.into_iter().map(hasten).collect()).await?.into_iter().sum())
 }
 
 pub(super) async fn exists(db: &Db, id: Uuid) -> Result<bool> {
@@ -150,7 +197,7 @@ pub(super) async fn update(
         let sql = "UPDATE matches SET seq = ?2, due_wall = ?3, due_service = ?4 WHERE id = ?1";
         return db.execute(sql, params![id, after.seq, wall, service]).await.map(drop);
     }
-    if stage == Stage::Playing && after.clocks.is_none() {
+    if stage == Stage::Playing && after.clocks.is_none() && !after.setup.rated {
         // The invitation's expiry is early enough, and leaving it spares its index a write.
         let sql = "UPDATE matches SET seq = ?2, status = ?3 WHERE id = ?1";
         db.execute(sql, params![id, after.seq, stage]).await?;
@@ -179,7 +226,7 @@ async fn insert_seat(db: &Db, player: Uuid, id: Uuid, state: &Match) -> Result<(
 
 fn due_columns(due: Option<Moment>) -> (Option<i64>, Option<i64>) {
     match due {
-        Some(Moment::Wall(at)) => (Some(at), None),
+        Some(Moment::Wall(at) | Moment::Days(at)) => (Some(at), None),
         Some(Moment::Service(at)) => (None, Some(at)),
         None => (None, None),
     }

@@ -75,7 +75,7 @@ on_both_databases!(
 );
 
 fn now() -> Now {
-    Now { wall: system_time(), service: 0 }
+    Now { wall: system_time(), service: 0, resumed: 0 }
 }
 
 fn person(id: Uuid) -> Option<Occupant> {
@@ -86,7 +86,7 @@ async fn begin(store: &Store, seats: [Option<Occupant>; 2], at: Now) -> (Uuid, M
     let setup = Setup::new(Origin::Invitation, Game::euclid([100, 1]).unwrap(), seats);
     let new = NewMatch::new(new_id(), setup, at).unwrap();
     let made = (new.id, new.state.clone());
-    assert_eq!(store.create(new, None, None).await.unwrap(), Created::Stored);
+    assert_eq!(store.create(new, Uuid::nil(), None, Vec::new()).await.unwrap(), Created::Stored);
     made
 }
 
@@ -100,12 +100,16 @@ async fn replaying_the_stored_events_gives_the_simulated_match(database: &Scratc
     let check = |seed| async move {
         let (expected, events) = simulation::run(seed);
         let Event::Created { setup, clocks, at } = events[0].clone() else { unreachable!() };
-        let at = Now { wall: at, service: clocks.map_or(0, |clocks| clocks.turn_began) };
+        let at =
+            Now { wall: at, service: clocks.map_or(0, |clocks| clocks.turn_began), resumed: 0 };
         let new = NewMatch::new(new_id(), *setup, at).unwrap();
         let (id, mut state) = (new.id, new.state.clone());
-        store.create(new, None, None).await.unwrap();
+        store.create(new, Uuid::nil(), None, Vec::new()).await.unwrap();
         for event in &events[1..] {
-            assert_ne!(store.append(id, &state, event, None).await.unwrap(), Appended::Beaten);
+            assert_ne!(
+                store.append(id, &state, event, None, [false; 2]).await.unwrap(),
+                Appended::Beaten
+            );
             state.apply(event).unwrap();
         }
         assert_eq!(store.load(id).await.unwrap().unwrap().state, expected, "seed {seed}");
@@ -124,14 +128,15 @@ async fn one_event_lands_at_each_seq_and_a_conflict_spares_its_batch(database: &
             ply: 0,
             made: Move::Take { multiple },
             lag: 0,
+            arrived: 0,
         };
         state.decide(command, now()).unwrap().unwrap()
     };
     let (small, winning) = (take(1), take(100));
     let results = tokio::try_join!(
-        store.append(contested, &state, &small, None),
-        store.append(contested, &state, &winning, None),
-        store.append(other, &state, &winning, None),
+        store.append(contested, &state, &small, None, [false; 2]),
+        store.append(contested, &state, &winning, None, [false; 2]),
+        store.append(other, &state, &winning, None, [false; 2]),
     );
     assert_eq!(
         results.unwrap(),
@@ -145,24 +150,37 @@ async fn a_stale_node_cannot_put_off_a_newer_due_time(database: &Scratch) {
     let store = database.open().await;
     let seats = [person(new_id()), Some(Occupant::Bot(crate::solver::Level::Easy))];
     let (id, state) = begin(&store, seats, now()).await;
-    let soon = Now { wall: now().wall + 60_000, service: 0 };
+    let soon = Now { wall: now().wall + 60_000, ..now() };
     assert!(store.overdue(soon).await.unwrap().is_empty());
 
-    let command =
-        Command::Move { seat: Some(Seat::First), ply: 0, made: Move::Take { multiple: 1 }, lag: 0 };
-    store.append(id, &state, &state.decide(command, now()).unwrap().unwrap(), None).await.unwrap();
+    let command = Command::Move {
+        seat: Some(Seat::First),
+        ply: 0,
+        made: Move::Take { multiple: 1 },
+        lag: 0,
+        arrived: 0,
+    };
+    store
+        .append(id, &state, &state.decide(command, now()).unwrap().unwrap(), None, [false; 2])
+        .await
+        .unwrap();
     store.postpone(id, state.seq, Some(Moment::Wall(i64::MAX))).await.unwrap();
     assert_eq!(store.overdue(soon).await.unwrap(), [id], "the bot is on turn");
 }
 
 async fn abandoned_matches_all_expire_and_leave_nothing_behind(database: &Scratch) {
     let store = database.open().await;
-    let long_ago = Now { wall: now().wall - 31 * DAY, service: 0 };
-    let seats = |n: u32| [person(new_id()), person(new_id()).filter(|_| n.is_multiple_of(2))];
+    let long_ago = Now { wall: now().wall - 31 * DAY, ..now() };
+    let [host, guest] = [(); 2].map(|()| Token::issue(new_id()));
+    for token in [host, guest] {
+        store.add_guest(token, Name::Guest(1)).await.unwrap();
+    }
+    let seats =
+        |n: u32| [person(host.player), person(guest.player).filter(|_| n.is_multiple_of(2))];
     for _ in 0..10 {
         futures_util::future::join_all((0..100).map(|n| begin(&store, seats(n), long_ago))).await;
     }
-    begin(&store, seats(0), Now { wall: now().wall - 29 * DAY, service: 0 }).await;
+    begin(&store, seats(0), Now { wall: now().wall - 29 * DAY, ..now() }).await;
 
     let observer = Store::open(&database.location, Role::Operator, Arc::default()).await.unwrap();
     let settings = Settings { chat: true, rate_limits: true, retention: None, build: "test" };
@@ -193,12 +211,12 @@ async fn pruning_keeps_whatever_someone_remaining_played(database: &Scratch) {
         let (id, state) = begin(&store, pair.map(|token| person(token.player)), now()).await;
         let resigned =
             state.decide(Command::Resign { seat: Some(Seat::First) }, now()).unwrap().unwrap();
-        store.append(id, &state, &resigned, None).await.unwrap();
+        store.append(id, &state, &resigned, None, [false; 2]).await.unwrap();
         finished.push(id);
     }
     let (damaged, state) = begin(&store, [person(old.player), None], now()).await;
     let cancelled = state.decide(Command::Resign { seat: Some(Seat::First) }, now());
-    store.append(damaged, &state, &cancelled.unwrap().unwrap(), None).await.unwrap();
+    store.append(damaged, &state, &cancelled.unwrap().unwrap(), None, [false; 2]).await.unwrap();
     run(&store, "DELETE FROM events WHERE seq = 1 AND match_id IN (SELECT id FROM matches WHERE status = 3)".into()).await;
     begin(&store, [person(busy.player), None], now()).await;
 
@@ -217,7 +235,7 @@ async fn pruning_keeps_whatever_someone_remaining_played(database: &Scratch) {
 async fn unreadable_matches_do_not_crowd_out_the_sweep(database: &Scratch) {
     let store = database.open().await;
     let waiting = |days| {
-        begin(&store, [person(new_id()), None], Now { wall: now().wall - days * DAY, service: 0 })
+        begin(&store, [person(new_id()), None], Now { wall: now().wall - days * DAY, ..now() })
     };
     futures_util::future::join_all((0..250).map(|_| waiting(9))).await;
     run(&store, "DELETE FROM events".into()).await;
@@ -253,7 +271,7 @@ async fn a_page_costs_the_same_whatever_else_is_stored(database: &Scratch) {
              WITH RECURSIVE n (i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < {ROWS})
              INSERT INTO matches (id, status, listed, exhibition, seq, group_label, ended_at)
                  SELECT {id}, {status}, {listed}, 0, 1, {label}, {ended_at} FROM n;
-             INSERT INTO seats SELECT {own}, listed, status, id, ended_at FROM matches"
+             INSERT INTO seats SELECT {own}, listed, status, id, ended_at, NULL FROM matches"
             ),
         )
         .await;

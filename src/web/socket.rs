@@ -1,5 +1,6 @@
 //! One WebSocket: frames in, the client's queue out, and heartbeats, all on one small task.
 
+use std::collections::VecDeque;
 use std::future::poll_fn;
 use std::pin::{Pin, pin};
 use std::task::{Context, Poll, ready};
@@ -26,9 +27,13 @@ const HEARTBEAT: Duration = Duration::from_secs(10);
 const SILENT_BEATS: u8 = 3;
 /// Frames read before other sockets get a turn.
 const FRAMES_PER_TURN: usize = 16;
+/// Frames that may wait behind a request at work. After a longer one, nothing more is read.
+const MOST_HELD: usize = 16;
+const LONGEST_HELD: usize = 1_024;
 const CLOSING_WAIT: Duration = Duration::from_secs(2);
 
 pub type Stream = WebSocketStream<TcpStream>;
+type Received = Option<Result<Frame, Error>>;
 
 enum Ending {
     Dead,
@@ -49,11 +54,12 @@ pub async fn run(site: &Site, stream: &mut Stream, address: Address) {
 }
 
 async fn converse(site: &Site, stream: &mut Stream, address: Address) -> Ending {
-    let mut draining = pin!(site.draining.cancelled());
+    let mut unwelcome = pin!(site.services.fitness.welcome().cancelled_owned());
     let mut socket = Socket {
         stream,
         session: Session::new(site.services.clone(), site.limits.clone(), address),
         work: None,
+        held: VecDeque::new(),
         heartbeat: pin!(sleep(HEARTBEAT)),
         silent_beats: 0,
         ping_due: false,
@@ -61,7 +67,7 @@ async fn converse(site: &Site, stream: &mut Stream, address: Address) -> Ending 
         unflushed: false,
     };
     poll_fn(|context| {
-        if draining.as_mut().poll(context).is_ready() {
+        if unwelcome.as_mut().poll(context).is_ready() {
             socket.session.client().dismiss(CloseReason::Reconnect);
         }
         socket.poll(context)
@@ -72,8 +78,10 @@ async fn converse(site: &Site, stream: &mut Stream, address: Address) -> Ending 
 struct Socket<'a> {
     stream: &'a mut Stream,
     session: Session,
-    /// The request that must finish before the next is read.
+    /// The request that must finish before the next begins.
     work: Option<Work>,
+    /// What was read meanwhile, in looking for frames that need not wait.
+    held: VecDeque<Received>,
     heartbeat: Pin<&'a mut Sleep>,
     silent_beats: u8,
     ping_due: bool,
@@ -94,22 +102,53 @@ impl Socket<'_> {
         }
         for _ in 0..FRAMES_PER_TURN {
             self.work.take_if(|work| work.as_mut().poll(context).is_ready());
-            if let Poll::Ready(Err(_)) = self.poll_write(context) {
+            // What a peer asked for before it hung up is still done, though it cannot be answered.
+            let is_ending = self
+                .held
+                .back()
+                .is_some_and(|last| !matches!(last, Some(Ok(Frame::Text(_) | Frame::Binary(_)))));
+            if !is_ending && let Poll::Ready(Err(_)) = self.poll_write(context) {
                 return Poll::Ready(Ending::Dead);
             }
             if let Some(close_reason) = self.session.client().close_reason() {
                 return Poll::Ready(Ending::Dismissed(close_reason));
             }
-            if self.work.is_some() || !self.session.client().may_ask() {
+            if !is_ending && !self.session.client().may_ask() {
                 return Poll::Pending;
             }
-            let frame = ready!(self.stream.poll_next_unpin(context));
+            let frame = match (&self.work, self.held.is_empty()) {
+                (None, false) => self.held.pop_front().flatten(),
+                (None, true) => ready!(self.stream.poll_next_unpin(context)),
+                (Some(_), _) if is_ending || !self.may_read_ahead() => return Poll::Pending,
+                (Some(_), _) => match ready!(self.stream.poll_next_unpin(context)) {
+                    frame if self.may_overtake(&frame) => frame,
+                    frame => {
+                        self.held.push_back(frame);
+                        continue;
+                    }
+                },
+            };
             if let Some(ending) = self.receive(frame) {
                 return Poll::Ready(ending);
             }
         }
         context.waker().wake_by_ref();
         Poll::Pending
+    }
+
+    fn may_read_ahead(&self) -> bool {
+        let is_long =
+            |last: &Received| matches!(last, Some(Ok(frame)) if frame.len() > LONGEST_HELD);
+        !self.session.is_greeting()
+            && self.held.len() < MOST_HELD
+            && !self.held.back().is_some_and(is_long)
+    }
+
+    fn may_overtake(&self, frame: &Received) -> bool {
+        match frame {
+            Some(Ok(Frame::Text(text))) => Session::may_overtake(text, self.held.is_empty()),
+            frame => matches!(frame, Some(Ok(Frame::Ping(_) | Frame::Pong(_)))),
+        }
     }
 
     /// Writes all that is queued, and flushes once.
@@ -137,10 +176,13 @@ impl Socket<'_> {
         Some(Frame::Ping(payload.to_vec().into()))
     }
 
-    fn receive(&mut self, frame: Option<Result<Frame, Error>>) -> Option<Ending> {
+    fn receive(&mut self, frame: Received) -> Option<Ending> {
         self.silent_beats = 0;
         match frame {
-            Some(Ok(Frame::Text(text))) => self.work = self.session.receive(&text),
+            Some(Ok(Frame::Text(text))) => {
+                // A frame that overtakes makes no work of its own.
+                self.work = self.session.receive(&text).or(self.work.take());
+            }
             Some(Ok(Frame::Binary(_))) => {
                 self.session.reject(Problem::bad_message(say!("error.binary_frame")));
             }

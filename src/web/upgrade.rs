@@ -25,6 +25,9 @@ pub async fn upgrade(
     mut request: Request,
 ) -> Result<Response, Problem> {
     site.require_running()?;
+    if site.services.fitness.welcome().is_cancelled() {
+        return Err(Problem::unavailable());
+    }
     let response = create_response_with_body(&request, Body::empty).map_err(|cause| {
         Problem::bad_message(say!("error.not_a_websocket", cause = cause.to_string()))
     })?;

@@ -1,7 +1,10 @@
-//! A match's two chat rooms. Chat is never stored: it lasts while the match is in memory.
+//! A match's two chat rooms. The players' is stored. The spectators' lasts while the match is in
+//! memory.
 
 use std::collections::VecDeque;
 use std::sync::Arc;
+
+use uuid::Uuid;
 
 use super::MatchTask;
 use super::followers::seat_of;
@@ -10,24 +13,18 @@ use crate::matches::news::{News, Said};
 use crate::matches::view;
 use crate::node::Client;
 use crate::protocol::{ChatLine, ChatRoom, Code, Message, Problem, Text};
-use crate::referee::Match;
+use crate::referee::{Match, Millis};
 use crate::rules::Seat;
-use crate::store::{Identity, new_id};
+use crate::store::{Identity, LINES_PER_ROOM, StoredLine};
 
-const LINES_PER_ROOM: usize = 50;
-
-#[derive(Default)]
-pub struct History(VecDeque<ChatLine>);
-
-impl History {
-    fn push(&mut self, line: ChatLine) {
-        let same_room = |other: &ChatLine| other.room == line.room;
-        if self.0.iter().filter(|other| same_room(other)).count() >= LINES_PER_ROOM {
-            self.0.iter().position(same_room).and_then(|oldest| self.0.remove(oldest));
-        }
-        self.0.push_back(line);
-    }
+/// Something that a player may say.
+pub struct Line {
+    pub id: Uuid,
+    pub text: Arc<str>,
 }
+
+/// The spectators' lines, each with its time on the wall.
+pub type History = VecDeque<(Millis, ChatLine)>;
 
 /// Spectators might give the game away, so the players hear them only once it is over.
 fn may_read(state: &Match, reader: Option<Seat>, room: ChatRoom) -> bool {
@@ -37,36 +34,86 @@ fn may_read(state: &Match, reader: Option<Seat>, room: ChatRoom) -> bool {
     }
 }
 
+impl Said {
+    fn view(self) -> ChatLine {
+        let Self { line, player, name, account, seat, text } = self;
+        let room = if seat.is_some() { ChatRoom::Players } else { ChatRoom::Spectators };
+        ChatLine { line, room, from: view::player(player, &name, account), seat, text }
+    }
+}
+
 impl MatchTask {
-    pub(super) fn say(&mut self, client: &Arc<Client>, text: Arc<str>) -> Result<Text, Problem> {
+    pub(super) async fn say(&mut self, client: &Arc<Client>, line: Line) -> Result<Text, Problem> {
         self.require_follower(client)?;
         let Identity { id, name, account, .. } =
             client.caller().ok_or_else(Problem::unavailable)?.identity;
         let seat = seat_of(client, &self.record.state);
-        let said = Said { line: new_id(), player: id, name, account, seat, text };
+        let said = Said { line: line.id, player: id, name, account, seat, text: line.text };
+        let is_new = match seat {
+            Some(seat) => self.store_line(seat, &said).await?,
+            None => self.chat.iter().all(|(_, old)| old.line != said.line),
+        };
+        if !is_new {
+            return Ok(Message::Chat { id: self.record.id, line: said.view() }.encode());
+        }
         self.publish(&News::Chat(Box::new(said.clone())));
         Ok(self.relay(said, Some(client)))
     }
 
+    /// False if it was stored before.
+    async fn store_line(&self, seat: Seat, said: &Said) -> Result<bool, Problem> {
+        let listener = self.record.state.players()[seat.other().index()];
+        let (number, text) = (self.matches.clock.now().wall, said.text.to_string());
+        let line = StoredLine { line: said.line, number, player: said.player, text };
+        let is_new = self.matches.store.say(self.record.id, line, listener).await?;
+        listener.into_iter().for_each(|listener| self.matches.inboxes.touch_everywhere(listener));
+        Ok(is_new)
+    }
+
     /// Sends a line to its readers on this node, apart from `speaker`, and returns the message.
     pub(super) fn relay(&mut self, said: Said, speaker: Option<&Arc<Client>>) -> Text {
-        let Said { line, player, name, account, seat, text } = said;
-        let room = if seat.is_some() { ChatRoom::Players } else { ChatRoom::Spectators };
-        let line = ChatLine { line, room, from: view::player(player, &name, account), seat, text };
+        let line = said.view();
         let message = Message::Chat { id: self.record.id, line: line.clone() }.encode();
         if self.matches.relays_chat {
             let state = &self.record.state;
-            self.followers.send_aside(&message, speaker, |reader| may_read(state, reader, room));
-            self.chat.push(line);
+            self.followers
+                .send_aside(&message, speaker, |reader| may_read(state, reader, line.room));
+            if line.room == ChatRoom::Spectators {
+                if self.chat.len() == LINES_PER_ROOM as usize {
+                    self.chat.pop_front();
+                }
+                self.chat.push_back((self.matches.clock.now().wall, line));
+            }
         }
         message
     }
 
-    pub(super) fn chat_history(&self, client: &Arc<Client>) -> Result<Text, Problem> {
+    pub(super) async fn chat_history(&self, client: &Arc<Client>) -> Result<Text, Problem> {
         self.require_follower(client)?;
         let (state, reader) = (&self.record.state, seat_of(client, &self.record.state));
-        let lines = self.chat.0.iter().filter(|line| may_read(state, reader, line.room));
-        Ok(Message::ChatHistory { id: self.record.id, lines: lines.cloned().collect() }.encode())
+        let mut lines = Vec::new();
+        if may_read(state, reader, ChatRoom::Spectators) {
+            lines.extend(self.chat.iter().cloned());
+        }
+        if may_read(state, reader, ChatRoom::Players) && self.matches.relays_chat {
+            let stored = self.matches.store.chat(self.record.id).await?;
+            lines.extend(stored.into_iter().filter_map(|line| self.as_said_here(line)));
+        }
+        lines.sort_by_key(|&(at, _)| at);
+        let lines = lines.into_iter().map(|(_, line)| line).collect();
+        Ok(Message::ChatHistory { id: self.record.id, lines }.encode())
+    }
+
+    /// With the speaker's name of today, and their seat in this match.
+    fn as_said_here(&self, stored: StoredLine) -> Option<(Millis, ChatLine)> {
+        let StoredLine { line, number, player, text } = stored;
+        let seat = self.record.state.seat_of(player)?;
+        let person = self.record.people[seat.index()].as_ref()?;
+        let (name, account) = (person.name.clone(), person.account);
+        Some((
+            number,
+            Said { line, player, name, account, seat: Some(seat), text: text.into() }.view(),
+        ))
     }
 
     fn require_follower(&self, client: &Arc<Client>) -> Result<(), Problem> {

@@ -29,20 +29,59 @@ impl MatchTask {
         if self.in_doubt {
             Box::pin(self.recover()).await?;
         }
+        let mut has_asked_others = !self.matches.store.is_shared();
         loop {
-            let now = self.now().await?;
-            let state = &self.record.state;
-            if state.deadline(self.absence()).is_some_and(|due| due.at.time_left(now) == 0) {
-                Box::pin(self.expire(now)).await?;
+            let (now, command) = (self.now().await?, command(&self.record.state));
+            if let Some(event) = self.event_due(now, command) {
+                let is_here = self.record.state.turn().is_none_or(|seat| self.is_here(seat));
+                if matches!(event, Event::Ended { .. }) && !is_here && !has_asked_others {
+                    // The player may have just come back through another node, or lost theirs.
+                    Box::pin(self.read_head()).await?;
+                    has_asked_others = true;
+                } else if Box::pin(self.commit(&event, now)).await? {
+                    self.announce(&event, None);
+                }
                 continue;
             }
-            match state.decide(command(state), now) {
+            match self.record.state.decide(command, now) {
                 Ok(Some(event)) if self.commit(&event, now).await? => return Ok(Some(event)),
                 Ok(Some(_)) => {}
                 _ if self.may_be_behind(asked_at) => Box::pin(self.sync()).await?,
                 unchanged => return Ok(unchanged?),
             }
         }
+    }
+
+    /// What must happen before `command`: a player's removal, a wait, or the deadline.
+    fn event_due(&mut self, now: Now, command: Command) -> Option<Event> {
+        self.note_lapse();
+        let decide = |command| self.record.state.decide(command, now).ok().flatten();
+        if let Some(seat) = self.gone() {
+            return decide(Command::Remove { seat });
+        }
+        // A returning player is shown the match even while a wait cannot be stored.
+        if self.matches.store.is_writable() {
+            if let Some(event) = decide(Command::Attend(self.attendance(now))) {
+                return Some(event);
+            }
+            self.whereabouts.cut_off = [None; 2];
+        }
+        let deadline = self.own_deadline().filter(|deadline| deadline.time_left(now) == 0)?;
+        let arrived = match command {
+            Command::Move { arrived, .. } => Some(arrived),
+            _ => self.mailbox.first_move(),
+        };
+        if arrived.is_some_and(|service| deadline.time_left(Now { service, ..now }) > 0) {
+            return None;
+        }
+        self.record.state.decide(Command::Expire { absent_since: self.absence() }, now).ok()?
+    }
+
+    /// The seat of a player who can never come back to this unfinished match.
+    pub(super) fn gone(&self) -> Option<Seat> {
+        let Record { state, people, .. } = &self.record;
+        let is_gone = |seat: &Seat| people[seat.index()].as_ref().is_some_and(|own| own.is_gone);
+        Seat::BOTH.into_iter().find(is_gone).filter(|_| state.outcome.is_none())
     }
 
     /// Whether another node may have stored an event before `asked_at` that this one has not read.
@@ -59,28 +98,9 @@ impl MatchTask {
         }
     }
 
-    /// Ends the match if its deadline has come.
-    async fn expire(&mut self, now: Now) -> store::Result<()> {
-        let ends_for_absence = |task: &Self| {
-            let deadline = task.record.state.deadline(task.absence());
-            deadline.is_some_and(|deadline| deadline.outcome.reason == Reason::Abandoned)
-        };
-        if self.matches.store.is_shared() && ends_for_absence(self) {
-            // The player may have just come back through another node.
-            self.read_head().await?;
-        }
-        let command = Command::Expire { absent_since: self.absence() };
-        if let Ok(Some(event)) = self.record.state.decide(command, now)
-            && self.commit(&event, now).await?
-        {
-            self.announce(&event, None);
-        }
-        Ok(())
-    }
-
     /// True if the event is stored and applied. False if another came first, in which case the
     /// record has been brought up to date.
-    async fn commit(&mut self, event: &Event, now: Now) -> store::Result<bool> {
+    pub(super) async fn commit(&mut self, event: &Event, now: Now) -> store::Result<bool> {
         let Record { id, state, .. } = &self.record;
         let rematch = match *event {
             Event::RematchAgreed { next, .. } => {
@@ -88,14 +108,53 @@ impl MatchTask {
             }
             _ => None,
         };
-        let appended = self.matches.store.append(*id, state, event, rematch.map(Box::new)).await;
+        let (rematch, aware) = (rematch.map(Box::new), self.aware_of(event));
+        let appended = self.matches.store.append(*id, state, event, rematch, aware).await;
         match appended.inspect_err(|_| self.doubt())? {
             Appended::Beaten => Box::pin(self.sync()).await.map(|()| false),
             Appended::Stored(people) => {
                 self.apply(event, people.map(|people| *people))?;
+                self.begin_turn(event);
+                self.touch_inboxes(event, true);
                 self.matches.metrics.moves.inc_by(matches!(event, Event::Moved { .. }).into());
                 self.publish(&News::Seq(self.record.state.seq));
                 Ok(true)
+            }
+        }
+    }
+
+    /// The seats that need no notice, should this event end the match. A link can be dead and seem
+    /// alive, so presence is trusted only for a last move, which a player is waiting for.
+    fn aware_of(&self, event: &Event) -> [bool; 2] {
+        let (Record { state, people, .. }, present) = (&self.record, self.presence().seats);
+        Seat::BOTH.map(|seat| match *event {
+            _ if people[seat.index()].as_ref().is_some_and(|own| own.is_gone) => true,
+            Event::Moved { .. } => present[seat.index()] || state.turn() == Some(seat),
+            Event::Ended { outcome, .. } => {
+                outcome.reason == Reason::Resigned && outcome.winner != Some(seat)
+            }
+            _ => false,
+        })
+    }
+
+    /// However long an event took to store or to hear of, its turn begins only now.
+    fn begin_turn(&mut self, event: &Event) {
+        if self.record.state.clocks.is_some() && !matches!(event, Event::Waited { .. }) {
+            self.record.state.shown(self.matches.clock.now().service);
+        }
+    }
+
+    /// A node that a player follows through hears of the event, and needs no other word.
+    fn touch_inboxes(&self, event: &Event, is_own: bool) {
+        let (state, present) = (&self.record.state, self.presence().seats);
+        let players = state.players().map(|player| player.or(state.setup.challenged));
+        for (player, is_present) in players.into_iter().zip(present) {
+            match player.filter(|_| !matches!(event, Event::Waited { .. })) {
+                Some(player) if is_own && !is_present => {
+                    self.matches.inboxes.touch_everywhere(player)
+                }
+                Some(player) => self.matches.inboxes.touch(player),
+                None => {}
             }
         }
     }
@@ -104,6 +163,7 @@ impl MatchTask {
         let Record { state, people: known, .. } = &mut self.record;
         let were_seated = state.players();
         state.apply(event)?;
+        self.changed_at = Instant::now();
         if let Event::Seated { .. } = event {
             // A rated match may have moved its creator to the other seat.
             if were_seated
@@ -113,7 +173,7 @@ impl MatchTask {
             {
                 known.reverse();
             }
-            self.absent_since = [None; 2];
+            self.whereabouts.absent_since = [None; 2];
             self.followers.reseat(state);
         }
         if let Some(people) = people {
@@ -130,6 +190,10 @@ impl MatchTask {
         let Tail { events, people } = tail.inspect_err(|_| self.doubt())?;
         for event in events {
             self.apply(&event, people.clone())?;
+            if self.record.state.turn().is_some_and(|seat| self.is_here(seat)) {
+                self.begin_turn(&event);
+            }
+            self.touch_inboxes(&event, false);
             self.announce(&event, None);
         }
         self.read_at = began;
@@ -155,7 +219,7 @@ impl MatchTask {
 
     pub(super) async fn meet(&mut self, head: Head) -> store::Result<()> {
         let before = self.presence();
-        self.elsewhere = head.elsewhere;
+        (self.whereabouts.elsewhere, self.whereabouts.lost) = (head.elsewhere, head.cut_off);
         self.followers.presence_changed |= self.presence() != before;
         if head.seq > self.record.state.seq { self.sync().await } else { Ok(()) }
     }
@@ -177,7 +241,7 @@ impl MatchTask {
             Message::State { id: self.record.id, made, progress }.encode()
         };
         let text = match *event {
-            Event::Created { .. } | Event::Seated { .. } => {
+            Event::Created { .. } | Event::Seated { .. } | Event::Waited { .. } => {
                 self.send_whole(asker);
                 return None;
             }

@@ -1,6 +1,7 @@
 //! A match in memory: one task, which takes requests in turn, stores what they cause, and only
 //! then tells the followers.
 
+mod attendance;
 mod chat;
 mod followers;
 mod log;
@@ -11,6 +12,8 @@ use std::panic::AssertUnwindSafe;
 use std::sync::Arc;
 use std::time::Duration;
 
+use attendance::Whereabouts;
+pub use chat::Line;
 use followers::Followers;
 use futures_util::FutureExt;
 pub use requests::MatchRequest;
@@ -23,8 +26,8 @@ use super::view::Conditions;
 use super::{Mail, Matches, Signal};
 use crate::metrics::Counted;
 use crate::node::{CloseReason, Topic};
-use crate::protocol::{Presence, Problem};
-use crate::referee::Millis;
+use crate::protocol::Problem;
+use crate::rules::Seat;
 use crate::store::{self, PresenceReport, Record};
 
 /// The pause before trying again what the store failed to do.
@@ -36,10 +39,11 @@ struct MatchTask {
     record: Record,
     followers: Followers,
     chat: chat::History,
-    /// Who follows through other nodes.
-    elsewhere: Presence,
-    /// In service time, by seat.
-    absent_since: [Option<Millis>; 2],
+    whereabouts: Whereabouts,
+    /// Whether the followers were last told that the clock is waiting for its player.
+    shown_waiting: bool,
+    /// When this node last saw the match move on. Unlike the date, it cannot be set back.
+    changed_at: Instant,
     /// Set when a commit or a read has failed, so that the log may hold more than `record`.
     in_doubt: bool,
     /// Set when the log holds an event that this node cannot read.
@@ -105,14 +109,17 @@ impl MatchTask {
             Some(record) => *record,
             None => matches.store.load(id).await?.ok_or_else(Problem::no_such_match)?,
         };
+        // An outage that is still going on concerns this match too.
+        let lapse_seen = if matches.store.is_writable() { matches.clock.lapsed_at() } else { 0 };
         let mut task = Box::new(Self {
             matches: matches.clone(),
             mailbox: mailbox.clone(),
             record,
             followers: Followers::default(),
             chat: chat::History::default(),
-            elsewhere: Presence::default(),
-            absent_since: [None; 2],
+            whereabouts: Whereabouts { lapse_seen, ..Whereabouts::default() },
+            shown_waiting: false,
+            changed_at: read_at,
             in_doubt: false,
             unreadable: false,
             read_at,
@@ -144,7 +151,11 @@ impl MatchTask {
     async fn handle(&mut self, mail: Mail) {
         match mail {
             Mail::Request(reply, request) => self.answer(reply, request).await,
-            Mail::Leave(client) => self.unfollow(&client),
+            Mail::Leave(client) => {
+                self.note_departure(&client);
+                self.unfollow(&client);
+            }
+            Mail::Restarted(at) => Seat::BOTH.into_iter().for_each(|seat| self.cut_off(seat, at)),
             Mail::CatchUp(client) => {
                 let (record, conditions) = (&self.record, self.conditions());
                 self.followers
@@ -153,7 +164,7 @@ impl MatchTask {
             Mail::News(News::Chat(said)) => drop(self.relay(*said, None)),
             Mail::Signal(Signal::Reseat) => self.followers.reseat(&self.record.state),
             Mail::Signal(Signal::Resend) => self.send_whole(None),
-            Mail::Signal(Signal::Stop) => {}
+            Mail::Signal(Signal::Look) => {}
             mail => {
                 if Box::pin(self.consult_store(mail)).await.is_err() {
                     self.doubt();
@@ -166,7 +177,7 @@ impl MatchTask {
         match mail {
             Mail::News(News::Seq(seq)) if seq > self.record.state.seq => self.sync().await,
             Mail::News(News::Presence) => self.read_head().await,
-            Mail::Head(head) => self.meet(head).await,
+            Mail::Head(head) => self.meet(*head).await,
             Mail::Signal(Signal::Renamed) => self.reload_people().await,
             Mail::Signal(Signal::Overdue) => self.answer_sweep().await,
             _ => Ok(()),
@@ -183,16 +194,6 @@ impl MatchTask {
         self.retry_at = Some(Instant::now() + RETRY);
     }
 
-    fn presence(&self) -> Presence {
-        self.followers.presence().and(self.elsewhere)
-    }
-
-    /// When the seat on turn left, if it has.
-    fn absence(&self) -> Option<Millis> {
-        let seat = self.record.state.turn()?.index();
-        self.absent_since[seat].filter(|_| !self.presence().seats[seat])
-    }
-
     fn conditions(&self) -> Conditions {
         let (now, outage) = (self.matches.clock.now(), !self.matches.store.is_writable());
         Conditions { now, outage, presence: self.presence(), absent_since: self.absence() }
@@ -203,6 +204,7 @@ impl MatchTask {
         let state = &self.record.state;
         !self.followers.is_empty()
             || self.in_doubt
+            || self.whereabouts.cut_off != [None; 2]
             || state.bot_on_turn().is_some()
             || (state.is_on_the_clock() && self.absence().is_some())
     }

@@ -2,15 +2,15 @@
 
 use std::sync::Arc;
 
-use super::MatchTask;
 use super::followers::seat_of;
 use super::log::whole;
+use super::{Line, MatchTask};
 use crate::matches::view;
 use crate::node::{Client, Reply};
-use crate::protocol::{Message, Problem, Text};
-use crate::referee::{Command, Match};
+use crate::protocol::{Code, Message, Problem, Text};
+use crate::referee::{Command, Match, Millis, Refusal};
 use crate::rules::{Move, Seat};
-use crate::store::{Person, new_id};
+use crate::store::{Person, Record, new_id};
 
 pub enum MatchRequest {
     /// Follows a match for which the socket has already been found to have space.
@@ -21,11 +21,15 @@ pub enum MatchRequest {
     Move {
         ply: u64,
         made: Move,
+        /// In service time.
+        arrived: Millis,
     },
     Resign,
+    Cancel,
+    Decline,
     Rematch,
     DeclineRematch,
-    Chat(Arc<str>),
+    Chat(Box<Line>),
     ChatHistory,
     /// Refused already, and queued only to keep its place among the socket's requests.
     Refuse(Box<Problem>),
@@ -42,6 +46,9 @@ type Answer = Result<Text, Problem>;
 impl MatchTask {
     pub(super) async fn answer(&mut self, reply: Reply, request: MatchRequest) {
         let client = &reply.client;
+        if matches!(request, MatchRequest::Watch | MatchRequest::Join | MatchRequest::Move { .. }) {
+            self.meet_newcomer(client).await;
+        }
         let answer = match request {
             MatchRequest::Created => Box::pin(self.show(&reply)).await,
             MatchRequest::Watch => Box::pin(self.watch(&reply)).await,
@@ -50,25 +57,48 @@ impl MatchTask {
                 self.unfollow(client);
                 Ok(Message::Unwatched { id: self.record.id }.encode())
             }
-            MatchRequest::Chat(text) => self.say(client, text),
-            MatchRequest::ChatHistory => self.chat_history(client),
+            MatchRequest::Chat(line) => Box::pin(self.say(client, *line)).await,
+            MatchRequest::ChatHistory => Box::pin(self.chat_history(client)).await,
             MatchRequest::Refuse(problem) => Err(*problem),
+            MatchRequest::Rematch if self.is_unrepeatable() => Err(Refusal::OpponentGone.into()),
             MatchRequest::Move { .. }
             | MatchRequest::Resign
+            | MatchRequest::Cancel
+            | MatchRequest::Decline
             | MatchRequest::Rematch
             | MatchRequest::DeclineRematch => {
                 let command = |seat| match request {
-                    MatchRequest::Move { ply, made } => {
-                        Command::Move { seat, ply, made, lag: client.lag() }
+                    MatchRequest::Move { ply, made, arrived } => {
+                        Command::Move { seat, ply, made, lag: client.lag(), arrived }
+                    }
+                    MatchRequest::Cancel => Command::Cancel { seat },
+                    MatchRequest::Decline => {
+                        Command::Decline { player: client.player_id().unwrap_or_default() }
                     }
                     MatchRequest::Rematch => Command::Rematch { seat, next: new_id() },
                     MatchRequest::DeclineRematch => Command::DeclineRematch { seat },
                     _ => Command::Resign { seat },
                 };
-                Box::pin(self.play(&reply, command)).await
+                let answer = Box::pin(self.play(&reply, command)).await;
+                if let (MatchRequest::Move { arrived, .. }, Err(problem)) = (request, &answer)
+                    && problem.code == Code::Unavailable
+                    && let Some(seat) = seat_of(client, &self.record.state)
+                    && self.record.state.turn() == Some(seat)
+                {
+                    self.cut_off(seat, arrived);
+                }
+                answer
             }
         };
         reply.send(answer);
+    }
+
+    /// Whether a player has gone before a rematch was agreed.
+    fn is_unrepeatable(&self) -> bool {
+        let Record { state, people, .. } = &self.record;
+        state.outcome.is_some()
+            && state.next.is_none()
+            && people.iter().flatten().any(|own| own.is_gone)
     }
 
     async fn play(
@@ -100,6 +130,7 @@ impl MatchTask {
             self.sync().await?;
         }
         self.follow(client);
+        self.end_wait(client).await;
         Ok(self.whole_for(client))
     }
 
@@ -117,6 +148,7 @@ impl MatchTask {
         if let Some(event) = seated {
             self.announce(&event, Some(client));
         }
+        self.end_wait(client).await;
         Ok(self.whole_for(client))
     }
 

@@ -6,23 +6,22 @@ use tokio::time::Instant;
 
 use super::MatchTask;
 use crate::matches::mailbox::Overview;
-use crate::matches::view;
-use crate::protocol::{Message, Presence, Problem};
-use crate::referee::{Command, Match, Millis, Moment, Status};
+use crate::matches::{rank, view};
+use crate::protocol::{Message, Problem};
+use crate::referee::{Attendance, Command, Match, Millis, Moment};
 use crate::rules::Seat;
 use crate::solver;
-use crate::store::{self, PresenceReport, Record, Section};
+use crate::store::{self, Record};
 
 const PRESENCE_PERIOD: Duration = Duration::from_secs(1);
 /// Between the moves of two bots. It is under the sweep's grace, so other nodes leave them be.
 const EXHIBITION_PACE: Millis = 1_100;
-/// The lobby carries every move of each match that it shows, so it leaves out marathons.
-const MAX_PLY_IN_LOBBY: u32 = 200;
 
 impl MatchTask {
     /// Does whatever is due, and returns when something next will be.
     pub(super) async fn keep_up(&mut self) -> Option<Instant> {
         self.note_presence();
+        self.note_lapse();
         self.retry_at.take_if(|at| *at <= Instant::now());
         if self.retry_at.is_none() && (self.in_doubt || self.time_to_act() == Some(0)) {
             // During an outage the match only waits, and leaves the probing to the pulse.
@@ -35,32 +34,60 @@ impl MatchTask {
         }
         let after = |wait: Millis| Instant::now() + Duration::from_millis(wait as u64);
         let act_at = self.retry_at.or_else(|| self.time_to_act().map(after));
-        act_at.into_iter().chain(self.send_presence()).min()
+        act_at.into_iter().chain(self.watch_wait().map(after)).chain(self.send_presence()).min()
     }
 
-    /// How long until the bot moves or the clock ends the match. An expiry that is days away is
-    /// left to the sweep.
+    /// How long until the bot moves, a wait begins or ends, or the clock ends the match. An expiry
+    /// that is days away is left to the sweep.
     fn time_to_act(&self) -> Option<Millis> {
         let state = &self.record.state;
-        let at = match state.bot_on_turn() {
-            Some(_) if state.bots() == 1 => return Some(0),
-            Some(_) => Moment::Wall(state.active_at + EXHIBITION_PACE),
-            None if state.is_on_the_clock() => state.deadline(self.absence())?.at,
-            None => return None,
-        };
-        Some(at.time_left(self.matches.clock.now()))
+        if self.gone().is_some() || (state.bot_on_turn().is_some() && state.bots() == 1) {
+            return Some(0);
+        } else if state.bot_on_turn().is_some() {
+            let by_date = Moment::Wall(state.active_at + EXHIBITION_PACE);
+            let in_memory = EXHIBITION_PACE - self.changed_at.elapsed().as_millis() as Millis;
+            return Some(by_date.time_left(self.matches.clock.now()).min(in_memory).max(0));
+        } else if !state.is_on_the_clock() {
+            return (self.whereabouts.cut_off != [None; 2]).then_some(0);
+        }
+        let now = self.matches.clock.now();
+        // The end of an outage brings a signal, so nothing need be tried until then.
+        if self.matches.store.is_writable()
+            && (self.whereabouts.cut_off != [None; 2]
+                || matches!(state.decide(Command::Attend(self.attendance(now)), now), Ok(Some(_))))
+        {
+            return Some(0);
+        }
+        let host_is_late = state.host_is_late_at(self.absence()).map(Moment::Service);
+        host_is_late.into_iter().chain(self.own_deadline()).map(|at| at.time_left(now)).min()
+    }
+
+    /// Tells the followers when a wait has run out, which no event does. Returns when it will.
+    fn watch_wait(&mut self) -> Option<Millis> {
+        self.record.state.clocks?;
+        let now = self.matches.clock.now().service;
+        let left = self.record.state.waiting_until(now).map(|until| until - now);
+        let has_run_out = self.shown_waiting && self.record.state.has_waited_in_vain(now);
+        self.shown_waiting = left.is_some();
+        if has_run_out {
+            self.send_whole(None);
+        }
+        left
     }
 
     async fn act_unasked(&mut self) -> Result<(), Problem> {
         // If another node moves for the bot first, the next bot's move has to wait its turn.
         let due_ply = (self.time_to_act() == Some(0)).then(|| self.record.state.ply());
+        let arrived = self.matches.clock.now().service;
         let command = |state: &Match| {
             let level = state.bot_on_turn().filter(|_| due_ply == Some(state.ply()));
             match level.and_then(|level| solver::choose(level, &state.position, &mut rand::rng())) {
                 Some(made) => {
-                    Command::Move { seat: state.turn(), ply: state.ply().into(), made, lag: 0 }
+                    let (seat, ply) = (state.turn(), state.ply().into());
+                    Command::Move { seat, ply, made, lag: 0, arrived }
                 }
-                None => Command::Expire { absent_since: None },
+                // It asks for nothing, which leaves whatever is due before any command.
+                None => Command::Attend(Attendance::default()),
             }
         };
         if let Some(event) = self.act(Instant::now(), command).await? {
@@ -75,7 +102,7 @@ impl MatchTask {
         let seq = self.record.state.seq;
         self.act_unasked().await.map_err(|_| store::Error::Down)?;
         let (state, now) = (&self.record.state, self.matches.clock.now());
-        let due = state.due(self.absence().unwrap_or(now.service));
+        let due = state.due(self.absence().unwrap_or(now.service)).map(|due| due.as_of(now));
         if state.seq == seq && due.is_some_and(|due| due.time_left(now) > 0) {
             self.matches.store.postpone(self.record.id, seq, due).await?;
         }
@@ -84,23 +111,26 @@ impl MatchTask {
 
     /// Notes who is here, for the absence rule, the lobby and other nodes.
     pub(super) fn note_presence(&mut self) {
-        let (state, presence) = (&self.record.state, self.presence());
+        let (state, presence, now) =
+            (&self.record.state, self.presence(), self.matches.clock.now());
         if state.is_on_the_clock() {
             let present = view::presence(state, presence).seats;
             for seat in Seat::BOTH.map(Seat::index) {
-                let since =
-                    || self.absent_since[seat].unwrap_or_else(|| self.matches.clock.now().service);
-                self.absent_since[seat] = (!present[seat]).then(since);
+                let since = &mut self.whereabouts.absent_since[seat];
+                *since = (!present[seat]).then_some(since.unwrap_or(now.service));
             }
         }
-        let here = report(&self.record, self.followers.presence());
+        let is_lively = rank::is_lively(state, now.wall);
+        let here = rank::report(&self.record, self.followers.presence(), is_lively);
         let before = self.mailbox.set_overview(Overview {
             seq: state.seq,
-            players: state.players(),
+            players: state.players().map(|player| player.or(state.setup.challenged)),
             finished: state.outcome.is_some(),
             on_the_clock: state.is_on_the_clock(),
             here,
-            elsewhere: self.elsewhere,
+            elsewhere: self.whereabouts.elsewhere,
+            lost: self.whereabouts.lost,
+            lively_from: is_lively.then_some(state.active_at),
         });
         if before.here != here {
             self.matches.cluster.note(self.record.id, here);
@@ -128,24 +158,4 @@ impl MatchTask {
         (self.followers.presence_changed, self.followers.presence_sent) = (false, Some(now));
         None
     }
-}
-
-fn report(Record { state, people, .. }: &Record, presence: Presence) -> PresenceReport {
-    let has_player = presence.seats.contains(&true);
-    let section = match state.status() {
-        _ if state.setup.private || state.ply() > MAX_PLY_IN_LOBBY => Section::Hidden,
-        Status::Waiting if has_player => Section::Open,
-        Status::Playing if has_player || state.bots() == 2 => Section::Live,
-        _ => Section::Hidden,
-    };
-    if section != Section::Live {
-        return PresenceReport { presence, section, rank: 0 };
-    }
-    // People before bots, then a clock, then the spectators, then the ratings.
-    let ratings: i32 = people.iter().flatten().filter_map(|p| Some(p.rating?.value)).sum();
-    let rank = 100_000 * (2 - state.bots() as i32)
-        + 50_000 * i32::from(state.clocks.is_some())
-        + 500 * presence.spectators.min(80) as i32
-        + ratings.clamp(0, 9_000);
-    PresenceReport { presence, section, rank }
 }

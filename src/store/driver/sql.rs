@@ -23,6 +23,7 @@ pub enum Lock {
     Seeks,
     Names,
     Exhibitions,
+    Challenges,
 }
 
 impl Db {

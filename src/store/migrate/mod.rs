@@ -21,7 +21,8 @@ macro_rules! migrations {
 }
 
 /// In order. A released migration is never edited.
-const MIGRATIONS: &[Migration] = migrations!["0001_start", "0002_summaries", "0003_lists"];
+const MIGRATIONS: &[Migration] =
+    migrations!["0001_start", "0002_summaries", "0003_lists", "0004_inbox"];
 
 /// The version of an up-to-date schema.
 pub const LATEST: i64 = MIGRATIONS.len() as i64;

@@ -1,3 +1,6 @@
+mod leaving;
+mod waiting;
+
 use uuid::Uuid;
 
 use super::*;
@@ -8,7 +11,7 @@ const DAY: Millis = 24 * 3_600_000;
 const ONE: Move = Move::Take { multiple: 1 };
 
 fn at(ms: Millis) -> Now {
-    Now { wall: ms, service: ms }
+    Now { wall: ms, service: ms, resumed: 0 }
 }
 
 fn person(number: u128) -> Option<Occupant> {
@@ -32,7 +35,7 @@ fn act(state: &mut Match, command: Command, now: Millis) -> Result<(), Refusal> 
 
 fn step(state: &mut Match, now: Millis, lag: Millis) -> Result<(), Refusal> {
     let (seat, ply) = (state.position.turn(), state.ply().into());
-    act(state, Command::Move { seat, ply, made: ONE, lag }, now)
+    act(state, Command::Move { seat, ply, made: ONE, lag, arrived: now }, now)
 }
 
 fn expire(state: &mut Match, absent_since: Option<Millis>, now: Millis) -> Option<Outcome> {
@@ -96,7 +99,7 @@ fn the_flag_waits_for_a_lagging_move() {
 #[test]
 fn an_outage_is_charged_to_nobody() {
     let state = running(5_000, 0, 0);
-    let next_day = Now { wall: DAY, service: 1_000 };
+    let next_day = Now { wall: DAY, service: 1_000, resumed: 0 };
     assert_eq!(state.decide(Command::Expire { absent_since: Some(0) }, next_day), Ok(None));
 }
 

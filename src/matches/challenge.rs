@@ -1,0 +1,48 @@
+//! `challenge`: a match whose free seat is for one player, and the limits against pestering them.
+
+use std::sync::Arc;
+
+use uuid::Uuid;
+
+use super::creation::{MOST_WAITING, terms};
+use super::{Creation, Plan};
+use crate::catalogue::say;
+use crate::node::{Caller, Reply};
+use crate::protocol::{Challenge, Code, Create, Problem};
+use crate::store::{Name, Quota};
+
+impl Creation {
+    pub async fn challenge(self: Arc<Self>, who: Caller, request: Challenge, reply: Reply) {
+        let Challenge { player, game, seat, clock, private, key, rated, moves, group } = request;
+        let request = Create { game, seat, bot: None, clock, private, key, rated, moves, group };
+        let made = async {
+            let (terms, from) = (terms(&who, &request)?, who.id());
+            let player = self.find_challenged(from, &player, terms.rated).await?;
+            self.limits.challenges.check((player, reply.client.address))?;
+            let quotas = [
+                Quota::Challenges { from, to: Some(player), most: 3 },
+                Quota::Challenges { from, to: None, most: 40 },
+                Quota::Waiting { player: from, most: MOST_WAITING },
+            ];
+            let plan = Plan::Challenge { host: who.occupant(), player, terms };
+            let (key, quotas) = (request.key.as_deref(), self.if_limited(quotas));
+            let made = self.store(&reply.client, &who, plan, key, quotas).await?;
+            self.matches.inboxes.touch_everywhere(player);
+            Ok(made)
+        };
+        self.follow(made.await, reply);
+    }
+
+    async fn find_challenged(&self, from: Uuid, id: &str, rated: bool) -> Result<Uuid, Problem> {
+        let id = id.parse().map_err(|_| Problem::no_such_player())?;
+        let found = self.matches.store.player(id).await?;
+        match found.filter(|player| !player.banned && player.name != Name::Deleted) {
+            None => Err(Problem::no_such_player()),
+            _ if id == from => Err(Problem::new(Code::NotAllowed, say!("error.own_challenge"))),
+            Some(player) if rated && !player.account => {
+                Err(Problem::new(Code::CannotBeRated, say!("error.guest_in_rated")))
+            }
+            Some(_) => Ok(id),
+        }
+    }
+}
