@@ -10,9 +10,9 @@ import { t } from '../locales/catalogue.js';
 import { parseWhole } from '../locales/format.js';
 import { brokenLink } from '../panels/dead-end.js';
 
-/** @param {Page} page */
-function readKind({ params }) {
-  return KINDS.find((name) => name === params.kind?.toLowerCase().replaceAll('-', '_'));
+/** @param {string | null | undefined} text */
+export function readKind(text) {
+  return KINDS.find((name) => name === text?.toLowerCase().replaceAll('-', '_'));
 }
 
 /**
@@ -21,7 +21,7 @@ function readKind({ params }) {
  * @returns {Line | string}
  */
 function readLine(page) {
-  const kind = readKind(page);
+  const kind = readKind(page.params.kind);
   if (!kind) return t('link.no_such_game');
   const sizes = page.params.sizes?.split('-') ?? [];
   if (sizes.length !== GAMES[kind].sizes.length || !sizes.every((size) => /^\d+$/.test(size))) {
@@ -60,7 +60,7 @@ export function linePage(view) {
  */
 export function kindPage(view) {
   return (page) => {
-    const kind = readKind(page);
+    const kind = readKind(page.params.kind);
     return kind ? view(page, kind) : brokenLink(page, t('link.no_such_game'));
   };
 }

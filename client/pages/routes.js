@@ -19,6 +19,7 @@ const ROUTES = {
   '/channel': () => import('./channel.js'),
   '/leaderboard': () => import('./leaderboard.js'),
   '/player/:id': () => import('./profile/index.js'),
+  '/challenge/:id': () => import('./challenge.js'),
   '/account': () => import('./account.js'),
   '/play/:kind(/:sizes)?': () => import('./setup.js'),
   '/local/:kind(/:sizes)?': () => import('./local.js'),

@@ -1,10 +1,10 @@
-// The dialog for a match with one's own sizes, seat and clock.
+// The form for a match with one's own sizes, seat and clock.
 
-/** @import { Kind, Level, Seat, TimeControl } from '../protocol.js' */
+/** @import { Kind, Level, Player, Seat, TimeControl } from '../protocol.js' */
 /** @import { Read } from '../ui/forms.js' */
 import { t } from '../locales/catalogue.js';
 import { session } from '../net/session.js';
-import { createMatch } from '../state/starting.js';
+import { challenge, createMatch } from '../state/starting.js';
 import { openDialog } from '../ui/dialog.js';
 import { h } from '../ui/dom.js';
 import {
@@ -40,16 +40,26 @@ function chosenClock(read) {
  * @param {Opponent} opponent
  */
 export function openCustomMatch(kind, opponent) {
+  openDialog(t('custom.title'), createMatchForm(kind, opponent));
+}
+
+/**
+ * @param {Kind} kind
+ * @param {Opponent | Player} against A kind of opponent to begin with, or a player to challenge.
+ */
+export function createMatchForm(kind, against) {
+  const challenged = typeof against === 'string' ? null : against;
   const chosen = {
     kind,
-    opponent,
+    opponent: typeof against === 'string' ? against : null,
     level: /** @type {Level} */ ('easy'),
     isDealt: true,
     seat: /** @type {Seat | null} */ (null),
     clock: /** @type {TimeControl | null | 'custom'} */ (null),
     rated: false,
   };
-  const mayBeRated = () => Boolean(session.me?.account) && chosen.opponent !== 'bot';
+  const mayBeRated = () =>
+    Boolean(session.me?.account && (challenged ? challenged.account : chosen.opponent !== 'bot'));
   const isRated = () => mayBeRated() && chosen.rated;
 
   /**
@@ -63,16 +73,17 @@ export function openCustomMatch(kind, opponent) {
       chosen[name] = value;
     });
 
-  const form = createForm((read) =>
-    createMatch({
+  const form = createForm((read) => {
+    const terms = {
       game: chosen.isDealt || isRated() ? { kind: chosen.kind } : chosenGame(chosen.kind, read),
       seat: isRated() ? null : chosen.seat,
-      bot: chosen.opponent === 'bot' ? chosen.level : null,
       clock: chosen.clock === 'custom' ? chosenClock(read) : chosen.clock,
-      private: chosen.opponent === 'friend',
       rated: isRated(),
-    }),
-  );
+    };
+    if (challenged) return challenge(challenged.id, terms);
+    const bot = chosen.opponent === 'bot' ? chosen.level : null;
+    return createMatch({ ...terms, bot, private: chosen.opponent === 'friend' });
+  });
 
   const startAndSeat = () => [
     choice('isDealt', t('custom.start'), [
@@ -87,16 +98,17 @@ export function openCustomMatch(kind, opponent) {
     ]),
   ];
 
-  openDialog(t('custom.title'), () =>
-    form(t('custom.submit'), [
+  return () =>
+    form(challenged ? t('challenge.submit') : t('custom.submit'), [
       gameChoice(chosen.kind, (kind) => {
         chosen.kind = kind;
       }),
-      choice('opponent', t('custom.opponent'), [
-        [t('custom.friend'), 'friend'],
-        [t('custom.anyone'), 'anyone'],
-        [t('custom.bot'), 'bot'],
-      ]),
+      !challenged &&
+        choice('opponent', t('custom.opponent'), [
+          [t('custom.friend'), 'friend'],
+          [t('custom.anyone'), 'anyone'],
+          [t('custom.bot'), 'bot'],
+        ]),
       chosen.opponent === 'bot' &&
         levelChoice(t('level.legend'), chosen.level, (level) => {
           chosen.level = level;
@@ -120,6 +132,5 @@ export function openCustomMatch(kind, opponent) {
           numberField(t('custom.seconds'), 0),
           numberField(t('custom.increment'), 3),
         ),
-    ]),
-  );
+    ]);
 }

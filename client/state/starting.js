@@ -48,6 +48,15 @@ export function createMatch(setup) {
 }
 
 /**
+ * Like `createMatch`, with the free seat kept for one player.
+ * @param {string} player
+ * @param {Omit<Setup, 'bot'>} terms
+ */
+export function challenge(player, terms) {
+  return enter({ type: 'challenge', key: randomKey(), player, ...terms });
+}
+
+/**
  * Like `createMatch`, for a lone button: a refusal is shown as a notice.
  * @param {Setup} setup
  */

@@ -12,7 +12,7 @@ import { createHistory, publicPages } from '../../panels/history.js';
 import { nameOf, playerName, shownRating } from '../../panels/players.js';
 import { fetched, persist } from '../../state/loading.js';
 import { h } from '../../ui/dom.js';
-import { pageHead, section } from '../../ui/parts.js';
+import { link, pageHead, section } from '../../ui/parts.js';
 import { createRatingChart } from './rating-chart.js';
 
 /**
@@ -69,7 +69,9 @@ export default function profile(page) {
           pageHead(
             playerName(player),
             t('profile.since', { day: day(created_at) }),
-            isMine && h('a.button', { href: '#/account' }, t('account.title')),
+            isMine
+              ? link(t('account.title'), '/account')
+              : link(t('challenge.link'), `/challenge/${player.id}`, { look: 'primary' }),
           ),
           h(
             'div.columns',

@@ -1,0 +1,43 @@
+// Choosing the terms of a challenge to one player.
+
+/** @import { Profile } from '../protocol.js' */
+/** @import { View } from '../ui/router.js' */
+import { FIRST_KIND } from '../games/index.js';
+import { t } from '../locales/catalogue.js';
+import { isolated } from '../locales/format.js';
+import { api } from '../net/api.js';
+import { session } from '../net/session.js';
+import { createMatchForm } from '../panels/custom-match.js';
+import { deadEnd } from '../panels/dead-end.js';
+import { nameOf, playerMarks } from '../panels/players.js';
+import { fetched } from '../state/loading.js';
+import { h } from '../ui/dom.js';
+import { pageHead } from '../ui/parts.js';
+import { readKind } from './address.js';
+
+/** @type {View} */
+export default function challengePage(page) {
+  const kind = readKind(page.query.get('game')) ?? FIRST_KIND;
+  const loaded = fetched(async () => {
+    const { player } = /** @type {Profile} */ (await api(`players/${page.params.id}`));
+    return { player, form: createMatchForm(kind, player) };
+  }, page.signal);
+
+  /** @param {string} problem */
+  function nobody(problem) {
+    page.title = t('challenge.none');
+    return deadEnd(page.title, problem);
+  }
+
+  return () =>
+    loaded(({ player, form }) => {
+      if (player.id === session.me?.id) return nobody(t('error.own_challenge'));
+      page.title = t('challenge.title', { name: isolated(nameOf(player)) });
+      return h(
+        'div.challenge',
+        null,
+        pageHead([page.title, ' ', playerMarks(player)], t('challenge.about')),
+        h('div.card', null, form()),
+      );
+    }, nobody);
+}
