@@ -3,10 +3,12 @@ import { loadCatalogue } from './locales/catalogue.js';
 import { connect } from './net/socket.js';
 import { resolveRoute } from './pages/routes.js';
 import { shell } from './pages/shell.js';
+import { startAlerts } from './panels/inbox/alerts.js';
 import { addStylesheet, mount } from './ui/dom.js';
 import { startRouter } from './ui/router.js';
 
 await loadCatalogue();
+startAlerts();
 connect();
 await Promise.all(KINDS.map((kind) => addStylesheet(GAMES[kind].stylesheet)));
 mount(document.body, shell);

@@ -1,22 +1,20 @@
-/** @import { Kind, MatchView } from '../protocol.js' */
+/** @import { Kind } from '../protocol.js' */
 /** @import { View } from '../ui/router.js' */
 import { FIRST_KIND, GAMES, isKnown, KINDS } from '../games/index.js';
 import { t } from '../locales/catalogue.js';
-import { keepFresh, listen, tell } from '../net/socket.js';
 import { openCustomMatch } from '../panels/custom-match.js';
 import { exhibitionButton } from '../panels/exhibition.js';
 import { gameBox, rulesPicture } from '../panels/game-box.js';
+import { itemLink } from '../panels/inbox/index.js';
 import { openList, quickPairing } from '../panels/pairing.js';
 import { wall } from '../panels/wall.js';
+import { inboxItems, isFromBot, oneForEachMatch } from '../state/inbox.js';
 import { followLobby, lobby } from '../state/lobby.js';
-import { isMyTurn } from '../state/matches.js';
+import { followOwnMatches } from '../state/own-matches.js';
 import { startMatch } from '../state/starting.js';
 import { h } from '../ui/dom.js';
 import { button, empty, loading, section, stressed } from '../ui/parts.js';
 
-/** One's own matches are asked for, since following them would count as being present at them. */
-const OWN_MATCHES_EVERY_MS = 5000;
-const HIDDEN_SLOWDOWN = 6;
 const LIVE_SHOWN = 4;
 
 /** @param {Kind} kind */
@@ -51,27 +49,37 @@ function playBox(kind) {
   );
 }
 
+const myTurns = () => oneForEachMatch(inboxItems().filter(({ kind }) => kind === 'your_turn'));
+
+/** @param {ReturnType<typeof followOwnMatches>} own */
+function ownMatches(own) {
+  const matches = own.list();
+  const isUnread = (/** @type {string} */ id) => !matches.some(({ match }) => match === id);
+  const older = own.hasMore() ? myTurns().filter(({ match }) => isUnread(match)) : [];
+  return (
+    (matches.length > 0 || own.hasMore()) &&
+    section(
+      t('home.your_matches'),
+      null,
+      older.length > 0 &&
+        h(
+          'ul.card.rows',
+          null,
+          older.map((item) => h('li', { key: item.match }, itemLink(item))),
+        ),
+      wall(matches),
+      own.hasMore() && button(t('home.more'), own.readMore, { class: 'older' }),
+    )
+  );
+}
+
 /** @type {View} */
 export default function home(page) {
-  /** @type {MatchView[]} */
-  let mine = [];
-  const askForMine = () => tell({ type: 'my_matches' });
-  let ticks = 0;
-  const timer = setInterval(() => {
-    if (!document.hidden || ++ticks % HIDDEN_SLOWDOWN === 0) askForMine();
-  }, OWN_MATCHES_EVERY_MS);
-  page.signal.addEventListener('abort', () => clearInterval(timer));
-  keepFresh(askForMine, page.signal);
-  listen((message) => {
-    if (message.type !== 'matches' || 'ref' in message) return;
-    const known = message.matches.filter(isKnown);
-    mine = [...known.filter(isMyTurn), ...known.filter((match) => !isMyTurn(match))];
-  }, page.signal);
+  const own = followOwnMatches(page.signal);
   followLobby(page.signal);
 
   return () => {
-    const due = mine.filter(isMyTurn).length;
-    page.title = due > 0 ? `● ${t('home.due_title', { count: due })}` : '';
+    const due = myTurns().filter((item) => !isFromBot(item));
     const { latest } = lobby;
     const live = latest?.live.filter(isKnown);
     return [
@@ -81,11 +89,11 @@ export default function home(page) {
         h('h1', null, stressed(t('home.heading'), 'em')),
         h('p.lead', null, t('home.lead')),
       ),
-      due > 0 &&
+      due[0] &&
         !lobby.seek &&
-        h('a.due', { href: `#/match/${mine[0]?.match}` }, t('home.due', { count: due })),
+        h('a.due', { href: `#/match/${due[0].match}` }, t('home.due', { count: due.length })),
       h('div.boxes', null, KINDS.map(playBox)),
-      mine.length > 0 && section(t('home.your_matches'), null, wall(mine)),
+      ownMatches(own),
       h(
         'div.lobby',
         null,

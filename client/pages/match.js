@@ -2,6 +2,8 @@
 import { t } from '../locales/catalogue.js';
 import { deadEnd } from '../panels/dead-end.js';
 import { createTable } from '../panels/table/index.js';
+import { endSeekForTimedMatch } from '../state/lobby.js';
+import { isPlayingTimed, putOnScreen } from '../state/on-screen.js';
 import { navigate, rewriteAddress } from '../ui/router.js';
 
 const ID = /([\da-f]{8})-?([\da-f]{4})-?([\da-f]{4})-?([\da-f]{4})-?([\da-f]{12})(?![\da-f])/;
@@ -29,9 +31,13 @@ export default function matchPage(page) {
   }
   if (id !== page.params.id) rewriteAddress(`/match/${id}`);
   const { followed, draw } = createTable(id, page);
-  followed.observers.add(({ rematch }, before) => {
+  putOnScreen(followed, page.signal);
+  followed.observers.add(({ rematch, you, time_control }, before) => {
+    if (isPlayingTimed()) endSeekForTimedMatch();
     // Only a rematch agreed before one's eyes is followed, or no earlier match could be replayed.
-    if (rematch.next && before && !before.rematch.next) navigate(`/match/${rematch.next}`);
+    if (!rematch.next || !before || before.rematch.next) return;
+    // The inbox brings a player who is away once they are back, and the server waits until then.
+    if (!document.hidden || you === null || !time_control) navigate(`/match/${rematch.next}`);
   });
   return draw;
 }

@@ -3,10 +3,12 @@
 import { t } from '../locales/catalogue.js';
 import { facts } from '../locales/format.js';
 import { isSecondGuest, session } from '../net/session.js';
+import { inboxNotice } from '../panels/inbox/alerts.js';
+import { bell, wantedCount } from '../panels/inbox/index.js';
 import { seekBar } from '../panels/pairing.js';
 import { nameOf } from '../panels/players.js';
 import { liveRegions } from '../ui/announce.js';
-import { closeDialog, dialog, openDialog } from '../ui/dialog.js';
+import { closeOnLink, dialog, openDialog } from '../ui/dialog.js';
 import { h } from '../ui/dom.js';
 import { icon, wordmark } from '../ui/icons.js';
 import { current } from '../ui/router.js';
@@ -21,12 +23,25 @@ export function shell() {
       h('button.skip', { type: 'button', onclick: focusPage }, t('shell.skip')),
       h('a.brand', { href: '#/' }, wordmark()),
       h('nav', { 'aria-label': t('shell.navigation') }, pageLinks()),
-      h('div.tools', null, h('div.settings', null, soundSwitch(), playerLink()), menuButton()),
+      h(
+        'div.tools',
+        null,
+        h('div.settings', null, soundSwitch(), playerLink()),
+        bell(),
+        menuButton(),
+      ),
     ),
     // Before the page, so that it has closed by the time that a new page takes the focus.
     dialog(),
     h('main', { key: current.visit, tabindex: -1, drawn: afterPage }, current.draw()),
-    h('aside.dock', { 'aria-label': t('shell.notices') }, linkNotice(), seekBar(), liveRegions()),
+    h(
+      'aside.dock',
+      { 'aria-label': t('shell.notices') },
+      linkNotice(),
+      inboxNotice(),
+      seekBar(),
+      liveRegions(),
+    ),
   ];
 }
 
@@ -42,13 +57,10 @@ function pageLinks() {
 
 /** A narrow header shows only its first links. The menu has all that a wide one does. */
 function menuButton() {
-  // A new page closes the menu, but a link to the present one brings none.
-  /** @param {MouseEvent} event */
-  const onclick = ({ target }) => target instanceof Element && target.closest('a') && closeDialog();
   const menu = () =>
     h(
       'div.menu',
-      { onclick },
+      { onclick: closeOnLink },
       h('nav', { 'aria-label': t('shell.all_pages') }, pageLinks()),
       h('div.settings', null, playerLink(), soundSwitch()),
     );
@@ -73,7 +85,8 @@ function focusPage() {
  * @param {boolean} isNew
  */
 function afterPage(_, isNew) {
-  const title = facts(current.page?.title, t('shell.name'));
+  const [count, plain] = [wantedCount(), facts(current.page?.title, t('shell.name'))];
+  const title = count > 0 ? t('shell.counted_title', { count, title: plain }) : plain;
   if (document.title !== title) document.title = title;
   if (isNew && current.visit > 1) {
     scrollTo(0, 0);

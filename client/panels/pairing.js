@@ -1,13 +1,12 @@
 // Finding a stranger to play: the clock buttons, the list of open matches, the wait.
 
 /** @import { Kind, Lobby, MatchView, SeekPool, TimeControl } from '../protocol.js' */
-/** @import { Wish } from '../state/lobby.js' */
 /** @import { Child } from '../ui/dom.js' */
 import { GAMES, isKnown, rulesOf } from '../games/index.js';
 import { t } from '../locales/catalogue.js';
 import { facts } from '../locales/format.js';
 import { session } from '../net/session.js';
-import { lobby, seek, unseek } from '../state/lobby.js';
+import { isSameWish, lobby, seek, unseek } from '../state/lobby.js';
 import { startMatch, takeSeat } from '../state/starting.js';
 import { h } from '../ui/dom.js';
 import { checkbox } from '../ui/forms.js';
@@ -22,19 +21,6 @@ export const CLOCKS = [
   { initial_ms: 600_000, increment_ms: 5000 },
   null,
 ];
-
-/**
- * @param {Wish} a
- * @param {Wish | null} b
- */
-function isSameWish(a, b) {
-  return (
-    a.kind === b?.kind &&
-    a.rated === b.rated &&
-    a.clock?.initial_ms === b.clock?.initial_ms &&
-    a.clock?.increment_ms === b.clock?.increment_ms
-  );
-}
 
 /** @param {SeekPool} pool */
 function othersIn(pool) {
@@ -81,7 +67,8 @@ export function quickPairing(kind) {
 /** Follows the player from page to page while they wait for an opponent. */
 export function seekBar() {
   if (!lobby.seek) return h('div', { role: 'status' });
-  const { kind, clock, rated, isSlow } = lobby.seek;
+  const { kind, clock, rated } = lobby.seek;
+  const isSlow = lobby.seek.isSlow && !session.trouble;
   const playBot = () => startMatch({ game: { kind }, clock, bot: 'easy' });
   return h(
     'div',

@@ -3,9 +3,11 @@
 /** @import { Child } from '../ui/dom.js' */
 import { retryDelay } from '../net/knock.js';
 import { isRefusal } from '../net/refusal.js';
-import { messageOf } from '../ui/announce.js';
+import { messageOf, notifyFailure } from '../ui/announce.js';
 import { h, redraw } from '../ui/dom.js';
 import { awaited, retrying } from '../ui/parts.js';
+
+const REST_MS = 500;
 
 /**
  * Calls `load` until it succeeds, is refused for good, or `signal` is aborted.
@@ -50,4 +52,27 @@ export function fetched(load, signal) {
   );
   return (draw, refused) =>
     setback ? h('div.loading', null, h('span.spinner'), retrying(setback)) : ready(draw, refused);
+}
+
+/**
+ * Makes a function that has `load` run again. Calls made during a run, or the rest after it, share
+ * one more, so a burst of news costs two runs.
+ * @param {() => Promise<unknown>} load
+ * @param {AbortSignal} signal
+ */
+export function createRefresher(load, signal) {
+  let isRunning = false;
+  let isStale = false;
+  return async () => {
+    isStale = true;
+    if (isRunning) return;
+    isRunning = true;
+    while (isStale && !signal.aborted) {
+      isStale = false;
+      await persist(load, signal).catch((error) => signal.aborted || notifyFailure(error));
+      redraw();
+      await new Promise((resolve) => setTimeout(resolve, REST_MS));
+    }
+    isRunning = false;
+  };
 }

@@ -25,6 +25,14 @@ export function closeDialog() {
   redraw();
 }
 
+/**
+ * A new page closes the dialog, but a link to the present one brings none.
+ * @param {MouseEvent} event
+ */
+export function closeOnLink({ target }) {
+  if (target instanceof Element && target.closest('a')) closeDialog();
+}
+
 export function dialog() {
   if (!open?.isWanted()) open = null;
   return h(

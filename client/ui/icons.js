@@ -4,6 +4,7 @@ import { h } from './dom.js';
 /** Strokes on a 24-unit grid, drawn with the wordmark's round pen. */
 const PATHS = {
   back: 'M14.5 6l-6 6 6 6',
+  bell: 'M4.5 17c1.3-1.3 2-3 2-7a5.5 5.5 0 0 1 11 0c0 4 .7 5.7 2 7zM10.2 20.5h3.6',
   book: 'M12 7c-2-1.7-5-2-8-1.5v13c3-.5 6-.2 8 1.5c2-1.7 5-2 8-1.5v-13c-3-.5-6-.2-8 1.5v13',
   bot: 'M7 8.5h10a3 3 0 0 1 3 3v5a3 3 0 0 1-3 3H7a3 3 0 0 1-3-3v-5a3 3 0 0 1 3-3zM12 8.5v-4M9 13v1.5M15 13v1.5',
   bulb: 'M9.5 21h5M9.5 17.5c0-3-3.5-4-3.5-8.5a6 6 0 0 1 12 0c0 4.5-3.5 5.5-3.5 8.5z',

@@ -26,21 +26,16 @@ test('on a phone, the menu has every page, the account and the sound', async ({ 
   await expect(page.getByRole('main')).toBeFocused();
 });
 
-test('the header has room for another button and two more links at every width', async ({
-  visit,
-}) => {
+test('the header has room for two more links at every width', async ({ visit }) => {
   const page = await visit();
   await expect(header(page).getByRole('navigation').getByRole('link')).toHaveText(PAGES);
   for (const width of [320, 360, 390, 411, 412, 430, 759, 760, 860, 1179, 1180, 1280]) {
     await page.setViewportSize({ width, height: 800 });
     const overflow = await header(page).evaluate((element) => {
-      const [nav, tools] = [element.querySelector('nav'), element.querySelector('.tools')];
-      const add = (parent, tag, props) =>
-        parent.appendChild(Object.assign(document.createElement(tag), props));
-      const added = [
-        add(tools, 'button', { className: 'button quiet square' }),
-        ...['Tournaments', 'Classes'].map((textContent) => add(nav, 'a', { textContent })),
-      ];
+      const nav = element.querySelector('nav');
+      const added = ['Tournaments', 'Classes'].map((textContent) =>
+        nav.appendChild(Object.assign(document.createElement('a'), { textContent })),
+      );
       const excess = [nav, element].map(
         ({ scrollWidth, clientWidth }) => scrollWidth - clientWidth,
       );

@@ -87,7 +87,7 @@ test('the lobby shows open matches while their creators stay, then live ones', a
 
   await stranger.getByRole('link', { name: 'Play', exact: true }).click();
   await expect(region(stranger, 'Your matches')).toContainText('Your turn');
-  await expect(stranger).toHaveTitle(/Your turn/);
+  await expect(stranger).toHaveTitle('(1) Lastmove');
   await live.getByRole('link').click();
   await expect(status(watcher)).toContainText('You are watching.');
 });

@@ -1,16 +1,6 @@
+import { countTones } from './support/attention.js';
 import { expect, test } from './support/fixtures.js';
 import { button, move, moves, sitDown } from './support/play.js';
-
-function countTones(page) {
-  return page.addInitScript(() => {
-    const { start } = OscillatorNode.prototype;
-    globalThis.tones = 0;
-    OscillatorNode.prototype.start = function (when) {
-      globalThis.tones++;
-      start.call(this, when);
-    };
-  });
-}
 
 test('moves make a sound until it is switched off, which is remembered', async ({ visit }) => {
   const setup = { game: 'Paint Chain', sizes: [20, 2] };

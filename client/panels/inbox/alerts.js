@@ -1,0 +1,127 @@
+// Getting the player's attention: a sound, a notice or a notification, or bringing them to a timed
+// match. Of a browser's tabs, one does each.
+
+/** @import { InboxItem } from '../../protocol.js' */
+import { t } from '../../locales/catalogue.js';
+import { session } from '../../net/session.js';
+import {
+  dismiss,
+  inboxItems,
+  isFromBot,
+  isUrgent,
+  observeInbox,
+  oneForEachMatch,
+} from '../../state/inbox.js';
+import { isInView, isOnScreen, isPlayingTimed, mayBeLedAway } from '../../state/on-screen.js';
+import { announce } from '../../ui/announce.js';
+import { h, redraw } from '../../ui/dom.js';
+import { closeStaleNotifications, showNotification } from '../../ui/notifications.js';
+import { iconButton, link } from '../../ui/parts.js';
+import { navigate } from '../../ui/router.js';
+import { playSound } from '../../ui/sound.js';
+import { awaitTurn, claim } from '../../ui/tabs.js';
+import { sentenceOf, termsOf } from './words.js';
+
+const NOTICE_MS = 10_000;
+/** Someone is there now, waiting for an answer. */
+const NOTICED = ['started', 'challenge', 'rematch'];
+
+/** The id of the item that has a notice. @type {string | null} */
+let noticed = null;
+/** Timed starts that this tab has already dealt with. @type {string[]} */
+let settled = [];
+
+/** @param {InboxItem} item */
+const isTimedStart = (item) => item.kind === 'started' && isUrgent(item);
+/** @param {InboxItem} item */
+const isCurrent = (item) => inboxItems().some(({ id }) => id === item.id);
+
+/**
+ * Two tabs may be the two players of one match.
+ * @param {'tell' | 'bring'} task
+ * @param {InboxItem} item
+ */
+const claimFor = (task, item) => claim(`${task}.${session.me?.id.slice(-8)}.${item.id}`);
+
+export function startAlerts() {
+  observeInbox((news) => {
+    tell(news.filter((item) => !isFromBot(item)));
+    review();
+  });
+  document.addEventListener('visibilitychange', review);
+  addEventListener('hashchange', () => setTimeout(review));
+}
+
+function review() {
+  const unseen = inboxItems().filter((item) => !isInView(item));
+  closeStaleNotifications((tag) => unseen.some(({ id }) => id === tag));
+  bringIn();
+  redraw();
+}
+
+/** @param {InboxItem[]} news */
+async function tell(news) {
+  if (news.length === 0) return;
+  for (const item of news.filter(isInView)) claimFor('tell', item);
+  await awaitTurn();
+  const untold = news.filter(
+    (item) => isCurrent(item) && claimFor('tell', item) && !isInView(item),
+  );
+  const items = oneForEachMatch(untold);
+  const [first] = items;
+  if (!first) return;
+  // A match's own page sounds its start, its moves and its end, even when hidden.
+  const isComing = isTimedStart(first) && !document.hidden && mayBeLedAway();
+  const isSilent = (/** @type {InboxItem} */ item) => !isOnScreen(item) || item.kind === 'chat';
+  if (!isComing && untold.some(isSilent)) playSound('wanted');
+  if (document.hidden || !document.hasFocus()) items.forEach(notifyOf);
+  announce(sentenceOf(first));
+  if (isComing || !NOTICED.includes(first.kind)) return;
+  noticed = first.id;
+  setTimeout(() => {
+    if (noticed === first.id) noticed = null;
+    redraw();
+  }, NOTICE_MS);
+}
+
+/** @param {InboxItem} item */
+function notifyOf(item) {
+  const options = { body: termsOf(item), tag: item.id };
+  showNotification(sentenceOf(item), options, () => navigate(`/match/${item.match}`));
+}
+
+/** A hidden tab stays where it is: the server waits longer for a host who has not yet come. */
+async function bringIn() {
+  const starts = inboxItems().filter(isTimedStart);
+  const fresh = starts.filter(({ id }) => !settled.includes(id));
+  if (document.hidden || fresh.length === 0) return;
+  // No other tab is brought to a match that this one shows, or that would compete with it.
+  for (const item of fresh) if (isOnScreen(item) || isPlayingTimed()) claimFor('bring', item);
+  await awaitTurn();
+  if (document.hidden) return;
+  settled = starts.map(({ id }) => id);
+  const due = fresh.filter((item) => isCurrent(item) && claimFor('bring', item)).at(-1);
+  if (due && !isOnScreen(due) && mayBeLedAway()) navigate(`/match/${due.match}`);
+  else redraw();
+}
+
+/** There is none during a timed match, where it could cover the button that plays. */
+export function inboxNotice() {
+  const item = inboxItems().find(
+    (item) =>
+      !isOnScreen(item) &&
+      (item.id === noticed || (isTimedStart(item) && settled.includes(item.id))),
+  );
+  if (!item || !mayBeLedAway()) return null;
+  const close = () => {
+    noticed = null;
+    if (isTimedStart(item)) dismiss(item);
+  };
+  return h(
+    'div.notice.offer',
+    { key: item.id },
+    h('p', null, h('strong', null, sentenceOf(item)), h('small', null, termsOf(item))),
+    link(t('inbox.open'), `/match/${item.match}`, { look: 'primary' }),
+    iconButton('close', t('ui.close'), close),
+  );
+}

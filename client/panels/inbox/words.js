@@ -1,0 +1,54 @@
+// What an item of the inbox says.
+
+/** @import { InboxItem } from '../../protocol.js' */
+import { GAMES, rulesOf } from '../../games/index.js';
+import { t } from '../../locales/catalogue.js';
+import { facts, isolated } from '../../locales/format.js';
+import { nameOf, terms } from '../players.js';
+
+/** @param {InboxItem} item */
+export function sentenceOf(item) {
+  const name = isolated(item.opponent ? nameOf(item.opponent) : t('seat.nobody'));
+  switch (item.kind) {
+    case 'challenge':
+      return t('inbox.challenge', { name });
+    case 'rematch':
+      return t('inbox.rematch', { name });
+    case 'started':
+      return t('inbox.started', { name });
+    case 'your_turn':
+      return t('inbox.your_turn', { name });
+    case 'chat':
+      return t('inbox.chat', { name });
+    case 'ended':
+      return ending(item, name);
+  }
+}
+
+/**
+ * @param {InboxItem} item
+ * @param {string} name
+ */
+function ending({ result, cause, you, opponent }, name) {
+  if (cause === 'declined') return t('inbox.declined');
+  if (cause === 'player_gone') return t('inbox.player_gone');
+  if (!opponent) return t('inbox.expired');
+  if (!result || result.winner === null) return t('inbox.aborted', { name });
+  const hasWon = result.winner === you;
+  switch (result.reason) {
+    case 'resigned':
+      return hasWon ? t('inbox.resigned', { name }) : t('inbox.lost', { name });
+    case 'timeout':
+      return hasWon ? t('inbox.won_on_time', { name }) : t('inbox.lost_on_time', { name });
+    case 'abandoned':
+      return hasWon ? t('inbox.left', { name }) : t('inbox.you_left', { name });
+    default:
+      return hasWon ? t('inbox.won', { name }) : t('inbox.lost', { name });
+  }
+}
+
+/** @param {InboxItem} item */
+export function termsOf({ kind, game, time_control, rated }) {
+  const start = kind === 'challenge' && rulesOf(game).describeStart();
+  return facts(GAMES[game.kind].name(), start, terms(time_control, rated));
+}

@@ -1,0 +1,157 @@
+// Where the player is wanted, kept current on every page.
+
+/** @import { InboxItem, InboxPage, ItemKind } from '../protocol.js' */
+import { isKnown } from '../games/index.js';
+import { session } from '../net/session.js';
+import { keepFresh, listen, request } from '../net/socket.js';
+import { redraw } from '../ui/dom.js';
+import { createRefresher, persist } from './loading.js';
+
+const MOST_PAGES = 20;
+/** The kinds that this page knows, the most pressing first. @type {ItemKind[]} */
+const KINDS = ['challenge', 'rematch', 'started', 'your_turn', 'ended', 'chat'];
+const FOR_EVER = new AbortController().signal;
+
+/** @param {string} [player] */
+const emptyInbox = (player) => ({
+  player,
+  /** Only the first is pushed. @type {InboxPage[]} */
+  pages: [],
+  wantedPages: 1,
+  /** Ids that are hidden while the server is told. @type {Set<string>} */
+  dismissing: new Set(),
+});
+
+let inbox = emptyInbox();
+const events = new EventTarget();
+/** Settles once the present socket has been told the inbox. */
+let reading = Promise.resolve();
+
+/** Nothing of one player's is ever shown to the next. */
+function own() {
+  if (inbox.player !== session.me?.id) inbox = emptyInbox(session.me?.id);
+  return inbox;
+}
+
+/** Every item that this page can put into words. */
+export function inboxItems() {
+  const { pages, dismissing } = own();
+  return pages
+    .flatMap(({ items }) => items)
+    .filter((item) => KINDS.includes(item.kind) && isKnown(item) && !dismissing.has(item.id));
+}
+
+/**
+ * Each match's most pressing item. People come before bots, and then what cannot wait.
+ * @param {InboxItem[]} items
+ */
+export function oneForEachMatch(items) {
+  /** @param {InboxItem} item */
+  const rank = (item) => (isUrgent(item) ? -1 : KINDS.indexOf(item.kind));
+  const sorted = [...items].sort(
+    (a, b) => Number(isFromBot(a)) - Number(isFromBot(b)) || rank(a) - rank(b) || b.at - a.at,
+  );
+  const listed = new Set();
+  return sorted.filter(({ match }) => !listed.has(match) && listed.add(match));
+}
+
+/** @param {InboxItem} item */
+export function isFromBot({ opponent }) {
+  return Boolean(opponent?.bot);
+}
+
+/**
+ * Whether it tells of a timed match in play.
+ * @param {InboxItem} item
+ */
+export function isUrgent({ kind, time_control }) {
+  return time_control !== null && (kind === 'started' || kind === 'your_turn');
+}
+
+export function hasMoreItems() {
+  const { pages } = own();
+  return Boolean(pages.at(-1)?.next) && pages.length < MOST_PAGES;
+}
+
+export function readMoreItems() {
+  own().wantedPages = own().pages.length + 1;
+  readLaterPages();
+}
+
+/**
+ * Calls `observer` after each change, with the items that are news. What a player's inbox holds
+ * when it is first read is not.
+ * @param {(news: InboxItem[]) => void} observer
+ * @param {AbortSignal} [signal]
+ */
+export function observeInbox(observer, signal) {
+  events.addEventListener(
+    'change',
+    (event) => observer(/** @type {CustomEvent} */ (event).detail),
+    {
+      signal,
+    },
+  );
+}
+
+/** @param {InboxItem[]} news */
+function changed(news) {
+  events.dispatchEvent(new CustomEvent('change', { detail: news }));
+  redraw();
+}
+
+/** @param {InboxPage} first */
+function receive(first) {
+  const { pages } = own();
+  const known =
+    pages.length > 0 && new Set(pages.flatMap(({ items }) => items.map(({ id }) => id)));
+  inbox.pages = first.next ? [first, ...pages.slice(1)] : [first];
+  if (first.next && inbox.wantedPages > 1) readLaterPages();
+  changed(known ? inboxItems().filter(({ id }) => !known.has(id)) : []);
+}
+
+const readLaterPages = createRefresher(async () => {
+  const mine = own();
+  /** @type {InboxPage[]} */
+  const later = [];
+  let cursor = mine.pages[0]?.next;
+  while (cursor && later.length + 1 < mine.wantedPages) {
+    const page = /** @type {InboxPage} */ (await request({ type: 'inbox', cursor }));
+    later.push(page);
+    cursor = page.next;
+  }
+  mine.pages = [...mine.pages.slice(0, 1), ...later];
+  changed([]);
+}, FOR_EVER);
+
+/** Asks for the inbox. Its answer also shows that the link is alive, and nothing was missed. */
+export async function readInbox() {
+  const ask = async () => receive(/** @type {InboxPage} */ (await request({ type: 'inbox' })));
+  // A node that is older than this page has no inbox, and the rest of the page still works.
+  await persist(ask, FOR_EVER).catch(() => null);
+}
+
+/** Settles once the inbox holds whatever was missed before the present socket. */
+export function inboxCaughtUp() {
+  return reading;
+}
+
+/** @param {InboxItem} item */
+export async function dismiss({ id }) {
+  const { dismissing } = own();
+  dismissing.add(id);
+  redraw();
+  const ask = async () =>
+    receive(/** @type {InboxPage} */ (await request({ type: 'dismiss', id })));
+  await persist(ask, FOR_EVER).catch(() => null);
+  for (const page of own().pages.slice(1)) page.items = page.items.filter((item) => item.id !== id);
+  dismissing.delete(id);
+  redraw();
+}
+
+listen((message) => {
+  if (message.type === 'inbox' && !('ref' in message)) receive(message);
+});
+keepFresh((isNewSocket) => {
+  if (isNewSocket) reading = readInbox();
+}, FOR_EVER);

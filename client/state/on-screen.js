@@ -1,0 +1,52 @@
+// The match that this tab's page is about. Its news needs no telling.
+
+/** @import { InboxItem } from '../protocol.js' */
+/** @import { Followed } from './matches.js' */
+import { dismiss, inboxItems, observeInbox } from './inbox.js';
+
+/** @type {Followed | null} */
+let shown = null;
+
+/**
+ * @param {Followed} followed
+ * @param {AbortSignal} signal Aborted on leaving it.
+ */
+export function putOnScreen(followed, signal) {
+  shown = followed;
+  signal.addEventListener('abort', () => {
+    shown = null;
+  });
+  followed.observers.add(dismissWhatIsSeen);
+  observeInbox(dismissWhatIsSeen, signal);
+  document.addEventListener('visibilitychange', dismissWhatIsSeen, { signal });
+}
+
+/** The server keeps these even for a follower, whose link may be dead and seem alive. */
+function dismissWhatIsSeen() {
+  const match = shown?.match;
+  if (!match) return;
+  for (const item of inboxItems().filter(isInView)) {
+    const { kind } = item;
+    if (kind === 'started' || kind === 'chat' || (kind === 'ended' && match.result)) dismiss(item);
+  }
+}
+
+/** @param {InboxItem} item */
+export function isOnScreen({ match }) {
+  return match === shown?.id;
+}
+
+/** @param {InboxItem} item */
+export function isInView(item) {
+  return isOnScreen(item) && !document.hidden;
+}
+
+export function isPlayingTimed() {
+  const match = shown?.match;
+  return match?.status === 'playing' && match.you !== null && match.time_control !== null;
+}
+
+/** A match that has yet to arrive may turn out to be a timed one. */
+export function mayBeLedAway() {
+  return !shown || (Boolean(shown.match || shown.problem) && !isPlayingTimed());
+}

@@ -1,0 +1,50 @@
+// A player's unfinished matches. They are asked for whenever the inbox changes, since following
+// them would count as being present at them.
+
+/** @import { MatchPage, MatchView } from '../protocol.js' */
+import { isKnown } from '../games/index.js';
+import { session } from '../net/session.js';
+import { keepFresh, request } from '../net/socket.js';
+import { hasMoreItems, observeInbox, readMoreItems } from './inbox.js';
+import { createRefresher } from './loading.js';
+import { isMyTurn } from './matches.js';
+
+/** @param {AbortSignal} signal */
+export function followOwnMatches(signal) {
+  /** @type {{ player?: string, pages: MatchPage[] }} */
+  let read = { pages: [] };
+  let wantedPages = 1;
+  const pages = () => (read.player === session.me?.id ? read.pages : []);
+
+  const refresh = createRefresher(async () => {
+    const player = session.me?.id;
+    /** @type {MatchPage[]} */
+    const pages = [];
+    do {
+      const cursor = pages.at(-1)?.next;
+      pages.push(/** @type {MatchPage} */ (await request({ type: 'my_matches', cursor })));
+    } while (pages.at(-1)?.next && pages.length < wantedPages && !signal.aborted);
+    read = { player, pages };
+  }, signal);
+
+  /** The inbox says where it is one's turn among the matches that have not been read. */
+  function refreshBoth() {
+    refresh();
+    if (hasMoreItems()) readMoreItems();
+  }
+  keepFresh(refreshBoth, signal);
+  observeInbox(refreshBoth, signal);
+
+  return {
+    /** Those on the player's turn come first. @returns {MatchView[]} */
+    list() {
+      const known = pages().flatMap(({ matches }) => matches.filter(isKnown));
+      return [...known.filter(isMyTurn), ...known.filter((match) => !isMyTurn(match))];
+    },
+    hasMore: () => Boolean(pages().at(-1)?.next),
+    readMore() {
+      wantedPages = pages().length + 1;
+      refresh();
+    },
+  };
+}

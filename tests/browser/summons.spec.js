@@ -1,0 +1,155 @@
+// Nobody misses the start of a match, and nobody is taken out of one.
+
+import { expectCount, letTabsAct, notices, sendAs, setHidden } from './support/attention.js';
+import { expect } from './support/fixtures.js';
+import { test } from './support/network.js';
+import {
+  button,
+  create,
+  goTo,
+  matchId,
+  move,
+  region,
+  resign,
+  result,
+  sitDown,
+  status,
+} from './support/play.js';
+
+const UNTIMED = { game: 'Paint Chain', sizes: [20, 2] };
+const TIMED = { ...UNTIMED, clock: 600 };
+const WITH_CLOCK = { prepare: (page) => page.clock.install() };
+
+const seek = (page, clock) => region(page, 'Euclid').getByRole('button', { name: clock }).click();
+
+async function join(visit, address) {
+  const page = await visit(new URL(address).hash);
+  await button(page, 'Take the seat').click();
+  await expect(status(page)).toContainText('to move');
+  return page;
+}
+
+test('a host who is elsewhere is brought to a timed match, and to its rematch', async ({
+  visit,
+  network,
+}) => {
+  network.delay(200);
+  const host = await visit(network.to());
+  const address = await create(host, TIMED);
+  await goTo(host, 'Puzzles');
+  const friend = await join(visit, address);
+  await expect(host).toHaveURL(address);
+  await resign(host);
+  await button(host, 'Rematch').click();
+  await goTo(host, 'Puzzles');
+  await expect(button(friend, 'Accept rematch')).toBeVisible();
+  network.refuse();
+  await button(friend, 'Accept rematch').click();
+  await expect(status(friend)).toContainText('Your turn');
+  network.restore();
+  await expect(host).toHaveURL(network.to(friend.url()));
+});
+
+test('only the tab used last is brought in, once, and not while it is hidden', async ({
+  visit,
+}) => {
+  const host = await visit('', WITH_CLOCK);
+  const address = await create(host, TIMED);
+  await goTo(host, 'Puzzles');
+  const tab = await host.context().newPage();
+  await tab.goto(new URL('#/learn', address).href);
+  await expectCount(tab, 0);
+  for (const page of [host, tab]) await setHidden(page, true);
+  await join(visit, address);
+  for (const page of [host, tab]) await expectCount(page, 1);
+  await letTabsAct(host);
+  await expect(tab).toHaveURL(/learn$/);
+
+  for (const page of [host, tab]) await setHidden(page, false);
+  await expect(status(tab)).toContainText('Your turn');
+  await tab.goBack();
+  await letTabsAct(host);
+  await expect(host).toHaveURL(/puzzles$/);
+  await expect(tab).toHaveURL(/learn$/);
+});
+
+test('an untimed match is only offered', async ({ visit }) => {
+  const host = await visit('', WITH_CLOCK);
+  const address = await create(host, UNTIMED);
+  await goTo(host, 'Puzzles');
+  await join(visit, address);
+  await expect(notices(host).locator('.offer')).toContainText('has begun');
+  await expect(host).toHaveURL(/puzzles$/);
+  await notices(host).getByRole('link', { name: 'Open' }).click();
+  await expect(status(host)).toContainText('Your turn');
+  await expectCount(host, 0);
+});
+
+test('a timed match is never left for another, which is offered at its end', async ({ visit }) => {
+  const host = await visit('', WITH_CLOCK);
+  const invitation = await create(host, TIMED);
+  await goTo(host, 'Play');
+  const playing = await create(host, { ...TIMED, opponent: 'The bot' });
+  await join(visit, invitation);
+  await expectCount(host, 1);
+  await letTabsAct(host);
+  await expect(host).toHaveURL(playing);
+  await expect(notices(host).locator('.offer')).toHaveCount(0);
+  await button(host, 'Resign').click();
+  await button(host.getByRole('dialog'), 'Resign').click();
+  await expect(result(host)).toBeVisible();
+  await notices(host).getByRole('link', { name: 'Open' }).click();
+  await expect(host).toHaveURL(invitation);
+});
+
+for (const clock of ['3+2', 'Untimed']) {
+  test(`a link that dies at the moment of pairing still finds its match: ${clock}`, async ({
+    visit,
+    network,
+  }) => {
+    const [page, other] = [await visit(network.to()), await visit()];
+    await page.evaluate(() => {
+      new MutationObserver(() => {
+        globalThis.saidNobody ||= document.body.textContent.includes('Nobody yet');
+      }).observe(document.body, { subtree: true, childList: true, characterData: true });
+    });
+    await seek(page, clock);
+    await expect(region(other, 'Open matches')).toContainText('1 player looking');
+    network.blackHole('down');
+    await seek(other, clock);
+    await expect(other).toHaveURL(/#\/match/);
+    await expect(notices(page).locator('.trouble')).toBeVisible();
+    network.restore();
+    await expect(page).toHaveURL(network.to(other.url()));
+    expect(await page.evaluate(() => globalThis.saidNobody)).toBe(false);
+    await expect(notices(page).locator('.seeking')).toHaveCount(0);
+    expect((await sendAs(other, [{ type: 'lobby' }]))[0].seeks).toEqual([]);
+  });
+}
+
+test('a search ends on returning to a timed match, or beginning one in another tab', async ({
+  visit,
+}) => {
+  const [first, second] = await sitDown(visit, TIMED);
+  const [id, watcher] = [matchId(first), await visit()];
+  const open = region(watcher, 'Open matches');
+  await move(first);
+  await move(second);
+  await goTo(first, 'Play');
+  await expectCount(first, 1);
+  await seek(first, '3+2');
+  await expect(open).toContainText('1 player looking');
+  await first.goBack();
+  await expect(open).toContainText('No seat is free.');
+  expect(matchId(first)).toBe(id);
+  await resign(first);
+
+  await goTo(first, 'Play');
+  await seek(first, '3+2');
+  await expect(open).toContainText('1 player looking');
+  const tab = await first.context().newPage();
+  await tab.goto(first.url());
+  await create(tab, { ...TIMED, opponent: 'The bot' });
+  await expect(open).toContainText('No seat is free.');
+  await expect(notices(first).locator('.seeking')).toHaveCount(0);
+});
