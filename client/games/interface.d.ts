@@ -92,7 +92,12 @@ export interface Layout {
   last: number | null;
   stepLabels: [less: string, more: string];
   /** For typing a choice, where pointing is too coarse. It takes room, so the frame has no say in it. */
-  field: { label: string; most: boolean } | null;
+  field: {
+    label: string;
+    most: boolean;
+    /** Shown while what is typed is no legal move. */
+    problem: string;
+  } | null;
   isLegal(choice: number): boolean;
   step(choice: number, direction: 1 | -1): number;
   leap(choice: number, direction: 1 | -1): number;

@@ -10,12 +10,16 @@ const MOST_PATIENCE_MS = 10_000;
 /** A timer this late means that the tab was asleep or busy, and may have messages yet to read. */
 const OVERSLEPT_MS = 250;
 
-/** @param {{ ping(): void, onDead(): void }} link */
+/**
+ * @param {{ ping(): void, onDead(pingedAt: number): void }} link `onDead` is told when the
+ *   unanswered ping went, by `performance.now()`.
+ */
 export function createPulse({ ping, onDead }) {
   /** @type {'stopped' | 'idle' | 'expecting' | 'pinged'} */
   let phase = 'stopped';
   let timer = 0;
   let roundTripMs = 0;
+  let pingedAt = 0;
   /** @type {number | null} */
   let timedFrom = null;
   /** Links given up since all was last answered: a long reply on a thin link is silent too. */
@@ -34,7 +38,7 @@ export function createPulse({ ping, onDead }) {
 
   function giveUp() {
     stalls++;
-    onDead();
+    onDead(pingedAt);
   }
 
   /** Pings now, unless a ping is out. */
@@ -42,7 +46,8 @@ export function createPulse({ ping, onDead }) {
     if (phase === 'stopped' || phase === 'pinged') return;
     const patience = Math.max(LEAST_PATIENCE_MS, 2 * roundTripMs) * (1 + stalls);
     const ms = Math.min(MOST_PATIENCE_MS, patience);
-    const due = performance.now() + ms;
+    pingedAt = performance.now();
+    const due = pingedAt + ms;
     wait('pinged', ms, () => {
       if (performance.now() - due > OVERSLEPT_MS) wait('pinged', EXPECTING_MS, giveUp);
       else giveUp();

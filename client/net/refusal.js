@@ -16,6 +16,8 @@ export class Refusal extends Error {
   constructor({ code, message, sentences }) {
     super(fromServer(sentences, message, FOR_PLAYERS));
     this.code = code;
+    /** Whether the request may have been carried out all the same. */
+    this.mayHaveLanded = code === 'unavailable';
   }
 }
 

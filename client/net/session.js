@@ -20,13 +20,31 @@ export function isSecondGuest() {
 export function setSecondGuest(isSecond) {
   perTab.set('second-guest', isSecond ? 'yes' : null);
   perTab.set('token', null);
+  perTab.set('guest-token', null);
 }
 
+const store = () => (isSecondGuest() ? perTab : remembered);
+
 export function savedToken() {
-  return (isSecondGuest() ? perTab : remembered).get('token');
+  return store().get('token');
 }
 
 /** @param {string | null} token */
 export function saveToken(token) {
-  (isSecondGuest() ? perTab : remembered).set('token', token);
+  store().set('token', token);
+}
+
+/**
+ * Saves an account's token. The guest's is put by, or their seats would be lost for good.
+ * @param {string} token
+ */
+export function saveSignIn(token) {
+  if (!session.me?.account) store().set('guest-token', savedToken());
+  saveToken(token);
+}
+
+/** Drops the saved token, for that of the guest who signed in if there was one. */
+export function dropToken() {
+  saveToken(store().get('guest-token'));
+  store().set('guest-token', null);
 }

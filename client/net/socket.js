@@ -2,13 +2,13 @@
 
 /** @import { Message, Request } from '../protocol.js' */
 import { t } from '../locales/catalogue.js';
-import { notify } from '../ui/announce.js';
 import { redraw } from '../ui/dom.js';
 import { storageKey } from '../ui/storage.js';
 import { keepKnocking } from './knock.js';
 import { createPulse } from './pulse.js';
 import { Refusal } from './refusal.js';
-import { savedToken, saveToken, session } from './session.js';
+import { dropToken, savedToken, saveToken, session } from './session.js';
+import { explainSignOut } from './signed-out.js';
 
 /**
  * @template {Message['type']} T
@@ -27,22 +27,23 @@ const MOST_UNANSWERED = 100;
 const HELLO = 'hello';
 
 /** Requests that would not be harmless twice, so they fail rather than being sent again. */
-const SENT_ONCE = [
-  'chat',
-  'exhibit',
-  'seek',
-  'register',
-  'change_password',
-  'sign_out',
-  'delete_account',
-];
+const SENT_ONCE = ['exhibit', 'seek', 'register', 'change_password', 'sign_out', 'delete_account'];
 
 const offline = () => new Refusal({ code: 'offline', message: t('net.offline') });
 
 /** The build that these scripts belong to, from their address: `static/BUILD/net/socket.js`. */
 const BUILD = import.meta.url.split('/').at(-3);
 
-/** @type {Map<number, { body: Request, resolve(reply: Message): void, reject(error: Error): void }>} */
+/**
+ * @typedef {object} Unanswered
+ * @property {Request} body
+ * @property {boolean} once Whether it fails rather than being sent again.
+ * @property {(reply: Message) => void} resolve
+ * @property {(error: Error) => void} reject
+ * @property {number} [timer] Set while it waits to be sent again, after `unavailable`.
+ */
+
+/** @type {Map<number, Unanswered>} */
 const unanswered = new Map();
 /** A listener that throws is reported, and stops neither the others nor a reply. */
 const events = new EventTarget();
@@ -60,21 +61,31 @@ let lostAt = null;
 let retryTimer = 0;
 let knocking = new AbortController();
 
-const pulse = createPulse({ ping: () => tell({ type: 'ping' }), onDead: retry });
+const pulse = createPulse({
+  ping: () => tell({ type: 'ping' }),
+  onDead(pingedAt) {
+    reportLoss(pingedAt);
+    retry();
+  },
+});
+
+/** Finds out within seconds whether the link is alive. */
+export const checkLink = pulse.check;
 
 /**
  * Sends a request, now or once there is a connection, and gives its reply.
  * @template {Message['type']} [T=Message['type']]
  * @param {Request} body
+ * @param {{ once?: boolean }} [options] `once` is for a request that must go now or not at all.
  * @returns {Promise<MessageOf<T>>}
  */
-export function request(body) {
-  if (unanswered.size >= MOST_UNANSWERED || (!isWelcomed && SENT_ONCE.includes(body.type))) {
+export function request(body, { once = SENT_ONCE.includes(body.type) } = {}) {
+  if (unanswered.size >= MOST_UNANSWERED || (!isWelcomed && once)) {
     return Promise.reject(offline());
   }
   return new Promise((resolve, reject) => {
     const deliver = /** @type {(reply: Message) => void} */ (resolve);
-    unanswered.set(++lastRef, { body, resolve: deliver, reject });
+    unanswered.set(++lastRef, { body, once, resolve: deliver, reject });
     transmit(lastRef);
   });
 }
@@ -113,6 +124,19 @@ export function keepFresh(refresh, signal) {
 }
 
 /**
+ * Calls `listener` when the link is lost, and at each failure to mend it.
+ * @param {(since: number) => void} listener Is told since when, by `performance.now()`.
+ */
+export function onLinkLost(listener) {
+  events.addEventListener('lost', (event) => listener(/** @type {MessageEvent} */ (event).data));
+}
+
+/** @param {number} since */
+function reportLoss(since) {
+  events.dispatchEvent(new MessageEvent('lost', { data: since }));
+}
+
+/**
  * For a wait on HTTP, which cannot itself tell a dead link from a slow one. Calls `onReplaced` if
  * the socket is lost and found again before `signal` is aborted.
  * @param {() => void} onReplaced
@@ -129,9 +153,17 @@ export function connect() {
   document.addEventListener('visibilitychange', () => document.hidden || wake());
   addEventListener('storage', ({ key }) => {
     const saved = savedToken();
-    if (key === storageKey('token') && saved !== null && saved !== token) reconnect();
+    if (key === storageKey('token') && saved !== null && saved !== token) changePlayer();
   });
   reconnect();
+}
+
+/** Another tab has signed in or out. The page starts afresh, since it was the last player's. */
+function changePlayer() {
+  const wasKnown = session.me !== null;
+  session.me = null;
+  reconnect();
+  if (wasKnown) dispatchEvent(new HashChangeEvent('hashchange'));
 }
 
 /** Opens a new socket, as whoever the saved token names. */
@@ -161,10 +193,10 @@ function hangUp() {
   }
   socket = null;
   isWelcomed = false;
-  for (const [ref, { body, reject }] of unanswered) {
-    if (!SENT_ONCE.includes(body.type)) continue;
+  for (const [ref, { once, reject }] of unanswered) {
+    if (!once) continue;
     unanswered.delete(ref);
-    reject(offline());
+    reject(Object.assign(offline(), { mayHaveLanded: true }));
   }
 }
 
@@ -181,6 +213,7 @@ function retry(
   hangUp();
   session.trouble = trouble;
   lostAt ??= now;
+  reportLoss(now);
   if (isFresh && now - hurriedAt > HURRY_EVERY_MS) {
     hurriedAt = now;
     retryTimer = setTimeout(reconnect, afterMs);
@@ -210,8 +243,20 @@ function wake() {
 function transmit(ref) {
   const waiting = unanswered.get(ref);
   if (!waiting || !isWelcomed) return;
+  clearTimeout(waiting.timer);
+  waiting.timer = undefined;
   socket?.send(JSON.stringify({ ...waiting.body, ref }));
   pulse.expect();
+}
+
+/**
+ * The end of an outage brings a `match`, and a running clock cannot wait for the next retry.
+ * @param {string} match
+ */
+function hurryRetries(match) {
+  for (const [ref, { body, timer }] of unanswered) {
+    if (timer !== undefined && 'match' in body && body.match === match) transmit(ref);
+  }
 }
 
 /** @param {Message & { ref?: number | string }} message */
@@ -221,8 +266,9 @@ function receive(message) {
   if (message.type === 'welcome') welcomed(message);
   events.dispatchEvent(new MessageEvent('message', { data: message }));
   if (typeof message.ref === 'number') answer(message.ref, message);
+  if (message.type === 'match') hurryRetries(message.match);
   if (isWelcomed) pulse.heard(unanswered.size > 0);
-  if (message.type === 'signed_out') forgetPlayer();
+  if (message.type === 'signed_out') forgetPlayer(message.reason);
   redraw();
 }
 
@@ -234,9 +280,9 @@ function answer(ref, reply) {
   const waiting = unanswered.get(ref);
   if (!waiting) return;
   const isOutage = reply.type === 'error' && reply.code === 'unavailable';
-  if (isOutage && !SENT_ONCE.includes(waiting.body.type)) {
+  if (isOutage && !waiting.once) {
     session.trouble = t('net.cannot_save');
-    setTimeout(transmit, 500 + 1000 * Math.random(), ref);
+    waiting.timer = setTimeout(transmit, 500 + 1000 * Math.random(), ref);
     return;
   }
   unanswered.delete(ref);
@@ -280,13 +326,14 @@ function mayReloadFor(build) {
 function turnedAway(problem) {
   const { code, message } = new Refusal(problem);
   if (code !== 'bad_token' && code !== 'banned') return retry(message, problem.retry_after_ms);
-  if (code === 'banned') notify(message);
-  forgetPlayer();
+  forgetPlayer(code);
 }
 
-function forgetPlayer() {
+/** @param {string} [reason] Left out if the player asked for it. */
+function forgetPlayer(reason) {
   // Another tab may already have saved the token that replaces this one.
-  if (savedToken() === token) saveToken(null);
+  if (savedToken() === token) dropToken();
   session.me = null;
+  if (reason) explainSignOut(reason);
   retry(null);
 }

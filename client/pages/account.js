@@ -6,10 +6,13 @@
 /** @import { View } from '../ui/router.js' */
 import { t } from '../locales/catalogue.js';
 import { isolated } from '../locales/format.js';
-import { isSecondGuest, saveToken, session, setSecondGuest } from '../net/session.js';
+import { isSecondGuest, saveSignIn, session, setSecondGuest } from '../net/session.js';
+import { isAtAccount, setSignedOutBy, signedOutBy } from '../net/signed-out.js';
 import { reconnect, request } from '../net/socket.js';
 import { nameOf, playerName } from '../panels/players.js';
+import { changePassword, deleteAccount, register, signOut } from '../state/account.js';
 import { notify, notifyFailure } from '../ui/announce.js';
+import { closeDialog, openDialog } from '../ui/dialog.js';
 import { h } from '../ui/dom.js';
 import { createForm, field } from '../ui/forms.js';
 import { button, loading, pageHead } from '../ui/parts.js';
@@ -53,16 +56,45 @@ function passwordField(label, age) {
   return field(label, { name: age, type: 'password', autocomplete: `${age}-password` });
 }
 
-function guestCards() {
+/**
+ * @param {string} token
+ * @param {() => void} onward
+ */
+async function becomeAccount(token, onward) {
+  function proceed() {
+    closeDialog();
+    saveSignIn(token);
+    reconnect();
+    onward();
+  }
+  /** @type {MessageOf<'matches'>} */
+  const { matches } = await request({ type: 'my_matches' });
+  if (matches.length === 0) return proceed();
+  openDialog(t('account.leave_guest.title'), () => [
+    h('p', null, t('account.leave_guest.about')),
+    h(
+      'div.row',
+      null,
+      button(t('account.leave_guest.stay'), closeDialog, { look: 'primary' }),
+      button(t('account.leave_guest.proceed'), proceed),
+    ),
+  ]);
+}
+
+/**
+ * @param {Player} me
+ * @param {() => void} onward Leaves the page.
+ */
+function guestCards(me, onward) {
   const rename = createForm(async (read) => {
     /** @type {MessageOf<'welcome'>} */
     const { player } = await request({ type: 'rename', name: read('name') });
     notify(t('account.renamed', { name: isolated(nameOf(player)) }));
   });
-  const register = createForm(async (read) => {
-    await request({ type: 'register', name: read('name'), password: read('new') });
+  const create = createForm(async (read) => {
+    await register(me, read('name'), read('new'));
     notify(t('account.registered'));
-    navigate('/');
+    onward();
   });
   const signIn = createForm(async (read) => {
     /** @type {MessageOf<'signed_in'>} */
@@ -71,20 +103,18 @@ function guestCards() {
       name: read('name'),
       password: read('current'),
     });
-    saveToken(token);
-    reconnect();
-    navigate('/');
+    await becomeAccount(token, onward);
   });
-  return (/** @type {Player} */ me) => [
+  return () => [
     accountCard(
       t('account.rename.title'),
       t('account.rename.about'),
-      rename(t('account.rename.submit'), nameField('nickname', nameOf(me))),
+      rename(t('account.rename.submit'), nameField('nickname', nameOf(session.me ?? me))),
     ),
     accountCard(
       t('account.register.title'),
       t('account.register.about'),
-      register(t('account.register.submit'), [
+      create(t('account.register.submit'), [
         nameField('username'),
         passwordField(t('account.password'), 'new'),
       ]),
@@ -100,22 +130,19 @@ function guestCards() {
   ];
 }
 
-function accountCards() {
+/** @param {Player} me */
+function accountCards(me) {
   const change = createForm(async (read, form) => {
-    await request({
-      type: 'change_password',
-      password: read('current'),
-      new_password: read('new'),
-    });
+    await changePassword(session.me ?? me, read('current'), read('new'));
     form.reset();
     notify(t('account.password_changed'));
   });
   const remove = createForm(async (read) => {
-    await request({ type: 'delete_account', password: read('current') });
-    notify(t('account.deleted'));
+    await deleteAccount(me, read('current'));
+    setSignedOutBy('deleted');
   });
-  const signOut = oneAtATime((/** @type {boolean} */ everywhere) =>
-    request({ type: 'sign_out', everywhere }).catch(notifyFailure),
+  const leave = oneAtATime((/** @type {boolean} */ everywhere) =>
+    signOut(me, everywhere).then(() => setSignedOutBy(null), notifyFailure),
   );
   return () => [
     accountCard(
@@ -132,8 +159,8 @@ function accountCards() {
       h(
         'div.form',
         null,
-        button(t('account.sign_out.title'), () => signOut(false)),
-        button(t('account.sign_out.everywhere'), () => signOut(true)),
+        button(t('account.sign_out.title'), () => leave(false)),
+        button(t('account.sign_out.everywhere'), () => leave(true)),
       ),
     ),
     accountCard(
@@ -149,14 +176,58 @@ function leaveSecondGuest() {
   reconnect();
 }
 
+/** @param {string} reason */
+function whySignedOut(reason) {
+  switch (reason) {
+    case 'banned':
+      return t('account.signed_out.banned');
+    case 'deleted':
+      return t('account.deleted');
+    case 'token_ended':
+      return t('account.signed_out.token_ended');
+    default:
+      return t('account.signed_out.unknown');
+  }
+}
+
+/** @param {string | null} next The page that the player was taken from. */
+function signedOutNotice(next) {
+  const reason = signedOutBy();
+  function dismiss() {
+    setSignedOutBy(null);
+    if (next) navigate(next, { replace: true });
+  }
+  return (
+    reason &&
+    h(
+      'section.card.signed-out',
+      { 'aria-label': t('account.signed_out.title') },
+      h(
+        'div',
+        { role: 'alert' },
+        h('h2', null, t('account.signed_out.title')),
+        h('p', null, whySignedOut(reason)),
+      ),
+      button(t('account.signed_out.continue'), dismiss),
+    )
+  );
+}
+
 /** @type {View} */
 export default function account(page) {
   page.title = t('account.title');
-  const forGuest = guestCards();
-  const forAccount = accountCards();
-  return () => {
-    const { me } = session;
-    if (!me) return loading();
+  const next = page.query.get('next');
+  page.signal.addEventListener('abort', () => isAtAccount() || setSignedOutBy(null));
+  const onward = () => page.signal.aborted || navigate(next ?? '/', { replace: next !== null });
+  /** Each player has forms of their own. @type {{ key: string, draw: () => Child } | null} */
+  let cards = null;
+
+  /** @param {Player} me */
+  function content(me) {
+    const key = `${me.id} ${Boolean(me.account)}`;
+    if (cards?.key !== key) {
+      cards = { key, draw: me.account ? accountCards(me) : guestCards(me, onward) };
+    }
     const whoIAm = me.account ? t('account.is_signed_in') : t('account.is_guest');
     return [
       pageHead(
@@ -165,7 +236,9 @@ export default function account(page) {
         isSecondGuest() && button(t('account.usual_player'), leaveSecondGuest),
         h('a.button', { href: `#/player/${me.id}` }, t('account.profile')),
       ),
-      h('div.columns.account', { key: me.id }, me.account ? forAccount() : forGuest(me)),
+      h('div.columns.account', { key }, cards.draw()),
     ];
-  };
+  }
+
+  return () => [signedOutNotice(next), session.me ? content(session.me) : loading()];
 }

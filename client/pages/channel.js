@@ -1,5 +1,6 @@
-// Follows the best live match, and moves on when it ends.
+// Follows a match that is being played, and moves on when it ends or stalls.
 
+/** @import { MatchView } from '../protocol.js' */
 /** @import { View } from '../ui/router.js' */
 import { isKnown } from '../games/index.js';
 import { t } from '../locales/catalogue.js';
@@ -9,35 +10,101 @@ import { exhibitionButton } from '../panels/exhibition.js';
 import { createTable } from '../panels/table/index.js';
 import { followLobby, lobby } from '../state/lobby.js';
 import { h, redraw } from '../ui/dom.js';
-import { loading } from '../ui/parts.js';
+import { button, loading } from '../ui/parts.js';
 
 /** How long a match stays on once it has ended or been deserted. */
 const LINGER_MS = 5000;
+/** How long one stays on without a move, while a better one has them. */
+const QUIET_MS = 10_000;
+/** How long a match counts as being played after a move, and stays on once it is asked for. */
+const RECENT_MS = 60_000;
+
+/** @param {MatchView} match */
+const hasMoves = ({ ply, opening }) => ply > opening;
+
+const liveMatches = () => lobby.latest?.live.filter(isKnown) ?? [];
 
 /** @type {View} */
 export default function channel(page) {
   /** @type {(ReturnType<typeof createTable> & { off: AbortController }) | null} */
   let showing = null;
-  let liveAt = 0;
+  /** When the match last moved, ended or was in use, and until when it may be quiet. */
+  let activeAt = 0;
+  let heldUntil = 0;
+  /** When each live match was last seen to move. @type {Map<string, { ply: number, at: number }>} */
+  let moved = new Map();
 
-  /** @param {string} id */
-  function tuneTo(id) {
+  /**
+   * @param {string} id
+   * @param {number} [holdMs]
+   */
+  function tuneTo(id, holdMs = 0) {
     showing?.off.abort();
     const off = new AbortController();
     showing = { ...createTable(id, page, off.signal), off };
-    liveAt = performance.now();
+    showing.followed.observers.add(({ ply, status }, before) => {
+      if (ply !== before?.ply || status !== before.status) activeAt = performance.now();
+    });
+    activeAt = performance.now();
+    heldUntil = activeAt + holdMs;
     redraw();
   }
 
+  function noteMoves() {
+    moved = new Map(
+      liveMatches().map(({ match, ply }) => {
+        const seen = moved.get(match) ?? { ply, at: -Infinity };
+        return [match, seen.ply === ply ? seen : { ply, at: performance.now() }];
+      }),
+    );
+  }
+
+  /**
+   * Only play is a reason to leave a match that is still on, so stalled ones never take turns.
+   * @param {MatchView} match
+   */
+  function livelierThan(match) {
+    const live = liveMatches();
+    const place = live.findIndex(({ match: id }) => id === match.match);
+    const since = Math.max(activeAt, performance.now() - RECENT_MS);
+    const isPlayed = (/** @type {MatchView} */ other) =>
+      (moved.get(other.match)?.at ?? -Infinity) > since;
+    if (!hasMoves(match)) return live.find(isPlayed) ?? live.find(hasMoves);
+    return (place < 0 ? live : live.slice(0, place)).find(isPlayed);
+  }
+
+  /** The id of the match to change to, if it is time. */
+  function successor() {
+    const live = liveMatches();
+    if (!showing) return live[0]?.match;
+    const { id, match, problem } = showing.followed;
+    if (match?.rematch.next) return match.rematch.next;
+    const now = performance.now();
+    const others = live.filter((other) => other.match !== id);
+    const isDeserted = others.length === live.length && !match?.presence.seats.every(Boolean);
+    if (problem || match?.result || isDeserted) {
+      return now - activeAt > LINGER_MS ? others[0]?.match : undefined;
+    }
+    const mayLeave = match && match.you === null && now > Math.max(heldUntil, activeAt + QUIET_MS);
+    return mayLeave ? livelierThan(match)?.match : undefined;
+  }
+
   function choose() {
-    const live = lobby.latest?.live.filter(isKnown) ?? [];
-    const match = showing?.followed.match;
-    if (match?.rematch.next) return tuneTo(match.rematch.next);
-    if (match?.status === 'playing' && match.presence.seats.every(Boolean))
-      liveAt = performance.now();
-    if (showing && performance.now() - liveAt < LINGER_MS) return;
-    const best = live.find(({ match: id }) => id !== showing?.followed.id);
-    if (best) tuneTo(best.match);
+    noteMoves();
+    if (showing?.isInUse() || document.querySelector('dialog[open]')) {
+      activeAt = performance.now();
+      return;
+    }
+    const id = successor();
+    if (id) tuneTo(id);
+  }
+
+  /** The live match after this one, going round. */
+  function nextInTurn() {
+    const ids = liveMatches().map(({ match }) => match);
+    const id = showing?.followed.id ?? '';
+    const next = ids[(ids.indexOf(id) + 1) % ids.length];
+    return next === id ? undefined : next;
   }
 
   const timer = setInterval(choose, 500);
@@ -56,14 +123,18 @@ export default function channel(page) {
         ? deadEnd(t('channel.quiet'), explanation, exhibitionButton())
         : loading();
     }
-    const isOver = showing.followed.match?.result;
+    const next = nextInTurn();
     return [
       h(
-        'p.on-air',
+        'div.on-air',
         null,
         h('strong.eyebrow', null, t('channel.title')),
-        isOver ? t('channel.next') : t('channel.best'),
         h('a', { href: `#/match/${showing.followed.id}` }, t('channel.stay')),
+        button(t('channel.next'), () => next && tuneTo(next, RECENT_MS), {
+          look: 'quiet',
+          icon: 'last',
+          'aria-disabled': !next,
+        }),
       ),
       showing.draw(),
     ];

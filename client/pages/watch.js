@@ -10,12 +10,50 @@ import { h } from '../ui/dom.js';
 import { icon } from '../ui/icons.js';
 import { empty, loading, pageHead, section } from '../ui/parts.js';
 
+const REFRESH_MS = 3000;
+
+/**
+ * The latest results. They keep up with the lobby until the reader turns to older ones.
+ * @param {AbortSignal} signal
+ */
+function createResults(signal) {
+  const pages = publicPages({ limit: '10' });
+  let isReadingOn = false;
+  let isLoading = false;
+  /** The lobby's `last_finished` that the list is known to cover. @type {string | undefined} */
+  let covered;
+
+  /** @param {string | null} cursor */
+  async function load(cursor) {
+    isReadingOn ||= cursor !== null;
+    isLoading = true;
+    const page = await persist(() => pages(cursor), signal).finally(() => {
+      isLoading = false;
+    });
+    covered ??= page.matches[0]?.match;
+    return page;
+  }
+  let list = createHistory(load);
+
+  async function refresh() {
+    const latest = lobby.latest?.last_finished;
+    if (!latest || latest === covered || isLoading || isReadingOn) return;
+    const first = await load(null).catch(() => null);
+    if (!first || isReadingOn) return;
+    covered = latest;
+    list = createHistory(async (cursor) => (cursor ? load(cursor) : first));
+  }
+
+  const timer = setInterval(refresh, REFRESH_MS);
+  signal.addEventListener('abort', () => clearInterval(timer));
+  return () => list();
+}
+
 /** @type {View} */
 export default function watch(page) {
   page.title = t('watch.title');
   followLobby(page.signal);
-  const pages = publicPages({ limit: '10' });
-  const finished = createHistory((cursor) => persist(() => pages(cursor), page.signal));
+  const finished = createResults(page.signal);
   return () => {
     const live = lobby.latest?.live.filter(isKnown);
     return [

@@ -54,13 +54,15 @@ export function controls(layout, choosing) {
 
 /**
  * @param {Layout} layout
- * @param {{ label: string, most: boolean }} field
+ * @param {NonNullable<Layout['field']>} field
  * @param {Choosing} choosing
  */
 function numberField(layout, field, { enabled, choice, typed, select, type, confirm }) {
+  const isInvalid = Boolean(typed) && choice === null;
   return h(
     'div.control-row',
     null,
+    isInvalid && h('p.field-problem', { role: 'alert' }, field.problem),
     h(
       'label.number-field',
       null,
@@ -70,7 +72,7 @@ function numberField(layout, field, { enabled, choice, typed, select, type, conf
         autocomplete: 'off',
         readonly: !enabled,
         value: typed ?? String(choice ?? ''),
-        'aria-invalid': Boolean(typed) && choice === null,
+        'aria-invalid': isInvalid,
         /** @param {{ target: HTMLInputElement }} event */
         oninput({ target }) {
           const next = parseWhole(target.value);

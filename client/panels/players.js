@@ -52,6 +52,14 @@ export function playerName(player, { linked = false, marked = true } = {}) {
 }
 
 /**
+ * A player's name, for use in a sentence.
+ * @param {Seated} player
+ */
+export function nameInText(player) {
+  return isolated(nameOf(player));
+}
+
+/**
  * A seat's player, for use in a sentence.
  * @param {MatchView} match
  * @param {number} seat
@@ -71,8 +79,9 @@ export function shownRating({ value, provisional }) {
   );
 }
 
-/** @param {number} change */
+/** @param {number} change The server also gives 0 for one that was erased with its player. */
 export function ratingChange(change) {
+  if (change === 0) return null;
   const text = `${change < 0 ? '−' : '+'}${Math.abs(change)}`;
   return h('span.change', { class: change < 0 ? 'down' : 'up' }, text);
 }

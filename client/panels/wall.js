@@ -8,7 +8,7 @@ import { isMyTurn } from '../state/matches.js';
 import { h } from '../ui/dom.js';
 import { crown, token, watchers } from '../ui/icons.js';
 import { picture } from './board.js';
-import { playerName, shownRating, terms } from './players.js';
+import { nameInText, playerName, shownRating, terms } from './players.js';
 
 /** @param {MatchView[]} matches */
 export function wall(matches) {
@@ -20,6 +20,13 @@ export function wall(matches) {
       matches.map((match) => h('li', { key: match.match }, miniBoard(match))),
     )
   );
+}
+
+/** @param {MatchView} match */
+function freeSeat({ challenged }) {
+  return challenged
+    ? t('invitation.waiting_for', { name: nameInText(challenged) })
+    : t('seat.free');
 }
 
 /** @param {MatchView} match */
@@ -40,7 +47,7 @@ function miniBoard(match) {
         'div.mini-seat',
         { class: { 'on-turn': turn === seat } },
         token(seat),
-        player ? playerName(player) : t('seat.free'),
+        player ? playerName(player) : freeSeat(match),
         player?.rating && shownRating(player.rating),
         match.result?.winner === seat && crown(),
       ),

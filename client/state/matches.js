@@ -5,7 +5,7 @@
 /** @import { Pending } from './unsent.js' */
 import { isRefusal } from '../net/refusal.js';
 import { session } from '../net/session.js';
-import { keepFresh, listen, request, tell } from '../net/socket.js';
+import { keepFresh, listen, onLinkLost, request, tell } from '../net/socket.js';
 import { messageOf, notifyFailure } from '../ui/announce.js';
 import { redraw } from '../ui/dom.js';
 import { forgetUnsent, keepUnsent, unsentMoves } from './unsent.js';
@@ -23,6 +23,7 @@ const KEPT_CHAT_LINES = 200;
  * @property {Pending | null} pending A move sent and not yet confirmed.
  * @property {number} clockAt When the clocks were read, by `performance.now()`.
  * @property {number} countdownAt Likewise for the countdown.
+ * @property {number | null} lostAt When the link was lost, until the match has been read again.
  * @property {ChatLine[]} chat
  * @property {{ state: MessageOf<'state'>, at: number } | null} held A bot's move, not yet shown.
  * @property {Set<Observer>} observers
@@ -52,6 +53,7 @@ export function follow(id, signal) {
     pending: unsentMoves().get(id) ?? null,
     clockAt: 0,
     countdownAt: 0,
+    lostAt: null,
     chat: [],
     held: null,
     observers: new Set(),
@@ -66,8 +68,26 @@ export function follow(id, signal) {
   return followed;
 }
 
+/**
+ * A phone freezes a hidden page and leaves its socket open. Whoever waits there for an opponent
+ * must not seem present, or the match would start without waiting for them.
+ * @param {Followed} followed
+ */
+function shouldSeemAway({ match }) {
+  if (!document.hidden || !matchMedia('(pointer: coarse)').matches) return false;
+  if (!match) return true;
+  const { you, status, rematch } = match;
+  return you !== null && (status === 'waiting' || (rematch.offered_by === you && !rematch.next));
+}
+
+/** @param {Followed} followed */
+function stepAwayIfHidden(followed) {
+  if (shouldSeemAway(followed)) tell({ type: 'unwatch', match: followed.id });
+}
+
 /** @param {Followed} followed */
 async function refresh(followed) {
+  if (shouldSeemAway(followed)) return;
   try {
     await request({ type: 'watch', match: followed.id });
     followed.problem = null;
@@ -84,8 +104,32 @@ async function refresh(followed) {
 }
 
 /** @param {Followed} followed */
-function loadChat({ id }) {
-  if (session.chatIsAllowed) tell({ type: 'chat_history', match: id });
+async function loadChat(followed) {
+  if (!session.chatIsAllowed) return;
+  // The history replaces these. Spectators' lines stay, since a restarted server has forgotten them.
+  const replaced = new Set(followed.chat.filter(({ room }) => room === 'players'));
+  /** @type {Promise<MessageOf<'chat_history'>>} */
+  const asked = request({ type: 'chat_history', match: followed.id });
+  const history = await asked.catch(() => null);
+  if (!history) return;
+  setChat(followed, [...history.lines, ...followed.chat.filter((line) => !replaced.has(line))]);
+  redraw();
+}
+
+/**
+ * Sends a line of chat. However often it is sent, its key makes it one line.
+ * @param {Followed} followed
+ * @param {{ text: string, key: string }} line
+ */
+export async function say(followed, line) {
+  const send = () => request({ type: 'chat', match: followed.id, ...line });
+  try {
+    await send();
+  } catch (error) {
+    // A new socket repeats what was unanswered before it follows the match again.
+    if (!isRefusal(error, 'not_following')) throw error;
+    await send();
+  }
 }
 
 /**
@@ -131,6 +175,7 @@ function show(followed, match) {
   if (followed.pending?.ply !== match.ply || match.result) followed.pending = null;
   // The end opens the spectators' room to the players.
   if (match.result && before && !before.result) loadChat(followed);
+  stepAwayIfHidden(followed);
   for (const observer of followed.observers) observer(match, before);
 }
 
@@ -181,7 +226,7 @@ function receiveState(followed, state) {
  */
 function receiveMatch(followed, match) {
   if (followed.match && match.seq < followed.match.seq) return;
-  followed.held = null;
+  followed.held = followed.lostAt = null;
   followed.clockAt = followed.countdownAt = performance.now();
   show(followed, match);
 }
@@ -206,21 +251,22 @@ function receive(message) {
       return show(followed, { ...match, rematch: { offered_by, next } });
     }
     case 'chat':
-      return addChat(followed, [...followed.chat, message]);
-    case 'chat_history':
-      return addChat(followed, [...message.lines, ...followed.chat]);
+      return setChat(followed, [...followed.chat, message]);
   }
 }
 
 /**
- * Lines already seen are kept, since a restarted server has forgotten them.
  * @param {Followed} followed
  * @param {ChatLine[]} lines
  */
-function addChat(followed, lines) {
+function setChat(followed, lines) {
   const distinct = new Map(lines.map((line) => [line.line, line]));
   followed.chat = [...distinct.values()].slice(-KEPT_CHAT_LINES);
 }
 
 listen(receive);
+onLinkLost((since) => {
+  for (const followed of following.values()) followed.lostAt ??= since;
+});
+document.addEventListener('visibilitychange', () => following.forEach(stepAwayIfHidden));
 for (const [id, pending] of unsentMoves()) deliver(id, pending);

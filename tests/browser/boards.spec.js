@@ -166,3 +166,14 @@ test('a ring survives a window squeezed to nothing', async ({ visit }) => {
   });
   expect(Number(await page.locator('.groove').getAttribute('r'))).toBeGreaterThan(0);
 });
+
+test('a typed number that is no move says why', async ({ visit }) => {
+  const page = await visit();
+  await create(page, { game: 'Euclid', sizes: [1000, 7], opponent: 'The bot' });
+  const times = page.getByRole('textbox', { name: 'Times' });
+  const problem = page.locator('.controls').getByRole('alert');
+  await times.fill('143');
+  await expect(problem).toHaveText('Type a whole number from 1 to 142.');
+  await times.fill('142');
+  await expect(problem).toHaveCount(0);
+});

@@ -1,5 +1,16 @@
-import { expect, expectAccessible, SCREENS, SMALL_PHONE, test } from './support/fixtures.js';
-import { board, button, move, moves, region, resign, say, sitDown } from './support/play.js';
+import { expect, expectAccessible, SCREENS, SMALL_PHONE } from './support/fixtures.js';
+import { test } from './support/network.js';
+import {
+  board,
+  button,
+  create,
+  move,
+  moves,
+  region,
+  resign,
+  say,
+  sitDown,
+} from './support/play.js';
 
 const said = (page) => page.getByRole('log', { name: 'Messages' }).locator('.said');
 
@@ -78,6 +89,50 @@ test('chat that is out of view gives a sign, which leads to it', async ({ visit 
   await expect(moves(phone)).toHaveCount(1);
   await expect(sign(phone)).toHaveCount(0);
 });
+
+test('the players’ room outlasts a restart, and comes along to a rematch', async ({
+  server,
+  visit,
+}) => {
+  const [first, second] = await sitDown(visit, { game: 'Euclid' });
+  const address = second.url();
+  await second.goto('about:blank');
+  await say(first, 'Are you there?');
+  await expect(said(first)).toHaveCount(1);
+  await server.stop('SIGKILL');
+  await server.restart();
+  await second.goto(address);
+  await expect(said(second)).toHaveText(['Are you there?']);
+  await resign(first);
+  await button(first, 'Rematch').click();
+  await button(second, 'Accept rematch').click();
+  await expect(button(second, 'Resign')).toBeVisible();
+  await expect(said(second)).toHaveText(['Are you there?']);
+});
+
+for (const [lost, direction] of [
+  ['line', 'up'],
+  ['reply', 'down'],
+]) {
+  test(`chat is marked unsent, and then lands once, when the ${lost} is lost`, async ({
+    visit,
+    network,
+  }) => {
+    const far = await visit();
+    const near = await visit(network.to(await create(far, { game: 'Euclid' })));
+    await button(near, 'Take the seat').click();
+    await expect(region(near, 'Chat')).toBeVisible();
+    network.blackHole(direction);
+    await say(near, 'Hello');
+    await expect(near.getByText('Reconnecting…')).toBeVisible();
+    await expect(near.locator('.unsent')).toHaveText('sending… Hello');
+    await expect(said(near)).toHaveCount(0);
+    network.restore();
+    await expect(near.locator('.unsent')).toHaveCount(0);
+    await say(near, 'Again');
+    for (const page of [near, far]) await expect(said(page)).toHaveText(['Hello', 'Again']);
+  });
+}
 
 test.describe('with chat turned off', () => {
   test.use({ serverFlags: ['--no-chat'] });

@@ -1,5 +1,16 @@
-import { expect, expectAccessible, test } from './support/fixtures.js';
-import { move, moves, result, seat, sitDown, spoken, status } from './support/play.js';
+import { expect, expectAccessible } from './support/fixtures.js';
+import { test } from './support/network.js';
+import {
+  button,
+  create,
+  move,
+  moves,
+  result,
+  seat,
+  sitDown,
+  spoken,
+  status,
+} from './support/play.js';
 
 const clock = (page, index) => seat(page, index).getByRole('timer');
 
@@ -58,4 +69,67 @@ test('an absent player is counted down, and a lobby tab does not count', async (
 
   await first.close();
   await expect(result(second)).toContainText('left the match.', { timeout: 90_000 });
+});
+
+const untilSeconds = (page, left) =>
+  expect.poll(() => seconds(page, 0), { intervals: [50] }).toBeLessThanOrEqual(left);
+
+/** Waits out about `count` seconds of an outage, by the page's tries to end it. */
+async function knocks(page, count) {
+  for (let heard = 0; heard < count; heard++) {
+    await page.waitForRequest((request) => request.method() === 'HEAD');
+  }
+}
+
+test('a move made with 4.3 s left counts after a 15 s outage', async ({ server, visit }) => {
+  const [first, second] = await startClocks(visit, 7);
+  await untilSeconds(first, 4.3);
+  await server.stop('SIGKILL');
+  await expect(status(first)).toContainText('No connection. The clock may still be running.');
+  const stopped = await seconds(first, 0);
+  expect(stopped).toBeGreaterThan(2);
+  await move(first);
+  await knocks(first, 14);
+  expect(await seconds(first, 0)).toBe(stopped);
+  await server.restart();
+  for (const page of [first, second]) await expect(moves(page)).toHaveCount(3);
+  expect(await seconds(second, 0)).toBeGreaterThan(2);
+});
+
+/** Like `startClocks`, with the first player behind the network. */
+async function startClocksApart(visit, network, clock) {
+  const far = await visit();
+  const setup = { game: 'Paint Chain', sizes: [30, 2], order: 'Second', clock };
+  const near = await visit(network.to(await create(far, setup)));
+  await button(near, 'Take the seat').click();
+  for (const page of [near, far]) await move(page);
+  await expect(moves(near)).toHaveCount(2);
+  return [near, far];
+}
+
+test('after an outage a clock says that it waits for its player', async ({
+  server,
+  visit,
+  network,
+}) => {
+  const [near, far] = await startClocksApart(visit, network, 60);
+  await server.stop('SIGKILL');
+  network.refuse();
+  await server.restart();
+  await expect(status(far)).toContainText(/The clock waits up to \d+ s for them to return/);
+  await expect(clock(far, 0)).not.toHaveClass(/running/);
+  network.restore();
+  for (const page of [near, far]) await expect(clock(page, 0)).toHaveClass(/running/);
+  await expect(status(far)).not.toContainText('waits');
+});
+
+test('a silent link stops the clock on the page, but is charged', async ({ visit, network }) => {
+  const [near, far] = await startClocksApart(visit, network, 8);
+  network.blackHole();
+  await expect(result(far)).toContainText('ran out of time.');
+  await expect(status(near)).toContainText('The clock may still be running.');
+  expect(await seconds(near, 0)).toBeGreaterThan(3);
+  network.restore();
+  await expect(result(near)).toContainText('You ran out of time.');
+  await expect(clock(near, 0)).toHaveText('0:00.0');
 });

@@ -86,6 +86,24 @@ test('a move answered with "unavailable" is sent again', async ({ visit }) => {
   await expect(first.getByText('Trying again…')).toHaveCount(0);
 });
 
+test('a move answered with "unavailable" goes again as soon as the outage ends', async ({
+  visit,
+}) => {
+  const link = faultyLink();
+  const prepare = (page) => page.clock.install().then(() => link.prepare(page));
+  const [first, second] = await sitDown(visit, RING, { prepare });
+  await first.clock.pauseAt((await first.evaluate(() => Date.now())) + 1000);
+  link.up = false;
+  await move(first);
+  const sent = () => link.sent.find(({ type }) => type === 'move');
+  await expect.poll(sent).toBeDefined();
+  link.push({ type: 'error', code: 'unavailable', message: 'Try again.', ref: sent().ref });
+  await expect(first.getByText('Trying again…')).toBeVisible();
+  link.up = true;
+  link.push({ ...(await stored(second)), you: 0 });
+  await expect(moves(second)).toHaveText(['0–1']);
+});
+
 test('repeated clicks on a slow link start one match', async ({ server, visit }) => {
   const link = faultyLink();
   const page = await visit('', { prepare: link.prepare });
@@ -116,5 +134,6 @@ test('a token that the server does not know gives way to a new guest', async ({ 
   await expect(page.getByText('You are playing as a guest.')).toBeVisible();
   await page.evaluate(() => localStorage.setItem('lastmove:/:token', 'from another database'));
   await page.reload();
+  await expect(region(page, 'You are signed out')).toContainText('no longer knows');
   await expect(page.getByText('You are playing as a guest.')).toBeVisible();
 });

@@ -175,7 +175,8 @@ test('a waiting match can be cancelled', async ({ visit }) => {
   const guest = await visit(await create(host, { game: 'Euclid' }));
   await expect(button(guest, 'Take the seat')).toBeVisible();
   await button(host, 'Cancel match').click();
-  await expect(result(guest)).toContainText('Match aborted');
+  await expect(result(guest)).toContainText('Match cancelled');
+  await expect(result(guest)).toContainText(/Guest \d+. cancelled the invitation/);
   await expect(button(guest, 'Take the seat')).toHaveCount(0);
 });
 

@@ -174,7 +174,11 @@ export function pilesLayout(scene, frame) {
     last: most > 0 ? most : null,
     stepLabels: [t('euclid.board.fewer'), t('euclid.board.take_more')],
     field: hasLongBar(start.larger, start.smaller)
-      ? { label: t('euclid.board.times'), most: true }
+      ? {
+          label: t('euclid.board.times'),
+          most: true,
+          problem: t('euclid.board.bad_times', { count: most }),
+        }
       : null,
     isLegal: (multiple) => multiple === clamp(multiple),
     step: (multiple, direction) => clamp(multiple + direction),

@@ -41,7 +41,11 @@ export function ringLayout(scene, { width, height }) {
     field:
       beads <= MOST_WITHOUT_FIELD
         ? null
-        : { label: t('paint_chain.board.first_bead'), most: false },
+        : {
+            label: t('paint_chain.board.first_bead'),
+            most: false,
+            problem: t('paint_chain.board.bad_bead'),
+          },
     isLegal: (start) => starts.includes(start),
     step,
     leap(start, direction) {

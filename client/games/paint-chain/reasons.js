@@ -6,8 +6,8 @@
 /** @import { Ring, RingGame } from './rules.js' */
 import { t } from '../../locales/catalogue.js';
 import { h } from '../../ui/dom.js';
-import { awaitedView } from '../../ui/parts.js';
 import { legalStarts } from './rules.js';
+import { createValueTable } from './values.js';
 
 const MOST_ROWS = 12;
 /** On a finer ring, crosses would run together and hide the ticks. */
@@ -101,9 +101,8 @@ function createReference({ beads, paint }, signal) {
   if (longest < 2 * paint) return null;
   /** @type {(() => Child) | undefined} */
   let table;
-  const load = async () => (await import('./values.js')).createValueTable(paint, longest, signal);
   const ontoggle = () => {
-    table ??= awaitedView(load());
+    table ??= createValueTable(paint, longest, signal);
   };
   return () =>
     h('details', { ontoggle }, h('summary', null, t('paint_chain.values.title')), table?.());

@@ -1,4 +1,4 @@
-// Resigning, the rules, and taking a match away with you.
+// Ways out of a match, challenges, the rules, and taking a match away with you.
 
 /** @import { MatchView } from '../../protocol.js' */
 /** @import { IconName } from '../../ui/icons.js' */
@@ -6,6 +6,7 @@
 import { GAMES } from '../../games/index.js';
 import { t } from '../../locales/catalogue.js';
 import { isRefusal } from '../../net/refusal.js';
+import { session } from '../../net/session.js';
 import { request } from '../../net/socket.js';
 import { notifyFailure } from '../../ui/announce.js';
 import { closeDialog, openDialog } from '../../ui/dialog.js';
@@ -13,14 +14,20 @@ import { h } from '../../ui/dom.js';
 import { icon } from '../../ui/icons.js';
 import { button } from '../../ui/parts.js';
 import { navigate } from '../../ui/router.js';
+import { oneAtATime } from '../../ui/taps.js';
 import { rulesPicture } from '../game-box.js';
+import { nameInText } from '../players.js';
 import { shareButton } from '../share.js';
+import { isOpening } from './status.js';
 
-/** @param {string} id */
-async function resign(id) {
+/**
+ * @param {string} id
+ * @param {{ once?: boolean }} [options]
+ */
+async function resign(id, options) {
   closeDialog();
   try {
-    await request({ type: 'resign', match: id });
+    await request({ type: 'resign', match: id }, options);
   } catch (error) {
     if (!isRefusal(error, 'match_over')) notifyFailure(error);
   }
@@ -42,8 +49,35 @@ function confirmResigning({ followed, signal }) {
 
 /** @param {Table} table */
 async function cancel({ followed, signal }) {
-  await resign(followed.id);
+  try {
+    await request({ type: 'cancel', match: followed.id });
+  } catch (error) {
+    if (!isRefusal(error, 'match_over')) return notifyFailure(error);
+  }
   if (!signal.aborted) navigate('/');
+}
+
+/**
+ * While the match waits for an opponent who has yet to come, resigning aborts it at no cost.
+ * @param {MatchView} match
+ */
+function isStoodUp(match) {
+  return match.clock?.waiting_ms !== undefined && match.turn !== match.you && isOpening(match);
+}
+
+/** @param {MatchView} match */
+function challengeLinks({ seats, game, cause, result }) {
+  return seats.map((player, seat) => {
+    if (!player?.id || player.engine || player.id === session.me?.id) return null;
+    const isDeleted = player.stock_name?.key === 'name.deleted';
+    if (isDeleted || (cause === 'player_gone' && result?.winner !== seat)) return null;
+    return h(
+      'a.button.quiet.challenge-link',
+      { href: `#/challenge/${player.id}?game=${game.kind}` },
+      icon('people'),
+      h('span', null, t('actions.challenge', { name: nameInText(player) })),
+    );
+  });
 }
 
 /** @param {MatchView} match */
@@ -66,18 +100,21 @@ function action(label, act, name) {
 /** @type {Panel} */
 export function actionsPanel(table) {
   const { id } = table.followed;
+  const withdraw = oneAtATime(() => cancel(table));
+  // Sent late, it could find the opponent there, and be a resignation.
+  const abort = oneAtATime(() => resign(id, { once: true }));
   return (match) => {
     const { status, you } = match;
 
     return h(
       'div.row.actions',
       null,
-      you !== null &&
-        status === 'waiting' &&
-        action(t('actions.cancel'), () => cancel(table), 'close'),
+      you !== null && status === 'waiting' && action(t('actions.cancel'), withdraw, 'close'),
       you !== null &&
         status === 'playing' &&
-        action(t('actions.resign'), () => confirmResigning(table), 'flag'),
+        (isStoodUp(match)
+          ? action(t('actions.abort'), abort, 'close')
+          : action(t('actions.resign'), () => confirmResigning(table), 'flag')),
       action(t('actions.rules'), () => showRules(match), 'book'),
       status !== 'waiting' &&
         shareButton(
@@ -91,6 +128,7 @@ export function actionsPanel(table) {
           icon('download'),
           t('actions.download'),
         ),
+      status === 'finished' && challengeLinks(match),
     );
   };
 }

@@ -2,8 +2,9 @@
 /** @import { Table } from './index.js' */
 import { t } from '../../locales/catalogue.js';
 import { session } from '../../net/session.js';
-import { request } from '../../net/socket.js';
-import { messageOf } from '../../ui/announce.js';
+import { say } from '../../state/matches.js';
+import { randomKey } from '../../state/starting.js';
+import { messageOf, notify } from '../../ui/announce.js';
 import { h, redraw } from '../../ui/dom.js';
 import { icon } from '../../ui/icons.js';
 import { button } from '../../ui/parts.js';
@@ -11,6 +12,9 @@ import { perTab, remembered } from '../../ui/storage.js';
 import { playerName } from '../players.js';
 
 const LONGEST_LINE = 200;
+const MOST_UNSENT = 5;
+
+/** @typedef {{ text: string, key: string }} Unsent */
 
 /**
  * @param {ChatLine} line
@@ -25,6 +29,11 @@ function chatLine({ line, from, room, text }, isPlayer) {
     ' ',
     h('bdi.said', null, text),
   );
+}
+
+/** @param {Unsent} line */
+function unsentLine({ key, text }) {
+  return h('p.unsent', { key }, h('span.tag', null, t('chat.sending')), ' ', h('bdi', null, text));
 }
 
 const isMuted = () => remembered.get('chat') === 'muted';
@@ -42,6 +51,8 @@ export function createChat({ followed, signal }) {
   /** @type {HTMLElement | null} */
   let form = null;
   let isInView = false;
+  /** @type {Set<Unsent>} */
+  const unsent = new Set();
 
   const watcher = new IntersectionObserver((entries) => {
     isInView = Boolean(entries.at(-1)?.isIntersecting);
@@ -80,15 +91,19 @@ export function createChat({ followed, signal }) {
     event.preventDefault();
     const input = /** @type {HTMLFormElement} */ (event.currentTarget).querySelector('input');
     const text = input?.value.trim();
-    if (!input || !text) return;
+    if (!input || !text || unsent.size >= MOST_UNSENT) return;
+    const line = { text, key: randomKey() };
+    unsent.add(line);
     input.value = '';
     problem = null;
     try {
-      await request({ type: 'chat', match: followed.id, text });
+      await say(followed, line);
     } catch (error) {
       problem = messageOf(error);
       input.value ||= text;
+      if (signal.aborted) notify(t('chat.not_sent'));
     }
+    unsent.delete(line);
   }
 
   /**
@@ -96,7 +111,7 @@ export function createChat({ followed, signal }) {
    * @param {boolean} isNew
    */
   function showNewest(log, isNew) {
-    const newest = followed.chat.at(-1)?.line;
+    const newest = [...unsent].at(-1)?.key ?? followed.chat.at(-1)?.line;
     if (isNew || newest !== scrolledTo) log.scrollTop = log.scrollHeight;
     scrolledTo = newest;
   }
@@ -143,6 +158,7 @@ export function createChat({ followed, signal }) {
               'div.lines',
               { role: 'log', 'aria-label': t('chat.messages'), tabindex: 0, drawn: showNewest },
               followed.chat.map((line) => chatLine(line, isPlayer)),
+              [...unsent].map(unsentLine),
             ),
             problem && h('p.problem', { role: 'alert' }, problem),
             h(
@@ -165,5 +181,9 @@ export function createChat({ followed, signal }) {
     );
   }
 
-  return { sign, panel };
+  function isWriting() {
+    return unsent.size > 0 || Boolean(form?.isConnected && form.querySelector('input')?.value);
+  }
+
+  return { sign, panel, isWriting };
 }

@@ -5,18 +5,23 @@
 /** @import { Followed } from '../../state/matches.js' */
 /** @import { Table } from './index.js' */
 import { t } from '../../locales/catalogue.js';
+import { checkLink } from '../../net/socket.js';
 import { announce } from '../../ui/announce.js';
 import { h } from '../../ui/dom.js';
 import { playSound } from '../../ui/sound.js';
 
 const TENTHS_BELOW_MS = 60_000;
+/** With less than this, a clock could run out before an idle link was found to be dead. */
+const CHECK_LINK_BELOW_MS = 15_000;
 
 /**
+ * A clock stops with the link, since only the server knows whether that time is charged.
  * @param {Followed} followed
  * @param {number} seat
  */
-function remaining({ match, clockAt }, seat) {
-  const elapsed = match?.clock?.running === seat ? performance.now() - clockAt : 0;
+function remaining({ match, clockAt, lostAt }, seat) {
+  const until = Math.max(clockAt, lostAt ?? performance.now());
+  const elapsed = match?.clock?.running === seat ? until - clockAt : 0;
   return Math.max(0, (match?.clock?.remaining_ms[seat] ?? 0) - elapsed);
 }
 
@@ -31,6 +36,42 @@ function lowTime({ initial_ms }) {
 /** @param {Followed} followed */
 export function countdownMs({ match, countdownAt }) {
   return Math.max(0, (match?.countdown?.in_ms ?? 0) - (performance.now() - countdownAt));
+}
+
+/**
+ * How much longer the match waits for the seat on turn to come.
+ * @param {Followed} followed
+ */
+export function waitingMs({ match, clockAt }) {
+  return Math.max(0, (match?.clock?.waiting_ms ?? 0) - (performance.now() - clockAt));
+}
+
+/**
+ * A time that is running down, in units that suit it.
+ * @param {number} ms
+ */
+export function timeLeft(ms) {
+  const seconds = Math.ceil(ms / 1000);
+  if (seconds <= 90) return t('time.seconds', { count: seconds });
+  const minutes = Math.ceil(seconds / 60);
+  if (minutes < 120) return t('time.minutes', { count: minutes });
+  const allHours = Math.round(minutes / 60);
+  if (allHours < 48) return t('time.hours', { count: allHours });
+  const [count, hours] = [Math.floor(allHours / 24), allHours % 24];
+  return hours === 0 ? t('time.days', { count }) : t('time.days_and_hours', { count, hours });
+}
+
+/**
+ * Keeps checking the link while a player's clock is nearly out.
+ * @param {Table} table
+ */
+export function checkLinkWhenLow({ followed, signal }) {
+  const timer = setInterval(() => {
+    const running = followed.match?.clock?.running ?? null;
+    if (running === null || followed.match?.you === null) return;
+    if (remaining(followed, running) < CHECK_LINK_BELOW_MS) checkLink();
+  }, 1000);
+  signal.addEventListener('abort', () => clearInterval(timer));
 }
 
 /**
@@ -52,6 +93,7 @@ export function warnOfLowTime({ followed, observers, signal }) {
 
   /** @param {number} leftMs */
   function warn(leftMs) {
+    if (followed.lostAt !== null) return;
     hasWarned = true;
     playSound('low');
     announce(t('spoken.low_time', { count: Math.ceil(leftMs / 1000) }));
@@ -74,7 +116,7 @@ export function warnOfLowTime({ followed, observers, signal }) {
  */
 export function clockFace(followed, control, seat) {
   const clock = followed.match?.clock;
-  const isRunning = clock?.running === seat;
+  const isRunning = clock?.running === seat && followed.lostAt === null;
   const left = clock ? remaining(followed, seat) : control.initial_ms;
   const hasTenths = left < TENTHS_BELOW_MS;
   const seconds = Math.floor(left / 1000);

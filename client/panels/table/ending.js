@@ -44,9 +44,9 @@ export function endingPanel({ followed, observers }) {
   }
 
   /** @param {MatchView} match */
-  function rematchControls({ you, seats, rematch }) {
+  function rematchControls({ you, seats, rematch, cause }) {
     if (rematch.next) return h('a.button', { href: `#/match/${rematch.next}` }, t('rematch.see'));
-    if (you === null || seats.includes(null)) return null;
+    if (you === null || seats.includes(null) || cause === 'player_gone') return null;
     if (rematch.offered_by === you) return button(t('rematch.withdraw'), withdraw);
     const isAnswer = rematch.offered_by !== null;
     return [

@@ -19,7 +19,7 @@ import { movesPanel } from '../moves.js';
 import { terms } from '../players.js';
 import { actionsPanel } from './actions.js';
 import { createChat } from './chat.js';
-import { warnOfLowTime } from './clocks.js';
+import { checkLinkWhenLow, warnOfLowTime } from './clocks.js';
 import { hintsPanel, verdictPanel } from './coach.js';
 import { commentate } from './commentary.js';
 import { endingPanel } from './ending.js';
@@ -93,6 +93,7 @@ export function createTable(id, page, signal = page.signal) {
   const panels = SIDE_PANELS.map((panel) => panel(table));
   commentate(table);
   warnOfLowTime(table);
+  checkLinkWhenLow(table);
 
   function draw() {
     const { match, problem } = followed;
@@ -130,7 +131,10 @@ export function createTable(id, page, signal = page.signal) {
     );
   }
 
-  return { followed, draw };
+  /** Whether the reader is stepping through the moves, or writing. */
+  const isInUse = () => table.cursor !== null || chat.isWriting();
+
+  return { followed, draw, isInUse };
 }
 
 /** @param {MatchView} match */

@@ -1,16 +1,20 @@
 // A waiting match: the link to send, or the seat to take.
 
 /** @import { MatchView } from '../../protocol.js' */
+/** @import { Child } from '../../ui/dom.js' */
 /** @import { Panel } from './index.js' */
 import { GAMES } from '../../games/index.js';
 import { inTurn, t } from '../../locales/catalogue.js';
+import { isRefusal } from '../../net/refusal.js';
 import { isSecondGuest, session, setSecondGuest } from '../../net/session.js';
-import { reconnect } from '../../net/socket.js';
+import { accountPath } from '../../net/signed-out.js';
+import { reconnect, request } from '../../net/socket.js';
 import { takeSeat, wasCreatedInThisTab } from '../../state/starting.js';
+import { notifyFailure } from '../../ui/announce.js';
 import { h } from '../../ui/dom.js';
-import { button } from '../../ui/parts.js';
+import { button, link } from '../../ui/parts.js';
 import { oneAtATime } from '../../ui/taps.js';
-import { nameAt } from '../players.js';
+import { nameAt, nameInText } from '../players.js';
 import { createShare } from '../share.js';
 
 /** @param {string} id */
@@ -21,22 +25,79 @@ function sitAsSecondGuest(id) {
   return takeSeat(id);
 }
 
-/** @param {MatchView} match */
-function offer(match) {
-  const free = match.seats.indexOf(null);
-  const order = match.rated
-    ? t('invitation.seats_drawn')
-    : free
-      ? t('invitation.you_move_second')
-      : t('invitation.you_move_first');
+/** @param {string} id */
+function decline(id) {
+  return request({ type: 'decline', match: id }).catch(
+    (error) => isRefusal(error, 'match_over') || notifyFailure(error),
+  );
+}
+
+/**
+ * @param {string} title
+ * @param {string} explanation
+ * @param {...Child} content
+ */
+function invitationCard(title, explanation, ...content) {
   return h(
     'section.card.invitation',
     { 'aria-label': t('invitation.label') },
-    h('h2', null, t('invitation.wants_to_play', { name: nameAt(match, 1 - free) })),
-    h('p', null, inTurn(GAMES[match.game.kind].explanation(), order)),
-    match.rated && !session.me?.account
-      ? h('a.button.primary', { href: '#/account' }, t('invitation.sign_in'))
-      : button(t('invitation.take_the_seat'), () => takeSeat(match.match), { look: 'primary' }),
+    h('h2', null, title),
+    h('p', null, explanation),
+    content,
+  );
+}
+
+/**
+ * What one should know before sitting down.
+ * @param {MatchView} match
+ */
+function conditions({ game, seats, rated, time_control }) {
+  const order = seats[0] ? t('invitation.you_move_second') : t('invitation.you_move_first');
+  return inTurn(
+    GAMES[game.kind].explanation(),
+    rated ? t('invitation.seats_drawn') : order,
+    rated && !time_control && t('invitation.days_a_move'),
+  );
+}
+
+/**
+ * A waiting match, to anyone but its host.
+ * @param {MatchView} match
+ * @param {() => unknown} turnDown
+ */
+function offer(match, turnDown) {
+  const { challenged } = match;
+  const name = nameAt(match, match.seats[0] ? 0 : 1);
+  const sit = (/** @type {string} */ label) =>
+    button(label, () => takeSeat(match.match), { look: 'primary' });
+  const here = `/match/${match.match}`;
+  if (!challenged) {
+    return invitationCard(
+      t('invitation.wants_to_play', { name }),
+      conditions(match),
+      match.rated && !session.me?.account
+        ? link(t('invitation.sign_in'), accountPath(here), { look: 'primary' })
+        : sit(t('invitation.take_the_seat')),
+    );
+  }
+  if (challenged.id === session.me?.id) {
+    return invitationCard(
+      t('invitation.challenges_you', { name }),
+      conditions(match),
+      h(
+        'div.answers',
+        null,
+        sit(t('invitation.accept')),
+        button(t('invitation.decline'), turnDown),
+      ),
+    );
+  }
+  return invitationCard(
+    t('invitation.waiting_for', { name: nameInText(challenged) }),
+    t('invitation.seat_is_kept'),
+    challenged.account &&
+      !session.me?.account &&
+      link(t('account.sign_in.title'), accountPath(here)),
   );
 }
 
@@ -44,18 +105,21 @@ function offer(match) {
 export function invitationPanel({ followed: { id } }) {
   const share = createShare(t('invitation.link'));
   const sitAgain = oneAtATime(() => sitAsSecondGuest(id));
+  const turnDown = oneAtATime(() => decline(id));
   const otherSeat = () =>
     wasCreatedInThisTab(id)
       ? h('a', { href: `#/match/${id}`, target: '_blank' }, t('invitation.new_tab'))
       : [h('p', null, t('invitation.own_about')), button(t('invitation.second_guest'), sitAgain)];
   return (match) => {
     if (match.status !== 'waiting') return null;
-    if (match.you === null) return offer(match);
-    return h(
-      'section.card.invitation',
-      { 'aria-label': t('invitation.label') },
-      h('h2', null, t('invitation.title')),
-      h('p', null, inTurn(t('invitation.about'), !match.private && t('invitation.in_the_lobby'))),
+    if (match.you === null) return offer(match, turnDown);
+    if (match.challenged) {
+      const name = nameInText(match.challenged);
+      return invitationCard(t('invitation.waiting_for', { name }), t('invitation.challenge_sent'));
+    }
+    return invitationCard(
+      t('invitation.title'),
+      inTurn(t('invitation.about'), !match.private && t('invitation.in_the_lobby')),
       share(`/match/${id}`),
       !match.rated && otherSeat(),
     );

@@ -27,6 +27,7 @@ export function seats(followed, match) {
 function seatCard(followed, match, seat) {
   const { time_control } = match;
   const player = match.seats[seat];
+  const named = player ?? match.challenged;
   const hasWon = match.result?.winner === seat;
   const change = match.rating_changes?.[seat];
   const wins = (match.score[seat] ?? 0) + (hasWon ? 1 : 0);
@@ -40,18 +41,18 @@ function seatCard(followed, match, seat) {
     h(
       'div.who',
       null,
-      player ? playerName(player, { linked: true, marked: false }) : t('seat.free'),
+      named ? playerName(named, { linked: true, marked: false }) : t('seat.free'),
       hasWon && crown(),
     ),
     h(
       'div.about',
       null,
-      player && playerMarks(player),
+      named && playerMarks(named),
       isAway && h('span.away', null, t('seat.away')),
       match.you === seat && h('span.you', null, t('seat.you')),
       !player && !match.rated && (seat === 0 ? t('seat.moves_first') : t('seat.moves_second')),
       player?.rating && shownRating(player.rating),
-      change !== undefined && ratingChange(change),
+      player?.rating && change !== undefined && ratingChange(change),
       match.previous && h('span.score', null, t('seat.wins', { count: wins })),
     ),
     time_control && part(() => clockFace(followed, time_control, seat)),

@@ -1,22 +1,28 @@
 // How a match stands, in words.
 
 /** @import { MatchView } from '../../protocol.js' */
+/** @import { Followed } from '../../state/matches.js' */
 /** @import { Table } from './index.js' */
 import { GAMES } from '../../games/index.js';
 import { t } from '../../locales/catalogue.js';
 import { facts } from '../../locales/format.js';
+import { session } from '../../net/session.js';
 import { isMyTurn } from '../../state/matches.js';
 import { h } from '../../ui/dom.js';
-import { nameAt } from '../players.js';
-import { countdownMs, nextTick } from './clocks.js';
+import { nameAt, nameInText } from '../players.js';
+import { countdownMs, nextTick, timeLeft, waitingMs } from './clocks.js';
 
 /** A countdown to an abort starts with every timed match; it is news only near its end. */
-const ABORT_WARNING_SECONDS = 25;
+const ABORT_WARNING_MS = 25_000;
+/** Likewise for the days that an untimed rated match allows for a move. */
+const DAYS_WARNING_MS = 6 * 3_600_000;
 
 /** @param {MatchView} match */
 export function headline(match) {
   const { result, turn, you } = match;
   if (result) {
+    if (match.cause === 'cancelled') return t('status.cancelled');
+    if (match.cause === 'declined') return t('status.declined');
     if (result.winner === null) return t('status.aborted');
     if (you === null) return t('status.won', { name: nameAt(match, result.winner) });
     return result.winner === you ? t('status.you_won') : t('status.you_lost');
@@ -26,11 +32,39 @@ export function headline(match) {
 }
 
 /**
+ * Who brought an ending about, if the server says.
+ * @param {MatchView} match
+ */
+function cause(match) {
+  const { you, seats, challenged } = match;
+  const winner = match.result?.winner ?? null;
+  switch (match.cause) {
+    case 'cancelled':
+      return you === null
+        ? t('result.cancelled', { name: nameAt(match, seats[0] ? 0 : 1) })
+        : t('result.you_cancelled');
+    case 'declined':
+      if (!challenged) return null;
+      return challenged.id === session.me?.id
+        ? t('result.you_declined')
+        : t('result.declined', { name: nameInText(challenged) });
+    case 'player_gone':
+      return you !== null && (winner ?? you) === you
+        ? t('result.opponent_gone')
+        : t('result.player_gone');
+    default:
+      return null;
+  }
+}
+
+/**
  * Why a finished match ended.
  * @param {MatchView} match
  */
 export function reason(match) {
   const { result, you } = match;
+  const explained = cause(match);
+  if (explained) return explained;
   if (!result || result.winner === null) {
     return match.seats.includes(null) ? t('result.never_started') : t('result.not_played_out');
   }
@@ -44,6 +78,7 @@ export function reason(match) {
     case 'timeout':
       return isYou ? t('result.you_timed_out') : t('result.timed_out', { name });
     case 'abandoned':
+      if (!match.clock) return isYou ? t('result.you_stalled') : t('result.stalled', { name });
       return isYou ? t('result.you_left') : t('result.left', { name });
     default:
       return '';
@@ -57,18 +92,45 @@ export function tabTitle(match) {
 }
 
 /**
+ * Whether a seat has yet to make its first move.
+ * @param {MatchView} match
+ */
+export function isOpening({ ply, opening }) {
+  return ply - opening < 2;
+}
+
+/**
+ * What becomes of the match if the seat on turn does nothing.
+ * @param {Followed} followed
+ * @param {MatchView} match
+ */
+function deadline(followed, { countdown, clock, you }) {
+  const time = timeLeft(countdownMs(followed));
+  const isMine = countdown?.seat === you;
+  switch (countdown?.reason) {
+    case 'aborted':
+      return isMine ? t('status.move_soon', { time }) : t('status.aborted_soon', { time });
+    case 'abandoned':
+      if (isMine) return t('status.move_or_lose', { time });
+      return clock ? t('status.away', { time }) : t('status.loses_soon', { time });
+    default:
+      return null;
+  }
+}
+
+/**
  * @param {Table} table
  * @param {MatchView} match
  */
 function warning({ followed }, match) {
-  const { countdown, you } = match;
-  if (!countdown || match.result) return null;
-  const seconds = Math.ceil(countdownMs(followed) / 1000);
-  if (countdown.reason === 'abandoned') return t('status.away', { seconds });
-  if (countdown.reason !== 'aborted' || seconds > ABORT_WARNING_SECONDS) return null;
-  return countdown.seat === you
-    ? t('status.move_soon', { seconds })
-    : t('status.aborted_soon', { seconds });
+  const { countdown, clock, status } = match;
+  if (status !== 'playing') return null;
+  // An outage is not charged, but one's own lost link is, and they look the same from here.
+  if (clock && followed.lostAt !== null) return t('status.no_link');
+  if (!countdown || clock?.waiting_ms !== undefined) return null;
+  const timedFrom = countdown.reason === 'aborted' ? ABORT_WARNING_MS : Infinity;
+  const isNear = countdownMs(followed) <= (clock ? timedFrom : DAYS_WARNING_MS);
+  return isNear ? deadline(followed, match) : null;
 }
 
 /**
@@ -84,10 +146,17 @@ function detail({ followed, cursor }, match) {
   if (followed.pending) return t('status.sending');
   if (match.result) return t('status.after', { count: match.ply });
   if (match.turn === null) return t('status.starts_when_full');
-  if (match.clock?.running === null) {
-    const isOpening = match.ply - match.opening < 2;
-    return isOpening ? t('status.clocks_wait') : t('status.clocks_paused');
+  if (match.clock?.waiting_ms !== undefined) {
+    const time = timeLeft(waitingMs(followed));
+    if (isMyTurn(match)) return t('status.waits_for_you', { time });
+    return isOpening(match)
+      ? t('status.waits_for_arrival', { time })
+      : t('status.waits_for_return', { time });
   }
+  if (match.clock?.running === null) {
+    return isOpening(match) ? t('status.clocks_wait') : t('status.clocks_paused');
+  }
+  if (match.countdown && !match.clock) return deadline(followed, match);
   if (match.you === null) return t('status.watching');
   return t('status.aim');
 }
@@ -99,9 +168,10 @@ function detail({ followed, cursor }, match) {
  */
 export function statusLine(table, match) {
   const urgent = warning(table, match);
+  const leftMs = waitingMs(table.followed) || countdownMs(table.followed);
   return h(
     'div.status',
-    { class: { mine: isMyTurn(match) }, staleIn: nextTick(countdownMs(table.followed), 1000) },
+    { class: { mine: isMyTurn(match) }, staleIn: nextTick(leftMs, 1000) },
     h('p.headline', null, match.result ? t('status.over') : headline(match)),
     h('p.detail', { class: { urgent } }, urgent ?? detail(table, match)),
   );

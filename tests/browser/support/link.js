@@ -25,6 +25,7 @@ export function faultyLink() {
         const server = socket.connectToServer();
         Object.assign(link, { up: true, down: true, sockets: link.sockets + 1 });
         link.cut = (code) => Promise.all([socket.close({ code }), server.close()]);
+        link.push = (message) => socket.send(JSON.stringify(message));
         socket.onMessage((text) => {
           link.sent.push(JSON.parse(text));
           if (link.up) server.send(text);

@@ -123,3 +123,19 @@ export async function beadPoint(page, bead, beads) {
   const [centre, radius] = [width / 2, width * 0.42];
   return [x + centre + radius * Math.sin(angle), y + centre - radius * Math.cos(angle)];
 }
+
+/** Sends a request on the page's own socket, to set a scene. Gives the reply. */
+export function ask(page, body) {
+  return page.evaluate(async (sent) => {
+    const { request } = await import(new URL('net/socket.js', document.scripts[0].src));
+    return request(sent);
+  }, body);
+}
+
+/** Tells the page that its tab has been hidden, or shown again. */
+export function setHidden(page, isHidden) {
+  return page.evaluate((value) => {
+    Object.defineProperty(document, 'hidden', { value, configurable: true });
+    document.dispatchEvent(new Event('visibilitychange'));
+  }, isHidden);
+}

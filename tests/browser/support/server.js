@@ -1,9 +1,10 @@
-import { spawn } from 'node:child_process';
+import { execFile, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { mkdtemp, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { createInterface } from 'node:readline';
+import { promisify } from 'node:util';
 
 const BINARY = process.env.LASTMOVE_BIN ?? 'target/debug/lastmove';
 
@@ -38,6 +39,8 @@ export async function startServer(flags = []) {
     database,
     stop,
     restart: () => start(new URL(url).port),
+    /** Runs one of the operator's commands on this server's database. */
+    command: (...args) => promisify(execFile)(BINARY, [...args, '--database', database]),
     async remove() {
       await stop('SIGKILL');
       await rm(folder, { recursive: true });
