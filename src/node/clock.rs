@@ -1,7 +1,7 @@
 //! This node's estimate of the database's two clocks, between pulses.
 
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, AtomicI64, Ordering::Relaxed};
+use std::sync::atomic::{AtomicI64, Ordering::Relaxed};
 use std::time::Duration;
 
 use parking_lot::Mutex;
@@ -17,15 +17,21 @@ pub struct ServiceClock {
     store: Arc<Store>,
     last: Mutex<(Reading, Instant)>,
     refreshing: tokio::sync::Mutex<()>,
-    outage: AtomicBool,
+    /// What the last call of `note_outage` found: whether there was one, and the last lapse.
+    noted: Mutex<(bool, Millis)>,
     lapsed_at: AtomicI64,
 }
 
 impl ServiceClock {
     pub async fn start(store: Arc<Store>) -> store::Result<Self> {
-        let last = Mutex::new((store.pulse().await?, Instant::now()));
-        let (refreshing, outage, lapsed_at) = Default::default();
-        Ok(Self { store, last, refreshing, outage, lapsed_at })
+        // A database that cannot be written to can still be served, as in any other outage.
+        let reading = match store.pulse().await {
+            Ok(reading) => reading,
+            Err(_) => store.reading().await?,
+        };
+        let last = Mutex::new((reading, Instant::now()));
+        let (refreshing, noted, lapsed_at) = Default::default();
+        Ok(Self { store, last, refreshing, noted, lapsed_at })
     }
 
     pub fn now(&self) -> Now {
@@ -74,9 +80,10 @@ impl ServiceClock {
         Ok(())
     }
 
-    /// True if an outage has just begun or ended.
+    /// True if an outage has just begun or ended, or this node has just woken from a freeze.
     pub fn note_outage(&self, outage: bool) -> bool {
-        self.outage.swap(outage, Relaxed) != outage
+        let found = (outage, self.lapsed_at());
+        std::mem::replace(&mut *self.noted.lock(), found) != found
     }
 
     /// The service time at which this node last stopped being able to take moves, through an

@@ -64,7 +64,7 @@ impl Store {
     /// Reads service time, advancing it if a timed match needs that. This is also the probe that
     /// finds an outage and its end. An idle, healthy server writes once an hour.
     pub async fn pulse(&self) -> Result<Reading> {
-        let mut result = probe(self.reserved.read(read)).await;
+        let mut result = self.reading().await;
         self.health.readable.store(result.is_ok(), Relaxed);
         let in_doubt = self.committer.take_failure() || !self.is_writable();
         let is_due = |now: &Reading| {
@@ -83,6 +83,11 @@ impl Store {
             _ => {}
         }
         result
+    }
+
+    /// Reads service time, and leaves it as it is.
+    pub async fn reading(&self) -> Result<Reading> {
+        probe(self.reserved.read(read)).await
     }
 
     /// Stops advancing service time, for a server that is about to stop.

@@ -56,7 +56,8 @@ impl Scene {
         let mut host = node.guest();
         timed.take_one();
         timed.take_one();
-        let flag_falls = Instant::now() + Duration::from_secs(5);
+        // The clock first waits for its player, whom the fault has cut off.
+        let flag_falls = Instant::now() + Duration::from_secs(5 + 15);
         let exhibit =
             json!({"type": "exhibit", "game": {"kind": "paint_chain"}, "bots": ["easy", "easy"]});
         let bots = host.ok(exhibit)["match"].clone();
@@ -72,7 +73,7 @@ impl Scene {
                 broken.elapsed()
             },
             &|| {
-                until("the flag falls", || sql.seq(&timed.id) > 4);
+                until("the flag falls", || survivor.find(&timed.id)["status"] == "finished");
                 flag_falls.elapsed()
             },
         ];

@@ -11,7 +11,7 @@ mod support;
 macro_rules! with_services {
     ($($test:item)*) => {$(
         #[test]
-        #[ignore = "needs postgresql, nats-server and nginx: run .ci/cluster"]
+        #[ignore = "needs postgresql, nats-server, nginx and faketime: run .ci/cluster"]
         $test
     )*};
 }
@@ -19,8 +19,10 @@ macro_rules! with_services {
 mod across;
 mod copying;
 mod costs;
+mod dates;
 mod faults;
 mod layout;
 mod play;
 mod proxy;
 mod starting;
+mod stranded;

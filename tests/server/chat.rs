@@ -51,3 +51,45 @@ fn a_school_can_turn_chat_off() {
     let mut table = Table::new(&server, marathon(), json!({}));
     table.players[0].refused(say(&table.id, "hi"), "chat_off");
 }
+
+#[test]
+fn the_players_room_outlives_a_restart_and_goes_along_to_each_rematch() {
+    let mut server = Server::start();
+    let mut table = Table::new(&server, marathon(), json!({}));
+    let first = table.id.clone();
+    table.players[1].about("unwatch", &first);
+    let keyed = with(say(&first, "Anyone there?"), json!({"key": "k"}));
+    let line = table.players[0].ok(keyed.clone())["line"].clone();
+    assert_eq!(table.players[0].ok(keyed)["line"], line);
+    server.restart();
+
+    let [mut ann, mut ben] = table.players.each_ref().map(|player| server.again(player));
+    let mut id = first.clone();
+    for _ in 0..3 {
+        ann.about("resign", &id);
+        ann.about("rematch", &id);
+        id = ben.about("rematch", &id)["next"].clone();
+    }
+    ann.ok(json!({"type": "rename", "name": "Ann"}));
+    ben.about("join", &id);
+    ben.ok(say(&id, "Yes"));
+    let lines =
+        json!([{"line": line, "seat": 1, "from": {"name": "Ann"}}, {"text": "Yes", "seat": 0}]);
+    until("both lines are there", || has(&ben.about("chat_history", &id)["lines"], &lines));
+    let mut spectator = server.socket();
+    spectator.about("watch", &id);
+    assert_eq!(spectator.about("chat_history", &id)["lines"], json!([]));
+}
+
+#[test]
+fn a_room_keeps_its_last_fifty_lines_and_none_of_a_deleted_account() {
+    let server = Server::unlimited();
+    let players = [server.account("Ann"), server.guest()];
+    let Table { id, players: [mut ann, mut ben], .. } =
+        Table::between(players, marathon(), json!({"seat": 0}));
+    (0..60).for_each(|n| drop(ann.ok(say(&id, &n.to_string()))));
+    let lines = Value::from_iter((10..60).map(|n| json!({"text": n.to_string()})));
+    assert_has(&ben.about("chat_history", &id)["lines"], lines);
+    ann.ok(json!({"type": "delete_account", "password": Socket::PASSWORD}));
+    assert_eq!(server.database.number("SELECT count(*) FROM chat"), 0);
+}

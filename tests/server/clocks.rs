@@ -3,7 +3,7 @@
 use crate::support::*;
 
 /// A match whose clocks are running, with seat 0 on turn.
-fn running(server: &Server, initial_ms: u64, increment_ms: u64) -> Table {
+pub fn running(server: &Server, initial_ms: u64, increment_ms: u64) -> Table {
     let mut table =
         Table::new(server, marathon(), json!({"clock": clock(initial_ms, increment_ms)}));
     let first = table.take_one();
@@ -17,7 +17,7 @@ fn running(server: &Server, initial_ms: u64, increment_ms: u64) -> Table {
     table
 }
 
-fn remaining(state: &Value, seat: usize) -> u64 {
+pub fn remaining(state: &Value, seat: usize) -> u64 {
     state["clock"]["remaining_ms"][seat].as_u64().unwrap()
 }
 
@@ -119,7 +119,7 @@ fn a_restart_is_charged_to_nobody() {
 }
 
 #[test]
-fn an_idle_server_writes_nothing() {
+fn an_idle_server_keeps_no_time() {
     let server = Server::start();
     let mut table = running(&server, 60_000, 0);
     let time = || server.database.number("SELECT advanced_at FROM service");

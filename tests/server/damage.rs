@@ -80,8 +80,7 @@ fn unreadable_exhibitions_give_up_their_places() {
     let mut server = Server::start();
     let exhibit =
         json!({"type": "exhibit", "game": {"kind": "paint_chain"}, "bots": ["easy", "easy"]});
-    let mut guest = server.guest();
-    (0..6).for_each(|_| drop(guest.ok(exhibit.clone())));
+    (0..6).for_each(|_| drop(server.guest().ok(exhibit.clone())));
     server.kill();
     server.database.execute("DELETE FROM events; UPDATE matches SET due_wall = due_wall - 61000");
     server.restart();

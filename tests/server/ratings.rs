@@ -92,8 +92,13 @@ fn a_profile_keeps_a_private_match_secret_and_a_deleted_account_unrated() {
     let players = [server.account("Alice"), server.account("Bob")];
     let terms = json!({"rated": true, "private": true});
     let mut table = Table::between(players, json!({"kind": "euclid"}), terms);
-    table.players[0].ok(json!({"type": "delete_account", "password": Socket::PASSWORD}));
     table.resign(1);
+    table.players[0].ok(json!({"type": "delete_account", "password": Socket::PASSWORD}));
+    let past = server.find(&table.id);
+    assert_eq!(
+        (&past["rating_changes"], past["seats"][0].get("rating")),
+        (&json!([162, -162]), None)
+    );
     let ratings = |seat: usize| {
         let id = table.players[seat].id.as_str().unwrap();
         server.get(&format!("/api/players/{id}")).json()["ratings"].clone()

@@ -90,6 +90,24 @@ impl Database {
         });
     }
 
+    /// Runs SQL in a transaction that keeps its locks until the result is dropped.
+    pub fn hold(&self, sql: &str) -> Box<dyn std::any::Any> {
+        let sql = format!("BEGIN; {sql}");
+        if !self.is_postgres() {
+            let connection = self.open();
+            connection.execute_batch(&sql.replace("BEGIN", "BEGIN IMMEDIATE")).unwrap();
+            return Box::new(connection);
+        }
+        let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build().unwrap();
+        let client = runtime.block_on(async {
+            let (client, link) =
+                tokio_postgres::connect(&self.location, tokio_postgres::NoTls).await.unwrap();
+            tokio::spawn(link);
+            client.batch_execute(&sql).await.map(|()| client).unwrap()
+        });
+        Box::new((client, runtime))
+    }
+
     /// Lets service time pass, without waiting for it.
     pub fn pass_time(&self, ms: u64) {
         self.execute(&format!("UPDATE service SET elapsed = elapsed + {ms}"));

@@ -166,6 +166,28 @@ impl Socket {
         self.ask(json!({"type": "move", "match": id, "ply": ply, "move": made}))
     }
 
+    /// Asks for the inbox, and gives each item's kind and match.
+    #[track_caller]
+    pub fn inbox(&mut self) -> Value {
+        let page = self.ok(json!({"type": "inbox"}));
+        self.unread.retain(|message| message["type"] != "inbox");
+        page["items"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .map(|item| json!([item["kind"], item["match"]]))
+            .collect()
+    }
+
+    /// Waits to be sent an inbox with just these kinds of item about one match, and gives them.
+    #[track_caller]
+    pub fn expect_inbox(&mut self, kinds: &[&str], id: &Value) -> Value {
+        let items = Value::from_iter(kinds.iter().map(|kind| json!({"kind": kind, "match": id})));
+        let page = self.expect(json!({"type": "inbox", "items": items}));
+        self.unread.retain(|message| message["type"] != "inbox");
+        page["items"].clone()
+    }
+
     /// Reads until the server closes the socket, and returns its close code.
     pub fn closed(&mut self) -> Option<u16> {
         while let Some(message) = self.receive() {

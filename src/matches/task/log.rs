@@ -10,7 +10,7 @@ use crate::matches::view::{self, Conditions};
 use crate::matches::{Plan, make};
 use crate::node::Client;
 use crate::protocol::{Message, Problem, Text};
-use crate::referee::{Command, Event, Match, Now, Reason};
+use crate::referee::{Command, Event, Match, Now};
 use crate::rules::Seat;
 use crate::store::{self, Appended, Head, People, Record, Tail};
 
@@ -52,38 +52,6 @@ impl MatchTask {
         }
     }
 
-    /// What must happen before `command`: a player's removal, a wait, or the deadline.
-    fn event_due(&mut self, now: Now, command: Command) -> Option<Event> {
-        self.note_lapse();
-        let decide = |command| self.record.state.decide(command, now).ok().flatten();
-        if let Some(seat) = self.gone() {
-            return decide(Command::Remove { seat });
-        }
-        // A returning player is shown the match even while a wait cannot be stored.
-        if self.matches.store.is_writable() {
-            if let Some(event) = decide(Command::Attend(self.attendance(now))) {
-                return Some(event);
-            }
-            self.whereabouts.cut_off = [None; 2];
-        }
-        let deadline = self.own_deadline().filter(|deadline| deadline.time_left(now) == 0)?;
-        let arrived = match command {
-            Command::Move { arrived, .. } => Some(arrived),
-            _ => self.mailbox.first_move(),
-        };
-        if arrived.is_some_and(|service| deadline.time_left(Now { service, ..now }) > 0) {
-            return None;
-        }
-        self.record.state.decide(Command::Expire { absent_since: self.absence() }, now).ok()?
-    }
-
-    /// The seat of a player who can never come back to this unfinished match.
-    pub(super) fn gone(&self) -> Option<Seat> {
-        let Record { state, people, .. } = &self.record;
-        let is_gone = |seat: &Seat| people[seat.index()].as_ref().is_some_and(|own| own.is_gone);
-        Seat::BOTH.into_iter().find(is_gone).filter(|_| state.outcome.is_none())
-    }
-
     /// Whether another node may have stored an event before `asked_at` that this one has not read.
     pub(super) fn may_be_behind(&self, asked_at: Instant) -> bool {
         self.matches.store.is_shared() && self.read_at < asked_at
@@ -123,39 +91,10 @@ impl MatchTask {
         }
     }
 
-    /// The seats that need no notice, should this event end the match. A link can be dead and seem
-    /// alive, so presence is trusted only for a last move, which a player is waiting for.
-    fn aware_of(&self, event: &Event) -> [bool; 2] {
-        let (Record { state, people, .. }, present) = (&self.record, self.presence().seats);
-        Seat::BOTH.map(|seat| match *event {
-            _ if people[seat.index()].as_ref().is_some_and(|own| own.is_gone) => true,
-            Event::Moved { .. } => present[seat.index()] || state.turn() == Some(seat),
-            Event::Ended { outcome, .. } => {
-                outcome.reason == Reason::Resigned && outcome.winner != Some(seat)
-            }
-            _ => false,
-        })
-    }
-
     /// However long an event took to store or to hear of, its turn begins only now.
     fn begin_turn(&mut self, event: &Event) {
         if self.record.state.clocks.is_some() && !matches!(event, Event::Waited { .. }) {
             self.record.state.shown(self.matches.clock.now().service);
-        }
-    }
-
-    /// A node that a player follows through hears of the event, and needs no other word.
-    fn touch_inboxes(&self, event: &Event, is_own: bool) {
-        let (state, present) = (&self.record.state, self.presence().seats);
-        let players = state.players().map(|player| player.or(state.setup.challenged));
-        for (player, is_present) in players.into_iter().zip(present) {
-            match player.filter(|_| !matches!(event, Event::Waited { .. })) {
-                Some(player) if is_own && !is_present => {
-                    self.matches.inboxes.touch_everywhere(player)
-                }
-                Some(player) => self.matches.inboxes.touch(player),
-                None => {}
-            }
         }
     }
 

@@ -4,6 +4,7 @@
 mod attendance;
 mod chat;
 mod followers;
+mod inboxes;
 mod log;
 mod requests;
 mod upkeep;

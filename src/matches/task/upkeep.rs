@@ -1,4 +1,4 @@
-//! What a match does unasked: the bot's moves, deadlines and presence.
+//! What a match does unasked: the bot's moves, waits, deadlines and presence.
 
 use std::time::Duration;
 
@@ -8,7 +8,7 @@ use super::MatchTask;
 use crate::matches::mailbox::Overview;
 use crate::matches::{rank, view};
 use crate::protocol::{Message, Problem};
-use crate::referee::{Attendance, Command, Match, Millis, Moment};
+use crate::referee::{Attendance, Command, Event, Match, Millis, Moment, Now};
 use crate::rules::Seat;
 use crate::solver;
 use crate::store::{self, Record};
@@ -62,6 +62,38 @@ impl MatchTask {
         host_is_late.into_iter().chain(self.own_deadline()).map(|at| at.time_left(now)).min()
     }
 
+    /// What must happen before `command`: a player's removal, a wait, or the deadline.
+    pub(super) fn event_due(&mut self, now: Now, command: Command) -> Option<Event> {
+        self.note_lapse();
+        let decide = |command| self.record.state.decide(command, now).ok().flatten();
+        if let Some(seat) = self.gone() {
+            return decide(Command::Remove { seat });
+        }
+        // A returning player is shown the match even while a wait cannot be stored.
+        if self.matches.store.is_writable() {
+            if let Some(event) = decide(Command::Attend(self.attendance(now))) {
+                return Some(event);
+            }
+            self.whereabouts.cut_off = [None; 2];
+        }
+        let deadline = self.own_deadline().filter(|deadline| deadline.time_left(now) == 0)?;
+        let arrived = match command {
+            Command::Move { arrived, .. } => Some(arrived),
+            _ => self.mailbox.first_move(),
+        };
+        if arrived.is_some_and(|service| deadline.time_left(Now { service, ..now }) > 0) {
+            return None;
+        }
+        self.record.state.decide(Command::Expire { absent_since: self.absence() }, now).ok()?
+    }
+
+    /// The seat of a player who can never come back to this unfinished match.
+    fn gone(&self) -> Option<Seat> {
+        let Record { state, people, .. } = &self.record;
+        let is_gone = |seat: &Seat| people[seat.index()].as_ref().is_some_and(|own| own.is_gone);
+        Seat::BOTH.into_iter().find(is_gone).filter(|_| state.outcome.is_none())
+    }
+
     /// Tells the followers when a wait has run out, which no event does. Returns when it will.
     fn watch_wait(&mut self) -> Option<Millis> {
         self.record.state.clocks?;
@@ -100,6 +132,10 @@ impl MatchTask {
     pub(super) async fn answer_sweep(&mut self) -> store::Result<()> {
         self.note_presence();
         let seq = self.record.state.seq;
+        if self.record.state.clocks.is_none() {
+            // It may be due because a player has gone, and leave memory before it hears of that.
+            self.reload_people().await?;
+        }
         self.act_unasked().await.map_err(|_| store::Error::Down)?;
         let (state, now) = (&self.record.state, self.matches.clock.now());
         let due = state.due(self.absence().unwrap_or(now.service)).map(|due| due.as_of(now));

@@ -4,6 +4,7 @@ mod nats;
 mod nginx;
 mod postgres;
 mod process;
+mod relay;
 mod tls;
 
 use std::time::Duration;
@@ -12,6 +13,7 @@ pub use nats::Nats;
 pub use nginx::{Proxy, status};
 pub use postgres::{Postgres, Sql, literal};
 pub use process::{free_address, freeze};
+pub use relay::Relay;
 pub use tls::Certificate;
 
 use crate::support::*;

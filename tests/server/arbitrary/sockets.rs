@@ -15,9 +15,18 @@ use crate::support::*;
 /// A valid request of every type, about the match `id` where it needs one.
 fn requests(id: &Value, ply: u64, account: &str, token: &Value) -> Vec<Value> {
     let (kind, time, password) = (json!({"kind": "euclid"}), clock(60_000, 0), Socket::PASSWORD);
-    let about =
-        ["join", "watch", "unwatch", "resign", "rematch", "decline_rematch", "chat_history"];
-    let bare = ["unseek", "lobby", "leave_lobby", "ping"];
+    let about = [
+        "join",
+        "watch",
+        "unwatch",
+        "resign",
+        "rematch",
+        "decline_rematch",
+        "chat_history",
+        "cancel",
+        "decline",
+    ];
+    let bare = ["unseek", "lobby", "leave_lobby", "ping", "inbox"];
     let play = json!({"type": "move", "match": id, "ply": ply, "move": {"multiple": 1}});
     let mut requests = vec![
         json!({"type": "hello", "name": "Zoë", "engine": false}),
@@ -25,6 +34,10 @@ fn requests(id: &Value, ply: u64, account: &str, token: &Value) -> Vec<Value> {
         json!({"type": "create", "game": euclid(25, 7), "seat": 0, "bot": "perfect", "key": "k"}),
         json!({"type": "create", "game": ring(23, 2), "moves": [{"start": 22}], "group": "g"}),
         json!({"type": "create", "game": kind, "clock": time, "rated": true, "private": true}),
+        json!({"type": "challenge", "player": id, "game": kind, "clock": time, "key": "c"}),
+        json!({"type": "inbox", "cursor": format!("{0}.{0}", id.as_str().unwrap())}),
+        json!({"type": "dismiss", "id": format!("your_turn.{}.1", id.as_str().unwrap())}),
+        json!({"type": "chat", "match": id, "text": "Again", "key": "k"}),
         json!({"type": "exhibit", "game": kind, "bots": ["easy", "hard"]}),
         json!({"type": "seek", "game": kind, "clock": time, "rated": false}),
         json!({"type": "chat", "match": id, "text": "Good luck"}),

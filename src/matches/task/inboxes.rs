@@ -1,0 +1,37 @@
+//! What a match's events mean for its players' inboxes.
+
+use super::MatchTask;
+use crate::referee::{Event, Reason};
+use crate::rules::Seat;
+use crate::store::Record;
+
+impl MatchTask {
+    /// The seats that need no notice, should this event end the match. A link can be dead and seem
+    /// alive, so presence is trusted only for a last move, which a player is waiting for.
+    pub(super) fn aware_of(&self, event: &Event) -> [bool; 2] {
+        let (Record { state, people, .. }, present) = (&self.record, self.presence().seats);
+        Seat::BOTH.map(|seat| match *event {
+            _ if people[seat.index()].as_ref().is_some_and(|own| own.is_gone) => true,
+            Event::Moved { .. } => present[seat.index()] || state.turn() == Some(seat),
+            Event::Ended { outcome, .. } => {
+                outcome.reason == Reason::Resigned && outcome.winner != Some(seat)
+            }
+            _ => false,
+        })
+    }
+
+    /// A node that a player follows through hears of the event, and needs no other word.
+    pub(super) fn touch_inboxes(&self, event: &Event, is_own: bool) {
+        let (state, present) = (&self.record.state, self.presence().seats);
+        let players = state.players().map(|player| player.or(state.setup.challenged));
+        for (player, is_present) in players.into_iter().zip(present) {
+            match player.filter(|_| !matches!(event, Event::Waited { .. })) {
+                Some(player) if is_own && !is_present => {
+                    self.matches.inboxes.touch_everywhere(player)
+                }
+                Some(player) => self.matches.inboxes.touch(player),
+                None => {}
+            }
+        }
+    }
+}

@@ -1,0 +1,167 @@
+//! Where a player is wanted.
+
+use crate::support::*;
+
+/// Another socket of the same player, which follows only the inbox.
+fn elsewhere(server: &Server, player: &Socket) -> Socket {
+    let mut socket = server.again(player);
+    socket.inbox();
+    socket
+}
+
+fn dismiss(item: &Value) -> Value {
+    json!({"type": "dismiss", "id": item["id"]})
+}
+
+#[test]
+fn a_host_who_is_elsewhere_hears_of_the_start_and_of_each_turn() {
+    let server = Server::start();
+    let (mut host, mut friend) = (server.guest(), server.socket().hello(json!({"name": "Ben"})));
+    assert_eq!(host.inbox(), json!([]));
+    let id = host.create(marathon(), json!({"seat": 1, "private": true}))["match"].clone();
+    host.about("unwatch", &id);
+
+    // The inbox is no presence.
+    assert_eq!(friend.about("join", &id)["presence"]["seats"], json!([true, false]));
+    let items = host.expect_inbox(&["started"], &id);
+    assert_has(&items[0], json!({"you": 1, "opponent": {"name": "Ben"}, "game": marathon()}));
+    assert_eq!(friend.inbox(), json!([["your_turn", id]]));
+
+    friend.play(&id, 0, json!({"multiple": 1}));
+    friend.expect_inbox(&[], &id);
+    host.expect_inbox(&["started", "your_turn"], &id);
+    host.play(&id, 1, json!({"multiple": 1}));
+    host.expect_inbox(&[], &id);
+    friend.expect_inbox(&["your_turn"], &id);
+}
+
+#[test]
+fn a_dismissed_turn_is_gone_from_every_socket_until_the_next() {
+    let server = Server::start();
+    let mut table = Table::new(&server, marathon(), json!({}));
+    let [mut phone, mut laptop] = [(); 2].map(|()| elsewhere(&server, &table.players[0]));
+    let first = phone.ok(json!({"type": "inbox"}))["items"].clone();
+    assert_has(&phone.ok(dismiss(&first[0])), json!({"items": [{"kind": "your_turn"}]}));
+    assert_eq!(phone.ok(dismiss(&first[1]))["items"], json!([]));
+    laptop.expect_inbox(&[], &table.id);
+
+    table.take_one();
+    table.take_one();
+    laptop.expect_inbox(&["your_turn"], &table.id);
+    assert_has(&phone.ok(dismiss(&first[1])), json!({"items": [{"kind": "your_turn"}]}));
+    phone.refused(json!({"type": "dismiss", "id": "everything"}), "bad_message");
+    phone.refused(json!({"type": "inbox", "cursor": "2"}), "bad_message");
+}
+
+#[test]
+fn what_happened_while_a_player_was_away_is_kept_over_a_restart() {
+    let mut server = Server::start();
+    let mut table = Table::new(&server, marathon(), json!({}));
+    let id = table.id.clone();
+    table.players[0].about("unwatch", &id);
+    table.players[1].ok(json!({"type": "chat", "match": id, "text": "Are you there?"}));
+    table.resign(1);
+    table.players[1].about("rematch", &id);
+    assert_eq!(table.players[1].inbox(), json!([]), "one's own acts are no news");
+    server.restart();
+
+    let [mut back, mut other] = table.players.each_ref().map(|player| server.again(player));
+    assert_eq!(back.inbox(), json!([["chat", id], ["rematch", id], ["ended", id]]));
+    let items = back.ok(json!({"type": "inbox"}))["items"].clone();
+    assert_has(&items[2], json!({"you": 0, "result": {"winner": 0, "reason": "resigned"}}));
+    other.ok(dismiss(&items[2]));
+    back.ok(dismiss(&items[0]));
+    assert_eq!(
+        back.inbox(),
+        json!([["rematch", id], ["ended", id]]),
+        "only its owner dismisses it"
+    );
+    back.ok(dismiss(&items[2]));
+
+    other.inbox();
+    let next = back.about("rematch", &id)["next"].clone();
+    other.expect_inbox(&["started", "your_turn"], &next);
+    assert_eq!(back.inbox(), json!([["started", next]]));
+}
+
+#[test]
+fn a_withdrawn_offer_goes_and_a_newer_line_outlives_an_older_dismissal() {
+    let server = Server::start();
+    let mut table = Table::new(&server, euclid(4, 2), json!({}));
+    let (id, mut listener) = (table.id.clone(), elsewhere(&server, &table.players[1]));
+    table.play(json!({"multiple": 2}));
+    table.players[0].about("rematch", &id);
+    // The last move was made before its opponent's eyes.
+    listener.expect_inbox(&["rematch"], &id);
+    table.players[0].about("decline_rematch", &id);
+    listener.expect_inbox(&[], &id);
+
+    let say = json!({"type": "chat", "match": id, "text": "Bye"});
+    table.players[0].ok(say.clone());
+    let older = listener.expect_inbox(&["chat"], &id);
+    table.players[0].ok(say);
+    assert_has(&listener.ok(dismiss(&older[0])), json!({"items": [{"kind": "chat"}]}));
+}
+
+#[test]
+fn a_last_move_is_told_to_an_absent_opponent() {
+    let server = Server::start();
+    let Table { id, players: [mut first, mut second], .. } =
+        Table::new(&server, euclid(4, 2), json!({}));
+    second.about("unwatch", &id);
+    second.inbox();
+    first.play(&id, 0, json!({"multiple": 2}));
+    assert_eq!(second.expect_inbox(&["ended"], &id)[0]["result"]["reason"], "last_move");
+}
+
+#[test]
+fn a_seeker_whose_socket_has_dropped_finds_the_match() {
+    let server = Server::start();
+    let seek = json!({"type": "seek", "game": {"kind": "euclid"}, "clock": clock(60_000, 0)});
+    let (mut first, mut second) = (server.guest(), server.guest());
+    let mut other_tab = elsewhere(&server, &first);
+    first.ok(seek.clone());
+    second.ok(seek);
+    let id = second.expect(json!({"type": "paired"}))["match"].clone();
+    drop(first);
+    assert_has(
+        &other_tab.expect(json!({"type": "inbox"}))["items"][0],
+        json!({"kind": "started", "match": id}),
+    );
+}
+
+#[test]
+fn every_turn_is_found_however_many_matches_there_are() {
+    let server = Server::unlimited();
+    let mut player = server.guest();
+    let mut made = Vec::from_iter((0..230).map(|n| {
+        let terms = json!({"bot": "easy", "seat": 0, "private": n % 2 == 0});
+        player.create(marathon(), terms)["match"].to_string()
+    }));
+    let mut rival = server.guest();
+    let challenge = json!({"type": "challenge", "player": player.id, "game": marathon()});
+    made.push(rival.ok(challenge)["match"].to_string());
+
+    let (mut found, mut cursor, mut pages) = (Vec::new(), Value::Null, 0);
+    while pages == 0 || !cursor.is_null() {
+        let page = player.ok(json!({"type": "inbox", "cursor": cursor}));
+        found
+            .extend(page["items"].as_array().unwrap().iter().map(|item| item["match"].to_string()));
+        (cursor, pages) = (page["next"].clone(), pages + 1);
+    }
+    made.sort_by(|a, b| b.cmp(a));
+    assert_eq!((found, pages), (made, 3));
+}
+
+#[test]
+fn old_notices_are_forgotten() {
+    let mut server = Server::start();
+    let mut table = Table::new(&server, marathon(), json!({}));
+    table.players[1].ok(json!({"type": "chat", "match": table.id, "text": "Bye"}));
+    server.database.execute("UPDATE notices SET at = at - 2600000000");
+    table.resign(1);
+    server.restart();
+    until("one is left", || {
+        server.again(&table.players[0]).inbox() == json!([["ended", table.id]])
+    });
+}
