@@ -191,9 +191,14 @@ with_services! {
         let mut table = cluster.table(marathon(), json!({}));
         let play = |table: &mut Table| (0..20).for_each(|_| drop(table.take_one()));
         await_bus(&mut table);
+        // Every node is told of a player who is wanted and not known to be there.
+        table.players.iter_mut().for_each(|player| until("both are known to be there", || {
+            player.about("watch", &table.id)["presence"]["seats"] == json!([true, true])
+        }));
+        let at_first = heard();
         play(&mut table);
         bystanders.take_one();
-        assert_eq!(heard(), 0.0);
+        assert_eq!(heard(), at_first);
 
         bystanders.players[0].about("watch", &table.id);
         until("the node hears of moves", || {

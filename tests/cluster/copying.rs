@@ -109,7 +109,7 @@ with_services! {
         refuses(&meddling, "\"ratings\" differs from the original");
         assert_eq!(meddling.number("SELECT count(*) FROM events"), 0);
 
-        source.execute("INSERT INTO seats VALUES (x'00', 0, 0, x'00', NULL)");
+        source.execute("INSERT INTO seats VALUES (x'00', 0, 0, x'00', NULL, NULL)");
         refuses(&empty, "cannot use the database");
         source.execute("INSERT INTO lastmove_migrations VALUES (1000)");
         refuses(&empty, "a newer version");

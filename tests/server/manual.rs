@@ -34,6 +34,9 @@ fn resolve(shown: &Value, actual: &Value, learnt: &mut HashMap<String, String>) 
         (Value::Object(fields), _) => {
             fields.iter().map(|(key, field)| (key, resolve(field, &actual[key], learnt))).collect()
         }
+        (Value::Array(items), _) => {
+            items.iter().zip(0..).map(|(item, n)| resolve(item, &actual[n], learnt)).collect()
+        }
         _ => shown.clone(),
     }
 }

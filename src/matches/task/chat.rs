@@ -66,7 +66,9 @@ impl MatchTask {
         let (number, text) = (self.matches.clock.now().wall, said.text.to_string());
         let line = StoredLine { line: said.line, number, player: said.player, text };
         let is_new = self.matches.store.say(self.record.id, line, listener).await?;
-        listener.into_iter().for_each(|listener| self.matches.inboxes.touch_everywhere(listener));
+        if let Some(listener) = listener.filter(|_| !self.presence().seats[seat.other().index()]) {
+            self.matches.inboxes.touch_everywhere(listener);
+        }
         Ok(is_new)
     }
 
@@ -83,6 +85,10 @@ impl MatchTask {
                     self.chat.pop_front();
                 }
                 self.chat.push_back((self.matches.clock.now().wall, line));
+            } else if let Some(listener) =
+                line.seat.and_then(|seat| state.players()[seat.other().index()])
+            {
+                self.matches.inboxes.touch(listener);
             }
         }
         message

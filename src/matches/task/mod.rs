@@ -203,10 +203,15 @@ impl MatchTask {
     /// Whether anyone follows the match, or the server itself still has something to do in it.
     fn is_needed(&self) -> bool {
         let state = &self.record.state;
+        // A wait for a host is long, and stored, so its end can be left to the sweep.
+        let awaits_host = || {
+            state.running().is_none()
+                && state.waiting_until(self.matches.clock.now().service).is_some()
+        };
         !self.followers.is_empty()
             || self.in_doubt
             || self.whereabouts.cut_off != [None; 2]
             || state.bot_on_turn().is_some()
-            || (state.is_on_the_clock() && self.absence().is_some())
+            || (state.is_on_the_clock() && self.absence().is_some() && !awaits_host())
     }
 }
