@@ -73,7 +73,7 @@ async function becomeAccount(token, onward) {
   openDialog(t('account.leave_guest.title'), () => [
     h('p', null, t('account.leave_guest.about')),
     h(
-      'div.row',
+      'div.either-or',
       null,
       button(t('account.leave_guest.stay'), closeDialog, { look: 'primary' }),
       button(t('account.leave_guest.proceed'), proceed),

@@ -85,7 +85,7 @@ function offer(match, turnDown) {
       t('invitation.challenges_you', { name }),
       conditions(match),
       h(
-        'div.answers',
+        'div.either-or',
         null,
         sit(t('invitation.accept')),
         button(t('invitation.decline'), turnDown),
