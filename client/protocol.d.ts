@@ -70,7 +70,7 @@ export type Challenge = {
 /**
  * An id.
  */
-player: string, game: GameRequest, seat?: Seat | null, clock?: ClockRequest | null, private?: boolean | null, key?: string | null, rated?: boolean | null, moves?: Array<Move> | null, group?: string | null, };
+player: string, game: GameRequest, difficulty?: Size | null, seat?: Seat | null, clock?: ClockRequest | null, private?: boolean | null, key?: string | null, rated?: boolean | null, moves?: Array<Move> | null, group?: string | null, };
 
 export type ChangePassword = { password: string, new_password: string, };
 
@@ -145,7 +145,11 @@ reason: Reason, seat: Seat,
  */
 in_ms: number, };
 
-export type Create = { game: GameRequest, seat?: Seat | null,
+export type Create = { game: GameRequest,
+/**
+ * From 1 to 5, for a dealt start, which may then come with opening `moves`.
+ */
+difficulty?: Size | null, seat?: Seat | null,
 /**
  * The opponent. Without it the match waits for a second player.
  */
@@ -180,7 +184,11 @@ password: string, };
 /**
  * A dealt start, to look at before choosing a seat.
  */
-export type Deal = { game: Game, };
+export type Deal = { game: Game,
+/**
+ * The opening moves, to give to `create`. Left out unless a `difficulty` was asked for.
+ */
+moves?: Array<Move>, };
 
 export type DeleteAccount = { password: string, };
 
@@ -197,6 +205,10 @@ export type Exhibit = {
  * Only its `kind`.
  */
 game: GameRequest,
+/**
+ * As in `create`.
+ */
+difficulty?: Size | null,
 /**
  * The bots, by seat.
  */
@@ -359,7 +371,7 @@ you: Seat | null,
  */
 moves: Array<Move>,
 /**
- * How many of `moves` were given to `create`.
+ * How many of `moves` were given to `create`, or dealt.
  */
 opening: number, presence: Presence,
 /**
@@ -788,12 +800,20 @@ export type Seek = {
 /**
  * Only its `kind`.
  */
-game: GameRequest, clock?: ClockRequest | null, rated?: boolean | null, };
+game: GameRequest,
+/**
+ * As in `create`.
+ */
+difficulty?: Size | null, clock?: ClockRequest | null, rated?: boolean | null, };
 
 /**
  * People who are seeking the same kind of match.
  */
-export type SeekPool = { kind: Kind, clock: TimeControl | null, rated: boolean, players: number, };
+export type SeekPool = { kind: Kind,
+/**
+ * Left out for those who gave none.
+ */
+difficulty?: number, clock: TimeControl | null, rated: boolean, players: number, };
 
 /**
  * A sentence in no language: its key in the page's catalogues, and its arguments.

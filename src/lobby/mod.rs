@@ -16,6 +16,7 @@ use crate::matches::{Directory, Lists};
 use crate::node::{Client, Reply, Tasks};
 use crate::protocol::{self, MatchView, Message, Order, SeekPool, Text};
 use crate::referee::Status;
+use crate::solver::Difficulty;
 use crate::store::{self, List, Listing, PresenceReport, Scope, Section, Store, patiently};
 
 const PERIOD: Duration = Duration::from_millis(500);
@@ -102,6 +103,7 @@ impl Lobby {
         let people = self.store.seekers().await?.into_iter().filter(|pool| !pool.terms.engine);
         let seeks = people.map(|pool| SeekPool {
             kind: pool.terms.kind,
+            difficulty: pool.terms.difficulty.map(Difficulty::decisions),
             clock: pool.terms.clock,
             rated: pool.terms.rated,
             players: pool.players,

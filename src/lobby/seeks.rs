@@ -9,7 +9,7 @@ use tokio::sync::{Mutex, MutexGuard, Notify};
 use uuid::Uuid;
 
 use crate::matches::{
-    Cluster, CreateLimits, Matches, Plan, check_may_play_rated, make, time_control,
+    Cluster, CreateLimits, Matches, Plan, check_may_play_rated, difficulty, make, time_control,
 };
 use crate::node::{Bus, Caller, Client, Inboxes, Reply, ServiceClock, Topic};
 use crate::protocol::{Message, Problem, Seek};
@@ -89,6 +89,7 @@ impl Seeks {
             let (kind, clock) = (request.game.dealt()?, time_control(request.clock)?);
             let terms = SeekTerms {
                 kind,
+                difficulty: difficulty(request.difficulty)?,
                 clock,
                 rated: request.rated.unwrap_or(false),
                 engine: who.engine,
@@ -143,7 +144,7 @@ impl Seeks {
         let now = self.clock.fresh().await?;
         let pair = move |opponent| {
             let plan = Plan::Seek { players: [player, opponent], terms };
-            make(plan, now).expect("there are no opening moves to refuse")
+            make(plan, now).expect("dealt moves are legal")
         };
         self.set_active(true);
         self.cluster.renew_lease_now();

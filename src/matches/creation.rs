@@ -11,7 +11,8 @@ use crate::catalogue::say;
 use crate::node::{Address, Caller, Client, Limiter, Rate, Reply, Rule, WHEN_FULL};
 use crate::protocol::{ClockRequest, Code, Create, Exhibit, Problem};
 use crate::referee::{Refusal, TimeControl};
-use crate::rules::StartChoice;
+use crate::rules::{Size, StartChoice};
+use crate::solver::Difficulty;
 use crate::store::{CHALLENGE_COUNTS_FOR, Created, Person, Quota, Record};
 
 const MAX_KEY_BYTES: usize = 256;
@@ -82,7 +83,8 @@ impl Creation {
 
     pub async fn exhibit(self: Arc<Self>, who: Caller, request: Exhibit, reply: Reply) {
         let made = async {
-            let plan = Plan::Exhibition { kind: request.game.dealt()?, bots: request.bots };
+            let (kind, difficulty) = (request.game.dealt()?, difficulty(request.difficulty)?);
+            let plan = Plan::Exhibition { kind, difficulty, bots: request.bots };
             let mut quotas = vec![Quota::Exhibitions { most: 6 }];
             quotas.extend(self.if_limited([Quota::OwnExhibitions { player: who.id(), most: 2 }]));
             self.store(&reply.client, &who, plan, None, quotas).await
@@ -174,9 +176,12 @@ pub(super) fn terms(who: &Caller, request: &Create) -> Result<HostTerms, Problem
         }
     }
     let opening = request.moves.clone().unwrap_or_default();
-    let start = match opening.is_empty() {
-        true => request.game.check()?,
-        false => StartChoice::Chosen(request.game.chosen()?),
+    let difficulty = difficulty(request.difficulty)?;
+    let start = match (opening.is_empty(), difficulty) {
+        (true, None) => request.game.check()?,
+        (true, Some(_)) => StartChoice::Dealt(request.game.dealt()?),
+        (false, None) => StartChoice::Chosen(request.game.chosen()?),
+        (false, Some(_)) => return Err(Problem::bad_message(say!("error.moves_are_dealt"))),
     };
     let rated = request.rated.unwrap_or(false);
     if rated {
@@ -191,6 +196,7 @@ pub(super) fn terms(who: &Caller, request: &Create) -> Result<HostTerms, Problem
     let (clock, private) = (time_control(request.clock)?, request.private.unwrap_or(false));
     Ok(HostTerms {
         start,
+        difficulty,
         opening,
         seat: request.seat,
         clock,
@@ -208,6 +214,10 @@ pub fn check_may_play_rated(who: &Caller) -> Result<(), Problem> {
         return Err(Problem::new(Code::AccountRequired, say!("error.rated_needs_account")));
     }
     Ok(())
+}
+
+pub fn difficulty(asked: Option<Size>) -> Result<Option<Difficulty>, Problem> {
+    Ok(asked.map(|size| Difficulty::new(size.0)).transpose()?)
 }
 
 pub fn time_control(clock: Option<ClockRequest>) -> Result<Option<TimeControl>, Problem> {

@@ -5,7 +5,7 @@ use uuid::Uuid;
 
 use crate::referee::{BadOpening, Match, Now, Occupant, Origin, Setup, TimeControl};
 use crate::rules::{Kind, Move, Seat, StartChoice};
-use crate::solver::{self, Level};
+use crate::solver::{self, Difficulty, Level, Scenario};
 use crate::store::{NewMatch, SeekTerms, new_id};
 
 /// A match that is wanted.
@@ -24,6 +24,7 @@ pub enum Plan<'a> {
     },
     Exhibition {
         kind: Kind,
+        difficulty: Option<Difficulty>,
         bots: [Level; 2],
     },
     Seek {
@@ -41,6 +42,7 @@ pub enum Plan<'a> {
 /// What a player may choose about a match of their own.
 pub struct HostTerms {
     pub start: StartChoice,
+    pub difficulty: Option<Difficulty>,
     pub opening: Vec<Move>,
     pub seat: Option<Seat>,
     pub clock: Option<TimeControl>,
@@ -51,16 +53,20 @@ pub struct HostTerms {
 
 /// Only opening moves that a host chose can be refused.
 pub fn make(plan: Plan, now: Now) -> Result<NewMatch, BadOpening> {
-    let deal = |kind| solver::deal(kind, &mut rand::rng());
+    let deal = |kind, difficulty| solver::deal_at(kind, difficulty, &mut rand::rng());
+    let dealt = |origin, kind, difficulty, seats| {
+        let Scenario { game, moves, .. } = deal(kind, difficulty);
+        Setup { opening: moves, ..Setup::new(origin, game, seats) }
+    };
     let toss = || Seat::BOTH[rand::random_range(0..2)];
     let hosted = |origin, host, bot: Option<Level>, terms| {
-        let HostTerms { start, opening, seat, clock, private, rated, group } = terms;
-        let (game, winner) = match start {
-            StartChoice::Chosen(game) => (game, None),
+        let HostTerms { start, difficulty, opening, seat, clock, private, rated, group } = terms;
+        let (game, opening, winner) = match start {
+            StartChoice::Chosen(game) => (game, opening, None),
             StartChoice::Dealt(kind) => {
-                let game = deal(kind);
+                let Scenario { game, moves, position } = deal(kind, difficulty);
                 // Against a bot, a dealt start should be one that the host can win.
-                (game, bot.map(|_| solver::winner(&game.start())))
+                (game, moves, bot.map(|_| solver::winner(&position)))
             }
         };
         let mut seats = [bot.map(Occupant::Bot); 2];
@@ -77,14 +83,14 @@ pub fn make(plan: Plan, now: Now) -> Result<NewMatch, BadOpening> {
             let open = hosted(Origin::Challenge, host, None, terms);
             (new_id(), Setup { challenged: Some(player), ..open })
         }
-        Plan::Exhibition { kind, bots } => {
+        Plan::Exhibition { kind, difficulty, bots } => {
             let seats = bots.map(|level| Some(Occupant::Bot(level)));
-            (new_id(), Setup::new(Origin::Exhibition, deal(kind), seats))
+            (new_id(), dealt(Origin::Exhibition, kind, difficulty, seats))
         }
-        Plan::Seek { players, terms: SeekTerms { kind, clock, rated, engine } } => {
+        Plan::Seek { players, terms: SeekTerms { kind, difficulty, clock, rated, engine } } => {
             let mut seats = players.map(|id| Some(Occupant::Player { id, engine }));
             seats.rotate_left(toss().index());
-            let plain = Setup::new(Origin::Seek, deal(kind), seats);
+            let plain = dealt(Origin::Seek, kind, difficulty, seats);
             (new_id(), Setup { time_control: clock, rated, ..plain })
         }
         Plan::Rematch { previous, played, next } => (next, played.rematch(previous)),

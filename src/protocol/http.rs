@@ -6,7 +6,7 @@
 //! | `GET api/matches?`[`MatchQuery`] | [`MatchPage`](super::MatchPage) |
 //! | `GET api/players/{id or account name}` | [`Profile`] |
 //! | `GET api/leaderboard/{kind}` | [`Leaderboard`] |
-//! | `GET api/deal/{kind}` | [`Deal`] |
+//! | `GET api/deal/{kind}?`[`DealQuery`] | [`Deal`] |
 //! | `POST api/analyse` with [`AnalyseRequest`] | the solver's `Analysis` |
 //! | `GET api/puzzles/{kind}?`[`PuzzleQuery`], `GET api/puzzles/{kind}/daily` | its `Puzzle` |
 //! | `GET api/charts/{kind}` | its `Chart` |
@@ -35,6 +35,11 @@ pub struct MatchQuery {
 }
 
 #[derive(Deserialize)]
+pub struct DealQuery {
+    pub difficulty: Option<u64>,
+}
+
+#[derive(Deserialize)]
 pub struct PuzzleQuery {
     pub difficulty: u8,
     /// Drawn at random unless given.
@@ -53,6 +58,10 @@ views! {
     /// A dealt start, to look at before choosing a seat.
     pub struct Deal {
         pub game: Game,
+        /// The opening moves, to give to `create`. Left out unless a `difficulty` was asked for.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        #[cfg_attr(test, ts(optional))]
+        pub moves: Option<Vec<Move>>,
     }
 
     pub struct Profile {

@@ -130,6 +130,10 @@ views! {
     /// People who are seeking the same kind of match.
     pub struct SeekPool {
         pub kind: Kind,
+        /// Left out for those who gave none.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        #[cfg_attr(test, ts(optional))]
+        pub difficulty: Option<u8>,
         pub clock: Option<TimeControl>,
         pub rated: bool,
         pub players: u32,

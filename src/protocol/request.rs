@@ -114,6 +114,8 @@ fields! {
 
     pub struct Create {
         pub game: GameRequest,
+        /// From 1 to 5, for a dealt start, which may then come with opening `moves`.
+        pub difficulty: Option<Size>,
         pub seat: Option<Seat>,
         /// The opponent. Without it the match waits for a second player.
         pub bot: Option<Level>,
@@ -135,6 +137,7 @@ fields! {
         /// An id.
         pub player: String,
         pub game: GameRequest,
+        pub difficulty: Option<Size>,
         pub seat: Option<Seat>,
         pub clock: Option<ClockRequest>,
         pub private: Option<bool>,
@@ -178,6 +181,8 @@ fields! {
     pub struct Exhibit {
         /// Only its `kind`.
         pub game: GameRequest,
+        /// As in `create`.
+        pub difficulty: Option<Size>,
         /// The bots, by seat.
         pub bots: [Level; 2],
     }
@@ -185,6 +190,8 @@ fields! {
     pub struct Seek {
         /// Only its `kind`.
         pub game: GameRequest,
+        /// As in `create`.
+        pub difficulty: Option<Size>,
         pub clock: Option<ClockRequest>,
         pub rated: Option<bool>,
     }

@@ -71,7 +71,7 @@ views! {
         pub you: Option<Seat>,
         /// Every move, opening moves included.
         pub moves: Vec<Move>,
-        /// How many of `moves` were given to `create`.
+        /// How many of `moves` were given to `create`, or dealt.
         pub opening: u32,
         pub presence: Presence,
         /// Null when untimed.

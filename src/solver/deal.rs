@@ -4,7 +4,7 @@ use rand::seq::IndexedRandom;
 use rand::{Rng, RngExt};
 
 use super::games::Dealer;
-use super::winner;
+use super::{Difficulty, Scenario, winner};
 use crate::rules::{Game, Kind, Seat, for_kind};
 
 /// Starts, filed under the seat that wins them.
@@ -20,4 +20,18 @@ impl FromIterator<Game> for Deck {
 pub(crate) fn deal(kind: Kind, rng: &mut impl Rng) -> Game {
     let Deck(by_winner) = for_kind!(kind, B => B::deck());
     *by_winner[rng.random_range(0..2)].choose(rng).expect("each seat wins some starts")
+}
+
+/// A position of this difficulty, or without one a whole start. Either seat is as likely to win it.
+pub(crate) fn deal_at(kind: Kind, difficulty: Option<Difficulty>, rng: &mut impl Rng) -> Scenario {
+    let Some(difficulty) = difficulty else { return Scenario::new(deal(kind, rng), Vec::new()) };
+    let wanted = Seat::BOTH[rng.random_range(0..2)];
+    loop {
+        let (numbers, moves) = for_kind!(kind, B => B::deal(difficulty, rng));
+        let game = Game::from_numbers(kind, numbers).expect("deals are far within the limits");
+        let dealt = Scenario::new(game, moves);
+        if winner(&dealt.position) == wanted {
+            return dealt;
+        }
+    }
 }

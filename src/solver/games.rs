@@ -13,7 +13,7 @@ use super::deal::Deck;
 use super::dice::Dice;
 use super::euclid::PileReasons;
 use super::paint_chain::RingReasons;
-use super::{Level, Scenario};
+use super::{Difficulty, Level, Scenario};
 use crate::catalogue::Sentence;
 use crate::rules::{Game, Move, Seat};
 
@@ -46,6 +46,8 @@ pub(super) trait Dealer {
     /// How far the chart goes in each number of a start.
     const CHART: [u64; 2];
     fn deck() -> &'static Deck;
+    /// A start, and the moves that reach a position of this difficulty, which either seat may win.
+    fn deal(difficulty: Difficulty, rng: &mut impl Rng) -> ([u64; 2], Vec<Move>);
     /// A start, and the moves that reach a won position with this many decisions. Links carry the
     /// seed of the dice, so what is drawn from them, and in which order, may never change.
     fn puzzle(decisions: u8, dice: &mut Dice) -> ([u64; 2], Vec<Move>);

@@ -5,13 +5,10 @@
 
 use serde::Serialize;
 
-use super::Scenario;
 use super::dice::Dice;
 use super::games::Dealer;
-use crate::catalogue::{Sentence, say};
+use super::{BadDifficulty, Difficulty, Scenario};
 use crate::rules::{Game, Kind, Move, Position, Seat, for_kind};
-
-const HARDEST: u8 = 5;
 
 /// The daily puzzle's difficulty, from Monday to Sunday.
 const WEEK: [u8; 7] = [2, 2, 3, 3, 3, 4, 4];
@@ -34,22 +31,8 @@ pub(crate) struct Puzzle {
     pub seed: u32,
 }
 
-/// A difficulty that no puzzle has.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("{}", self.sentence())]
-pub(crate) struct BadDifficulty;
-
-impl BadDifficulty {
-    pub fn sentence(&self) -> Sentence {
-        say!("error.bad_difficulty", most = u32::from(HARDEST))
-    }
-}
-
 pub(crate) fn puzzle(kind: Kind, difficulty: u8, seed: u32) -> Result<Puzzle, BadDifficulty> {
-    (1..=HARDEST)
-        .contains(&difficulty)
-        .then(|| compose(kind, difficulty, seed))
-        .ok_or(BadDifficulty)
+    Difficulty::new(difficulty.into()).map(|_| compose(kind, difficulty, seed))
 }
 
 /// The same puzzle for everyone on a day. They grow harder through the week.

@@ -8,11 +8,13 @@ use super::matches::{self, NewMatch};
 use super::{Result, Store};
 use crate::referee::TimeControl;
 use crate::rules::Kind;
+use crate::solver::Difficulty;
 
 /// What a seeker wants. Two seekers fit when their terms are equal.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct SeekTerms {
     pub kind: Kind,
+    pub difficulty: Option<Difficulty>,
     pub clock: Option<TimeControl>,
     pub rated: bool,
     pub engine: bool,
@@ -48,7 +50,8 @@ impl Store {
         pair: impl FnOnce(Uuid) -> NewMatch + Send + 'static,
     ) -> Result<Option<(Uuid, Uuid)>> {
         let node = self.node;
-        let SeekTerms { kind, clock, rated, engine } = terms;
+        let SeekTerms { kind, difficulty, clock, rated, engine } = terms;
+        let difficulty = u32::from(difficulty.map_or(0, Difficulty::decisions));
         let (initial, increment) = clock.map_or((0, 0), |c| (c.initial_ms, c.increment_ms));
         self.write(Lane::Alone, move |db: Db| async move {
             db.lock(Lock::Seeks).await?;
@@ -59,9 +62,10 @@ impl Store {
             }
             let sql = format!(
                 "SELECT ticket, player {OPEN} AND kind = ?3 AND initial_ms = ?4
-                 AND increment_ms = ?5 AND rated = ?6 AND engine = ?7 ORDER BY ticket LIMIT 1"
+                 AND increment_ms = ?5 AND rated = ?6 AND engine = ?7 AND difficulty = ?8
+                 ORDER BY ticket LIMIT 1"
             );
-            let wanted = params![node, LEASE, kind, initial, increment, rated, engine];
+            let wanted = params![node, LEASE, kind, initial, increment, rated, engine, difficulty];
             if let Some(row) = db.first(&sql, wanted).await? {
                 let (theirs, opponent) = (row.get::<Uuid>("ticket")?, row.get("player")?);
                 let new = pair(opponent);
@@ -71,8 +75,10 @@ impl Store {
                 return matches::insert(&db, new, None).await.map(|_| Some((id, opponent)));
             }
             let sql = "INSERT INTO seeks (ticket, player, node, kind, initial_ms, increment_ms,
-                                          rated, engine) VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8)";
-            let row = params![ticket, player, node, kind, initial, increment, rated, engine];
+                                          rated, engine, difficulty)
+                       VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9)";
+            let row =
+                params![ticket, player, node, kind, initial, increment, rated, engine, difficulty];
             db.execute(sql, row).await.map(|_| None)
         })
         .await
@@ -117,8 +123,8 @@ impl Store {
         let node = self.node;
         self.read(move |db: Db| async move {
             let sql = format!(
-                "SELECT kind, initial_ms, increment_ms, rated, engine, count(*) AS players {OPEN}
-                 GROUP BY 1, 2, 3, 4, 5 ORDER BY 6 DESC, 1, 2, 3, 4, 5 LIMIT 50"
+                "SELECT kind, initial_ms, increment_ms, rated, engine, difficulty, count(*) AS players
+                 {OPEN} GROUP BY 1, 2, 3, 4, 5, 6 ORDER BY 7 DESC, 1, 2, 3, 4, 5, 6 LIMIT 50"
             );
             Ok(db.rows(&sql, params![node, LEASE]).await?.iter().flat_map(Seekers::of).collect())
         })
@@ -131,6 +137,7 @@ impl Seekers {
         let (initial_ms, increment_ms) = (row.get("initial_ms")?, row.get("increment_ms")?);
         let terms = SeekTerms {
             kind: row.get("kind")?,
+            difficulty: Difficulty::new(row.get::<u32>("difficulty")?.into()).ok(),
             clock: (initial_ms > 0).then_some(TimeControl { initial_ms, increment_ms }),
             rated: row.get("rated")?,
             engine: row.get("engine")?,

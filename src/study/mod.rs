@@ -6,9 +6,9 @@ use std::sync::Arc;
 use serde::Serialize;
 
 use crate::node::{ServiceClock, Workers};
-use crate::protocol::{AnalyseRequest, Deal, Problem, PuzzleQuery};
+use crate::protocol::{AnalyseRequest, Deal, DealQuery, Problem, PuzzleQuery};
 use crate::rules::Kind;
-use crate::solver;
+use crate::solver::{self, Difficulty, Scenario};
 
 const DAY_MS: i64 = 24 * 3_600_000;
 
@@ -25,8 +25,13 @@ impl Study {
         self.solve(move || Ok(solver::analyse(game, &moves)?)).await
     }
 
-    pub async fn deal(&self, kind: Kind) -> Answer {
-        self.solve(move || Ok(Deal { game: solver::deal(kind, &mut rand::rng()) })).await
+    pub async fn deal(&self, kind: Kind, query: DealQuery) -> Answer {
+        let difficulty = query.difficulty.map(Difficulty::new).transpose()?;
+        self.solve(move || {
+            let Scenario { game, moves, .. } = solver::deal_at(kind, difficulty, &mut rand::rng());
+            Ok(Deal { game, moves: difficulty.map(|_| moves) })
+        })
+        .await
     }
 
     pub async fn puzzle(&self, kind: Kind, query: PuzzleQuery) -> Answer {

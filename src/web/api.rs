@@ -14,7 +14,7 @@ use serde::{Deserialize, de::DeserializeOwned};
 use super::Site;
 use crate::catalogue::say;
 use crate::protocol::{
-    Code, MAX_MESSAGE_BYTES, MatchQuery, Message, Problem, PuzzleQuery, parse_body,
+    Code, DealQuery, MAX_MESSAGE_BYTES, MatchQuery, Message, Problem, PuzzleQuery, parse_body,
 };
 use crate::store::Scope;
 
@@ -96,8 +96,12 @@ pub async fn analyse(State(site): Shared, body: Body) -> Answer {
     site.services.study.analyse(request).await.map(json)
 }
 
-pub async fn deal(State(site): Shared, Segment(kind): Segment) -> Answer {
-    site.services.study.deal(kind.parse()?).await.map(json)
+pub async fn deal(
+    State(site): Shared,
+    Segment(kind): Segment,
+    Options(query): Options<DealQuery>,
+) -> Answer {
+    site.services.study.deal(kind.parse()?, query).await.map(json)
 }
 
 pub async fn puzzle(

@@ -13,6 +13,7 @@ mod challenges;
 mod chat;
 mod clocks;
 mod damage;
+mod deals;
 mod durability;
 mod http;
 mod inbox;

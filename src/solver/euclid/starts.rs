@@ -1,13 +1,21 @@
 //! The starts that players are offered.
 
+use std::ops::Range;
 use std::sync::LazyLock;
+
+use rand::seq::SliceRandom;
+use rand::{Rng, RngExt};
 
 use super::{decisions, puzzle, steps, winning_multiple};
 use crate::rules::euclid::Piles;
 use crate::rules::{Game, Move};
+use crate::solver::Difficulty;
 use crate::solver::deal::Deck;
 use crate::solver::dice::Dice;
 use crate::solver::games::Dealer;
+
+/// The larger pile, by difficulty.
+const SIZES: [Range<u64>; 5] = [10..50, 30..100, 80..300, 300..1_000, 1_000..10_000];
 
 static DECK: LazyLock<Deck> = LazyLock::new(|| piles().collect());
 
@@ -16,6 +24,23 @@ impl Dealer for Piles {
 
     fn deck() -> &'static Deck {
         &DECK
+    }
+
+    fn deal(difficulty: Difficulty, rng: &mut impl Rng) -> ([u64; 2], Vec<Move>) {
+        let wanted = usize::from(difficulty.decisions());
+        loop {
+            let larger = rng.random_range(SIZES[wanted - 1].clone());
+            let mut sizes = [larger, rng.random_range(1..larger)];
+            let piles = Piles::new(sizes);
+            if draws_well(piles)
+                && decisions(piles).count() == wanted
+                && (wanted < 2 || needs_both_answers(piles))
+                && (wanted < 4 || decisions(piles).any(is_close_call))
+            {
+                sizes.shuffle(rng);
+                return (sizes, Vec::new());
+            }
+        }
     }
 
     fn puzzle(decisions: u8, dice: &mut Dice) -> ([u64; 2], Vec<Move>) {
@@ -27,12 +52,21 @@ fn piles() -> impl Iterator<Item = Game> {
     (1..=200)
         .flat_map(|larger| (1..larger).map(move |smaller| Piles::new([larger, smaller])))
         .filter(|&piles| {
-            steps(piles).all(|step| step.most() <= 5)
-                && decisions(piles).count() >= 3
-                && needs_both_answers(piles)
+            draws_well(piles) && decisions(piles).count() >= 3 && needs_both_answers(piles)
         })
         .flat_map(|piles| [piles.sizes(), [piles.smaller(), piles.larger()]])
         .flat_map(Game::euclid)
+}
+
+/// Whether every step's blocks are few enough to be wide.
+fn draws_well(piles: Piles) -> bool {
+    steps(piles).all(|step| step.most() <= 5)
+}
+
+/// Whether taking the most leaves a ratio from 1.58 to 1.66, too near φ to be judged by eye.
+fn is_close_call(decision: Piles) -> bool {
+    let left = decision.after(decision.most());
+    (158 * left.smaller()..=166 * left.smaller()).contains(&(100 * left.larger()))
 }
 
 /// Whether "the most" is right at one decision and "one fewer" at another, so that no habit wins.

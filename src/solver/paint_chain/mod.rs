@@ -5,10 +5,12 @@
 
 mod analysis;
 mod batch;
+mod deals;
 mod grundy;
 mod puzzle;
 pub(super) mod rows;
 mod scenarios;
+mod sets;
 mod starts;
 mod terminal;
 

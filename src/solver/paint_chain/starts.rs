@@ -2,9 +2,12 @@
 
 use std::sync::LazyLock;
 
-use super::puzzle;
+use rand::Rng;
+
+use super::{deals, puzzle};
 use crate::rules::paint_chain::Ring;
 use crate::rules::{Game, Move};
+use crate::solver::Difficulty;
 use crate::solver::deal::Deck;
 use crate::solver::dice::Dice;
 use crate::solver::games::Dealer;
@@ -16,6 +19,10 @@ impl Dealer for Ring {
 
     fn deck() -> &'static Deck {
         &DECK
+    }
+
+    fn deal(difficulty: Difficulty, rng: &mut impl Rng) -> ([u64; 2], Vec<Move>) {
+        deals::deal(difficulty, rng)
     }
 
     fn puzzle(decisions: u8, dice: &mut Dice) -> ([u64; 2], Vec<Move>) {

@@ -1,6 +1,7 @@
 //! The solver against a search that shares none of its code or theory.
 
 mod bots;
+mod deals;
 mod exhaustive;
 mod puzzles;
 mod scenarios;

@@ -21,6 +21,7 @@ const ROUTES: &[(&str, Option<&str>)] = &[
     ("/api/leaderboard/<euclid>", Some("Leaderboard")),
     ("/api/analyse", Some("Analysis")),
     ("/api/deal/<paint_chain>", Some("Deal")),
+    ("/api/deal/<paint_chain>?difficulty=<3>", Some("Deal")),
     ("/api/puzzles/<euclid>?difficulty=<3>&seed=<7>", Some("Puzzle")),
     ("/api/puzzles/<paint_chain>/daily", Some("Puzzle")),
     ("/api/charts/<euclid>", Some("Chart")),

@@ -38,6 +38,7 @@ fn requests(id: &Value, ply: u64, account: &str, token: &Value) -> Vec<Value> {
         json!({"type": "inbox", "cursor": format!("{0}.{0}", id.as_str().unwrap())}),
         json!({"type": "dismiss", "id": format!("your_turn.{}.1", id.as_str().unwrap())}),
         json!({"type": "chat", "match": id, "text": "Again", "key": "k"}),
+        json!({"type": "create", "game": {"kind": "paint_chain"}, "difficulty": 2}),
         json!({"type": "exhibit", "game": kind, "bots": ["easy", "hard"]}),
         json!({"type": "seek", "game": kind, "clock": time, "rated": false}),
         json!({"type": "chat", "match": id, "text": "Good luck"}),
