@@ -35,6 +35,8 @@ pub enum Request {
     Move(Play),
     /// Gives up, or cancels a waiting match. Reply: `state`.
     Resign(About),
+    /// Resigns only if that would abort the match. Reply: `state`.
+    Abort(About),
     /// Offers or accepts a rematch. Reply: `rematch`.
     Rematch(About),
     /// Declines the opponent's offer or withdraws one's own. Reply: `rematch`.

@@ -33,6 +33,10 @@ pub enum Command {
     Cancel {
         seat: Option<Seat>,
     },
+    /// Gives up on an opponent who has not come, and never resigns.
+    Abort {
+        seat: Option<Seat>,
+    },
     Decline {
         player: Uuid,
     },
@@ -140,6 +144,10 @@ impl Match {
                 let arrived = Now { service: arrived.min(now.service), ..now };
                 self.play(seated(seat)?, ply, made, lag, arrived, now).map(Some)
             }
+            Command::Abort { seat } => match self.resign(seated(seat)?, now)? {
+                event @ Event::Ended { outcome: Outcome::ABORTED, .. } => Ok(Some(event)),
+                _ => Err(Refusal::AlreadyStarted),
+            },
             Command::Cancel { seat: None } => Err(Refusal::NotHost),
             Command::Cancel { .. } => self.call_off(Cause::Cancelled, now).map(Some),
             Command::Decline { player } if self.setup.challenged != Some(player) => {

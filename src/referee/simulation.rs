@@ -67,6 +67,7 @@ fn random_command(state: &Match, now: Now, rng: &mut StdRng) -> Command {
             0 => Command::Remove { seat: Seat::BOTH[rng.random_range(0..2)] },
             1 => Command::Decline { player: Uuid::from_u128(rng.random_range(1..4)) },
             2 => Command::Cancel { seat },
+            3 => Command::Abort { seat },
             _ => Command::Resign { seat },
         },
         40..44 => {

@@ -53,6 +53,9 @@ impl Session {
             (Request::Cancel(About { id }), Some(_)) => {
                 self.post(&id, reply, || Ok(MatchRequest::Cancel))
             }
+            (Request::Abort(About { id }), Some(_)) => {
+                self.post(&id, reply, || Ok(MatchRequest::Abort))
+            }
             (Request::Decline(About { id }), Some(_)) => {
                 self.post(&id, reply, || Ok(MatchRequest::Decline))
             }

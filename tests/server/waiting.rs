@@ -88,10 +88,11 @@ fn an_absent_host_is_waited_for_and_the_guest_need_not_wait() {
         if host_returns {
             let left = host.about("join", &id)["countdown"]["in_ms"].as_u64().unwrap();
             assert!((10_000..=30_000).contains(&left), "{left}");
+            assert_eq!(guest.about("abort", &id)["code"], "already_started");
             assert_eq!(host.play(&id, 0, json!({"multiple": 1}))["ply"], 1);
         } else {
             assert_eq!(
-                guest.about("resign", &id)["result"],
+                guest.about("abort", &id)["result"],
                 json!({"winner": null, "reason": "aborted"})
             );
             assert_eq!(host.inbox(), json!([["ended", id]]));

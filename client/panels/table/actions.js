@@ -21,13 +21,13 @@ import { shareButton } from '../share.js';
 import { isOpening } from './status.js';
 
 /**
+ * @param {'resign' | 'abort'} type
  * @param {string} id
- * @param {{ once?: boolean }} [options]
  */
-async function resign(id, options) {
+async function giveUp(type, id) {
   closeDialog();
   try {
-    await request({ type: 'resign', match: id }, options);
+    await request({ type, match: id });
   } catch (error) {
     if (!isRefusal(error, 'match_over')) notifyFailure(error);
   }
@@ -39,7 +39,7 @@ function confirmResigning({ followed, signal }) {
     h(
       'div.row',
       null,
-      button(t('actions.resign'), () => resign(followed.id), { look: 'danger', icon: 'flag' }),
+      button(t('actions.resign'), () => giveUp('resign', followed.id), { look: 'danger', icon: 'flag' }),
       button(t('actions.keep_playing'), closeDialog),
     );
   const isPlaying = () =>
@@ -58,7 +58,7 @@ async function cancel({ followed, signal }) {
 }
 
 /**
- * While the match waits for an opponent who has yet to come, resigning aborts it at no cost.
+ * While the match waits for an opponent who has yet to come, it can be aborted at no cost.
  * @param {MatchView} match
  */
 function isStoodUp(match) {
@@ -101,8 +101,7 @@ function action(label, act, name) {
 export function actionsPanel(table) {
   const { id } = table.followed;
   const withdraw = oneAtATime(() => cancel(table));
-  // Sent late, it could find the opponent there, and be a resignation.
-  const abort = oneAtATime(() => resign(id, { once: true }));
+  const abort = oneAtATime(() => giveUp('abort', id));
   return (match) => {
     const { status, you } = match;
 

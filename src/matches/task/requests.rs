@@ -26,6 +26,7 @@ pub enum MatchRequest {
     },
     Resign,
     Cancel,
+    Abort,
     Decline,
     Rematch,
     DeclineRematch,
@@ -64,6 +65,7 @@ impl MatchTask {
             MatchRequest::Move { .. }
             | MatchRequest::Resign
             | MatchRequest::Cancel
+            | MatchRequest::Abort
             | MatchRequest::Decline
             | MatchRequest::Rematch
             | MatchRequest::DeclineRematch => {
@@ -71,6 +73,7 @@ impl MatchTask {
                     MatchRequest::Move { ply, made, arrived } => {
                         Command::Move { seat, ply, made, lag: client.lag(), arrived }
                     }
+                    MatchRequest::Abort => Command::Abort { seat },
                     MatchRequest::Cancel => Command::Cancel { seat },
                     MatchRequest::Decline => {
                         Command::Decline { player: client.player_id().unwrap_or_default() }

@@ -24,6 +24,7 @@ fn requests(id: &Value, ply: u64, account: &str, token: &Value) -> Vec<Value> {
         "decline_rematch",
         "chat_history",
         "cancel",
+        "abort",
         "decline",
     ];
     let bare = ["unseek", "lobby", "leave_lobby", "ping", "inbox"];
