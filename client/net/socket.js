@@ -76,10 +76,10 @@ export const checkLink = pulse.check;
  * Sends a request, now or once there is a connection, and gives its reply.
  * @template {Message['type']} [T=Message['type']]
  * @param {Request} body
- * @param {{ once?: boolean }} [options] `once` is for a request that must go now or not at all.
  * @returns {Promise<MessageOf<T>>}
  */
-export function request(body, { once = SENT_ONCE.includes(body.type) } = {}) {
+export function request(body) {
+  const once = SENT_ONCE.includes(body.type);
   if (unanswered.size >= MOST_UNANSWERED || (!isWelcomed && once)) {
     return Promise.reject(offline());
   }

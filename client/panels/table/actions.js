@@ -39,7 +39,10 @@ function confirmResigning({ followed, signal }) {
     h(
       'div.row',
       null,
-      button(t('actions.resign'), () => giveUp('resign', followed.id), { look: 'danger', icon: 'flag' }),
+      button(t('actions.resign'), () => giveUp('resign', followed.id), {
+        look: 'danger',
+        icon: 'flag',
+      }),
       button(t('actions.keep_playing'), closeDialog),
     );
   const isPlaying = () =>
