@@ -78,15 +78,7 @@ impl Services {
             directory: directory.clone(),
         });
 
-        let greeting = Greeting { build, chat };
-        let online = Online::start(
-            store.clone(),
-            clock.clone(),
-            bus.clone(),
-            directory.clone(),
-            greeting,
-            &tasks,
-        );
+        let online = Online::start(&matches, Greeting { build, chat });
         if let Some(period) = retention {
             let (store, clock, online) = (store.clone(), clock.clone(), online.clone());
             Retention { store, clock, online, period }.start(&tasks);

@@ -37,9 +37,11 @@ impl Creation {
 
     async fn find_challenged(&self, from: Uuid, id: &str, rated: bool) -> Result<Uuid, Problem> {
         let id = id.parse().map_err(|_| Problem::no_such_player())?;
-        let found = self.matches.store.player(id).await?;
-        match found.filter(|player| !player.banned && player.name != Name::Deleted) {
+        match self.matches.store.player(id).await? {
             None => Err(Problem::no_such_player()),
+            Some(player) if player.banned || player.name == Name::Deleted => {
+                Err(Problem::new(Code::NoSuchPlayer, say!("error.opponent_gone")))
+            }
             _ if id == from => Err(Problem::new(Code::NotAllowed, say!("error.own_challenge"))),
             Some(player) if rated && !player.account => {
                 Err(Problem::new(Code::CannotBeRated, say!("error.guest_in_rated")))

@@ -9,7 +9,7 @@ use super::view::{self, Conditions};
 use crate::catalogue::say;
 use crate::node::ServiceClock;
 use crate::protocol::{MatchPage, MatchQuery, MatchView, MyMatches, Order, Presence, Problem};
-use crate::referee::Status;
+use crate::referee::{Match, Status};
 use crate::store::{self, Cursor, List, Page, Record, Scope, Store};
 
 const PAGE: u32 = 20;
@@ -66,7 +66,12 @@ impl Lists {
         }
         let bad_cursor = || Problem::bad_message(say!("error.bad_cursor"));
         let from = cursor.map(|text| Cursor::parse(&text, list.order).ok_or_else(bad_cursor));
-        let Page { records, next } = self.store.list(list, from.transpose()?, size).await?;
+        let is_public = matches!(list.scope, Scope::Public);
+        let Page { mut records, next } = self.store.list(list, from.transpose()?, size).await?;
+        // Programs look here for a seat to take.
+        let is_kept =
+            |state: &Match| state.status() == Status::Waiting && state.setup.challenged.is_some();
+        records.retain(|record| !(is_public && is_kept(&record.state)));
         let next = next.map(|cursor| cursor.to_string());
         Ok(MatchPage { matches: self.views(&records, reader).await?, next })
     }

@@ -21,10 +21,20 @@ pub struct Inboxes {
     pub changed: Arc<Notify>,
 }
 
+/// An inbox, as it was read.
+pub struct Edition {
+    pub text: Text,
+    /// The other players that it names.
+    pub names: Box<[Uuid]>,
+    /// When the reading began.
+    pub read_at: Instant,
+}
+
 struct Follower {
     client: Arc<Client>,
-    /// A hash of what it was last sent, and when the reading of that began.
+    /// Of the last edition that it was sent: a hash, and the rest but its text.
     shown: u64,
+    names: Box<[Uuid]>,
     read_at: Instant,
 }
 
@@ -50,6 +60,15 @@ impl Inboxes {
         self.bus.publish(Topic::Inboxes, &player);
     }
 
+    /// Touches the inboxes that name any of these players.
+    pub fn touch_naming(&self, changed: &HashSet<Uuid>) {
+        let names_one = |follower: &Follower| follower.names.iter().any(|id| changed.contains(id));
+        for entry in self.followers.iter().filter(|entry| entry.iter().any(names_one)) {
+            self.touch_later(*entry.key());
+            self.changed.notify_one();
+        }
+    }
+
     /// Leaves it to the job's next round.
     pub fn touch_later(&self, player: Uuid) {
         self.stale.lock().insert(player);
@@ -64,9 +83,10 @@ impl Inboxes {
         self.followers.iter().map(|entry| *entry.key()).collect()
     }
 
-    /// Adds a socket that has just been sent `text` as a reply.
-    pub fn follow(&self, player: Uuid, client: &Arc<Client>, text: &Text, read_at: Instant) {
-        let follower = Follower { client: client.clone(), shown: hash(text), read_at };
+    /// Adds a socket that has just been sent an edition as a reply.
+    pub fn follow(&self, player: Uuid, client: &Arc<Client>, edition: Edition) {
+        let Edition { text, names, read_at } = edition;
+        let follower = Follower { client: client.clone(), shown: hash(&text), names, read_at };
         self.followers.entry(player).or_insert_with(|| Vec::with_capacity(1)).push(follower);
     }
 
@@ -84,13 +104,15 @@ impl Inboxes {
     }
 
     /// Sends an inbox to the followers who have neither it nor a later one.
-    pub fn send(&self, player: Uuid, text: &Text, read_at: Instant) {
+    pub fn send(&self, player: Uuid, edition: &Edition) {
+        let Edition { ref text, ref names, read_at } = *edition;
         let (shown, Some(mut followers)) = (hash(text), self.followers.get_mut(&player)) else {
             return;
         };
         for follower in followers.iter_mut().filter(|follower| follower.read_at <= read_at) {
             if follower.shown == shown || follower.client.offer(text) {
-                (follower.shown, follower.read_at) = (shown, read_at);
+                (follower.shown, follower.names, follower.read_at) =
+                    (shown, names.clone(), read_at);
             } else {
                 self.touch_later(player);
             }

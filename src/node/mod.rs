@@ -14,7 +14,7 @@ pub use bus::{Bus, BusError, BusSettings, Topic};
 pub use client::{Caller, Client, CloseReason};
 pub use clock::ServiceClock;
 pub use fitness::Fitness;
-pub use inboxes::Inboxes;
+pub use inboxes::{Edition, Inboxes};
 pub use limits::{Address, Limiter, OwnRate, Permit, Permits, Rate, Rule, WHEN_FULL};
 pub use reply::Reply;
 pub use tasks::Tasks;

@@ -9,7 +9,7 @@ use super::text;
 use crate::catalogue::say;
 use crate::matches::Line;
 use crate::node::{Limiter, Rate, Rule};
-use crate::protocol::{Code, Problem};
+use crate::protocol::{Code, Problem, Say};
 use crate::store::new_id;
 
 pub struct Chat {
@@ -29,14 +29,18 @@ impl Chat {
     }
 
     /// Returns the line, tidied.
-    pub fn check(&self, player: Uuid, said: &str, key: Option<&str>) -> Result<Line, Problem> {
+    pub fn check(&self, player: Uuid, request: &Say) -> Result<Line, Problem> {
         if !self.allowed {
             return Err(Problem::new(Code::ChatOff, say!("error.chat_off")));
         }
-        let said = text::chat(said)?;
+        let said = text::chat(&request.text)?;
         self.lines.check(player)?;
-        let id = key.map_or_else(new_id, |key| {
-            let digest = Sha256::new().chain_update(player).chain_update(key).finalize();
+        let id = request.key.as_ref().map_or_else(new_id, |key| {
+            let digest = Sha256::new()
+                .chain_update(player)
+                .chain_update(&request.id)
+                .chain_update(key)
+                .finalize();
             uuid::Builder::from_random_bytes(std::array::from_fn(|place| digest[place])).into_uuid()
         });
         Ok(Line { id, text: said.into() })

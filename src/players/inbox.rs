@@ -14,8 +14,8 @@ use uuid::Uuid;
 
 use crate::catalogue::say;
 use crate::matches::view;
-use crate::node::{Inboxes, Reply, Tasks};
-use crate::protocol::{InboxItem, InboxPage, ItemKind, Message, Problem, Text};
+use crate::node::{Edition, Inboxes, Reply, Tasks};
+use crate::protocol::{InboxItem, InboxPage, ItemKind, Message, Problem};
 use crate::referee::{Millis, Origin};
 use crate::store::{self, Concern, InboxCursor, Notice, Record, Store};
 
@@ -47,7 +47,10 @@ impl Inbox {
     pub async fn open(self: Arc<Self>, player: Uuid, cursor: Option<String>, reply: Reply) {
         let Some(cursor) = cursor else { return self.answer(player, true, reply).await };
         match InboxCursor::parse(&cursor) {
-            Some(cursor) => reply.send(self.read(player, cursor).await.map_err(Problem::from)),
+            Some(cursor) => {
+                let read = self.read(player, cursor).await;
+                reply.send(read.map(|edition| edition.text).map_err(Problem::from));
+            }
             None => reply.send(Err(Problem::bad_message(say!("error.bad_cursor")))),
         }
     }
@@ -65,27 +68,24 @@ impl Inbox {
     }
 
     async fn answer(&self, player: Uuid, follow: bool, reply: Reply) {
-        let (client, read_at) = (reply.client.clone(), Instant::now());
-        let text = match self.read(player, InboxCursor::START).await {
-            Ok(text) => text,
+        let client = reply.client.clone();
+        let edition = match self.read(player, InboxCursor::START).await {
+            Ok(edition) => edition,
             Err(cause) => return reply.send(Err(cause.into())),
         };
         let was_following = self.inboxes.leave(&client);
-        reply.send(Ok(text.clone()));
+        reply.send(Ok(edition.text.clone()));
         if follow || was_following {
-            self.inboxes.follow(player, &client, &text, read_at);
+            self.inboxes.follow(player, &client, edition);
             // It may have changed while it was being read.
             self.inboxes.touch(player);
         }
     }
 
     async fn push(self: Arc<Self>) -> store::Result<()> {
-        let refresh = async |player| {
-            let read_at = Instant::now();
-            match self.read(player, InboxCursor::START).await {
-                Ok(text) => self.inboxes.send(player, &text, read_at),
-                Err(_) => self.inboxes.touch_later(player),
-            }
+        let refresh = async |player| match self.read(player, InboxCursor::START).await {
+            Ok(edition) => self.inboxes.send(player, &edition),
+            Err(_) => self.inboxes.touch_later(player),
         };
         stream::iter(self.inboxes.take_stale()).for_each_concurrent(2, refresh).await;
         Ok(())
@@ -104,10 +104,13 @@ impl Inbox {
         Ok(())
     }
 
-    async fn read(&self, player: Uuid, from: InboxCursor) -> store::Result<Text> {
+    async fn read(&self, player: Uuid, from: InboxCursor) -> store::Result<Edition> {
+        let read_at = Instant::now();
         let (concerns, next) = self.store.inbox(player, from).await?;
-        let items = concerns.iter().flat_map(|concern| items(player, concern)).collect();
-        Ok(Message::Inbox(InboxPage { items, next: next.map(|next| next.to_string()) }).encode())
+        let items = Vec::from_iter(concerns.iter().flat_map(|concern| items(player, concern)));
+        let names = items.iter().filter_map(|item| item.opponent.as_ref()?.id).collect();
+        let page = InboxPage { items, next: next.map(|next| next.to_string()) };
+        Ok(Edition { text: Message::Inbox(page).encode(), names, read_at })
     }
 }
 
@@ -128,7 +131,13 @@ fn items(player: Uuid, Concern { record, notices, in_play }: &Concern) -> Vec<In
             add(ItemKind::YourTurn, turn, state.active_at);
         }
     }
-    notices.iter().for_each(|&Notice { kind, at }| add(kind, at, at));
+    // Whoever has gone can no longer be answered.
+    let is_deserted = record.people.iter().flatten().any(|person| person.is_gone);
+    for &Notice { kind, at } in notices {
+        if kind == ItemKind::Ended || !is_deserted {
+            add(kind, at, at);
+        }
+    }
     items
 }
 

@@ -11,8 +11,8 @@ use parking_lot::Mutex;
 use tokio::sync::Notify;
 use uuid::Uuid;
 
-use crate::matches::{Directory, Mail, Signal, view};
-use crate::node::{Bus, Caller, Client, CloseReason, ServiceClock, Tasks, Topic};
+use crate::matches::{Directory, Mail, Matches, Signal, view};
+use crate::node::{Bus, Caller, Client, CloseReason, Inboxes, ServiceClock, Topic};
 use crate::protocol::{self, Message, SignedOutBy};
 use crate::referee::Millis;
 use crate::store::{self, Identity, Name, Store};
@@ -31,6 +31,7 @@ pub struct Online {
     clock: Arc<ServiceClock>,
     bus: Bus,
     directory: Arc<Directory>,
+    inboxes: Arc<Inboxes>,
     greeting: Greeting,
     sockets: DashMap<Uuid, Vec<Arc<Client>>>,
     changes: Changes,
@@ -51,18 +52,21 @@ struct Changes {
 type Changed = HashSet<(Uuid, Millis)>;
 
 impl Online {
-    pub fn start(
-        store: Arc<Store>,
-        clock: Arc<ServiceClock>,
-        bus: Bus,
-        directory: Arc<Directory>,
-        greeting: Greeting,
-        tasks: &Tasks,
-    ) -> Arc<Self> {
-        let changes =
-            Changes { announced: bus.notifier(Topic::Players, tasks), ..Default::default() };
-        let sockets = DashMap::new();
-        let online = Arc::new(Self { store, clock, bus, directory, greeting, sockets, changes });
+    pub fn start(matches: &Matches, greeting: Greeting) -> Arc<Self> {
+        let Matches { store, clock, bus, directory, inboxes, tasks, .. } = matches;
+        let online = Arc::new(Self {
+            store: store.clone(),
+            clock: clock.clone(),
+            bus: bus.clone(),
+            directory: directory.clone(),
+            inboxes: inboxes.clone(),
+            greeting,
+            sockets: DashMap::new(),
+            changes: Changes {
+                announced: bus.notifier(Topic::Players, tasks),
+                ..Default::default()
+            },
+        });
         let period = Duration::from_secs(1);
         tasks.every_or_when(period, &online.changes.announced, &online, Self::follow_changes);
         online
@@ -114,7 +118,7 @@ impl Online {
         }
     }
 
-    /// Tells the sockets and matches of the players who have changed since the last call.
+    /// Tells the sockets, matches and opponents of the players who have changed since the last call.
     async fn follow_changes(self: Arc<Self>) -> store::Result<()> {
         let now = self.clock.now().wall;
         let (last_read, known) = self.changes.known.lock().clone().unwrap_or((now, Changed::new()));
@@ -123,6 +127,7 @@ impl Online {
         let mut changed: HashSet<Uuid> = changes.difference(&known).map(|&(id, _)| id).collect();
         if !changed.is_empty() {
             self.changes.generation.fetch_add(1, SeqCst);
+            self.inboxes.touch_naming(&changed);
             self.directory.signal_each(Signal::Renamed, |overview| {
                 overview.players.iter().flatten().any(|player| changed.contains(player))
             });

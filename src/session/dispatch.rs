@@ -6,7 +6,7 @@ use super::{Session, Work};
 use crate::catalogue::say;
 use crate::matches::MatchRequest;
 use crate::node::{Client, Reply};
-use crate::protocol::{About, Code, Message, Play, Problem, Request, Say, match_named};
+use crate::protocol::{About, Code, Message, Play, Problem, Request, match_named};
 use crate::services::Services;
 
 type Answer = Result<Message, Problem>;
@@ -68,8 +68,8 @@ impl Session {
             (Request::DeclineRematch(About { id }), Some(_)) => {
                 self.post(&id, reply, || Ok(MatchRequest::DeclineRematch))
             }
-            (Request::Chat(Say { id, text, key }), Some(who)) => self.post(&id, reply, || {
-                let line = services.chat.check(who.id(), &text, key.as_deref())?;
+            (Request::Chat(said), Some(who)) => self.post(&said.id, reply, || {
+                let line = services.chat.check(who.id(), &said)?;
                 Ok(MatchRequest::Chat(Box::new(line)))
             }),
 

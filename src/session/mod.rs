@@ -13,7 +13,7 @@ pub use limits::AddressLimits;
 
 use crate::matches::Mail;
 use crate::node::{Address, Client, CloseReason, OwnRate, Reply};
-use crate::protocol::{Problem, Request};
+use crate::protocol::{Problem, Request, match_named};
 use crate::services::Services;
 
 /// A socket is closed when it has been refused this many more times than it has been served.
@@ -53,12 +53,16 @@ impl Session {
         }
     }
 
-    /// Whether a frame may be answered while an earlier request is at work. A ping must show that
-    /// the link is alive, and a move is on the clock.
-    pub fn may_overtake(frame: &str, is_next: bool) -> bool {
+    /// Whether a frame may be answered while an earlier request is at work and others are `held`
+    /// behind it. A ping must show that the link is alive. A move is on the clock, and so is
+    /// whatever it must follow.
+    pub fn may_overtake<'a>(frame: &str, mut held: impl Iterator<Item = &'a str>) -> bool {
         match Request::parse(frame).1 {
             Ok(Request::Ping(_)) => true,
-            Ok(Request::Move(_)) => is_next,
+            Ok(Request::Move(_) | Request::Watch(_) | Request::ChatHistory(_)) => {
+                let id = match_named(frame);
+                held.all(|earlier| match_named(earlier) != id)
+            }
             _ => false,
         }
     }

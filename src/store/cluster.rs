@@ -77,12 +77,13 @@ impl Store {
     pub async fn heads(&self, ids: Vec<Uuid>) -> Result<Vec<Head>> {
         let node = self.node;
         self.read(move |db: Db| async move {
-            // A lease is late only if clocks ran meanwhile: a database's outage delays them all.
+            // Short of lapsing, a lease is late only if clocks ran: a slow database delays them all.
             let sql = "
                 WITH leases AS MATERIALIZED (
                     SELECT id, renewed_service, abs(now_ms() - renewed_at) < ?3 AS is_alive,
-                           least(abs(now_ms() - renewed_at),
-                                 (SELECT elapsed FROM service) - renewed_service) > ?4 AS is_late
+                           abs(now_ms() - renewed_at) >= ?3
+                               OR least(abs(now_ms() - renewed_at),
+                                        (SELECT elapsed FROM service) - renewed_service) > ?4 AS is_late
                     FROM nodes WHERE id <> ?2
                 )
                 SELECT asked.id, others.*,

@@ -81,17 +81,25 @@ pub(super) async fn apply(db: &Db, id: Uuid, state: &Match) -> Result<()> {
     // Locks both players, in the same order everywhere, against their other matches.
     let mut accounts = Vec::new();
     for player in [first.min(second), first.max(second)] {
-        let sql = "UPDATE players SET banned = banned WHERE id = ?1 AND account IS NOT NULL";
-        accounts.extend((db.execute(sql, params![player]).await? == 1).then_some(player));
+        let sql = "UPDATE players SET banned = banned WHERE id = ?1 RETURNING account";
+        let names: Vec<Option<String>> = db.column(sql, params![player]).await?;
+        accounts.extend(names.into_iter().flatten().map(|_| player));
     }
     let kind = state.setup.game.kind();
     let now = db.value("SELECT now_ms()", &[]).await?;
     let before = [current(db, first, kind).await?, current(db, second, kind).await?];
     let after = rate(before, winner, now);
     for (seat, player) in [first, second].into_iter().enumerate() {
-        // An account that was deleted during the match stays without ratings.
         if accounts.contains(&player) {
             save(db, player, kind, id, before[seat], after[seat]).await?;
+        } else {
+            // An account that was deleted during the match keeps only the change.
+            let sql = "INSERT INTO rating_changes (player, kind, match_id, number, old_value,
+                                                   old_provisional, new_value, at)
+                       SELECT ?1, ?2, ?3, coalesce(max(number), 0) + 1, 0, 0, ?4, ?5
+                       FROM rating_changes WHERE player = ?1 AND kind = ?2";
+            let change = after[seat].rounded() - before[seat].rounded();
+            db.execute(sql, params![player, kind, id, change, now]).await?;
         }
     }
     Ok(())

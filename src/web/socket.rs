@@ -146,7 +146,10 @@ impl Socket<'_> {
 
     fn may_overtake(&self, frame: &Received) -> bool {
         match frame {
-            Some(Ok(Frame::Text(text))) => Session::may_overtake(text, self.held.is_empty()),
+            Some(Ok(Frame::Text(text))) => {
+                let held = self.held.iter().flatten().flatten();
+                Session::may_overtake(text, held.filter_map(|frame| frame.to_text().ok()))
+            }
             frame => matches!(frame, Some(Ok(Frame::Ping(_) | Frame::Pong(_)))),
         }
     }

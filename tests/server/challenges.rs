@@ -19,6 +19,7 @@ fn only_the_challenged_player_can_take_the_seat() {
     let item = &ben.expect_inbox(&["challenge"], &id)[0];
     assert_has(item, json!({"you": null, "rated": true, "opponent": {"name": "Ann"}}));
     assert_eq!(ann.ok(json!({"type": "lobby"}))["open"], json!([]));
+    assert_eq!(server.get("/api/matches?status=waiting").json()["matches"], json!([]));
 
     server.restart();
     let mut cat = server.account("Cat");

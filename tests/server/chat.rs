@@ -73,9 +73,10 @@ fn the_players_room_outlives_a_restart_and_goes_along_to_each_rematch() {
     ann.ok(json!({"type": "rename", "name": "Ann"}));
     ben.about("join", &id);
     ben.ok(say(&id, "Yes"));
-    let lines =
-        json!([{"line": line, "seat": 1, "from": {"name": "Ann"}}, {"text": "Yes", "seat": 0}]);
-    until("both lines are there", || has(&ben.about("chat_history", &id)["lines"], &lines));
+    ann.about("join", &id);
+    ann.ok(with(say(&id, "Good"), json!({"key": "k"})));
+    let lines = json!([{"line": line, "seat": 1, "from": {"name": "Ann"}}, {"text": "Yes", "seat": 0}, {"text": "Good"}]);
+    until("every line is there", || has(&ben.about("chat_history", &id)["lines"], &lines));
     let mut spectator = server.socket();
     spectator.about("watch", &id);
     assert_eq!(spectator.about("chat_history", &id)["lines"], json!([]));

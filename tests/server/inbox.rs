@@ -165,3 +165,19 @@ fn old_notices_are_forgotten() {
         server.again(&table.players[0]).inbox() == json!([["ended", table.id]])
     });
 }
+
+#[test]
+fn an_item_follows_its_senders_name_and_goes_with_them() {
+    let server = Server::start();
+    let players = [server.account("Ann"), server.guest()];
+    let mut table = Table::between(players, marathon(), json!({"seat": 0}));
+    table.players[0].ok(json!({"type": "chat", "match": table.id, "text": "Bye"}));
+    table.resign(0);
+    table.players[0].about("rematch", &table.id);
+    let Table { id, players: [mut ann, mut ben], .. } = table;
+    ben.inbox();
+    ann.ok(json!({"type": "rename", "name": "Anna"}));
+    assert_eq!(ben.expect_inbox(&["chat", "rematch", "ended"], &id)[0]["opponent"]["name"], "Anna");
+    ann.ok(json!({"type": "delete_account", "password": Socket::PASSWORD}));
+    ben.expect_inbox(&["ended"], &id);
+}

@@ -60,7 +60,7 @@ fn everything_that_needs_a_player_who_has_gone_ends_at_no_cost_to_the_other() {
             &won,
             json!({"result": {"winner": seat, "reason": "abandoned"}, "cause": "player_gone"}),
         );
-        assert_eq!(won["rating_changes"][seat], 162);
+        assert_eq!([seat, 1 - seat].map(|seat| won["rating_changes"][seat].clone()), [162, -162]);
         assert_eq!(
             stayer.inbox(),
             json!([["ended", challenge], ["ended", going], ["ended", unmoved]])

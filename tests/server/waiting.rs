@@ -14,6 +14,16 @@ fn pass_time(server: &Server, id: &Value, ms: u64) {
     until("the server notices", || left() + ms <= before + 1);
 }
 
+/// A running match whose players a node on PostgreSQL has had time to record as present.
+fn attended(server: &Server, initial_ms: u64) -> Table {
+    let table = running(server, initial_ms, 0);
+    let both = "SELECT count(*) FROM presence WHERE seat_0 = 1 AND seat_1 = 1";
+    until("they are on record", || {
+        !server.database.is_postgres() || server.database.number(both) == 1
+    });
+    table
+}
+
 fn await_wait(server: &Server, id: &Value) -> Value {
     // In a cluster it is whoever looks first that finds the node dead.
     let mut spectator = server.socket();
@@ -26,7 +36,7 @@ fn await_wait(server: &Server, id: &Value) -> Value {
 fn after_a_crash_or_a_stop_each_clock_waits_for_its_player() {
     for signal in ["KILL", "TERM"] {
         let mut server = Server::start();
-        let table = running(&server, 60_000, 0);
+        let table = attended(&server, 60_000);
         server.signal(signal);
         server.wait();
         server.restart();
@@ -49,7 +59,7 @@ fn after_a_crash_or_a_stop_each_clock_waits_for_its_player() {
 #[test]
 fn a_wait_runs_out_and_the_followers_are_told() {
     let mut server = Server::start();
-    let table = running(&server, 600_000, 0);
+    let table = attended(&server, 600_000);
     server.restart();
     let held = await_wait(&server, &table.id);
     let mut opponent = server.again(&table.players[1]);
@@ -95,7 +105,7 @@ fn an_absent_host_is_waited_for_and_the_guest_need_not_wait() {
                 guest.about("abort", &id)["result"],
                 json!({"winner": null, "reason": "aborted"})
             );
-            assert_eq!(host.inbox(), json!([["ended", id]]));
+            assert_eq!((host.inbox(), guest.inbox()), (json!([["ended", id]]), json!([])));
         }
     }
 }
@@ -108,8 +118,9 @@ fn a_ping_and_a_move_do_not_wait_behind_a_sign_in() {
         Table::new(&server, marathon(), json!({}));
     let requests = [
         json!({"type": "sign_in", "name": "Ann", "password": Socket::PASSWORD}),
-        json!({"type": "move", "match": id, "ply": 0, "move": {"multiple": 1}}),
+        json!({"type": "chat_history", "match": id}),
         json!({"type": "rename", "name": "Ben"}),
+        json!({"type": "move", "match": id, "ply": 7, "move": {"multiple": 1}}),
         json!({"type": "ping"}),
     ];
     // The sign-in cannot finish while its account's row is held.
@@ -118,9 +129,10 @@ fn a_ping_and_a_move_do_not_wait_behind_a_sign_in() {
         player.send(&with(request, json!({"ref": n})));
     }
     player.expect(json!({"type": "pong"}));
+    // A refusal shows that the move was heard, and needs no commit.
+    player.expect(json!({"code": "stale_ply", "ref": 3}));
     assert!(player.unread.iter().all(|early| early["ref"] != 0 && early["ref"] != 2));
     drop(holding);
-    player.expect(json!({"type": "state", "ref": 1}));
     player.expect(json!({"type": "welcome", "ref": 2}));
     assert!(player.unread.iter().any(|earlier| earlier["type"] == "signed_in"));
 }
@@ -162,7 +174,7 @@ fn a_slow_commit_is_charged_to_nobody() {
 #[test]
 fn a_server_that_starts_unable_to_store_shows_the_match_and_waits_once_it_can() {
     let mut server = Server::start();
-    let table = running(&server, 60_000, 0);
+    let table = attended(&server, 60_000);
     server.kill();
     server.database.execute("UPDATE service SET advanced_at = advanced_at - 60000");
     server.database.execute(match server.database.is_postgres() {
@@ -178,4 +190,26 @@ fn a_server_that_starts_unable_to_store_shows_the_match_and_waits_once_it_can() 
         false => "DROP TRIGGER held",
     });
     await_wait(&server, &table.id);
+}
+
+#[test]
+fn a_crash_in_the_last_second_does_not_lose_on_time() {
+    let mut server = Server::start();
+    let table = attended(&server, 600_000);
+    let left = remaining(&server.find(&table.id), 0);
+    server.kill();
+    // As if it had crashed with 1.2 s left, and been down for an hour.
+    server.database.pass_time(left - 1_200);
+    if server.database.is_postgres() {
+        let sql = "UPDATE nodes SET renewed_at = renewed_at - 3600000,
+                                    renewed_service = (SELECT elapsed FROM service)";
+        server.database.execute(sql);
+    }
+    server.restart();
+    server.again(&table.players[1]).about("join", &table.id);
+    std::thread::sleep(std::time::Duration::from_millis(1_500));
+    assert_eq!(
+        server.again(&table.players[0]).play(&table.id, 2, json!({"multiple": 1}))["ply"],
+        3
+    );
 }

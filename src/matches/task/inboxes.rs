@@ -1,7 +1,7 @@
 //! What a match's events mean for its players' inboxes.
 
 use super::MatchTask;
-use crate::referee::{Event, Reason};
+use crate::referee::{Event, Outcome, Reason};
 use crate::rules::Seat;
 use crate::store::Record;
 
@@ -13,6 +13,11 @@ impl MatchTask {
         Seat::BOTH.map(|seat| match *event {
             _ if people[seat.index()].as_ref().is_some_and(|own| own.is_gone) => true,
             Event::Moved { .. } => present[seat.index()] || state.turn() == Some(seat),
+            // Only the player who is kept waiting can abort during a wait.
+            Event::Ended { outcome: Outcome { winner: None, .. }, cause: None, .. } => {
+                state.waiting_until(self.matches.clock.now().service).is_some()
+                    && state.turn() != Some(seat)
+            }
             Event::Ended { outcome, .. } => {
                 outcome.reason == Reason::Resigned && outcome.winner != Some(seat)
             }
