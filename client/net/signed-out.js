@@ -20,9 +20,9 @@ export function isAtAccount() {
 
 /**
  * The account page, which leads on to `path` afterwards.
- * @param {string} path
+ * @param {string} [path] The present page, unless given.
  */
-export function accountPath(path) {
+export function accountPath(path = location.hash.slice(1) || '/') {
   return `/account?${new URLSearchParams({ next: path })}`;
 }
 
@@ -30,5 +30,5 @@ export function accountPath(path) {
 export function explainSignOut(reason) {
   setSignedOutBy(signedOutBy() ?? reason);
   closeDialog();
-  if (!isAtAccount()) navigate(accountPath(location.hash.slice(1) || '/'), { replace: true });
+  if (!isAtAccount()) navigate(accountPath(), { replace: true });
 }

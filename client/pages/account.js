@@ -84,8 +84,9 @@ async function becomeAccount(token, onward) {
 /**
  * @param {Player} me
  * @param {() => void} onward Leaves the page.
+ * @param {boolean} isToSignIn Whether that is what the player is here for.
  */
-function guestCards(me, onward) {
+function guestCards(me, onward, isToSignIn) {
   const rename = createForm(async (read) => {
     /** @type {MessageOf<'welcome'>} */
     const { player } = await request({ type: 'rename', name: read('name') });
@@ -105,7 +106,7 @@ function guestCards(me, onward) {
     });
     await becomeAccount(token, onward);
   });
-  return () => [
+  const cards = () => [
     accountCard(
       t('account.rename.title'),
       t('account.rename.about'),
@@ -128,6 +129,7 @@ function guestCards(me, onward) {
       ]),
     ),
   ];
+  return () => (isToSignIn ? cards().reverse() : cards());
 }
 
 /** @param {Player} me */
@@ -226,7 +228,9 @@ export default function account(page) {
   function content(me) {
     const key = `${me.id} ${Boolean(me.account)}`;
     if (cards?.key !== key) {
-      cards = { key, draw: me.account ? accountCards(me) : guestCards(me, onward) };
+      // Forms that give way to a guest's were those of a player who has just signed out.
+      const isToSignIn = next !== null || signedOutBy() !== null || cards !== null;
+      cards = { key, draw: me.account ? accountCards(me) : guestCards(me, onward, isToSignIn) };
     }
     const whoIAm = me.account ? t('account.is_signed_in') : t('account.is_guest');
     return [

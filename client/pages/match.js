@@ -1,9 +1,11 @@
 /** @import { View } from '../ui/router.js' */
 import { t } from '../locales/catalogue.js';
+import { session } from '../net/session.js';
 import { deadEnd } from '../panels/dead-end.js';
 import { createTable } from '../panels/table/index.js';
 import { endSeekForTimedMatch } from '../state/lobby.js';
 import { isPlayingTimed, putOnScreen } from '../state/on-screen.js';
+import { noteLeaving } from '../state/running.js';
 import { navigate, rewriteAddress } from '../ui/router.js';
 
 const ID = /([\da-f]{8})-?([\da-f]{4})-?([\da-f]{4})-?([\da-f]{4})-?([\da-f]{12})(?![\da-f])/;
@@ -32,7 +34,13 @@ export default function matchPage(page) {
   if (id !== page.params.id) rewriteAddress(`/match/${id}`);
   const { followed, draw } = createTable(id, page);
   putOnScreen(followed, page.signal);
+  const player = () => session.me?.id;
+  let seenBy = player();
+  page.signal.addEventListener('abort', () => {
+    if (followed.match && seenBy === player()) noteLeaving(followed.match);
+  });
   followed.observers.add(({ rematch, you, time_control }, before) => {
+    seenBy = player();
     if (isPlayingTimed()) endSeekForTimedMatch();
     // Only a rematch agreed before one's eyes is followed, or no earlier match could be replayed.
     if (!rematch.next || !before || before.rematch.next) return;

@@ -7,6 +7,7 @@ import { inboxNotice } from '../panels/inbox/alerts.js';
 import { bell, wantedCount } from '../panels/inbox/index.js';
 import { seekBar } from '../panels/pairing.js';
 import { nameOf } from '../panels/players.js';
+import { wayBack } from '../panels/way-back.js';
 import { liveRegions } from '../ui/announce.js';
 import { closeOnLink, dialog, openDialog } from '../ui/dialog.js';
 import { h } from '../ui/dom.js';
@@ -33,6 +34,7 @@ export function shell() {
     ),
     // Before the page, so that it has closed by the time that a new page takes the focus.
     dialog(),
+    wayBack(),
     h('main', { key: current.visit, tabindex: -1, drawn: afterPage }, current.draw()),
     h(
       'aside.dock',

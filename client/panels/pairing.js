@@ -6,6 +6,7 @@ import { GAMES, isKnown, rulesOf } from '../games/index.js';
 import { t } from '../locales/catalogue.js';
 import { facts } from '../locales/format.js';
 import { session } from '../net/session.js';
+import { accountPath } from '../net/signed-out.js';
 import { isSameWish, lobby, seek, unseek } from '../state/lobby.js';
 import { startMatch, takeSeat } from '../state/starting.js';
 import { h } from '../ui/dom.js';
@@ -39,7 +40,7 @@ export function quickPairing(kind) {
       h('h3.eyebrow', null, t('pairing.title')),
       session.me?.account
         ? checkbox(t('match.rated'), rated, (isOn) => remembered.set('rated', isOn ? null : 'no'))
-        : h('a', { href: '#/account' }, t('pairing.sign_in_for_ratings')),
+        : h('a', { href: `#${accountPath()}` }, t('pairing.sign_in_for_ratings')),
     ),
     CLOCKS.map((clock) => {
       const wish = { kind, clock, rated };
@@ -105,7 +106,7 @@ function openRow(key, who, what, action) {
  */
 function joinButton(rated, join) {
   return rated && !session.me?.account
-    ? h('a.button', { href: '#/account' }, t('pairing.sign_in'))
+    ? h('a.button', { href: `#${accountPath()}` }, t('pairing.sign_in'))
     : button(t('pairing.play'), join, { look: 'primary' });
 }
 

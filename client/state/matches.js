@@ -69,15 +69,19 @@ export function follow(id, signal) {
 }
 
 /**
- * A phone freezes a hidden page and leaves its socket open. Whoever waits there for an opponent
- * must not seem present, or the match would start without waiting for them.
+ * Whoever waits for an opponent in a hidden tab must not seem present, or the match would start
+ * without waiting for them. But the lobby lists a public invitation only while its host is present,
+ * so that stays followed, except on a phone, which freezes a hidden page.
  * @param {Followed} followed
  */
-function shouldSeemAway({ match }) {
-  if (!document.hidden || !matchMedia('(pointer: coarse)').matches) return false;
-  if (!match) return true;
+export function shouldSeemAway({ match }) {
+  if (!document.hidden) return false;
+  const isPhone = matchMedia('(pointer: coarse)').matches;
+  if (!match) return isPhone;
   const { you, status, rematch } = match;
-  return you !== null && (status === 'waiting' || (rematch.offered_by === you && !rematch.next));
+  if (you === null) return false;
+  if (status === 'waiting') return isPhone || match.private || Boolean(match.challenged);
+  return rematch.offered_by === you && !rematch.next;
 }
 
 /** @param {Followed} followed */

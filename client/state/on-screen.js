@@ -1,8 +1,9 @@
 // The match that this tab's page is about. Its news needs no telling.
 
-/** @import { InboxItem } from '../protocol.js' */
+/** @import { InboxItem, MatchView } from '../protocol.js' */
 /** @import { Followed } from './matches.js' */
 import { dismiss, inboxItems, observeInbox } from './inbox.js';
+import { shouldSeemAway } from './matches.js';
 
 /** @type {Followed | null} */
 let shown = null;
@@ -31,7 +32,7 @@ function dismissWhatIsSeen() {
   }
 }
 
-/** @param {InboxItem} item */
+/** @param {{ match: string }} item */
 export function isOnScreen({ match }) {
   return match === shown?.id;
 }
@@ -41,9 +42,21 @@ export function isInView(item) {
   return isOnScreen(item) && !document.hidden;
 }
 
+/**
+ * A match's own page sounds its start, its moves and its end, unless it has stepped away.
+ * @param {InboxItem} item
+ */
+export function isSoundedByPage(item) {
+  return shown !== null && isOnScreen(item) && item.kind !== 'chat' && !shouldSeemAway(shown);
+}
+
+/** @param {MatchView} match */
+export function isOwnTimed({ status, you, time_control }) {
+  return status === 'playing' && you !== null && time_control !== null;
+}
+
 export function isPlayingTimed() {
-  const match = shown?.match;
-  return match?.status === 'playing' && match.you !== null && match.time_control !== null;
+  return Boolean(shown?.match && isOwnTimed(shown.match));
 }
 
 /** A match that has yet to arrive may turn out to be a timed one. */

@@ -4,8 +4,10 @@ import {
   board,
   button,
   create,
+  matchId,
   move,
   moves,
+  open,
   region,
   resign,
   say,
@@ -88,6 +90,43 @@ test('chat that is out of view gives a sign, which leads to it', async ({ visit 
   await move(phone);
   await expect(moves(phone)).toHaveCount(1);
   await expect(sign(phone)).toHaveCount(0);
+});
+
+test('chat stays read after chat in another match is read', async ({ visit }) => {
+  const phone = await visit('', SMALL_PHONE);
+  const sign = phone.getByRole('button', { name: /new message/ });
+  const matches = [];
+  for (const text of ['One', 'Two']) {
+    const other = await visit(await create(phone, { game: 'Euclid' }));
+    await button(other, 'Take the seat').click();
+    await say(other, text);
+    await sign.tap();
+    await expect(sign).toHaveCount(0);
+    matches.push(matchId(phone));
+    await open(phone, '');
+  }
+  await open(phone, `match/${matches[0]}`);
+  await expect(said(phone)).toHaveText(['One']);
+  await expect(said(phone)).not.toBeInViewport();
+  await expect(sign).toHaveCount(0);
+});
+
+test('the sign leaves room for a warning', async ({ visit, network }) => {
+  const phone = await visit(network.to(), {
+    ...SMALL_PHONE,
+    viewport: { width: 360, height: 600 },
+  });
+  const other = await visit(new URL(await create(phone, { game: 'Euclid', clock: 600 })).hash);
+  await button(other, 'Take the seat').click();
+  await say(other, 'Hello');
+  const sign = phone.getByRole('button', { name: /new message/ });
+  await expect(sign).toBeVisible();
+  network.refuse();
+  const warning = phone.getByText('The clock may still be running.');
+  await expect(warning).toBeVisible();
+  expect(await warning.evaluate((line) => line.scrollWidth - line.clientWidth)).toBe(0);
+  const { y, height } = await sign.boundingBox();
+  expect(y + height).toBeLessThanOrEqual((await warning.boundingBox()).y + 1);
 });
 
 test('the players’ room outlasts a restart, and comes along to a rematch', async ({

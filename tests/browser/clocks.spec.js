@@ -85,7 +85,7 @@ test('a move made with 4.3 s left counts after a 15 s outage', async ({ server, 
   const [first, second] = await startClocks(visit, 7);
   await untilSeconds(first, 4.3);
   await server.stop('SIGKILL');
-  await expect(status(first)).toContainText('No connection. The clock may still be running.');
+  await expect(status(first)).toContainText('Offline. The clock may still be running.');
   const stopped = await seconds(first, 0);
   expect(stopped).toBeGreaterThan(2);
   await move(first);

@@ -1,7 +1,7 @@
 // What a turn needs is in view on a phone without scrolling, and stays where it is.
 
 import { expect, expectAccessible, SCREENS, SMALL_PHONE, test } from './support/fixtures.js';
-import { board, button, move, moves, open, sitDown, status } from './support/play.js';
+import { ask, board, button, move, moves, open, sitDown, status } from './support/play.js';
 
 const NEEDED = '.surface, .caption, .controls .button, .controls input, .clock';
 
@@ -34,6 +34,29 @@ async function expectFit(page) {
   }
   return places;
 }
+
+test('neither a notice nor the way back covers the controls', async ({ visit }) => {
+  const [phone, other] = await sitDown(visit, { game: 'Paint Chain' }, SMALL_PHONE);
+  const { player } = await ask(phone, { type: 'rename', name: 'Emmy' });
+  const game = { kind: 'euclid' };
+  await ask(other, { type: 'challenge', player: player.id, game });
+  const offer = phone.locator('.offer');
+  await expect(offer).toBeVisible();
+  for (const screen of [...SCREENS, { width: 1280, height: 800 }]) {
+    await phone.setViewportSize(screen);
+    expect(await outOfView(phone, '.controls .button')).toEqual([]);
+  }
+  await button(offer, 'Close').click();
+  await ask(phone, {
+    type: 'create',
+    game,
+    bot: 'easy',
+    seat: 0,
+    clock: { initial_ms: 600_000, increment_ms: 0 },
+  });
+  await expect(phone.getByRole('link', { name: 'Back to the match' })).toBeVisible();
+  await expectFit(phone);
+});
 
 const STARTS = [
   ['Paint Chain', [12, 2]],

@@ -1,5 +1,6 @@
 // Before a match gets going: waiting for a host, cancelling, and challenges.
 
+import { countTones, tones } from './support/attention.js';
 import { expect, expectAccessible, SMALL_PHONE, test } from './support/fixtures.js';
 import { faultyLink } from './support/link.js';
 import {
@@ -39,6 +40,27 @@ test('a match waits for a host whose phone is in another app', async ({ visit })
   await expect(button(friend, 'Resign')).toBeVisible();
   await move(host);
   await expect(moves(friend)).toHaveCount(1);
+});
+
+test('a hidden desktop is waited for and called, unless it is in the lobby', async ({ visit }) => {
+  const host = await visit('', { prepare: countTones });
+  const friend = await visit(await create(host, TIMED));
+  await setHidden(host, true);
+  await expect(seat(friend, 0)).toContainText('Away');
+  const before = await tones(host);
+  await button(friend, 'Take the seat').click();
+  await expect(status(friend)).toContainText('Waiting up to 5 min');
+  await expect.poll(() => tones(host)).toBeGreaterThan(before);
+  await setHidden(host, false);
+  await expect(status(host)).toContainText('Your turn');
+
+  const listed = await visit();
+  const { match } = await ask(listed, { type: 'create', game: { kind: 'euclid' }, private: false });
+  await open(listed, `match/${match}`);
+  await expect(region(listed, 'Invitation')).toBeVisible();
+  await setHidden(listed, true);
+  await ask(listed, { type: 'ping' });
+  expect((await ask(listed, { type: 'lobby' })).open.map((each) => each.match)).toEqual([match]);
 });
 
 test('whoever waits for a host can abort at no cost', async ({ visit }) => {

@@ -81,17 +81,29 @@ test('a password reset takes a private history off the screen', async ({ server,
   await server.command('player', 'reset-password', 'Ada');
   await expect(signedOut(page)).toContainText('Your password was changed or reset');
   await expect(region(page, 'Matches')).toHaveCount(0);
+  await expect(page.locator('.account-card h2').first()).toHaveText('Sign in');
 });
 
 test('a rated invitation is returned to after registering, or signing in', async ({ visit }) => {
   const address = await inviteRated(await register(visit, 'Ada'));
   for (const form of ['Create an account', 'Sign in']) {
-    const page = await visit(address);
+    const page = await visit(address, SMALL_PHONE);
+    await expect(region(page, 'Invitation').getByText('Untimed · Rated')).toBeInViewport();
     await page.getByRole('link', { name: 'Sign in to play rated' }).click();
+    await expect(region(page, 'Sign in').locator('input').last()).toBeInViewport();
     await submit(page, form, 'Emmy', PASSWORD);
     await expect(button(page, 'Take the seat')).toBeVisible();
     await expect(page).toHaveURL(address);
   }
+});
+
+test('the home page’s link to sign in leads to that form', async ({ visit }) => {
+  const page = await visit();
+  await region(page, 'Euclid')
+    .getByRole('link', { name: /^Sign in/ })
+    .click();
+  await expect(page).toHaveURL(/account\?next=%2F$/);
+  await expect(page.locator('.account-card h2').first()).toHaveText('Sign in');
 });
 
 test('a guest with a match is warned before signing in, and gets it back', async ({ visit }) => {

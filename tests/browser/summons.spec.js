@@ -1,9 +1,18 @@
 // Nobody misses the start of a match, and nobody is taken out of one.
 
-import { expectCount, letTabsAct, notices, sendAs, setHidden } from './support/attention.js';
-import { expect } from './support/fixtures.js';
+import {
+  bell,
+  expectCount,
+  inbox,
+  letTabsAct,
+  notices,
+  sendAs,
+  setHidden,
+} from './support/attention.js';
+import { expect, expectAccessible } from './support/fixtures.js';
 import { test } from './support/network.js';
 import {
+  ask,
   button,
   create,
   goTo,
@@ -85,7 +94,7 @@ test('an untimed match is only offered', async ({ visit }) => {
   await expectCount(host, 0);
 });
 
-test('a timed match is never left for another, which is offered at its end', async ({ visit }) => {
+test('a timed match is never left for another, which is only pointed to', async ({ visit }) => {
   const host = await visit('', WITH_CLOCK);
   const invitation = await create(host, TIMED);
   await goTo(host, 'Play');
@@ -98,8 +107,41 @@ test('a timed match is never left for another, which is offered at its end', asy
   await button(host, 'Resign').click();
   await button(host.getByRole('dialog'), 'Resign').click();
   await expect(result(host)).toBeVisible();
-  await notices(host).getByRole('link', { name: 'Open' }).click();
+  await host.getByRole('link', { name: 'Back to the match' }).click();
   await expect(host).toHaveURL(invitation);
+});
+
+test('nothing is accepted during a timed match, and every page leads back', async ({ visit }) => {
+  const [first, second] = await sitDown(visit, TIMED);
+  for (const page of [first, second]) await move(page);
+  const address = second.url();
+  const way = region(second, 'Your timed match');
+  const { player } = await ask(second, { type: 'rename', name: 'Emmy' });
+  await ask(await visit(), { type: 'challenge', player: player.id, game: { kind: 'euclid' } });
+  await bell(second).click();
+  await expect(button(inbox(second), 'Decline')).toBeVisible();
+  await expect(inbox(second)).toContainText('Finish your timed match');
+  await expect(button(second, 'Accept')).toHaveCount(0);
+  await expect(way).toHaveCount(0);
+
+  // It is not their turn, so the inbox has nothing of the match.
+  await inbox(second)
+    .getByRole('link', { name: /challenges you/ })
+    .click();
+  await expect(region(second, 'Invitation')).toContainText('Finish your timed match');
+  await expect(button(second, 'Accept')).toHaveCount(0);
+  await second.reload();
+  await expect(way).toContainText('The clock is running');
+  await second.setViewportSize({ width: 360, height: 600 });
+  await expectAccessible(second);
+  await way.getByRole('link').click();
+  await expect(second).toHaveURL(address);
+  await expect(way).toHaveCount(0);
+  await second.goBack();
+  await expect(way).toBeVisible();
+  await resign(first);
+  await expect(way).toHaveCount(0);
+  await expect(button(second, 'Accept')).toBeVisible();
 });
 
 for (const clock of ['3+2', 'Untimed']) {

@@ -5,14 +5,19 @@
 import { t } from '../../locales/catalogue.js';
 import { session } from '../../net/session.js';
 import {
-  dismiss,
   inboxItems,
   isFromBot,
   isUrgent,
   observeInbox,
   oneForEachMatch,
 } from '../../state/inbox.js';
-import { isInView, isOnScreen, isPlayingTimed, mayBeLedAway } from '../../state/on-screen.js';
+import {
+  isInView,
+  isOnScreen,
+  isPlayingTimed,
+  isSoundedByPage,
+  mayBeLedAway,
+} from '../../state/on-screen.js';
 import { announce } from '../../ui/announce.js';
 import { h, redraw } from '../../ui/dom.js';
 import { closeStaleNotifications, showNotification } from '../../ui/notifications.js';
@@ -70,13 +75,12 @@ async function tell(news) {
   const items = oneForEachMatch(untold);
   const [first] = items;
   if (!first) return;
-  // A match's own page sounds its start, its moves and its end, even when hidden.
   const isComing = isTimedStart(first) && !document.hidden && mayBeLedAway();
-  const isSilent = (/** @type {InboxItem} */ item) => !isOnScreen(item) || item.kind === 'chat';
-  if (!isComing && untold.some(isSilent)) playSound('wanted');
+  if (!isComing && !untold.every(isSoundedByPage)) playSound('wanted');
   if (document.hidden || !document.hasFocus()) items.forEach(notifyOf);
   announce(sentenceOf(first));
-  if (isComing || !NOTICED.includes(first.kind)) return;
+  // A timed match has the way back instead.
+  if (isTimedStart(first) || !NOTICED.includes(first.kind)) return;
   noticed = first.id;
   setTimeout(() => {
     if (noticed === first.id) noticed = null;
@@ -102,20 +106,14 @@ async function bringIn() {
   settled = starts.map(({ id }) => id);
   const due = fresh.filter((item) => isCurrent(item) && claimFor('bring', item)).at(-1);
   if (due && !isOnScreen(due) && mayBeLedAway()) navigate(`/match/${due.match}`);
-  else redraw();
 }
 
-/** There is none during a timed match, where it could cover the button that plays. */
+/** There is none during a timed match, which it would tempt the player to leave. */
 export function inboxNotice() {
-  const item = inboxItems().find(
-    (item) =>
-      !isOnScreen(item) &&
-      (item.id === noticed || (isTimedStart(item) && settled.includes(item.id))),
-  );
+  const item = inboxItems().find((item) => item.id === noticed && !isOnScreen(item));
   if (!item || !mayBeLedAway()) return null;
   const close = () => {
     noticed = null;
-    if (isTimedStart(item)) dismiss(item);
   };
   return h(
     'div.notice.offer',

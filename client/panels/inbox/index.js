@@ -3,7 +3,7 @@
 /** @import { InboxItem } from '../../protocol.js' */
 /** @import { MessageOf } from '../../net/socket.js' */
 /** @import { Child } from '../../ui/dom.js' */
-import { t } from '../../locales/catalogue.js';
+import { inTurn, t } from '../../locales/catalogue.js';
 import { request } from '../../net/socket.js';
 import {
   dismiss,
@@ -14,6 +14,7 @@ import {
   readMoreItems,
 } from '../../state/inbox.js';
 import { isInView } from '../../state/on-screen.js';
+import { hasRunningMatch } from '../../state/running.js';
 import { enter } from '../../state/starting.js';
 import { messageOf } from '../../ui/announce.js';
 import { closeDialog, closeOnLink, openDialog } from '../../ui/dialog.js';
@@ -122,7 +123,8 @@ function openInbox() {
         ? h(
             'div.row',
             null,
-            button(t('inbox.accept'), () => attempt(() => answer(accept)), { look: 'primary' }),
+            !hasRunningMatch() &&
+              button(t('inbox.accept'), () => attempt(() => answer(accept)), { look: 'primary' }),
             button(t('inbox.decline'), () => attempt(() => answer(decline))),
           )
         : iconButton('close', t('inbox.dismiss'), () => all.forEach(dismiss)),
@@ -149,6 +151,9 @@ function openInbox() {
       'div.inbox',
       { tabindex: -1, onclick: closeOnLink, drawn },
       problem && h('p.problem', { role: 'alert' }, problem),
+      items.length > 0 &&
+        hasRunningMatch() &&
+        h('p.problem', null, inTurn(t('running.finish_first'), t('running.absence'))),
       items.length > 0 ? h('ul', null, items.map(row)) : !hasMoreItems() && empty(t('inbox.empty')),
       hasMoreItems() && button(t('inbox.more'), readMoreItems, { class: 'older' }),
       hasNotifications() &&

@@ -13,6 +13,7 @@ import { playerName } from '../players.js';
 
 const LONGEST_LINE = 200;
 const MOST_UNSENT = 5;
+const KEPT_MARKS = 50;
 
 /** @typedef {{ text: string, key: string }} Unsent */
 
@@ -34,6 +35,20 @@ function chatLine({ line, from, room, text }, isPlayer) {
 /** @param {Unsent} line */
 function unsentLine({ key, text }) {
   return h('p.unsent', { key }, h('span.tag', null, t('chat.sending')), ' ', h('bdi', null, text));
+}
+
+/** The last line read in each of the latest matches, as `MATCH/LINE`. */
+const readMarks = () => perTab.get('chat_read')?.split(' ') ?? [];
+
+/**
+ * @param {string} match
+ * @param {string} line
+ */
+function setReadMark(match, line) {
+  const [mark, marks] = [`${match}/${line}`, readMarks()];
+  if (marks[0] === mark) return;
+  const others = marks.filter((each) => !each.startsWith(`${match}/`));
+  perTab.set('chat_read', [mark, ...others].slice(0, KEPT_MARKS).join(' '));
 }
 
 const isMuted = () => remembered.get('chat') === 'muted';
@@ -68,12 +83,13 @@ export function createChat({ followed, signal }) {
       watcher.observe(form);
     }
     const newest = followed.chat.at(-1)?.line;
-    if (isInView && newest && newest !== perTab.get('chat_read')) perTab.set('chat_read', newest);
+    if (isInView && newest) setReadMark(followed.id, newest);
   }
 
   function unread() {
-    const lastRead = perTab.get('chat_read');
-    const since = followed.chat.findIndex(({ line }) => line === lastRead) + 1;
+    // Any match's mark counts, since lines come along to a rematch.
+    const read = new Set(readMarks().map((mark) => mark.slice(mark.indexOf('/') + 1)));
+    const since = followed.chat.map(({ line }) => read.has(line)).lastIndexOf(true) + 1;
     return followed.chat.slice(since).filter(({ from }) => from.id !== session.me?.id).length;
   }
 

@@ -4,6 +4,7 @@
 /** @import { Panel } from './index.js' */
 import { t } from '../../locales/catalogue.js';
 import { request } from '../../net/socket.js';
+import { hasRunningMatch } from '../../state/running.js';
 import { announce, notifyFailure } from '../../ui/announce.js';
 import { h } from '../../ui/dom.js';
 import { button, cheer } from '../../ui/parts.js';
@@ -50,10 +51,11 @@ export function endingPanel({ followed, observers }) {
     if (rematch.offered_by === you) return button(t('rematch.withdraw'), withdraw);
     const isAnswer = rematch.offered_by !== null;
     return [
-      button(isAnswer ? t('rematch.accept') : t('rematch.offer'), agree, {
-        look: 'primary',
-        icon: 'rematch',
-      }),
+      !hasRunningMatch() &&
+        button(isAnswer ? t('rematch.accept') : t('rematch.offer'), agree, {
+          look: 'primary',
+          icon: 'rematch',
+        }),
       isAnswer && button(t('rematch.decline'), decline),
     ];
   }
@@ -62,6 +64,8 @@ export function endingPanel({ followed, observers }) {
   function rematchNote(match) {
     const { offered_by, next } = match.rematch;
     if (next) return null;
+    const mayAgree = match.you !== null && offered_by !== match.you && !match.seats.includes(null);
+    if (mayAgree && hasRunningMatch()) return t('running.finish_first');
     if (offered_by === null) return wasDeclined ? t('rematch.declined') : null;
     if (offered_by === match.you) return t('rematch.offered');
     return t('rematch.offered_by', { name: nameAt(match, offered_by) });

@@ -3,18 +3,20 @@
 /** @import { MatchView } from '../../protocol.js' */
 /** @import { Child } from '../../ui/dom.js' */
 /** @import { Panel } from './index.js' */
-import { GAMES } from '../../games/index.js';
+import { GAMES, rulesOf } from '../../games/index.js';
 import { inTurn, t } from '../../locales/catalogue.js';
+import { facts } from '../../locales/format.js';
 import { isRefusal } from '../../net/refusal.js';
 import { isSecondGuest, session, setSecondGuest } from '../../net/session.js';
 import { accountPath } from '../../net/signed-out.js';
 import { reconnect, request } from '../../net/socket.js';
+import { hasRunningMatch } from '../../state/running.js';
 import { takeSeat, wasCreatedInThisTab } from '../../state/starting.js';
 import { notifyFailure } from '../../ui/announce.js';
 import { h } from '../../ui/dom.js';
 import { button, link } from '../../ui/parts.js';
 import { oneAtATime } from '../../ui/taps.js';
-import { nameAt, nameInText } from '../players.js';
+import { nameAt, nameInText, terms } from '../players.js';
 import { createShare } from '../share.js';
 
 /** @param {string} id */
@@ -34,16 +36,14 @@ function decline(id) {
 
 /**
  * @param {string} title
- * @param {string} explanation
- * @param {...Child} content
+ * @param {...Child} content A string is a paragraph.
  */
-function invitationCard(title, explanation, ...content) {
+function invitationCard(title, ...content) {
   return h(
     'section.card.invitation',
     { 'aria-label': t('invitation.label') },
     h('h2', null, title),
-    h('p', null, explanation),
-    content,
+    content.map((each) => (typeof each === 'string' ? h('p', null, each) : each)),
   );
 }
 
@@ -53,11 +53,19 @@ function invitationCard(title, explanation, ...content) {
  */
 function conditions({ game, seats, rated, time_control }) {
   const order = seats[0] ? t('invitation.you_move_second') : t('invitation.you_move_first');
-  return inTurn(
-    GAMES[game.kind].explanation(),
-    rated ? t('invitation.seats_drawn') : order,
-    rated && !time_control && t('invitation.days_a_move'),
-  );
+  const start = rulesOf(game).describeStart();
+  return [
+    h('p.terms', null, facts(terms(time_control, rated), GAMES[game.kind].name(), start)),
+    h(
+      'p',
+      null,
+      inTurn(
+        GAMES[game.kind].explanation(),
+        rated ? t('invitation.seats_drawn') : order,
+        rated && !time_control && t('invitation.days_a_move'),
+      ),
+    ),
+  ];
 }
 
 /**
@@ -69,7 +77,9 @@ function offer(match, turnDown) {
   const { challenged } = match;
   const name = nameAt(match, match.seats[0] ? 0 : 1);
   const sit = (/** @type {string} */ label) =>
-    button(label, () => takeSeat(match.match), { look: 'primary' });
+    hasRunningMatch()
+      ? h('p.problem', null, t('running.finish_first'))
+      : button(label, () => takeSeat(match.match), { look: 'primary' });
   const here = `/match/${match.match}`;
   if (!challenged) {
     return invitationCard(

@@ -1,0 +1,58 @@
+// The player's timed matches in play, which being elsewhere can lose. They are asked for, since
+// following them would count as being present at them.
+
+/** @import { MatchPage, MatchView } from '../protocol.js' */
+import { session } from '../net/session.js';
+import { keepFresh, request } from '../net/socket.js';
+import { inboxItems, isUrgent, observeInbox } from './inbox.js';
+import { createRefresher } from './loading.js';
+import { isOnScreen, isOwnTimed, isPlayingTimed } from './on-screen.js';
+
+/** The inbox does not tell of an ending that the player brought about in another tab. */
+const RECHECK_MS = 5000;
+const FOR_EVER = new AbortController().signal;
+
+/** @type {{ player?: string, ids: string[] }} */
+let known = { ids: [] };
+/** @type {ReturnType<typeof setTimeout> | undefined} */
+let recheck;
+
+const knownIds = () => (known.player === session.me?.id ? known.ids : []);
+
+const refresh = createRefresher(async () => {
+  clearTimeout(recheck);
+  const before = known;
+  const player = session.me?.id;
+  // A timed match on screen speaks for itself, and its moves should not wait behind this.
+  if (isPlayingTimed() && knownIds().every((match) => isOnScreen({ match }))) return;
+  const page = /** @type {MatchPage | null} */ (
+    await request({ type: 'my_matches' }).catch(() => null)
+  );
+  if (page && known === before) {
+    known = { player, ids: page.matches.filter(isOwnTimed).map(({ match }) => match) };
+  }
+  if (knownIds().length > 0) recheck = setTimeout(refresh, RECHECK_MS);
+}, FOR_EVER);
+
+/**
+ * Notes how a match stood as its page was left, which holds even with the link down.
+ * @param {MatchView} match
+ */
+export function noteLeaving(match) {
+  const others = knownIds().filter((id) => id !== match.match);
+  known = { player: session.me?.id, ids: isOwnTimed(match) ? [match.match, ...others] : others };
+  refresh();
+}
+
+/** The id of one that this tab does not show. One that awaits the player's move comes first. */
+export function runningElsewhere() {
+  const due = inboxItems().filter(isUrgent);
+  return [...due.map(({ match }) => match), ...knownIds()].find((match) => !isOnScreen({ match }));
+}
+
+export function hasRunningMatch() {
+  return isPlayingTimed() || runningElsewhere() !== undefined;
+}
+
+keepFresh(refresh, FOR_EVER);
+observeInbox(() => (knownIds().length > 0 || inboxItems().some(isUrgent)) && refresh());
