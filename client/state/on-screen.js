@@ -2,6 +2,7 @@
 
 /** @import { InboxItem, MatchView } from '../protocol.js' */
 /** @import { Followed } from './matches.js' */
+import { remembered } from '../ui/storage.js';
 import { dismiss, inboxItems, observeInbox } from './inbox.js';
 import { shouldSeemAway } from './matches.js';
 
@@ -17,6 +18,13 @@ export function putOnScreen(followed, signal) {
   signal.addEventListener('abort', () => {
     shown = null;
   });
+  function tellOtherTabs() {
+    if (!document.hidden && !signal.aborted) remembered.set('in-view', followed.id);
+    else if (remembered.get('in-view') === followed.id) remembered.set('in-view', null);
+  }
+  tellOtherTabs();
+  signal.addEventListener('abort', tellOtherTabs);
+  document.addEventListener('visibilitychange', tellOtherTabs, { signal });
   followed.observers.add(dismissWhatIsSeen);
   observeInbox(dismissWhatIsSeen, signal);
   document.addEventListener('visibilitychange', dismissWhatIsSeen, { signal });
@@ -40,6 +48,14 @@ export function isOnScreen({ match }) {
 /** @param {InboxItem} item */
 export function isInView(item) {
   return isOnScreen(item) && !document.hidden;
+}
+
+/**
+ * Only a hint, since the tab that said so may have been closed.
+ * @param {InboxItem} item
+ */
+export function seemsInViewInSomeTab({ match }) {
+  return remembered.get('in-view') === match;
 }
 
 /**

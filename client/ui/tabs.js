@@ -19,11 +19,15 @@ for (const use of ['focus', 'pointerdown', 'visibilitychange']) {
 }
 comeToFront();
 
-/** Waits least in the tab that was used last. */
-export async function awaitTurn() {
+/**
+ * Waits least in the tab that was used last.
+ * @param {boolean} [isForAnother] Whether another tab should act, and may be slow to.
+ */
+export async function awaitTurn(isForAnother = false) {
   const wait = (/** @type {number} */ ms) => new Promise((resolve) => setTimeout(resolve, ms));
   await wait(FRONT_WAIT_MS);
-  if (remembered.get('front-tab') !== TAB) await wait(BACK_WAIT_MS * (1 + Math.random()));
+  if (isForAnother || remembered.get('front-tab') !== TAB)
+    await wait(BACK_WAIT_MS * (1 + Math.random()));
 }
 
 /**

@@ -83,6 +83,10 @@ test('what a visible tab shows is not news in another, but what a hidden one sho
   await say(second, 'Hello');
   await expect(region(first, 'Chat')).toContainText('Hello');
   await expectCount(tab, 1);
+  // The visible tab has had the news once it has dismissed the chat's item.
+  const kinds = async () =>
+    (await sendAs(first, [{ type: 'inbox' }]))[0].items.map(({ kind }) => kind);
+  await expect.poll(kinds).toEqual(['your_turn']);
   await letTabsAct(tab);
   expect(await tones(tab)).toBe(0);
   await expectCount(first, 0);

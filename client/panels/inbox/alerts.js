@@ -17,6 +17,7 @@ import {
   isPlayingTimed,
   isSoundedByPage,
   mayBeLedAway,
+  seemsInViewInSomeTab,
 } from '../../state/on-screen.js';
 import { announce } from '../../ui/announce.js';
 import { h, redraw } from '../../ui/dom.js';
@@ -68,7 +69,7 @@ function review() {
 async function tell(news) {
   if (news.length === 0) return;
   for (const item of news.filter(isInView)) claimFor('tell', item);
-  await awaitTurn();
+  await awaitTurn(news.every(seemsInViewInSomeTab));
   const untold = news.filter(
     (item) => isCurrent(item) && claimFor('tell', item) && !isInView(item),
   );
