@@ -162,6 +162,8 @@ test('the next player sees nothing of the last one’s inbox or matches', async 
   link.alter = (message) =>
     ['inbox', 'matches'].includes(message.type) ? { type: 'lost' } : message;
   await sendAs(first, [{ type: 'sign_out' }]);
+  await button(first, 'Continue as a guest').click();
+  await expect(region(first, 'Euclid')).toBeVisible();
   await expectCount(first, 0);
   await expect(region(first, 'Your matches')).toBeHidden();
   await expect(first).toHaveTitle('Lastmove');
