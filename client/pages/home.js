@@ -53,7 +53,7 @@ const myTurns = () => oneForEachMatch(inboxItems().filter(({ kind }) => kind ===
 
 /** @param {ReturnType<typeof followOwnMatches>} own */
 function ownMatches(own) {
-  const matches = own.list();
+  const matches = own.list().filter(isKnown);
   const isUnread = (/** @type {string} */ id) => !matches.some(({ match }) => match === id);
   const older = own.hasMore() ? myTurns().filter(({ match }) => isUnread(match)) : [];
   return (

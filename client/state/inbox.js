@@ -1,7 +1,6 @@
 // Where the player is wanted, kept current on every page.
 
 /** @import { InboxItem, InboxPage, ItemKind } from '../protocol.js' */
-import { isKnown } from '../games/index.js';
 import { session } from '../net/session.js';
 import { keepFresh, listen, request } from '../net/socket.js';
 import { redraw } from '../ui/dom.js';
@@ -26,6 +25,14 @@ let inbox = emptyInbox();
 const events = new EventTarget();
 /** Settles once the present socket has been told the inbox. */
 let reading = Promise.resolve();
+
+/** @type {(item: InboxItem) => boolean} */
+let isKnown = () => false;
+
+/** @param {typeof isKnown} test Whether the page has an item's game, which this layer cannot see. */
+export function admitItems(test) {
+  isKnown = test;
+}
 
 /** Nothing of one player's is ever shown to the next. */
 function own() {

@@ -2,7 +2,6 @@
 // them would count as being present at them.
 
 /** @import { MatchPage, MatchView } from '../protocol.js' */
-import { isKnown } from '../games/index.js';
 import { session } from '../net/session.js';
 import { keepFresh, request } from '../net/socket.js';
 import { hasMoreItems, observeInbox, readMoreItems } from './inbox.js';
@@ -38,8 +37,8 @@ export function followOwnMatches(signal) {
   return {
     /** Those on the player's turn come first. @returns {MatchView[]} */
     list() {
-      const known = pages().flatMap(({ matches }) => matches.filter(isKnown));
-      return [...known.filter(isMyTurn), ...known.filter((match) => !isMyTurn(match))];
+      const all = pages().flatMap(({ matches }) => matches);
+      return [...all.filter(isMyTurn), ...all.filter((match) => !isMyTurn(match))];
     },
     hasMore: () => Boolean(pages().at(-1)?.next),
     readMore() {
