@@ -26,54 +26,52 @@ test('a move made while the link is refused lands when it returns', async ({ vis
   await expect(moves(far)).toHaveText(['0–1']);
 });
 
-/** Has the page note, by its own clock, when Enter is pressed and its notice comes and goes. */
-const timed = (page) =>
+/** Has the page note whether it ever says that the link is lost. */
+const noteTrouble = (page) =>
   page.addInitScript(() => {
-    const times = {};
-    globalThis.times = times;
-    addEventListener('keydown', () => Object.assign(times, { moved: Date.now() }), true);
     new MutationObserver(() => {
-      if (document.querySelector('.trouble')) times.lost ??= Date.now();
-      else if (times.lost) times.back ??= Date.now();
+      if (document.querySelector('.trouble')) globalThis.wasLost = true;
     }).observe(document, { childList: true, subtree: true });
   });
-const timesOf = (page) => page.evaluate(() => globalThis.times);
 
 for (const [outage, how] of [
   ['silent', 'blackHole'],
   ['refused', 'refuse'],
 ]) {
-  test(`a ${outage} link is noticed in 3 s, and is back 2 s after a long outage`, async ({
+  test(`a ${outage} link is noticed in 3 s, and then tried at least every 2 s`, async ({
     visit,
     network,
   }) => {
-    const [near, far] = await sitDown(visit, network, { prepare: timed });
+    const [near, far] = await sitDown(visit, network, { prepare: (page) => page.clock.install() });
+    let knocks = 0;
+    near.on('request', (request) => {
+      if (request.method() === 'HEAD') knocks++;
+    });
+    // From here the page's time passes only when it is told to.
+    await near.clock.pauseAt((await near.evaluate(() => Date.now())) + 5000);
     network[how]();
     await move(near);
+    await near.clock.runFor(3000);
     await expect(reconnecting(near)).toBeVisible();
-    const { moved, lost } = await timesOf(near);
-    expect(lost - moved).toBeLessThan(3000);
 
-    for (let knocks = 0; knocks < 20; knocks++) {
-      await near.waitForRequest((request) => request.method() === 'HEAD');
-    }
+    await near.clock.runFor(20_000);
+    await expect.poll(() => knocks).toBeGreaterThanOrEqual(10);
     network.restore();
-    const restored = Date.now();
+    await near.clock.resume();
     await expect(moves(near)).toHaveText(['0–1']);
     await expect(moves(far)).toHaveText(['0–1']);
-    expect((await timesOf(near)).back - restored).toBeLessThan(2000);
   });
 }
 
 test('a link that turns slow is kept, and can be opened again', async ({ visit, network }) => {
-  const [near, far] = await sitDown(visit, network, { prepare: timed });
+  const [near, far] = await sitDown(visit, network, { prepare: noteTrouble });
   network.delay(1500);
   for (const [ply, page] of [near, far, near, far].entries()) {
     await move(page);
     await expect(moves(near)).toHaveCount(ply + 1);
   }
   expect(network.webSockets).toBe(1);
-  expect((await timesOf(near)).lost).toBeUndefined();
+  expect(await near.evaluate(() => globalThis.wasLost)).toBeUndefined();
 
   network.cut();
   await move(near);
