@@ -146,7 +146,8 @@ test('the challenge page takes a game, and says why a challenge cannot be made',
   }
   await open(page, 'challenge/Ada?game=euclid');
   await expect(page.getByRole('radio', { name: 'Euclid' })).toBeChecked();
-  await button(page, 'Send the challenge').tap();
+  // A tap this soon after the last, in the same place, would be half of a double tap.
+  await button(page, 'Send the challenge').press('Enter');
   await expect(page.getByRole('main').getByRole('alert')).toContainText(/challenge/i);
   await expectAccessible(page);
   await expectCount(ada, 3);
