@@ -1,5 +1,7 @@
 //! Ratings, their history and the leaderboard.
 
+use std::collections::HashMap;
+
 use uuid::Uuid;
 
 use super::driver::{Db, Row, params};
@@ -79,18 +81,19 @@ pub(super) async fn apply(db: &Db, id: Uuid, state: &Match) -> Result<()> {
         return Ok(());
     };
     // Locks both players, in the same order everywhere, against their other matches.
-    let mut accounts = Vec::new();
+    let mut is_account = HashMap::new();
     for player in [first.min(second), first.max(second)] {
         let sql = "UPDATE players SET banned = banned WHERE id = ?1 RETURNING account";
         let names: Vec<Option<String>> = db.column(sql, params![player]).await?;
-        accounts.extend(names.into_iter().flatten().map(|_| player));
+        is_account.extend(names.iter().map(|name| (player, name.is_some())));
     }
     let kind = state.setup.game.kind();
     let now = db.value("SELECT now_ms()", &[]).await?;
     let before = [current(db, first, kind).await?, current(db, second, kind).await?];
     let after = rate(before, winner, now);
     for (seat, player) in [first, second].into_iter().enumerate() {
-        if accounts.contains(&player) {
+        let Some(&is_account) = is_account.get(&player) else { continue };
+        if is_account {
             save(db, player, kind, id, before[seat], after[seat]).await?;
         } else {
             // An account that was deleted during the match keeps only the change.
