@@ -6,6 +6,7 @@ import { openCustomMatch } from '../panels/custom-match.js';
 import { exhibitionButton } from '../panels/exhibition.js';
 import { gameBox, rulesPicture } from '../panels/game-box.js';
 import { itemLink } from '../panels/inbox/index.js';
+import { createCodeBox } from '../panels/join-code.js';
 import { openList, quickPairing } from '../panels/pairing.js';
 import { wall } from '../panels/wall.js';
 import { inboxItems, isFromBot, oneForEachMatch } from '../state/inbox.js';
@@ -76,6 +77,7 @@ function ownMatches(own) {
 /** @type {View} */
 export default function home(page) {
   const own = followOwnMatches(page.signal);
+  const codeBox = createCodeBox(page.signal);
   followLobby(page.signal);
 
   return () => {
@@ -92,6 +94,7 @@ export default function home(page) {
       due[0] &&
         !lobby.seek &&
         h('a.due', { href: `#/match/${due[0].match}` }, t('home.due', { count: due.length })),
+      codeBox(),
       h('div.boxes', null, KINDS.map(playBox)),
       ownMatches(own),
       h(

@@ -1,0 +1,28 @@
+// The box for a tournament's six-digit code.
+
+import { t } from '../locales/catalogue.js';
+import { api } from '../net/api.js';
+import { h } from '../ui/dom.js';
+import { createForm, field } from '../ui/forms.js';
+import { navigate } from '../ui/router.js';
+
+/** @param {AbortSignal} signal */
+export function createCodeBox(signal) {
+  // The code is looked up before leaving, so that a slip can be mended where it was typed.
+  const form = createForm(async (read) => {
+    const code = read('code')
+      .normalize('NFKC')
+      .replace(/[\s\p{Pd}]/gu, '');
+    if (!/^\d{6}$/.test(code)) throw new Error(t('code.six_digits'));
+    /** @type {{ tournament: string }} */
+    const { tournament } = await api(`tournaments/${code}`);
+    if (!signal.aborted) navigate(`/tournament/${tournament}`);
+  });
+  const input = { name: 'code', inputmode: 'numeric', autocomplete: 'off', enterkeyhint: 'go' };
+  return () =>
+    h(
+      'div.code-box',
+      null,
+      form(t('code.join'), field(t('code.label'), { ...input, placeholder: t('code.digits') }), ''),
+    );
+}
