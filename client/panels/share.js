@@ -11,13 +11,12 @@ const LONGEST_QR = 400;
 const QR_RETRY_MS = 2000;
 
 /** Whether this page's address means "this computer" to whoever opens it. */
-function isLoopback() {
+export function isLoopback() {
   return /^((.+\.)?localhost|127(\.\d+){3}|0\.0\.0\.0|\[::1?\])$/.test(location.hostname);
 }
 
-/** @param {string} label What the link is. */
-export function createShare(label) {
-  const copyField = createCopyField(label);
+/** Makes a QR code, which asks again if its picture fails to load. */
+export function createQr() {
   let failures = 0;
   // A new key makes a new image, which asks again.
   const onerror = () =>
@@ -25,6 +24,27 @@ export function createShare(label) {
       failures++;
       redraw();
     }, QR_RETRY_MS);
+  return (/** @type {string} */ address) =>
+    address.length <= LONGEST_QR &&
+    h('img', {
+      key: failures,
+      onerror,
+      src: `api/qr?text=${encodeURIComponent(address)}`,
+      alt: t('share.qr'),
+      width: 132,
+      height: 132,
+    });
+}
+
+/** The command that lets other devices in. */
+export function listenCommand() {
+  return h('code.command', null, `lastmove serve --listen 0.0.0.0:${location.port || 7070}`);
+}
+
+/** @param {string} label What the link is. */
+export function createShare(label) {
+  const copyField = createCopyField(label);
+  const qr = createQr();
   return (/** @type {string} */ path) => {
     const address = addressOf(path);
     return [
@@ -32,21 +52,12 @@ export function createShare(label) {
       h(
         'div.scan',
         null,
-        address.length <= LONGEST_QR &&
-          h('img', {
-            key: failures,
-            onerror,
-            src: `api/qr?text=${encodeURIComponent(address)}`,
-            alt: t('share.qr'),
-            width: 132,
-            height: 132,
-          }),
+        qr(address),
         isLoopback()
           ? h('p', null, stressed(t('share.only_here')))
           : address.length <= LONGEST_QR && h('p', null, t('share.scan')),
       ),
-      isLoopback() &&
-        h('code.command', null, `lastmove serve --listen 0.0.0.0:${location.port || 7070}`),
+      isLoopback() && listenCommand(),
     ];
   };
 }

@@ -8,6 +8,22 @@ import { shouldSeemAway } from './matches.js';
 
 /** @type {Followed | null} */
 let shown = null;
+let isPinned = false;
+
+/**
+ * Keeps this tab on its page, whatever match begins.
+ * @param {AbortSignal} signal Aborted on leaving it.
+ */
+export function pinPage(signal) {
+  isPinned = true;
+  signal.addEventListener('abort', () => {
+    isPinned = false;
+  });
+}
+
+export function isPagePinned() {
+  return isPinned;
+}
 
 /**
  * @param {Followed} followed
@@ -77,5 +93,6 @@ export function isPlayingTimed() {
 
 /** A match that has yet to arrive may turn out to be a timed one. */
 export function mayBeLedAway() {
+  if (isPinned) return false;
   return !shown || (Boolean(shown.match || shown.problem) && !isPlayingTimed());
 }

@@ -14,6 +14,7 @@ import {
 import {
   isInView,
   isOnScreen,
+  isPagePinned,
   isPlayingTimed,
   isSoundedByPage,
   mayBeLedAway,
@@ -99,7 +100,7 @@ function notifyOf(item) {
 async function bringIn() {
   const starts = inboxItems().filter(isTimedStart);
   const fresh = starts.filter(({ id }) => !settled.includes(id));
-  if (document.hidden || fresh.length === 0) return;
+  if (document.hidden || isPagePinned() || fresh.length === 0) return;
   // No other tab is brought to a match that this one shows, or that would compete with it.
   for (const item of fresh) if (isOnScreen(item) || isPlayingTimed()) claimFor('bring', item);
   await awaitTurn();
