@@ -2,6 +2,12 @@
 
 export type About = { match: string, };
 
+export type AboutTournament = {
+/**
+ * An id or a code.
+ */
+tournament: string, };
+
 export type AnalyseRequest = { game: GameRequest, moves?: Array<Move>, };
 
 /**
@@ -70,7 +76,7 @@ export type Challenge = {
 /**
  * An id.
  */
-player: string, game: GameRequest, difficulty?: Size | null, seat?: Seat | null, clock?: ClockRequest | null, private?: boolean | null, key?: string | null, rated?: boolean | null, moves?: Array<Move> | null, group?: string | null, };
+player: string, game: GameRequest, difficulty?: Size | null, seat?: Seat | null, clock?: ClockRequest | null, private?: boolean | null, key?: string | null, rated?: boolean | null, moves?: Array<Move> | null, group?: string | null, duel?: boolean | null, };
 
 export type ChangePassword = { password: string, new_password: string, };
 
@@ -119,7 +125,8 @@ increment_ms?: Size | null, };
  */
 export type ClockView = { remaining_ms: [number, number],
 /**
- * Null before both seats have moved, after the end, during an outage, and during a wait.
+ * Null after the end, during an outage or a wait, and, outside a duel, before both seats
+ * have moved.
  */
 running: Seat | null,
 /**
@@ -130,7 +137,7 @@ waiting_ms?: number, };
 /**
  * Why a request was refused. Later versions may add codes.
  */
-export type Code = "bad_message" | "hello_required" | "bad_token" | "bad_name" | "bad_game" | "bad_clock" | "no_such_match" | "match_full" | "rate_limited" | "unavailable" | "not_seated" | "not_started" | "match_over" | "stale_ply" | "not_your_turn" | "illegal_move" | "match_not_over" | "no_rematch" | "cannot_be_rated" | "account_required" | "bad_chat" | "chat_off" | "not_following" | "name_taken" | "bad_password" | "wrong_password" | "already_registered" | "banned" | "no_such_player" | "not_found" | "method_not_allowed" | "too_large" | "too_slow" | "damaged_match" | "not_allowed" | "already_started";
+export type Code = "bad_message" | "hello_required" | "bad_token" | "bad_name" | "bad_game" | "bad_clock" | "no_such_match" | "match_full" | "rate_limited" | "unavailable" | "not_seated" | "not_started" | "match_over" | "stale_ply" | "not_your_turn" | "illegal_move" | "match_not_over" | "no_rematch" | "cannot_be_rated" | "account_required" | "bad_chat" | "chat_off" | "not_following" | "name_taken" | "bad_password" | "wrong_password" | "already_registered" | "banned" | "no_such_player" | "not_found" | "method_not_allowed" | "too_large" | "too_slow" | "damaged_match" | "not_allowed" | "already_started" | "no_such_duel" | "no_such_tournament" | "tournament_full" | "tournament_over" | "too_few_entrants";
 
 /**
  * How a timed or rated match will end, short of the clock, if the seat on turn does nothing.
@@ -144,6 +151,16 @@ reason: Reason, seat: Seat,
  * As of sending.
  */
 in_ms: number, };
+
+export type CountedDuel = { duel: string, players: [Player, Player],
+/**
+ * Empty for a duel that was forfeited before it began.
+ */
+legs: Array<string>, result: DuelResult,
+/**
+ * What each of `players` got for it.
+ */
+points: [number, number], };
 
 export type Create = { game: GameRequest,
 /**
@@ -173,7 +190,11 @@ moves?: Array<Move> | null,
 /**
  * A label of up to 64 bytes. Whoever knows it can list the matches that carry it.
  */
-group?: string | null, };
+group?: string | null,
+/**
+ * Makes it the first leg of a duel. Needs a dealt start and a `clock`, and no `seat`.
+ */
+duel?: boolean | null, };
 
 export type Credentials = { name: string,
 /**
@@ -198,7 +219,59 @@ export type Dismiss = {
  */
 id: string, };
 
+export type DuelOutcome = {
+/**
+ * Null for a void duel.
+ */
+winner: Seat | null, by: WonBy, };
+
+/**
+ * One page of a tournament's counted duels, the newest first.
+ */
+export type DuelPage = { duels: Array<CountedDuel>,
+/**
+ * The `cursor` of the following page, if there is one.
+ */
+next: string | null, };
+
+export type DuelResult = {
+/**
+ * Null for a void duel, and for a bot.
+ */
+winner: string | null,
+/**
+ * The winner's place in `players`.
+ */
+side: Seat | null, by: WonBy, };
+
+/**
+ * A whole duel.
+ */
+export type DuelView = { duel: string,
+/**
+ * By their seats in the first leg. A bot or a free seat is null.
+ */
+players: [string | null, string | null],
+/**
+ * The ids of the matches so far.
+ */
+legs: Array<string>, result: DuelResult | null, };
+
 export type Empty = object;
+
+export type Enter = {
+/**
+ * An id or a code.
+ */
+tournament: string,
+/**
+ * The name to enter under, in place of the player's own.
+ */
+name?: string | null,
+/**
+ * Not needed, since entering again changes nothing.
+ */
+key?: string | null, };
 
 export type Exhibit = {
 /**
@@ -213,6 +286,21 @@ difficulty?: Size | null,
  * The bots, by seat.
  */
 bots: [Level, Level], };
+
+export type Follow = {
+/**
+ * An id or a code.
+ */
+tournament: string,
+/**
+ * How many standings this socket is sent from now on, up to the default of 100.
+ */
+top?: number | null, };
+
+/**
+ * `arena` runs for a set time, and `round_robin` until everyone has met everyone.
+ */
+export type Format = "arena" | "round_robin";
 
 /**
  * A game and its start, within the limits of a match.
@@ -265,6 +353,52 @@ sentences: [Array<Sentence>, Array<Sentence>, Array<Sentence>],
  */
 move: Move, };
 
+export type Host = {
+/**
+ * Only its `kind`.
+ */
+game: GameRequest, format: Format,
+/**
+ * Of each leg.
+ */
+clock: ClockRequest,
+/**
+ * An arena's length, from 20,000 to 43,200,000.
+ */
+duration_ms?: Size | null,
+/**
+ * How often each pair meets in a round robin, from 1 to 20; 1 if left out.
+ */
+meetings?: Size | null,
+/**
+ * Up to 60 characters.
+ */
+title?: string | null,
+/**
+ * As in `create`.
+ */
+difficulty?: Size | null,
+/**
+ * Keeps it and its matches out of every public list.
+ */
+private?: boolean | null,
+/**
+ * Only accounts may then enter.
+ */
+rated?: boolean | null,
+/**
+ * Lets engines enter.
+ */
+engines?: boolean | null,
+/**
+ * When it begins by itself, in milliseconds since 1970, up to 30 days ahead.
+ */
+starts_at?: Size | null,
+/**
+ * As in `create`.
+ */
+key?: string | null, };
+
 export type InboxItem = {
 /**
  * Changes when there is something new to tell, such as the next turn.
@@ -281,7 +415,19 @@ you: Seat | null,
 /**
  * Null if nobody took the other seat.
  */
-opponent: Seated | null, result: Outcome | null, cause: Cause | null, };
+opponent: Seated | null, result: Outcome | null, cause: Cause | null,
+/**
+ * Whether the match is a leg of a duel.
+ */
+duel: boolean,
+/**
+ * Given if that leg ended its duel.
+ */
+duel_result: DuelOutcome | null,
+/**
+ * The tournament that the duel is part of.
+ */
+tournament: string | null, };
 
 /**
  * One page of a player's inbox, the newest match first.
@@ -319,6 +465,54 @@ matches: number, };
  */
 export type Leaderboard = { kind: Kind, leaders: Array<Leader>, };
 
+export type LegScore = { match: string, winner: Seat | null,
+/**
+ * How long its winner thought. After the first leg, that is the time to beat.
+ */
+time_ms: number | null, };
+
+/**
+ * The duel that a match is a leg of. Every seat here is a seat of that match.
+ */
+export type LegView = { id: string,
+/**
+ * 1 or 2.
+ */
+leg: number, difficulty: number | null, tournament: string | null,
+/**
+ * Whether the leg has yet to begin, or never did. Its `game` and `position` are then
+ * stand-ins, and nobody has the `turn`.
+ */
+secret: boolean,
+/**
+ * How much longer a secret leg whose seats are filled waits for both players to be there.
+ */
+waiting_ms: number | null,
+/**
+ * The seat that can win this leg by force. Null while it is secret.
+ */
+favourite: Seat | null,
+/**
+ * How long each seat has thought in this leg, as of sending.
+ */
+thought_ms: [number, number],
+/**
+ * The legs that have ended, up to and including this one.
+ */
+legs: Array<LegScore>,
+/**
+ * Between the legs: how long until the second begins.
+ */
+next_in_ms: number | null,
+/**
+ * In the first leg: the second, once it has begun.
+ */
+next: string | null,
+/**
+ * Given in the leg that ended the duel.
+ */
+result: DuelOutcome | null, };
+
 /**
  * How well a bot plays.
  */
@@ -332,6 +526,10 @@ export type Lobby = {
  * Waiting matches whose creators are present, newest first.
  */
 open: Array<MatchView>,
+/**
+ * Likewise, the first legs of duels, which `open` leaves out.
+ */
+open_duels: Array<MatchView>,
 /**
  * Matches in play, the best to watch first.
  */
@@ -387,11 +585,11 @@ created_at: number,
  */
 ended_at?: number,
 /**
- * The match that this one is a rematch of.
+ * The match that this one, or its duel, is a rematch of.
  */
 previous: string | null,
 /**
- * Wins by each seat's player in the earlier matches of this run of rematches.
+ * Wins by each seat's player in the earlier matches or duels of this run of rematches.
  */
 score: [number, number], rematch: Rematch,
 /**
@@ -409,7 +607,11 @@ countdown?: Countdown,
 /**
  * What a finished rated match added to each seat's rating.
  */
-rating_changes?: [number, number], };
+rating_changes?: [number, number],
+/**
+ * Left out unless the match is a leg of a duel.
+ */
+duel?: LegView, };
 
 /**
  * A message from the server. A reply also carries its request's `ref`, if that had one.
@@ -442,7 +644,11 @@ countdown?: Countdown,
 /**
  * What a finished rated match added to each seat's rating.
  */
-rating_changes?: [number, number], } | { "type": "presence", match: string,
+rating_changes?: [number, number],
+/**
+ * Left out unless the match is a leg of a duel.
+ */
+duel?: LegView, } | { "type": "presence", match: string,
 /**
  * Replaces the last one seen; left out when there is none.
  */
@@ -454,7 +660,7 @@ offered_by: Seat | null,
 /**
  * The new match, once both have asked.
  */
-next: string | null, } | { "type": "unwatched", match: string, } | { "type": "chat", match: string,
+next: string | null, } | { "type": "next_leg", match: string, next: string, } | { "type": "unwatched", match: string, } | { "type": "chat", match: string,
 /**
  * Tells one line from another.
  */
@@ -462,7 +668,7 @@ line: string, room: ChatRoom, from: Player,
 /**
  * The speaker's seat, if any.
  */
-seat: Seat | null, text: string, } | { "type": "chat_history", match: string, lines: Array<ChatLine>, } | { "type": "seeking" } | { "type": "paired", match: string, } | { "type": "seek_ended" } | { "type": "lobby" } & Lobby | { "type": "lobby_left" } | { "type": "matches" } & MatchPage | { "type": "inbox" } & InboxPage | { "type": "signed_in", player: Player, token: string, } | { "type": "signed_out",
+seat: Seat | null, text: string, } | { "type": "chat_history", match: string, lines: Array<ChatLine>, } | { "type": "seeking" } | { "type": "paired", match: string, } | { "type": "seek_ended" } | { "type": "lobby" } & Lobby | { "type": "lobby_left" } | { "type": "matches" } & MatchPage | { "type": "inbox" } & InboxPage | { "type": "tournament" } & TournamentView | { "type": "tournaments" } & TournamentPage | { "type": "unfollowed", tournament: string, } | { "type": "signed_in", player: Player, token: string, } | { "type": "signed_out",
 /**
  * Left out in a reply.
  */
@@ -495,6 +701,12 @@ started?: boolean | null, order?: Order | null,
  */
 cursor?: string | null, };
 
+export type MyTournaments = {
+/**
+ * The `next` of the page before.
+ */
+cursor?: string | null, };
+
 /**
  * What a list of matches is ordered by, latest first. `ended` lists only finished matches.
  */
@@ -508,6 +720,11 @@ export type Outcome = {
  * Null when the match was aborted.
  */
 winner: Seat | null, reason: Reason, };
+
+/**
+ * Later versions may add states.
+ */
+export type Participation = "active" | "paused" | "away" | "left" | "removed";
 
 /**
  * Why a position in Euclid is won or lost.
@@ -684,6 +901,16 @@ offered_by: Seat | null,
  */
 next: string | null, };
 
+export type Remove = {
+/**
+ * An id or a code.
+ */
+tournament: string,
+/**
+ * An id.
+ */
+player: string, };
+
 export type Rename = {
 /**
  * Up to 24 characters.
@@ -693,7 +920,7 @@ name: string, };
 /**
  * A request. Each may also carry a `ref`, a string or an integer, which its reply repeats.
  */
-export type Request = { "type": "hello" } & Hello | { "type": "create" } & Create | { "type": "challenge" } & Challenge | { "type": "decline" } & About | { "type": "cancel" } & About | { "type": "join" } & About | { "type": "watch" } & About | { "type": "unwatch" } & About | { "type": "move" } & Play | { "type": "resign" } & About | { "type": "abort" } & About | { "type": "rematch" } & About | { "type": "decline_rematch" } & About | { "type": "chat" } & Say | { "type": "chat_history" } & About | { "type": "exhibit" } & Exhibit | { "type": "seek" } & Seek | { "type": "unseek" } & Empty | { "type": "lobby" } & Empty | { "type": "leave_lobby" } & Empty | { "type": "my_matches" } & MyMatches | { "type": "inbox" } & InboxQuery | { "type": "dismiss" } & Dismiss | { "type": "rename" } & Rename | { "type": "register" } & Credentials | { "type": "sign_in" } & Credentials | { "type": "change_password" } & ChangePassword | { "type": "sign_out" } & SignOut | { "type": "delete_account" } & DeleteAccount | { "type": "ping" } & Empty;
+export type Request = { "type": "hello" } & Hello | { "type": "create" } & Create | { "type": "challenge" } & Challenge | { "type": "decline" } & About | { "type": "cancel" } & About | { "type": "join" } & About | { "type": "watch" } & About | { "type": "unwatch" } & About | { "type": "move" } & Play | { "type": "resign" } & About | { "type": "abort" } & About | { "type": "rematch" } & About | { "type": "decline_rematch" } & About | { "type": "chat" } & Say | { "type": "chat_history" } & About | { "type": "exhibit" } & Exhibit | { "type": "seek" } & Seek | { "type": "unseek" } & Empty | { "type": "lobby" } & Empty | { "type": "leave_lobby" } & Empty | { "type": "my_matches" } & MyMatches | { "type": "inbox" } & InboxQuery | { "type": "dismiss" } & Dismiss | { "type": "host" } & Host | { "type": "follow" } & Follow | { "type": "unfollow" } & AboutTournament | { "type": "enter" } & Enter | { "type": "withdraw" } & AboutTournament | { "type": "begin" } & AboutTournament | { "type": "end" } & AboutTournament | { "type": "call_off" } & AboutTournament | { "type": "remove" } & Remove | { "type": "my_tournaments" } & MyTournaments | { "type": "rename" } & Rename | { "type": "register" } & Credentials | { "type": "sign_in" } & Credentials | { "type": "change_password" } & ChangePassword | { "type": "sign_out" } & SignOut | { "type": "delete_account" } & DeleteAccount | { "type": "ping" } & Empty;
 
 /**
  * What one move did.
@@ -804,7 +1031,11 @@ game: GameRequest,
 /**
  * As in `create`.
  */
-difficulty?: Size | null, clock?: ClockRequest | null, rated?: boolean | null, };
+difficulty?: Size | null, clock?: ClockRequest | null, rated?: boolean | null,
+/**
+ * As in `create`.
+ */
+duel?: boolean | null, };
 
 /**
  * People who are seeking the same kind of match.
@@ -813,7 +1044,11 @@ export type SeekPool = { kind: Kind,
 /**
  * Left out for those who gave none.
  */
-difficulty?: number, clock: TimeControl | null, rated: boolean, players: number, };
+difficulty?: number, clock: TimeControl | null, rated: boolean,
+/**
+ * Left out for those who seek a single match.
+ */
+duel?: boolean, players: number, };
 
 /**
  * A sentence in no language: its key in the page's catalogues, and its arguments.
@@ -838,12 +1073,147 @@ export type SignedOutBy = "banned" | "deleted" | "token_ended";
  */
 export type Size = number;
 
+export type Standing = {
+/**
+ * From 1. It is 0 in the `you` of someone who has been removed.
+ */
+rank: number,
+/**
+ * With the name that they entered under.
+ */
+player: Player, points: number,
+/**
+ * Duels.
+ */
+won: number, lost: number, legs_won: number,
+/**
+ * Moves that gave a won position away. Fewer breaks a tie.
+ */
+thrown: number,
+/**
+ * All their thinking time. Less breaks a tie that remains.
+ */
+time_ms: number, state: Participation, engine?: boolean,
+/**
+ * The latest leg of their duel under way. Left out between duels.
+ */
+match?: string, };
+
 export type Status = "waiting" | "playing" | "finished";
 
 /**
  * Each seat's time at the start, and what a move adds.
  */
 export type TimeControl = { initial_ms: number, increment_ms: number, };
+
+/**
+ * One page of a list of tournaments, the newest first.
+ */
+export type TournamentPage = { tournaments: Array<TournamentSummary>,
+/**
+ * The `cursor` of the following page, if there is one.
+ */
+next: string | null, };
+
+/**
+ * What a list says of a tournament.
+ */
+export type TournamentSummary = { tournament: string,
+/**
+ * Six digits to join by. Null once it has finished.
+ */
+code: string | null, title: string | null, host: Player, format: Format, kind: Kind, difficulty: number | null, clock: TimeControl,
+/**
+ * An arena's length.
+ */
+duration_ms: number | null,
+/**
+ * How often each pair meets in a round robin.
+ */
+meetings: number | null, private: boolean, rated: boolean,
+/**
+ * Whether engines may enter.
+ */
+engines: boolean, status: Status,
+/**
+ * Whether it finished without a result.
+ */
+cancelled: boolean, entrants: number,
+/**
+ * When it begins by itself, in milliseconds since 1970. Null if it waits for its host.
+ */
+starts_at: number | null, began_at: number | null, ended_at: number | null, };
+
+export type TournamentView = {
+/**
+ * Grows with every change.
+ */
+seq: number,
+/**
+ * Before a set start: how long until then, as of sending.
+ */
+starts_in_ms: number | null,
+/**
+ * In an arena that is playing: its time left, as of sending. It stays at 0 while the last
+ * duels are played out.
+ */
+remaining_ms: number | null,
+/**
+ * Whether that time is standing still, because the server cannot store moves.
+ */
+outage: boolean,
+/**
+ * Whether new duels still begin.
+ */
+pairing: boolean,
+/**
+ * Duels under way.
+ */
+playing: number,
+/**
+ * In a round robin that has begun: the duels that have no result yet.
+ */
+duels_left: number | null,
+/**
+ * The latest legs of up to six duels under way, the leaders' first.
+ */
+boards: Array<string>,
+/**
+ * At most 100, the best first. Before the start they are in order of entry.
+ */
+standings: Array<Standing>,
+/**
+ * The `cursor` of the standings that follow, if there are more.
+ */
+next: string | null,
+/**
+ * On an entrant's socket, their own standing. Left out elsewhere.
+ */
+you?: Standing, tournament: string,
+/**
+ * Six digits to join by. Null once it has finished.
+ */
+code: string | null, title: string | null, host: Player, format: Format, kind: Kind, difficulty: number | null, clock: TimeControl,
+/**
+ * An arena's length.
+ */
+duration_ms: number | null,
+/**
+ * How often each pair meets in a round robin.
+ */
+meetings: number | null, private: boolean, rated: boolean,
+/**
+ * Whether engines may enter.
+ */
+engines: boolean, status: Status,
+/**
+ * Whether it finished without a result.
+ */
+cancelled: boolean, entrants: number,
+/**
+ * When it begins by itself, in milliseconds since 1970. Null if it waits for its host.
+ */
+starts_at: number | null, began_at: number | null, ended_at: number | null, };
 
 /**
  * A run of unpainted beads and what it is worth.
@@ -871,3 +1241,8 @@ twin: number | null, };
  * The mark that a move earns. `forced` means that it was the only legal move.
  */
 export type Verdict = "forced" | "kept_the_win" | "gave_it_away" | "already_lost";
+
+/**
+ * How a duel was decided. Later versions may add ways.
+ */
+export type WonBy = "wins" | "time" | "forfeit";

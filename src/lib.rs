@@ -13,6 +13,7 @@
 
 mod catalogue;
 mod cli;
+mod contests;
 #[cfg(any(test, fuzzing))]
 #[doc(hidden)]
 pub mod fuzzing;

@@ -4,10 +4,11 @@
 use std::sync::Arc;
 use std::time::Duration;
 
+use crate::contests::{Results, Tournaments};
 use crate::lobby::{Lobby, Seeks};
 use crate::matches::{Cluster, CreateLimits, Creation, Directory, Lists, Matches};
 use crate::metrics::Metrics;
-use crate::node::{Bus, Fitness, Inboxes, Limiter, ServiceClock, Tasks, Workers};
+use crate::node::{Bus, Codes, Fitness, Inboxes, Limiter, ServiceClock, Tasks, Workers};
 use crate::players::{Accounts, Chat, Greeting, Inbox, Online, Profiles, Retention};
 use crate::store::{self, Store};
 use crate::study::Study;
@@ -38,6 +39,8 @@ pub struct Services {
     pub accounts: Accounts,
     pub profiles: Profiles,
     pub chat: Chat,
+    pub tournaments: Arc<Tournaments>,
+    pub results: Results,
     pub lobby: Arc<Lobby>,
     pub seeks: Arc<Seeks>,
     pub study: Study,
@@ -84,11 +87,14 @@ impl Services {
             Retention { store, clock, online, period }.start(&tasks);
         }
 
+        let codes = Arc::new(Codes::new(store.clone(), &limiter));
         Ok(Arc::new(Self {
             creation: Arc::new(Creation { matches: matches.clone(), limits: limits.clone() }),
             accounts: Accounts::new(store.clone(), online.clone(), &limiter),
             profiles: Profiles { store: store.clone() },
             chat: Chat::new(chat, &limiter),
+            tournaments: Tournaments::start(&matches, codes.clone(), &limiter),
+            results: Results { store: store.clone(), clock: clock.clone(), codes },
             lobby: Lobby::start(store.clone(), directory, lists.clone(), &tasks),
             seeks: Seeks::start(&matches, limits),
             inbox: Inbox::start(store.clone(), inboxes, &tasks),

@@ -84,6 +84,7 @@ async fn act(store: &Store, action: Action) -> anyhow::Result<String> {
             if !store.name_player(id, checked.clone(), None).await? {
                 bail!("the name that was drawn is taken; run the command again");
             }
+            store.erase_entry_names(id).await?;
             Ok(format!("{name} is now {}", checked.name))
         }
     }

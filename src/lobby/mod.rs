@@ -106,12 +106,16 @@ impl Lobby {
             difficulty: pool.terms.difficulty.map(Difficulty::decisions),
             clock: pool.terms.clock,
             rated: pool.terms.rated,
+            duel: pool.terms.duel,
             players: pool.players,
         });
         let (statuses, order) = (vec![Status::Finished], Order::Ended);
         let finished = List { scope: Scope::Public, statuses, started: Some(true), order };
+        let waiting = self.section(Section::Open, Status::Waiting, OPEN_SHOWN).await?;
+        let (open, open_duels) = waiting.into_iter().partition(|view| view.progress.duel.is_none());
         Ok(protocol::Lobby {
-            open: self.section(Section::Open, Status::Waiting, OPEN_SHOWN).await?,
+            open,
+            open_duels,
             live: self.section(Section::Live, Status::Playing, LIVE_SHOWN).await?,
             seeks: seeks.collect(),
             last_finished: self.store.first_of(finished).await?,

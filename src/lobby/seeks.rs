@@ -9,7 +9,8 @@ use tokio::sync::{Mutex, MutexGuard, Notify};
 use uuid::Uuid;
 
 use crate::matches::{
-    Cluster, CreateLimits, Matches, Plan, check_may_play_rated, difficulty, make, time_control,
+    Cluster, CreateLimits, Matches, Plan, check_may_play_rated, difficulty, duel, make,
+    time_control,
 };
 use crate::node::{Bus, Caller, Client, Inboxes, Reply, ServiceClock, Topic};
 use crate::protocol::{Message, Problem, Seek};
@@ -93,6 +94,7 @@ impl Seeks {
                 clock,
                 rated: request.rated.unwrap_or(false),
                 engine: who.engine,
+                duel: duel(request.duel, clock)?,
             };
             if terms.rated {
                 check_may_play_rated(&who)?;

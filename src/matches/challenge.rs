@@ -13,10 +13,32 @@ use crate::store::{Name, Quota};
 
 impl Creation {
     pub async fn challenge(self: Arc<Self>, who: Caller, request: Challenge, reply: Reply) {
-        let Challenge { player, game, difficulty, seat, clock, private, key, rated, moves, group } =
-            request;
-        let request =
-            Create { game, difficulty, seat, bot: None, clock, private, key, rated, moves, group };
+        let Challenge {
+            player,
+            game,
+            difficulty,
+            seat,
+            clock,
+            private,
+            key,
+            rated,
+            moves,
+            group,
+            duel,
+        } = request;
+        let request = Create {
+            game,
+            difficulty,
+            seat,
+            bot: None,
+            clock,
+            private,
+            key,
+            rated,
+            moves,
+            group,
+            duel,
+        };
         let made = async {
             let (terms, from) = (terms(&who, &request)?, who.id());
             let player = self.find_challenged(from, &player, terms.rated).await?;

@@ -168,13 +168,8 @@ fn refusal(quota: Quota) -> Problem {
 }
 
 pub(super) fn terms(who: &Caller, request: &Create) -> Result<HostTerms, Problem> {
-    for (field, text, most) in
-        [("key", &request.key, MAX_KEY_BYTES), ("group", &request.group, MAX_GROUP_BYTES)]
-    {
-        if text.as_ref().is_some_and(|text| text.len() > most) {
-            return Err(Problem::bad_message(say!("error.field_too_long", field, most)));
-        }
-    }
+    check_key(request.key.as_deref())?;
+    check_length("group", request.group.as_deref(), MAX_GROUP_BYTES)?;
     let opening = request.moves.clone().unwrap_or_default();
     let difficulty = difficulty(request.difficulty)?;
     let start = match (opening.is_empty(), difficulty) {
@@ -194,7 +189,12 @@ pub(super) fn terms(who: &Caller, request: &Create) -> Result<HostTerms, Problem
         check_may_play_rated(who)?;
     }
     let (clock, private) = (time_control(request.clock)?, request.private.unwrap_or(false));
+    let duel = duel(request.duel, clock)?;
+    if duel && (matches!(start, StartChoice::Chosen(_)) || request.seat.is_some()) {
+        return Err(Problem::bad_message(say!("error.duel_is_dealt")));
+    }
     Ok(HostTerms {
+        duel,
         start,
         difficulty,
         opening,
@@ -204,6 +204,24 @@ pub(super) fn terms(who: &Caller, request: &Create) -> Result<HostTerms, Problem
         rated,
         group: request.group.clone(),
     })
+}
+
+pub fn check_key(key: Option<&str>) -> Result<(), Problem> {
+    check_length("key", key, MAX_KEY_BYTES)
+}
+
+fn check_length(field: &str, text: Option<&str>, most: usize) -> Result<(), Problem> {
+    if text.is_some_and(|text| text.len() > most) {
+        return Err(Problem::bad_message(say!("error.field_too_long", field, most)));
+    }
+    Ok(())
+}
+
+pub fn duel(asked: Option<bool>, clock: Option<TimeControl>) -> Result<bool, Problem> {
+    match (asked.unwrap_or(false), clock) {
+        (true, None) => Err(Problem::new(Code::BadClock, say!("error.duel_needs_clock"))),
+        (duel, _) => Ok(duel),
+    }
 }
 
 pub fn check_may_play_rated(who: &Caller) -> Result<(), Problem> {

@@ -68,9 +68,11 @@ impl Lists {
         let from = cursor.map(|text| Cursor::parse(&text, list.order).ok_or_else(bad_cursor));
         let is_public = matches!(list.scope, Scope::Public);
         let Page { mut records, next } = self.store.list(list, from.transpose()?, size).await?;
-        // Programs look here for a seat to take.
-        let is_kept =
-            |state: &Match| state.status() == Status::Waiting && state.setup.challenged.is_some();
+        // Programs look here for a seat to take, and may know nothing of duels.
+        let is_kept = |state: &Match| {
+            state.status() == Status::Waiting
+                && (state.setup.challenged.is_some() || state.is_secret)
+        };
         records.retain(|record| !(is_public && is_kept(&record.state)));
         let next = next.map(|cursor| cursor.to_string());
         Ok(MatchPage { matches: self.views(&records, reader).await?, next })

@@ -1,9 +1,12 @@
 //! The one way in. Whoever wants a match says why, and [`make`] deals it, seats it and records its
 //! origin. The store then writes it in the same transaction as whatever caused it.
 
+use std::time::Instant;
+
 use uuid::Uuid;
 
-use crate::referee::{BadOpening, Match, Now, Occupant, Origin, Setup, TimeControl};
+use crate::referee::tournament::Terms;
+use crate::referee::{BadOpening, Match, Millis, Now, Occupant, Origin, Setup, TimeControl};
 use crate::rules::{Kind, Move, Seat, StartChoice};
 use crate::solver::{self, Difficulty, Level, Scenario};
 use crate::store::{NewMatch, SeekTerms, new_id};
@@ -36,6 +39,19 @@ pub enum Plan<'a> {
         previous: Uuid,
         played: &'a Match,
         next: Uuid,
+        /// Whether both players are there.
+        attended: bool,
+    },
+    /// `setup` is what the referee makes of the first.
+    SecondLeg {
+        setup: Setup,
+        next: Uuid,
+    },
+    Tournament {
+        id: Uuid,
+        terms: &'a Terms,
+        players: [Occupant; 2],
+        duel: Uuid,
     },
 }
 
@@ -49,20 +65,28 @@ pub struct HostTerms {
     pub private: bool,
     pub rated: bool,
     pub group: Option<String>,
+    pub duel: bool,
 }
 
 /// Only opening moves that a host chose can be refused.
 pub fn make(plan: Plan, now: Now) -> Result<NewMatch, BadOpening> {
+    let began = Instant::now();
     let deal = |kind, difficulty| solver::deal_at(kind, difficulty, &mut rand::rng());
     let dealt = |origin, kind, difficulty, seats| {
         let Scenario { game, moves, .. } = deal(kind, difficulty);
         Setup { opening: moves, ..Setup::new(origin, game, seats) }
     };
+    let as_duel = |setup: Setup, difficulty| {
+        let starts = solver::deal_pair(setup.game.kind(), difficulty, &mut rand::rng());
+        setup.duel(starts, difficulty)
+    };
     let toss = || Seat::BOTH[rand::random_range(0..2)];
     let hosted = |origin, host, bot: Option<Level>, terms| {
-        let HostTerms { start, difficulty, opening, seat, clock, private, rated, group } = terms;
+        let HostTerms { start, difficulty, opening, seat, clock, private, rated, group, duel } =
+            terms;
         let (game, opening, winner) = match start {
             StartChoice::Chosen(game) => (game, opening, None),
+            StartChoice::Dealt(kind) if duel => (solver::stand_in(kind), opening, None),
             StartChoice::Dealt(kind) => {
                 let Scenario { game, moves, position } = deal(kind, difficulty);
                 // Against a bot, a dealt start should be one that the host can win.
@@ -72,7 +96,8 @@ pub fn make(plan: Plan, now: Now) -> Result<NewMatch, BadOpening> {
         let mut seats = [bot.map(Occupant::Bot); 2];
         seats[seat.or(winner).unwrap_or_else(toss).index()] = Some(host);
         let plain = Setup::new(origin, game, seats);
-        Setup { opening, time_control: clock, private, rated, group, ..plain }
+        let setup = Setup { opening, time_control: clock, private, rated, group, ..plain };
+        if duel { as_duel(setup, difficulty) } else { setup }
     };
     let (id, setup) = match plan {
         Plan::Create { host, bot, terms } => {
@@ -87,13 +112,41 @@ pub fn make(plan: Plan, now: Now) -> Result<NewMatch, BadOpening> {
             let seats = bots.map(|level| Some(Occupant::Bot(level)));
             (new_id(), dealt(Origin::Exhibition, kind, difficulty, seats))
         }
-        Plan::Seek { players, terms: SeekTerms { kind, difficulty, clock, rated, engine } } => {
+        Plan::Seek {
+            players,
+            terms: SeekTerms { kind, difficulty, clock, rated, engine, duel },
+        } => {
             let mut seats = players.map(|id| Some(Occupant::Player { id, engine }));
             seats.rotate_left(toss().index());
-            let plain = dealt(Origin::Seek, kind, difficulty, seats);
+            let plain = match duel {
+                true => {
+                    as_duel(Setup::new(Origin::Seek, solver::stand_in(kind), seats), difficulty)
+                }
+                false => dealt(Origin::Seek, kind, difficulty, seats),
+            };
             (new_id(), Setup { time_control: clock, rated, ..plain })
         }
-        Plan::Rematch { previous, played, next } => (next, played.rematch(previous)),
+        Plan::Rematch { previous, played, next, attended } => {
+            let mut setup = played.rematch(previous);
+            if let Some(leg) = setup.leg.take() {
+                setup = as_duel(setup, leg.difficulty);
+                setup.leg.iter_mut().for_each(|leg| leg.held = !attended);
+            }
+            (next, setup)
+        }
+        Plan::SecondLeg { setup, next } => (next, setup),
+        Plan::Tournament { id, terms, players, duel } => {
+            let Terms { kind, difficulty, clock, private, rated, .. } = *terms;
+            let mut seats = players.map(Some);
+            seats.rotate_left(toss().index());
+            let plain = Setup::new(Origin::Tournament, solver::stand_in(kind), seats);
+            let plain = Setup { time_control: Some(clock), private, rated, ..plain };
+            let mut setup = as_duel(plain, difficulty);
+            setup.leg.iter_mut().for_each(|leg| leg.tournament = Some(id));
+            (duel, setup)
+        }
     };
+    // A node's first deal takes a while, which no clock should pay for.
+    let now = Now { service: now.service + began.elapsed().as_millis() as Millis, ..now };
     NewMatch::new(id, setup, now)
 }

@@ -19,7 +19,9 @@ pub mod view;
 use std::sync::Arc;
 
 pub use cluster::Cluster;
-pub use creation::{CreateLimits, Creation, check_may_play_rated, difficulty, time_control};
+pub use creation::{
+    CreateLimits, Creation, check_key, check_may_play_rated, difficulty, duel, time_control,
+};
 pub use directory::Directory;
 pub use lists::Lists;
 pub use mailbox::{Mail, Signal};

@@ -30,6 +30,7 @@ pub fn report(
     let section = match state.status() {
         _ if state.setup.private || state.ply() > MAX_PLY_IN_LOBBY => Section::Hidden,
         Status::Waiting if has_player && state.setup.challenged.is_none() => Section::Open,
+        Status::Playing if state.is_secret => Section::Hidden,
         Status::Playing if has_player || state.bots() == 2 => Section::Live,
         _ => Section::Hidden,
     };

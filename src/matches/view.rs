@@ -6,10 +6,10 @@ use uuid::Uuid;
 
 use crate::catalogue::say;
 use crate::protocol::{ClockView, Countdown, MatchView, Player, Presence, Progress};
-use crate::protocol::{Rematch, Seated};
-use crate::referee::{Match, Millis, Moment, Now, Occupant, Reason};
-use crate::rules::Seat;
-use crate::solver::Level;
+use crate::protocol::{DuelOutcome, LegScore, LegView, Rematch, Seated};
+use crate::referee::{Attendance, Match, Millis, Moment, Now, Occupant, Place, Reason, Score};
+use crate::rules::{Game, Seat};
+use crate::solver::{self, Difficulty, Level};
 use crate::store::{Name, Person, Record};
 
 /// What a view needs besides the record.
@@ -28,12 +28,12 @@ pub fn whole(record: &Record, conditions: Conditions, you: Option<Seat>) -> Matc
     let setup = &state.setup;
     MatchView {
         id: *id,
-        game: setup.game,
+        game: game(state),
         seats: [0, 1].map(|seat| Some(seated(setup.seats[seat]?, people[seat].as_ref()))),
         challenged: challenged(record),
         you,
-        moves: state.moves.clone(),
-        opening: setup.opening.len() as u32,
+        moves: if state.is_secret { Vec::new() } else { state.moves.clone() },
+        opening: if state.is_secret { 0 } else { setup.opening.len() as u32 },
         presence: presence(state, conditions.presence),
         time_control: setup.time_control,
         rated: setup.rated,
@@ -47,7 +47,12 @@ pub fn whole(record: &Record, conditions: Conditions, you: Option<Seat>) -> Matc
     }
 }
 
-pub fn progress(Record { state, people, .. }: &Record, conditions: Conditions) -> Progress {
+/// The start, or a stand-in for one that is secret.
+pub fn game(state: &Match) -> Game {
+    if state.is_secret { solver::stand_in(state.setup.game.kind()) } else { state.setup.game }
+}
+
+pub fn progress(Record { id, state, people, .. }: &Record, conditions: Conditions) -> Progress {
     let changes = people.each_ref().map(|person| person.as_ref()?.rating_change);
     let is_rated = state.outcome.is_some() && changes.iter().any(Option::is_some);
     let now = conditions.now.service;
@@ -55,9 +60,9 @@ pub fn progress(Record { state, people, .. }: &Record, conditions: Conditions) -
     Progress {
         seq: state.seq,
         status: state.status(),
-        ply: state.ply(),
+        ply: if state.is_secret { 0 } else { state.ply() },
         turn: state.turn(),
-        position: state.position.clone(),
+        position: if state.is_secret { game(state).start() } else { state.position.clone() },
         clock: state.clocks.map(|clocks| ClockView {
             remaining_ms: clocks.read(state.running(), now),
             running: state.running().filter(|_| !conditions.outage && waiting_ms.is_none()),
@@ -67,13 +72,44 @@ pub fn progress(Record { state, people, .. }: &Record, conditions: Conditions) -
         cause: state.cause,
         countdown: countdown(state, conditions),
         rating_changes: is_rated.then(|| changes.map(Option::unwrap_or_default)),
+        duel: leg(*id, state, now).map(Box::new),
     }
+}
+
+fn leg(id: Uuid, state: &Match, now: Millis) -> Option<LegView> {
+    let leg = state.setup.leg.as_deref()?;
+    let shown = |id, own: Score| LegScore { id, winner: own.winner, time_ms: own.winning_time() };
+    let first = match leg.place {
+        Place::First { .. } => None,
+        Place::Second { first, score } => Some(shown(first, score)),
+    };
+    let from_now = |at: Millis| (at - now).max(0);
+    Some(LegView {
+        id: state.duel_id(id)?,
+        leg: 1 + u8::from(first.is_some()),
+        difficulty: leg.difficulty.map(Difficulty::decisions),
+        tournament: leg.tournament,
+        secret: state.is_secret,
+        waiting_ms: state.held_until().map(from_now),
+        favourite: (!state.is_secret).then_some(leg.favourite),
+        thought_ms: state.thought(now),
+        legs: first.into_iter().chain(state.score().map(|score| shown(id, score))).collect(),
+        next_in_ms: state.next_leg_at(Attendance::default()).map(from_now),
+        next: state.next_leg,
+        result: duel_outcome(state),
+    })
+}
+
+pub fn duel_outcome(state: &Match) -> Option<DuelOutcome> {
+    state.duel().map(|duel| DuelOutcome { winner: duel.winner, by: duel.by })
 }
 
 pub fn countdown(state: &Match, conditions: Conditions) -> Option<Countdown> {
     let deadline = state.deadline(conditions.absent_since).filter(|_| !conditions.outage)?;
     let reason = deadline.outcome.reason;
-    let shown = !matches!(deadline.at, Moment::Wall(_)) && reason != Reason::Timeout;
+    let is_flag = reason == Reason::Timeout
+        || (state.running().is_some() && conditions.absent_since.is_none());
+    let shown = !matches!(deadline.at, Moment::Wall(_)) && !is_flag;
     shown.then_some(Countdown {
         reason,
         seat: state.turn()?,

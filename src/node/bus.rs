@@ -22,6 +22,7 @@ use crate::store::without_secrets;
 #[derive(Clone, Copy)]
 pub enum Topic {
     Match(Uuid),
+    Tournament(Uuid),
     Seeks,
     Players,
     Inboxes,
@@ -126,6 +127,7 @@ impl Nats {
     fn subject(&self, topic: Topic) -> String {
         match topic {
             Topic::Match(id) => format!("{}.match.{}", self.prefix, id.simple()),
+            Topic::Tournament(id) => format!("{}.tournament.{}", self.prefix, id.simple()),
             Topic::Seeks => format!("{}.seeks", self.prefix),
             Topic::Players => format!("{}.players", self.prefix),
             Topic::Inboxes => format!("{}.inboxes", self.prefix),

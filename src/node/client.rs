@@ -16,6 +16,7 @@ use crate::store::{Identity, Token};
 /// With this much queued, news is skipped and no more requests are read.
 const MAX_QUEUED_BYTES: usize = 64 * 1024;
 const MAX_UNANSWERED: u32 = 32;
+const MAX_TOURNAMENTS: usize = 16;
 
 /// Who said `hello` on a socket.
 #[derive(Clone)]
@@ -61,10 +62,27 @@ struct State {
     following: Vec<Uuid>,
     /// Matches whose news was skipped.
     missed: Vec<Uuid>,
+    /// Made when first needed, since most sockets never play a duel.
+    contests: Option<Box<Contests>>,
     lag: Millis,
     lag_wanted: bool,
     close_reason: Option<CloseReason>,
     gone: bool,
+}
+
+#[derive(Default)]
+struct Contests {
+    /// The tournaments that it follows, and the last legs that it was told of, oldest first.
+    tournaments: Vec<Uuid>,
+    legs: Vec<Uuid>,
+}
+
+/// Adds an id, and forgets the oldest past the limit. False if it was there.
+fn remember(ids: &mut Vec<Uuid>, id: Uuid) -> bool {
+    let is_new = !ids.contains(&id);
+    ids.extend(is_new.then_some(id));
+    ids.drain(..ids.len().saturating_sub(MAX_TOURNAMENTS));
+    is_new
 }
 
 impl Client {
@@ -101,6 +119,30 @@ impl Client {
     /// Queues a message that must not be skipped. Each follows from a request, so they are few.
     pub fn tell(&self, message: &Message) {
         self.state.lock().push(message.encode());
+    }
+
+    /// Says that a leg has begun, once, though both its duel and its tournament may ask.
+    pub fn tell_paired(&self, id: Uuid) {
+        let mut state = self.state.lock();
+        if remember(&mut state.contests.get_or_insert_default().legs, id) {
+            state.push(Message::Paired { id }.encode());
+        }
+    }
+
+    /// At the limit, it stops following its oldest.
+    pub fn follow_tournament(&self, id: Uuid) {
+        remember(&mut self.state.lock().contests.get_or_insert_default().tournaments, id);
+    }
+
+    pub fn unfollow_tournament(&self, id: Uuid) {
+        if let Some(contests) = &mut self.state.lock().contests {
+            contests.tournaments.retain(|&other| other != id);
+        }
+    }
+
+    pub fn follows_tournament(&self, id: Uuid) -> bool {
+        let state = self.state.lock();
+        !state.gone && state.contests.as_ref().is_some_and(|own| own.tournaments.contains(&id))
     }
 
     /// The next message to write. With none, `waker` is woken when anything changes.

@@ -5,7 +5,7 @@ use std::hash::Hash;
 use std::net::{IpAddr, Ipv6Addr};
 use std::num::NonZeroU32;
 use std::sync::Arc;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use dashmap::DashMap;
 use governor::clock::{Clock, DefaultClock};
@@ -80,6 +80,17 @@ impl Limiter {
         }))
     }
 
+    pub fn attempts<K: Hash + Eq + Send + Sync + 'static>(&self, rule: Rule) -> Attempts<K> {
+        Attempts(self.enforced.then(|| {
+            let keys = Arc::new(DashMap::new());
+            self.tasks.every(FORGET_IDLE_EVERY, &keys, |keys| async move {
+                keys.retain(|_, forgiven_at: &mut Instant| *forgiven_at > Instant::now());
+                Ok(())
+            });
+            (rule, keys)
+        }))
+    }
+
     pub fn own_rate(&self, rule: &'static Rule) -> OwnRate {
         OwnRate(self.enforced.then(|| (rule, RateLimiter::direct(rule.quota()))))
     }
@@ -97,6 +108,44 @@ impl<K: Hash + Eq + Clone> Rate<K> {
     pub fn check(&self, key: K) -> Result<(), Problem> {
         let Some((rule, limiter)) = &self.0 else { return Ok(()) };
         limiter.check_key(&key).map_err(|until| rule.refuse(until))
+    }
+}
+
+/// A rule applied to each key's failures. It holds when all of a key's will have been forgiven.
+pub struct Attempts<K>(Option<(Rule, Arc<DashMap<K, Instant>>)>);
+
+/// Counts as a failure from its beginning, so that many at once gain nothing, and until it is dropped.
+pub struct Attempt<'a, K: Hash + Eq>(Option<(K, Duration, &'a DashMap<K, Instant>)>);
+
+impl<K: Hash + Eq + Copy> Attempts<K> {
+    pub fn begin(&self, key: K) -> Result<Attempt<'_, K>, Problem> {
+        let Some((rule, keys)) = &self.0 else { return Ok(Attempt(None)) };
+        let now = Instant::now();
+        let mut forgiven_at = keys.entry(key).or_insert(now);
+        let owed = forgiven_at.saturating_duration_since(now) + rule.period;
+        if owed > rule.period * rule.burst {
+            return Err(Problem::limited(
+                rule.name,
+                (rule.reason)(),
+                owed - rule.period * rule.burst,
+            ));
+        }
+        *forgiven_at = now + owed;
+        Ok(Attempt(Some((key, rule.period, keys))))
+    }
+}
+
+impl<K: Hash + Eq> Attempt<'_, K> {
+    pub fn failed(mut self) {
+        self.0 = None;
+    }
+}
+
+impl<K: Hash + Eq> Drop for Attempt<'_, K> {
+    fn drop(&mut self) {
+        if let Some((key, period, keys)) = &self.0 {
+            keys.alter(key, |_, at| at.checked_sub(*period).unwrap_or(at));
+        }
     }
 }
 

@@ -3,6 +3,7 @@
 mod bus;
 mod client;
 mod clock;
+mod codes;
 mod fitness;
 mod inboxes;
 mod limits;
@@ -13,6 +14,7 @@ mod workers;
 pub use bus::{Bus, BusError, BusSettings, Topic};
 pub use client::{Caller, Client, CloseReason};
 pub use clock::ServiceClock;
+pub use codes::Codes;
 pub use fitness::Fitness;
 pub use inboxes::{Edition, Inboxes};
 pub use limits::{Address, Limiter, OwnRate, Permit, Permits, Rate, Rule, WHEN_FULL};

@@ -52,7 +52,7 @@ impl Accounts {
     ) -> Result<(Identity, Token), Problem> {
         let name = match name {
             Some(name) => Name::Chosen(text::guest(&name)?.into()),
-            None => Name::Guest(rand::random_range(1_000..10_000)),
+            None => Name::new_guest(),
         };
         self.limits.guests.check(client.address)?;
         let token = Token::issue(new_id());

@@ -121,6 +121,7 @@ fn items(player: Uuid, Concern { record, notices, in_play }: &Concern) -> Vec<In
         let has_waited = match state.setup.origin {
             Origin::Invitation | Origin::Challenge => state.host == Some(seat),
             Origin::Seek | Origin::Rematch => state.bots() == 0,
+            Origin::SecondLeg | Origin::Tournament => true,
             Origin::AgainstBot | Origin::Exhibition => false,
         };
         if has_waited && state.awaits_first_move(seat) && dismissed.is_none() {
@@ -154,13 +155,16 @@ fn item(player: Uuid, record: &Record, kind: ItemKind, version: i64, at: Millis)
         kind,
         match_id: *id,
         at,
-        game: state.setup.game,
+        game: view::game(state),
         time_control: state.setup.time_control,
         rated: state.setup.rated,
         you: state.seat_of(player),
         opponent: other(0).or_else(|| other(1)),
         result: state.outcome,
         cause: state.cause,
+        duel: state.setup.leg.is_some(),
+        duel_result: view::duel_outcome(state),
+        tournament: state.setup.tournament(),
     }
 }
 

@@ -1,4 +1,4 @@
-//! Names and chat. Any script is welcome; text that cannot be seen, or that spills over its
+//! Names, titles and chat. Any script is welcome; text that cannot be seen, or that spills over its
 //! neighbours, is not.
 
 use unicode_normalization::UnicodeNormalization;
@@ -11,6 +11,7 @@ use crate::solver::Level;
 use crate::store::{CheckedName, Name};
 
 const MAX_NAME: usize = 24;
+const MAX_TITLE: usize = 60;
 const MAX_CHAT: usize = 200;
 /// Tibetan and pointed Hebrew put up to four marks on a letter.
 const MAX_MARKS: usize = 4;
@@ -64,6 +65,18 @@ pub fn account_name(text: &str) -> Result<CheckedName, Problem> {
         return Err(Problem::new(Code::BadName, say!("error.name_needs_letter")));
     }
     Ok(checked)
+}
+
+/// `None` for one that was left blank.
+pub fn title(text: &str) -> Result<Option<String>, Problem> {
+    let sentence = match clean(text, MAX_TITLE) {
+        Ok(title) => return Ok(Some(title)),
+        Err(Flaw::Empty) => return Ok(None),
+        Err(Flaw::Invisible(code)) => say!("error.title_invisible", code),
+        Err(Flaw::Stacked) => say!("error.title_stacked"),
+        Err(Flaw::TooLong) => say!("error.title_too_long", most = MAX_TITLE),
+    };
+    Err(Problem::new(Code::BadName, sentence))
 }
 
 pub fn chat(text: &str) -> Result<String, Problem> {
@@ -122,7 +135,7 @@ fn is_hidden(character: char) -> bool {
 }
 
 /// What a name shares with those that look like it, whatever their case, script or spacing.
-fn skeleton(name: &str) -> String {
+pub fn skeleton(name: &str) -> String {
     let unconfuse = |text: String| unicode_security::skeleton(&text).collect::<String>();
     // Case is folded first, so that it never matters when signing in, and again because the
     // skeleton of 0 is O. The skeleton of I is l, so i has to join them. ẞ reaches SS by way of ß.

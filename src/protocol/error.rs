@@ -5,7 +5,7 @@ use std::time::Duration;
 use serde::Serialize;
 
 use crate::catalogue::{Sentence, say};
-use crate::referee::{BadClock, BadOpening, Refusal};
+use crate::referee::{BadClock, BadOpening, Refusal, tournament};
 use crate::rules::{BadStart, UnknownKind};
 use crate::solver::{BadDifficulty, IllegalAt};
 
@@ -50,6 +50,11 @@ pub enum Code {
     DamagedMatch,
     NotAllowed,
     AlreadyStarted,
+    NoSuchDuel,
+    NoSuchTournament,
+    TournamentFull,
+    TournamentOver,
+    TooFewEntrants,
 }
 
 /// The body of an `error` message, and of an HTTP error.
@@ -93,6 +98,10 @@ impl Problem {
 
     pub fn no_such_match() -> Self {
         Self::new(Code::NoSuchMatch, say!("error.no_such_match"))
+    }
+
+    pub fn no_such_tournament() -> Self {
+        Self::new(Code::NoSuchTournament, say!("error.no_such_tournament"))
     }
 
     pub fn no_such_player() -> Self {
@@ -144,11 +153,33 @@ impl From<Refusal> for Problem {
             Refusal::NoOpponent
             | Refusal::NoOffer
             | Refusal::TooManyOffers
+            | Refusal::NotLastLeg
+            | Refusal::InTournament
             | Refusal::OpponentGone => Code::NoRematch,
             Refusal::NotChallenged | Refusal::NotHost => Code::NotAllowed,
             Refusal::AlreadyStarted => Code::AlreadyStarted,
         };
         Self::new(code, refusal.sentence())
+    }
+}
+
+impl From<tournament::Refusal> for Problem {
+    fn from(refusal: tournament::Refusal) -> Self {
+        use tournament::Refusal::*;
+        let (code, sentence) = match refusal {
+            Over => (Code::TournamentOver, say!("error.tournament_over")),
+            Full { most } => (Code::TournamentFull, say!("error.tournament_full", most)),
+            EntryClosed => (Code::AlreadyStarted, say!("error.entry_closed")),
+            NotStarted => (Code::NotStarted, say!("error.tournament_not_started")),
+            TooFew => (Code::TooFewEntrants, say!("error.too_few_entrants")),
+            NameTaken => (Code::NameTaken, say!("error.entrant_name_taken")),
+            AccountRequired => (Code::AccountRequired, say!("error.tournament_needs_account")),
+            NoEngines => (Code::NotAllowed, say!("error.no_engines")),
+            Removed => (Code::NotAllowed, say!("error.entrant_removed")),
+            NotHost => (Code::NotAllowed, say!("error.not_tournament_host")),
+            NotEntered => (Code::NoSuchPlayer, say!("error.not_entered")),
+        };
+        Self::new(code, sentence)
     }
 }
 

@@ -21,6 +21,8 @@ fn generated_declarations_are_current() {
     all.visit::<Analysis>();
     all.visit::<Chart>();
     all.visit::<Deal>();
+    all.visit::<DuelPage>();
+    all.visit::<DuelView>();
     all.visit::<Leaderboard>();
     all.visit::<Profile>();
     all.visit::<Puzzle>();
@@ -40,6 +42,8 @@ fn generated_schema_is_current() {
         named::<Analysis>,
         named::<Chart>,
         named::<Deal>,
+        named::<DuelPage>,
+        named::<DuelView>,
         named::<Leaderboard>,
         named::<Profile>,
         named::<Puzzle>,

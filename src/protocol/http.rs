@@ -4,6 +4,11 @@
 //! |---|---|
 //! | `GET api/matches/{id}` | a `match` message; `?download` makes it an attachment |
 //! | `GET api/matches?`[`MatchQuery`] | [`MatchPage`](super::MatchPage) |
+//! | `GET api/duels/{id}` | [`DuelView`](super::DuelView) |
+//! | `GET api/tournaments?`[`TournamentQuery`] | [`TournamentPage`](super::TournamentPage) |
+//! | `GET api/tournaments/{id or code}?cursor=` | a `tournament` message |
+//! | `GET api/tournaments/{id}/duels?`[`DuelQuery`] | [`DuelPage`](super::DuelPage) |
+//! | `GET api/tournaments/{id}/standings.csv` | a spreadsheet |
 //! | `GET api/players/{id or account name}` | [`Profile`] |
 //! | `GET api/leaderboard/{kind}` | [`Leaderboard`] |
 //! | `GET api/deal/{kind}?`[`DealQuery`] | [`Deal`] |
@@ -32,6 +37,20 @@ pub struct MatchQuery {
     pub cursor: Option<String>,
     /// 20 unless given, and at most 100.
     pub limit: Option<u32>,
+}
+
+/// Filters for the list of public tournaments.
+#[derive(Deserialize)]
+pub struct TournamentQuery {
+    pub status: Option<Status>,
+    pub cursor: Option<String>,
+}
+
+#[derive(Deserialize)]
+pub struct DuelQuery {
+    /// Only this entrant's.
+    pub player: Option<Uuid>,
+    pub cursor: Option<Uuid>,
 }
 
 #[derive(Deserialize)]

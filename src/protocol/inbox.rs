@@ -2,7 +2,7 @@
 
 use uuid::Uuid;
 
-use super::Seated;
+use super::{DuelOutcome, Seated};
 use crate::referee::{Cause, Outcome, TimeControl};
 use crate::rules::{Game, Seat};
 
@@ -31,6 +31,12 @@ views! {
         pub opponent: Option<Seated>,
         pub result: Option<Outcome>,
         pub cause: Option<Cause>,
+        /// Whether the match is a leg of a duel.
+        pub duel: bool,
+        /// Given if that leg ended its duel.
+        pub duel_result: Option<DuelOutcome>,
+        /// The tournament that the duel is part of.
+        pub tournament: Option<Uuid>,
     }
 
     /// Later versions may add kinds.
@@ -39,7 +45,7 @@ views! {
     pub enum ItemKind {
         /// It lasts until the reader moves.
         YourTurn,
-        /// A match that the reader waited for has begun. It lasts until their first move.
+        /// A match or a leg that the reader waited for has begun. It lasts until their first move.
         Started,
         /// A match ended, and not by the reader's own act.
         Ended,

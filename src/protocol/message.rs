@@ -5,10 +5,10 @@ use std::sync::Arc;
 use serde::Serialize;
 use uuid::Uuid;
 
-use super::Text;
 use super::{
     Countdown, InboxPage, MatchPage, MatchView, Player, Presence, Problem, Progress, Ref, Rematch,
 };
+use super::{Text, TournamentPage, TournamentView};
 use crate::referee::TimeControl;
 use crate::rules::{Kind, Move, Seat};
 
@@ -58,6 +58,12 @@ pub enum Message {
         #[serde(flatten)]
         rematch: Rematch,
     },
+    /// A duel's second leg has begun. Its players also get `paired`.
+    NextLeg {
+        #[serde(rename = "match")]
+        id: Uuid,
+        next: Uuid,
+    },
     Unwatched {
         #[serde(rename = "match")]
         id: Uuid,
@@ -76,7 +82,7 @@ pub enum Message {
         lines: Vec<ChatLine>,
     },
     Seeking,
-    /// The seek found an opponent: `join` this match.
+    /// A seek found an opponent, or a leg has begun: `join` this match.
     Paired {
         #[serde(rename = "match")]
         id: Uuid,
@@ -88,6 +94,11 @@ pub enum Message {
     LobbyLeft,
     Matches(MatchPage),
     Inbox(InboxPage),
+    Tournament(Box<TournamentView>),
+    Tournaments(TournamentPage),
+    Unfollowed {
+        tournament: Uuid,
+    },
     SignedIn {
         player: Player,
         token: String,
@@ -109,6 +120,8 @@ views! {
     pub struct Lobby {
         /// Waiting matches whose creators are present, newest first.
         pub open: Vec<MatchView>,
+        /// Likewise, the first legs of duels, which `open` leaves out.
+        pub open_duels: Vec<MatchView>,
         /// Matches in play, the best to watch first.
         pub live: Vec<MatchView>,
         pub seeks: Vec<SeekPool>,
@@ -136,6 +149,10 @@ views! {
         pub difficulty: Option<u8>,
         pub clock: Option<TimeControl>,
         pub rated: bool,
+        /// Left out for those who seek a single match.
+        #[serde(skip_serializing_if = "super::is_false")]
+        #[cfg_attr(test, ts(as = "Option<bool>", optional), schemars(default))]
+        pub duel: bool,
         pub players: u32,
     }
 

@@ -10,6 +10,7 @@ macro_rules! views {
     )*};
 }
 
+mod duel;
 mod error;
 #[cfg(test)]
 mod generate;
@@ -17,13 +18,16 @@ mod http;
 mod inbox;
 mod message;
 mod request;
+mod tournament;
 mod view;
 
+pub use duel::*;
 pub use error::{Code, Problem};
 pub use http::*;
 pub use inbox::*;
 pub use message::*;
 pub use request::*;
+pub use tournament::*;
 pub use view::*;
 
 /// The number in `welcome`. Additions do not change it.

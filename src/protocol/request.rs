@@ -5,6 +5,7 @@ use serde_json::{Map, Value};
 
 use super::{MAX_NESTING, Problem};
 use crate::catalogue::say;
+use crate::referee::tournament::Format;
 use crate::rules::{GameRequest, Move, Seat, Size};
 use crate::solver::Level;
 
@@ -61,6 +62,26 @@ pub enum Request {
     Inbox(InboxQuery),
     /// Takes an item out of the inbox. Reply: `inbox`.
     Dismiss(Dismiss),
+    /// Makes a tournament and follows it. Reply: `tournament`.
+    Host(Host),
+    /// Follows a tournament; needs no `hello`. Reply: `tournament`, and more as it changes.
+    Follow(Follow),
+    /// Stops following a tournament. Reply: `unfollowed`.
+    Unfollow(AboutTournament),
+    /// Enters a tournament, or comes back to it, and follows it. Reply: `tournament`.
+    Enter(Enter),
+    /// Pauses in an arena that is playing, and otherwise leaves. Reply: `tournament`.
+    Withdraw(AboutTournament),
+    /// The host starts a tournament. Reply: `tournament`.
+    Begin(AboutTournament),
+    /// The host ends a tournament early. Duels under way still count. Reply: `tournament`.
+    End(AboutTournament),
+    /// The host ends a tournament without a result. Reply: `tournament`.
+    CallOff(AboutTournament),
+    /// The host takes an entrant out for good. Reply: `tournament`.
+    Remove(Remove),
+    /// Lists those that one hosts or has entered, private ones too. Reply: `tournaments`.
+    MyTournaments(MyTournaments),
     /// Changes one's name. Reply: `welcome`.
     Rename(Rename),
     /// Turns this guest into an account, keeping the history. Reply: `welcome`.
@@ -132,6 +153,8 @@ fields! {
         pub moves: Option<Vec<Move>>,
         /// A label of up to 64 bytes. Whoever knows it can list the matches that carry it.
         pub group: Option<String>,
+        /// Makes it the first leg of a duel. Needs a dealt start and a `clock`, and no `seat`.
+        pub duel: Option<bool>,
     }
 
     /// The terms are those of `create`.
@@ -147,6 +170,7 @@ fields! {
         pub rated: Option<bool>,
         pub moves: Option<Vec<Move>>,
         pub group: Option<String>,
+        pub duel: Option<bool>,
     }
 
     #[derive(Clone, Copy)]
@@ -196,6 +220,67 @@ fields! {
         pub difficulty: Option<Size>,
         pub clock: Option<ClockRequest>,
         pub rated: Option<bool>,
+        /// As in `create`.
+        pub duel: Option<bool>,
+    }
+
+    pub struct Host {
+        /// Only its `kind`.
+        pub game: GameRequest,
+        pub format: Format,
+        /// Of each leg.
+        pub clock: ClockRequest,
+        /// An arena's length, from 20,000 to 43,200,000.
+        pub duration_ms: Option<Size>,
+        /// How often each pair meets in a round robin, from 1 to 20; 1 if left out.
+        pub meetings: Option<Size>,
+        /// Up to 60 characters.
+        pub title: Option<String>,
+        /// As in `create`.
+        pub difficulty: Option<Size>,
+        /// Keeps it and its matches out of every public list.
+        pub private: Option<bool>,
+        /// Only accounts may then enter.
+        pub rated: Option<bool>,
+        /// Lets engines enter.
+        pub engines: Option<bool>,
+        /// When it begins by itself, in milliseconds since 1970, up to 30 days ahead.
+        pub starts_at: Option<Size>,
+        /// As in `create`.
+        pub key: Option<String>,
+    }
+
+    pub struct AboutTournament {
+        /// An id or a code.
+        pub tournament: String,
+    }
+
+    pub struct Follow {
+        /// An id or a code.
+        pub tournament: String,
+        /// How many standings this socket is sent from now on, up to the default of 100.
+        pub top: Option<u32>,
+    }
+
+    pub struct Enter {
+        /// An id or a code.
+        pub tournament: String,
+        /// The name to enter under, in place of the player's own.
+        pub name: Option<String>,
+        /// Not needed, since entering again changes nothing.
+        pub key: Option<String>,
+    }
+
+    pub struct Remove {
+        /// An id or a code.
+        pub tournament: String,
+        /// An id.
+        pub player: String,
+    }
+
+    pub struct MyTournaments {
+        /// The `next` of the page before.
+        pub cursor: Option<String>,
     }
 
     pub struct MyMatches {

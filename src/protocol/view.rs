@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use uuid::Uuid;
 
-use super::is_false;
+use super::{LegView, is_false};
 use crate::catalogue::Sentence;
 use crate::referee::{Cause, Outcome, Reason, Status, TimeControl};
 use crate::rules::{Game, Move, Position, Seat};
@@ -84,9 +84,9 @@ views! {
         #[serde(default, skip_serializing_if = "Option::is_none")]
         #[cfg_attr(test, ts(optional))]
         pub ended_at: Option<i64>,
-        /// The match that this one is a rematch of.
+        /// The match that this one, or its duel, is a rematch of.
         pub previous: Option<Uuid>,
-        /// Wins by each seat's player in the earlier matches of this run of rematches.
+        /// Wins by each seat's player in the earlier matches or duels of this run of rematches.
         pub score: [u32; 2],
         pub rematch: Rematch,
         #[serde(flatten)]
@@ -115,13 +115,18 @@ views! {
         #[serde(default, skip_serializing_if = "Option::is_none")]
         #[cfg_attr(test, ts(optional))]
         pub rating_changes: Option<[i32; 2]>,
+        /// Left out unless the match is a leg of a duel.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        #[cfg_attr(test, ts(optional))]
+        pub duel: Option<Box<LegView>>,
     }
 
     /// The clocks as of sending.
     #[derive(Copy)]
     pub struct ClockView {
         pub remaining_ms: [i64; 2],
-        /// Null before both seats have moved, after the end, during an outage, and during a wait.
+        /// Null after the end, during an outage or a wait, and, outside a duel, before both seats
+        /// have moved.
         pub running: Option<Seat>,
         /// How much longer the match waits for the seat on turn to come. Left out if it does not.
         #[serde(default, skip_serializing_if = "Option::is_none")]

@@ -1,6 +1,6 @@
 //! When a match ends by itself.
 
-use super::{Match, Millis, Now, Outcome, Reason, Status};
+use super::{Attendance, Match, Millis, Now, Outcome, Reason, Status};
 use crate::rules::Seat;
 
 const DAY: Millis = 24 * 3_600_000;
@@ -61,20 +61,22 @@ impl Match {
             (Status::Playing, Some(clocks)) => clocks,
         };
         let Some(seat) = self.running() else {
-            let at = Moment::Service(clocks.opening_ends_at());
-            return Some(Deadline { at, outcome: self.setup.origin.no_show() });
+            return abort(Moment::Service(self.held_until().unwrap_or(clocks.opening_ends_at())));
         };
         let flag = clocks.flag_falls_at(seat);
         let (at, reason) = match absent_since.map(|since| since.max(clocks.turn_began) + ABSENCE) {
             Some(forfeit) if forfeit < flag => (forfeit, Reason::Abandoned),
             _ => (flag, Reason::Timeout),
         };
-        Some(Deadline { at: Moment::Service(at), outcome: Outcome::lost(seat, reason) })
+        // Only in a leg can a clock run out before its first move. That is not turning up.
+        let is_missing = self.moves_by(seat) == 0;
+        let outcome = if is_missing { self.left_by(seat) } else { Outcome::lost(seat, reason) };
+        Some(Deadline { at: Moment::Service(at), outcome })
     }
 
     /// Walking away loses a match, unless it had not got going.
     pub(super) fn left_by(&self, seat: Seat) -> Outcome {
-        if self.both_have_moved() {
+        if self.both_have_moved() || (self.setup.leg.is_some() && !self.would_be_void()) {
             Outcome::lost(seat, Reason::Abandoned)
         } else {
             Outcome::ABORTED
@@ -84,6 +86,9 @@ impl Match {
     /// The earliest that this match can need the server to act unprompted, given that the seat on
     /// turn was last known to be present at `present_at`.
     pub fn due(&self, present_at: Millis) -> Option<Moment> {
+        if let Some(at) = self.next_leg_at(Attendance::default()) {
+            return Some(Moment::Service(at));
+        }
         match (self.bot_on_turn(), self.clocks) {
             (Some(_), None) => Some(Moment::Wall(self.active_at)),
             (Some(_), Some(clocks)) => Some(Moment::Service(clocks.turn_began)),

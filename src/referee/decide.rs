@@ -20,6 +20,7 @@ pub enum Command {
         engine: bool,
         account: bool,
         swap: bool,
+        host_present: bool,
     },
     Move {
         seat: Option<Seat>,
@@ -58,8 +59,11 @@ pub enum Command {
         seat: Option<Seat>,
     },
     /// Ends the match if its deadline has come.
-    Expire {
-        absent_since: Option<Millis>,
+    Expire(Attendance),
+    /// Begins a duel's second leg, whose id becomes `next`, if it is due.
+    Continue {
+        next: Uuid,
+        attendance: Attendance,
     },
 }
 
@@ -83,6 +87,8 @@ pub enum Refusal {
     NotHost,
     AlreadyStarted,
     OpponentGone,
+    NotLastLeg,
+    InTournament,
 }
 
 impl Refusal {
@@ -103,6 +109,8 @@ impl Refusal {
             Self::NotHost => say!("error.not_host"),
             Self::AlreadyStarted => say!("error.already_started"),
             Self::OpponentGone => say!("error.opponent_gone"),
+            Self::NotLastLeg => say!("error.not_last_leg"),
+            Self::InTournament => say!("error.rematch_in_tournament"),
             Self::StalePly { current, given } => say!("error.stale_ply", current, given),
             Self::Illegal(cause) => cause.sentence(),
         }
@@ -137,8 +145,9 @@ impl Match {
         let seated = |seat: Option<Seat>| seat.ok_or(Refusal::NotSeated);
         match command {
             Command::Join { player, .. } if self.seat_of(player).is_some() => Ok(None),
-            Command::Join { player, engine, account, swap } => {
-                self.seat(player, engine, account, swap, now).map(Some)
+            Command::Join { player, engine, account, swap, host_present } => {
+                let held = self.is_secret && !host_present;
+                self.seat(player, engine, account, swap, held, now).map(Some)
             }
             Command::Move { seat, ply, made, lag, arrived } => {
                 let arrived = Now { service: arrived.min(now.service), ..now };
@@ -162,8 +171,16 @@ impl Match {
             Command::Resign { seat } => self.resign(seated(seat)?, now).map(Some),
             Command::Rematch { seat, next } => self.offer_rematch(seated(seat)?, next),
             Command::DeclineRematch { seat } => seated(seat).and_then(|_| self.decline_rematch()),
-            Command::Expire { absent_since } => {
-                Ok(self.overdue(absent_since, now).map(|outcome| self.end(outcome, None, now)))
+            Command::Expire(Attendance { absent_since, present, .. }) => {
+                // A leg is not won by someone who did not come to it either.
+                let is_deserted = self.moves_played() == 0
+                    && self.turn().is_some_and(|seat| !present[seat.other().index()]);
+                let end = |outcome| if is_deserted { Outcome::ABORTED } else { outcome };
+                Ok(self.overdue(absent_since, now).map(|due| self.end(end(due), None, now)))
+            }
+            Command::Continue { next, attendance } => {
+                let is_due = self.next_leg_at(attendance).is_some_and(|at| at <= now.service);
+                Ok(is_due.then_some(Event::Continued { next }))
             }
         }
     }
@@ -187,6 +204,7 @@ impl Match {
         engine: bool,
         account: bool,
         swap: bool,
+        held: bool,
         now: Now,
     ) -> Result<Event, Refusal> {
         if self.has_started() {
@@ -210,7 +228,7 @@ impl Match {
             }
         }
         let clocks = self.setup.time_control.map(|control| Clocks::new(control, now.service));
-        Ok(Event::Seated { seats, clocks, at: now.wall })
+        Ok(Event::Seated { seats, clocks, at: now.wall, held })
     }
 
     fn play(
@@ -222,7 +240,7 @@ impl Match {
         arrived: Now,
         now: Now,
     ) -> Result<Event, Refusal> {
-        if self.status() == Status::Waiting {
+        if self.status() == Status::Waiting || self.held_until().is_some() {
             return Err(Refusal::NotStarted);
         }
         self.require_live(arrived)?;
@@ -255,10 +273,11 @@ impl Match {
         }
         // Nobody has to sit out the wait for an opponent who never came.
         let is_stood_up = self.turn() == Some(seat.other())
-            && !self.both_have_moved()
+            && self.running().is_none()
             && self.waiting_until(now.service).is_some();
+        let is_void = is_stood_up || self.would_be_void();
         let outcome =
-            if is_stood_up { Outcome::ABORTED } else { Outcome::lost(seat, Reason::Resigned) };
+            if is_void { Outcome::ABORTED } else { Outcome::lost(seat, Reason::Resigned) };
         Ok(self.end(outcome, None, now))
     }
 
@@ -277,6 +296,11 @@ impl Match {
     fn offer_rematch(&self, seat: Seat, next: Uuid) -> Result<Option<Event>, Refusal> {
         if self.status() != Status::Finished {
             return Err(Refusal::MatchNotOver);
+        }
+        if self.has_second_leg() {
+            return Err(Refusal::NotLastLeg);
+        } else if self.setup.tournament().is_some() {
+            return Err(Refusal::InTournament);
         }
         let opponent = self.setup.seats[seat.other().index()];
         let opponent =

@@ -3,7 +3,7 @@
 use serde::Serialize;
 use uuid::Uuid;
 
-use super::{Clocks, Millis, Origin, TimeControl, Wait};
+use super::{Clocks, Leg, Millis, Origin, TimeControl, Wait};
 use crate::rules::{Game, Move, Seat};
 use crate::solver::Level;
 
@@ -19,6 +19,13 @@ pub enum Event {
     Seated {
         seats: [Occupant; 2],
         clocks: Option<Clocks>,
+        at: Millis,
+        /// Whether it is a leg whose host is away, and so stays secret.
+        held: bool,
+    },
+    /// Both players have come to a leg that was held for them.
+    Began {
+        clocks: Clocks,
         at: Millis,
     },
     Moved {
@@ -38,6 +45,10 @@ pub enum Event {
     Waited {
         waits: [Wait; 2],
         clocks: Clocks,
+    },
+    /// A duel's second leg has begun.
+    Continued {
+        next: Uuid,
     },
     RematchOffered {
         by: Seat,
@@ -66,6 +77,7 @@ pub struct Setup {
     pub previous: Option<Uuid>,
     /// Wins by each seat's player earlier in this run of rematches.
     pub score: [u32; 2],
+    pub leg: Option<Box<Leg>>,
 }
 
 impl Setup {
@@ -83,6 +95,7 @@ impl Setup {
             group: None,
             previous: None,
             score: [0; 2],
+            leg: None,
         }
     }
 }

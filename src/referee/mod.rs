@@ -1,4 +1,4 @@
-//! One match: seats, turns, clocks, results and rating changes.
+//! Matches, duels and tournaments: seats, turns, clocks, results and rating changes.
 //!
 //! The referee is pure. A [`Match`], a [`Command`] and the time give one [`Event`] or a
 //! [`Refusal`], and folding the events gives the match.
@@ -6,6 +6,7 @@
 mod clock;
 mod deadline;
 mod decide;
+mod duel;
 mod event;
 mod origin;
 mod rating;
@@ -14,11 +15,13 @@ pub mod simulation;
 mod state;
 #[cfg(test)]
 mod tests;
+pub mod tournament;
 mod wait;
 
 pub use clock::{BadClock, Clocks, Millis, Now, TimeControl};
 pub use deadline::Moment;
 pub use decide::{BadOpening, Command, Refusal};
+pub use duel::{Duel, Leg, Place, Score, Showing, WonBy};
 pub use event::{Cause, Event, Occupant, Outcome, Reason, Setup};
 pub use origin::Origin;
 pub use rating::{Rating, rate};

@@ -1,7 +1,5 @@
 //! Why a match was made, and the rules that follow from that.
 
-use super::Outcome;
-
 /// The server sets it from how the match came about, so unlike a `group` it cannot be claimed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Origin {
@@ -16,27 +14,20 @@ pub enum Origin {
     Rematch,
     /// A player left a seat free for one other.
     Challenge,
+    /// A duel's first leg ended.
+    SecondLeg,
+    /// A tournament paired two entrants.
+    Tournament,
 }
 
 // No arm is a wildcard, so that a new origin has to answer each question.
 impl Origin {
-    /// How a timed match ends when a player never makes their first move.
-    pub(super) fn no_show(self) -> Outcome {
-        match self {
-            Self::Invitation
-            | Self::AgainstBot
-            | Self::Exhibition
-            | Self::Seek
-            | Self::Rematch
-            | Self::Challenge => Outcome::ABORTED,
-        }
-    }
-
     /// Whether play can begin long after a player asked for it, and so find them elsewhere.
     pub(super) fn waits_for_host(self) -> bool {
         match self {
             Self::Invitation | Self::Challenge | Self::Rematch => true,
             Self::AgainstBot | Self::Exhibition | Self::Seek => false,
+            Self::SecondLeg | Self::Tournament => false,
         }
     }
 
@@ -45,7 +36,8 @@ impl Origin {
             Self::Invitation | Self::AgainstBot | Self::Seek | Self::Rematch | Self::Challenge => {
                 true
             }
-            Self::Exhibition => false,
+            Self::SecondLeg => true,
+            Self::Exhibition | Self::Tournament => false,
         }
     }
 }

@@ -47,7 +47,7 @@ fn random_setup(rng: &mut StdRng) -> Setup {
     let opening = solver::choose(Level::Easy, &game.start(), rng).filter(|_| rng.random());
     use Origin::*;
     let origins = [Invitation, AgainstBot, Exhibition, Seek, Rematch, Challenge];
-    Setup {
+    let setup = Setup {
         opening: opening.into_iter().collect(),
         time_control: control.ok().filter(|_| rng.random()),
         challenged: rng.random_ratio(1, 4).then(|| Uuid::from_u128(2)),
@@ -57,7 +57,22 @@ fn random_setup(rng: &mut StdRng) -> Setup {
         previous: rng.random::<bool>().then(|| Uuid::from_u128(rng.random())),
         score: [rng.random_range(0..3), rng.random_range(0..3)],
         ..Setup::new(origins[rng.random_range(0..origins.len())], game, seats)
+    };
+    if setup.time_control.is_none() || rng.random() {
+        return setup;
     }
+    let difficulty = solver::Difficulty::new(rng.random_range(0..3)).ok();
+    let mut setup = setup.duel(solver::deal_pair(game.kind(), difficulty, rng), difficulty);
+    let leg = setup.leg.as_mut().unwrap();
+    match rng.random_range(0..4) {
+        0 if !seats.contains(&None) => leg.tournament = Some(Uuid::from_u128(rng.random())),
+        1 if !seats.contains(&None) => {
+            let score = Score { winner: Some(Seat::First), thought: [900, 70], thrown: [0, 1] };
+            leg.place = Place::Second { first: Uuid::from_u128(rng.random()), score };
+        }
+        _ => leg.held = rng.random(),
+    }
+    setup
 }
 
 fn random_command(state: &Match, now: Now, rng: &mut StdRng) -> Command {
@@ -74,19 +89,34 @@ fn random_command(state: &Match, now: Now, rng: &mut StdRng) -> Command {
             let mut earlier =
                 || rng.random_ratio(1, 4).then(|| now.service - rng.random_range(0..20_000));
             let (cut_off, absent_since) = ([earlier(), earlier()], earlier());
-            Command::Attend(Attendance { cut_off, here: rng.random(), absent_since })
+            Command::Attend(Attendance {
+                cut_off,
+                here: rng.random(),
+                present: rng.random(),
+                absent_since,
+            })
         }
         1..10 => Command::Join {
             player: Uuid::from_u128(rng.random_range(1..4)),
             engine: rng.random_ratio(1, 4),
             account: rng.random_ratio(3, 4),
             swap: rng.random(),
+            host_present: rng.random(),
         },
         10..16 => Command::Rematch { seat, next: Uuid::from_u128(rng.random()) },
         16..24 => Command::DeclineRematch { seat },
         24..40 => {
-            Command::Expire { absent_since: rng.random::<bool>().then(|| now.service - 35_000) }
+            let absent_since = rng.random::<bool>().then(|| now.service - 35_000);
+            Command::Expire(Attendance {
+                absent_since,
+                present: rng.random(),
+                ..Attendance::default()
+            })
         }
+        44..47 => Command::Continue {
+            next: Uuid::from_u128(rng.random()),
+            attendance: Attendance::default(),
+        },
         _ => {
             let wild = Move::from_number(state.setup.game.kind(), rng.random_range(0..70));
             let legal = solver::choose(Level::Easy, &state.position, rng);
@@ -106,6 +136,11 @@ fn check_step(seed: u64, before: &Match, command: Command, after: &Match, now: N
     assert!(after.moves.starts_with(&before.moves), "seed {seed}: a move was taken back");
     assert!(before.outcome.is_none() || after.outcome == before.outcome, "seed {seed}");
     assert!(before.next.is_none(), "seed {seed}: an event followed the agreed rematch");
+    assert!(before.next_leg.is_none(), "seed {seed}: an event followed the second leg's start");
+    assert!(!after.is_secret || after.moves_played() == 0, "seed {seed}: a move in secret");
+    if after.setup.leg.is_some() && after.outcome.is_some() && after.next_leg.is_none() {
+        assert_ne!(after.duel().is_some(), after.due(0).is_some(), "seed {seed}: a duel hangs");
+    }
     assert_ne!(after.setup.seats[0], after.setup.seats[1], "seed {seed}");
     if let (Some(due), Some(deadline)) = (after.due(0), after.deadline(Some(now.service))) {
         assert!(due.time_left(now) <= deadline.at.time_left(now), "seed {seed}: due too late");

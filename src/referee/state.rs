@@ -35,7 +35,11 @@ pub struct Match {
     pub active_at: Millis,
     pub rematch_offered_by: Option<Seat>,
     pub(super) rematches_declined: u32,
+    /// The rematch.
     pub next: Option<Uuid>,
+    pub next_leg: Option<Uuid>,
+    /// Whether it is a leg that has not begun, whose start nobody may see.
+    pub is_secret: bool,
 }
 
 /// Events that no referee would have produced.
@@ -66,17 +70,25 @@ impl Match {
             rematch_offered_by: None,
             rematches_declined: 0,
             next: None,
+            next_leg: None,
+            is_secret: setup
+                .leg
+                .as_ref()
+                .is_some_and(|leg| leg.held || setup.seats.contains(&None)),
         })
     }
 
     pub fn apply(&mut self, event: &Event) -> Result<(), BrokenLog> {
         let broken = BrokenLog(self.seq + 1);
         match (self.status(), event) {
-            (Status::Waiting, &Event::Seated { seats, clocks, at }) => {
+            (Status::Waiting, &Event::Seated { seats, clocks, at, held }) => {
                 let waited = |seat: &Seat| self.setup.seats.contains(&Some(seats[seat.index()]));
                 self.host = Seat::BOTH.into_iter().find(waited);
                 self.setup.seats = seats.map(Some);
-                (self.clocks, self.active_at) = (clocks, at);
+                (self.clocks, self.active_at, self.is_secret) = (clocks, at, held);
+            }
+            (Status::Playing, &Event::Began { clocks, at }) => {
+                (self.clocks, self.active_at, self.is_secret) = (Some(clocks), at, false);
             }
             (Status::Playing, &Event::Moved { made, clocks, outcome, at }) => {
                 let mover = self.turn();
@@ -95,6 +107,7 @@ impl Match {
             (Status::Playing, &Event::Waited { waits, clocks }) => {
                 (self.waits, self.clocks) = (waits, Some(clocks));
             }
+            (Status::Finished, &Event::Continued { next }) => self.next_leg = Some(next),
             (Status::Finished, &Event::RematchOffered { by }) => self.rematch_offered_by = Some(by),
             (Status::Finished, Event::RematchDeclined) => {
                 self.rematch_offered_by = None;
@@ -131,12 +144,13 @@ impl Match {
     }
 
     pub fn turn(&self) -> Option<Seat> {
-        self.position.turn().filter(|_| self.status() == Status::Playing)
+        self.position.turn().filter(|_| self.status() == Status::Playing && !self.is_secret)
     }
 
-    /// The seat whose clock is running. Clocks start once each seat has moved in this match.
+    /// The seat whose clock is running. Outside a duel, clocks start once each seat has moved.
     pub fn running(&self) -> Option<Seat> {
-        self.turn().filter(|_| self.clocks.is_some() && self.both_have_moved())
+        let has_started = self.setup.leg.is_some() || self.both_have_moved();
+        self.turn().filter(|_| self.clocks.is_some() && has_started)
     }
 
     /// Moves made in this match, which leaves out the opening that it was given.
@@ -150,7 +164,7 @@ impl Match {
 
     /// Whether a match in play still lacks this seat's first move.
     pub fn awaits_first_move(&self, seat: Seat) -> bool {
-        self.turn().is_some_and(|turn| self.moves_played() < 1 + usize::from(turn == seat))
+        self.status() == Status::Playing && self.moves_by(seat) == 0
     }
 
     pub fn players(&self) -> [Option<Uuid>; 2] {
@@ -181,7 +195,13 @@ impl Match {
         self.clocks.is_some() && self.status() == Status::Playing
     }
 
+    /// Who has won what the players came for: the duel, if this is a leg, or else the match.
+    pub fn winner(&self) -> Option<Seat> {
+        if self.setup.leg.is_some() { self.duel()?.winner } else { self.outcome?.winner }
+    }
+
     /// The terms of the rematch of this match, whose id is `id`: the same, with seats swapped.
+    /// A duel still needs new starts.
     pub fn rematch(&self, id: Uuid) -> Setup {
         let mut setup = Setup {
             origin: Origin::Rematch,
@@ -189,7 +209,7 @@ impl Match {
             challenged: None,
             ..self.setup.clone()
         };
-        if let Some(winner) = self.outcome.and_then(|outcome| outcome.winner) {
+        if let Some(winner) = self.winner() {
             setup.score[winner.index()] += 1;
         }
         setup.seats.reverse();

@@ -9,7 +9,7 @@ use crate::rules::Seat;
 /// How long a clock waits for a player whom an outage has cut off.
 pub const AFTER_OUTAGE: Millis = 15_000;
 /// How long a first move waits for a host, who may still be sending the link to a friend.
-const FOR_HOST: Millis = 300_000;
+pub const FOR_HOST: Millis = 300_000;
 /// A host who is only changing pages needs no wait.
 const HOST_IS_LATE: Millis = 2_000;
 
@@ -29,6 +29,8 @@ pub struct Attendance {
     pub cut_off: [Option<Millis>; 2],
     /// By seat: whether they can move through this node now.
     pub here: [bool; 2],
+    /// By seat: whether they follow through any node.
+    pub present: [bool; 2],
     /// When the seat on turn left, if it has.
     pub absent_since: Option<Millis>,
 }
@@ -65,6 +67,9 @@ impl Match {
 
     /// Begins and ends waits.
     pub(super) fn attend(&self, attendance: Attendance, now: Now) -> Option<Event> {
+        if self.is_secret {
+            return self.release(attendance, now);
+        }
         let (turn, before) = (self.turn()?, self.clocks?);
         let (mut clocks, mut waits) = (before, self.waits);
         let last_chance = self.deadline(None)?.at;

@@ -6,8 +6,10 @@ use super::{Session, Work};
 use crate::catalogue::say;
 use crate::matches::MatchRequest;
 use crate::node::{Client, Reply};
-use crate::protocol::{About, Code, Message, Play, Problem, Request, match_named};
+use crate::protocol::{About, AboutTournament, Code, Message, Play, Problem, Request, match_named};
+use crate::referee::tournament::Command;
 use crate::services::Services;
+use crate::store::Listed;
 
 type Answer = Result<Message, Problem>;
 
@@ -27,6 +29,12 @@ impl Session {
             (Request::LeaveLobby(_), _) => {
                 services.lobby.leave(&self.client);
                 done(reply, Ok(Message::LobbyLeft))
+            }
+            (Request::Follow(request), _) => {
+                Some(Box::pin(services.tournaments.clone().follow(request, reply)))
+            }
+            (Request::Unfollow(about), _) => {
+                Some(Box::pin(services.tournaments.clone().unfollow(about.tournament, reply)))
             }
             (Request::SignIn(credentials), _) => self.later(reply, async move |all, client| {
                 all.accounts.sign_in(&client, credentials).await
@@ -100,6 +108,28 @@ impl Session {
                 Some(Box::pin(services.inbox.clone().dismiss(who.id(), item.id, reply)))
             }),
 
+            (Request::Host(terms), Some(who)) => {
+                Some(Box::pin(services.tournaments.clone().host(who, terms, reply)))
+            }
+            (Request::Enter(request), Some(who)) => {
+                Some(Box::pin(services.tournaments.clone().enter(who, request, reply)))
+            }
+            (Request::Remove(request), Some(_)) => {
+                Some(Box::pin(services.tournaments.clone().remove(request, reply)))
+            }
+            (Request::Withdraw(about), Some(_)) => self.command(about, Command::Withdraw, reply),
+            (Request::Begin(about), Some(_)) => self.command(about, Command::Begin, reply),
+            (Request::End(about), Some(_)) => self.command(about, Command::End, reply),
+            (Request::CallOff(about), Some(_)) => self.command(about, Command::CallOff, reply),
+            (Request::MyTournaments(query), Some(who)) => self.list(reply, |reply| {
+                self.later(reply, async move |all, _| {
+                    all.results
+                        .list(Listed::Own(who.id()), query.cursor)
+                        .await
+                        .map(Message::Tournaments)
+                })
+            }),
+
             (Request::Rename(to), Some(who)) => self.later(reply, async move |all, client| {
                 all.accounts.rename(&client, who, to.name).await
             }),
@@ -142,6 +172,10 @@ impl Session {
             Err(problem) => self.services.matches.directory.refuse(reply, problem),
         }
         None
+    }
+
+    fn command(&self, about: AboutTournament, command: Command, reply: Reply) -> Option<Work> {
+        Some(Box::pin(self.services.tournaments.clone().command(about.tournament, command, reply)))
     }
 
     /// For a request that is as much work as a list over HTTP, and is limited like one.

@@ -5,7 +5,7 @@ use rand::{Rng, RngExt};
 
 use super::games::Dealer;
 use super::{Difficulty, Scenario, winner};
-use crate::rules::{Game, Kind, Seat, for_kind};
+use crate::rules::{Game, Kind, Seat, for_kind, on_board};
 
 /// Starts, filed under the seat that wins them.
 pub(super) struct Deck([Vec<Game>; 2]);
@@ -34,4 +34,41 @@ pub(crate) fn deal_at(kind: Kind, difficulty: Option<Difficulty>, rng: &mut impl
             return dealt;
         }
     }
+}
+
+/// What a position asks of its winner.
+pub(super) struct Shape {
+    /// Equal for positions that play alike.
+    pub essence: Vec<u64>,
+    pub decisions: u8,
+    /// Moves to the end, if the winner hurries and the loser holds out.
+    pub length: u8,
+}
+
+/// Two different positions that ask the same of their winners, for the legs of a duel.
+pub(crate) fn deal_pair(
+    kind: Kind,
+    difficulty: Option<Difficulty>,
+    rng: &mut impl Rng,
+) -> [Scenario; 2] {
+    let mut drawn: Vec<(Scenario, Shape)> = Vec::new();
+    loop {
+        let dealt = deal_at(kind, difficulty, rng);
+        let shape = on_board!(dealt.position.board(), board => board.shape());
+        // Whoever makes the last move wins, so an even gap gives both winners the same turn.
+        let fits = |(_, other): &(Scenario, Shape)| {
+            other.essence != shape.essence
+                && other.decisions == shape.decisions
+                && matches!(other.length.abs_diff(shape.length), 0 | 2)
+        };
+        match drawn.iter().position(fits) {
+            Some(place) => return [drawn.swap_remove(place).0, dealt],
+            None => drawn.push((dealt, shape)),
+        }
+    }
+}
+
+/// What is shown in place of a start that is still secret.
+pub(crate) fn stand_in(kind: Kind) -> Game {
+    Game::from_numbers(kind, for_kind!(kind, B => B::STAND_IN)).expect("it is within the limits")
 }

@@ -9,7 +9,7 @@ use rand::Rng;
 use serde::Serialize;
 
 use super::analysis::{Advice, Comment};
-use super::deal::Deck;
+use super::deal::{Deck, Shape};
 use super::dice::Dice;
 use super::euclid::PileReasons;
 use super::paint_chain::RingReasons;
@@ -45,7 +45,11 @@ pub(super) trait Teacher {
 pub(super) trait Dealer {
     /// How far the chart goes in each number of a start.
     const CHART: [u64; 2];
+    /// A start that is never dealt.
+    const STAND_IN: [u64; 2];
     fn deck() -> &'static Deck;
+    /// Of a dealt position. Others may be too large to search.
+    fn shape(&self) -> Shape;
     /// A start, and the moves that reach a position of this difficulty, which either seat may win.
     fn deal(difficulty: Difficulty, rng: &mut impl Rng) -> ([u64; 2], Vec<Move>);
     /// A start, and the moves that reach a won position with this many decisions. Links carry the

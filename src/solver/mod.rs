@@ -33,7 +33,7 @@ pub use analysis::{Analysis, IllegalAt, analyse};
 pub(crate) use bot::choose;
 pub use bot::{Level, UnknownLevel};
 pub(crate) use chart::chart;
-pub(crate) use deal::{deal, deal_at};
+pub(crate) use deal::{deal, deal_at, deal_pair, stand_in};
 pub(crate) use difficulty::{BadDifficulty, Difficulty};
 pub(crate) use puzzle::{daily_puzzle, puzzle};
 pub(crate) use scenarios::Scenario;

@@ -8,10 +8,11 @@
 use serde::{Deserialize, Serialize};
 use uuid::Uuid;
 
+use crate::referee::tournament::{Format, Participation};
 use crate::referee::{Cause, Clocks, Event, Occupant, Origin, Outcome, Reason, Setup};
-use crate::referee::{TimeControl, Wait};
+use crate::referee::{Duel, Leg, Place, Score, Showing, TimeControl, Wait, WonBy};
 use crate::rules::{Game, Kind, Move, Seat};
-use crate::solver::Level;
+use crate::solver::{Difficulty, Level};
 
 /// Why a match cannot be read.
 #[derive(Debug, thiserror::Error)]
@@ -20,7 +21,7 @@ pub struct Damage(pub String);
 
 type Result<T> = std::result::Result<T, Damage>;
 
-trait Coded: Sized {
+pub(super) trait Coded: Sized {
     fn code(self) -> u8;
     fn from_code(code: u8) -> Result<Self>;
 }
@@ -49,7 +50,13 @@ codes! {
     Seat { First = 0, Second = 1 }
     Level { Easy = 0, Medium = 1, Hard = 2, Perfect = 3 }
     Reason { LastMove = 0, Resigned = 1, Timeout = 2, Abandoned = 3, Aborted = 4 }
-    Origin { Invitation = 0, AgainstBot = 1, Exhibition = 2, Seek = 3, Rematch = 4, Challenge = 5 }
+    Origin {
+        Invitation = 0, AgainstBot = 1, Exhibition = 2, Seek = 3, Rematch = 4, Challenge = 5,
+        SecondLeg = 6, Tournament = 7
+    }
+    WonBy { Wins = 0, Time = 1, Forfeit = 2 }
+    Format { Arena = 0, RoundRobin = 1 }
+    Participation { Active = 0, Paused = 1, Away = 2, Left = 3, Removed = 4 }
     Cause { Cancelled = 0, Declined = 1, PlayerGone = 2 }
 }
 
@@ -68,6 +75,29 @@ enum Stored {
     EndedBy(u8, Ending, Option<Times>, i64),
     /// Since, until, and whether as a host.
     Waited([(i64, i64, bool); 2], Times),
+    /// With the challenged player, if any.
+    CreatedLeg(Box<LegTerms>, Option<[u8; 16]>, u8, Box<Terms>, Option<Times>, i64),
+    SeatedAndHeld([Holder; 2], Option<Times>, i64),
+    Began(Times, i64),
+    Continued([u8; 16]),
+}
+
+#[derive(Serialize, Deserialize)]
+struct LegTerms {
+    /// 0 for none.
+    difficulty: u8,
+    tournament: Option<[u8; 16]>,
+    favourite: u8,
+    held: bool,
+    other: OtherLeg,
+}
+
+#[derive(Serialize, Deserialize)]
+enum OtherLeg {
+    /// Its start, opening and favourite.
+    Second([u64; 2], Vec<u64>, u8),
+    /// Its id, winner, thought and wins thrown away.
+    First([u8; 16], Option<u8>, [i64; 2], [u32; 2]),
 }
 
 #[derive(Serialize, Deserialize)]
@@ -104,14 +134,19 @@ pub fn encode(event: &Event) -> Vec<u8> {
     let stored = match *event {
         Event::Created { ref setup, clocks, at } => {
             let (origin, terms) = (setup.origin.code(), Box::new(Terms::of(setup)));
-            match setup.challenged.map(Uuid::into_bytes) {
-                None => Stored::Created(origin, terms, times(clocks), at),
-                Some(player) => Stored::Challenged(player, origin, terms, times(clocks), at),
+            let (leg, times) = (setup.leg.as_deref().map(LegTerms::of), times(clocks));
+            match (leg, setup.challenged.map(Uuid::into_bytes)) {
+                (None, None) => Stored::Created(origin, terms, times, at),
+                (None, Some(player)) => Stored::Challenged(player, origin, terms, times, at),
+                (Some(leg), player) => Stored::CreatedLeg(leg, player, origin, terms, times, at),
             }
         }
-        Event::Seated { seats, clocks, at } => {
-            Stored::Seated(seats.map(Holder::of), times(clocks), at)
+        Event::Seated { seats, clocks, at, held } => {
+            let variant = if held { Stored::SeatedAndHeld } else { Stored::Seated };
+            variant(seats.map(Holder::of), times(clocks), at)
         }
+        Event::Began { clocks, at } => Stored::Began(time(clocks), at),
+        Event::Continued { next } => Stored::Continued(next.into_bytes()),
         Event::Moved { made, clocks, outcome, at } => {
             Stored::Moved(made.number(), times(clocks), outcome.map(ending), at)
         }
@@ -145,6 +180,7 @@ pub fn decode(body: &[u8], kind: Option<Kind>) -> Result<Event> {
     let outcome = |(winner, reason): Ending| -> Result<Outcome> {
         Ok(Outcome { winner: winner.map(seat).transpose()?, reason: Reason::from_code(reason)? })
     };
+    let held = matches!(stored, Stored::SeatedAndHeld(..));
     Ok(match stored {
         Stored::CreatedWithoutOrigin(terms, times, at) => {
             let origin = terms.evident_origin();
@@ -159,9 +195,19 @@ pub fn decode(body: &[u8], kind: Option<Kind>) -> Result<Event> {
             let setup = Setup { challenged, ..terms.read(Origin::from_code(origin)?)? };
             Event::Created { setup: Box::new(setup), clocks: clocks(times), at }
         }
-        Stored::Seated([first, second], times, at) => {
-            Event::Seated { seats: [first.read()?, second.read()?], clocks: clocks(times), at }
+        Stored::CreatedLeg(leg, player, origin, terms, times, at) => {
+            let plain = terms.read(Origin::from_code(origin)?)?;
+            let leg = Some(Box::new(leg.read(plain.game.kind())?));
+            let setup = Setup { leg, challenged: player.map(Uuid::from_bytes), ..plain };
+            Event::Created { setup: Box::new(setup), clocks: clocks(times), at }
         }
+        Stored::Seated([first, second], times, at)
+        | Stored::SeatedAndHeld([first, second], times, at) => {
+            let seats = [first.read()?, second.read()?];
+            Event::Seated { seats, clocks: clocks(times), at, held }
+        }
+        Stored::Began(times, at) => Event::Began { clocks: clock(times), at },
+        Stored::Continued(next) => Event::Continued { next: Uuid::from_bytes(next) },
         Stored::Moved(number, times, ending, at) => Event::Moved {
             made: Move::from_number(kind.ok_or_else(|| damaged("a move comes first"))?, number),
             clocks: clocks(times),
@@ -185,6 +231,23 @@ pub fn decode(body: &[u8], kind: Option<Kind>) -> Result<Event> {
             Event::RematchAgreed { offered_by: seat(by)?, next: Uuid::from_bytes(next) }
         }
     })
+}
+
+/// Winner, way of winning, and for each seat legs won, thought, wins thrown away and absence.
+type StoredDuel = (Option<u8>, u8, [(u32, i64, u32, bool); 2]);
+
+pub(super) fn encode_duel(duel: Duel) -> Vec<u8> {
+    let sides = duel.sides.map(|side| (side.legs_won, side.thought, side.thrown, side.missing));
+    let stored: StoredDuel = (duel.winner.map(Seat::code), duel.by.code(), sides);
+    postcard::to_allocvec(&stored).expect("every length is known")
+}
+
+pub(super) fn decode_duel(body: &[u8]) -> Result<Duel> {
+    let (winner, by, sides): StoredDuel = postcard::from_bytes(body).map_err(damaged)?;
+    let side =
+        |(legs_won, thought, thrown, missing)| Showing { legs_won, thought, thrown, missing };
+    let winner = winner.map(Seat::from_code).transpose()?;
+    Ok(Duel { winner, by: WonBy::from_code(by)?, sides: sides.map(side) })
 }
 
 impl Terms {
@@ -231,6 +294,52 @@ impl Terms {
             group: self.group,
             previous: self.previous.map(Uuid::from_bytes),
             score: self.score,
+            leg: None,
+        })
+    }
+}
+
+impl LegTerms {
+    fn of(leg: &Leg) -> Box<Self> {
+        let other = match leg.place {
+            Place::First { game, ref opening, favourite } => {
+                let opening = opening.iter().map(|made| made.number()).collect();
+                OtherLeg::Second(game.numbers(), opening, favourite.code())
+            }
+            Place::Second { first, score: Score { winner, thought, thrown } } => {
+                OtherLeg::First(first.into_bytes(), winner.map(Seat::code), thought, thrown)
+            }
+        };
+        Box::new(Self {
+            difficulty: leg.difficulty.map_or(0, Difficulty::decisions),
+            tournament: leg.tournament.map(Uuid::into_bytes),
+            favourite: leg.favourite.code(),
+            held: leg.held,
+            other,
+        })
+    }
+
+    fn read(self, kind: Kind) -> Result<Leg> {
+        let place = match self.other {
+            OtherLeg::Second(sizes, opening, favourite) => Place::First {
+                game: Game::from_numbers(kind, sizes).map_err(damaged)?,
+                opening: opening.iter().map(|&number| Move::from_number(kind, number)).collect(),
+                favourite: Seat::from_code(favourite)?,
+            },
+            OtherLeg::First(id, winner, thought, thrown) => {
+                let winner = winner.map(Seat::from_code).transpose()?;
+                Place::Second {
+                    first: Uuid::from_bytes(id),
+                    score: Score { winner, thought, thrown },
+                }
+            }
+        };
+        Ok(Leg {
+            difficulty: Difficulty::new(self.difficulty.into()).ok(),
+            tournament: self.tournament.map(Uuid::from_bytes),
+            favourite: Seat::from_code(self.favourite)?,
+            held: self.held,
+            place,
         })
     }
 }

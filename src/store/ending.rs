@@ -4,7 +4,7 @@ use uuid::Uuid;
 
 use super::driver::Db;
 use super::people::{self, People};
-use super::{Result, ratings};
+use super::{Result, ratings, reports};
 use crate::referee::{Match, Origin};
 
 /// Whether [`follow_up`] touches rows that other matches share, and so needs its own transaction.
@@ -14,6 +14,7 @@ pub fn reaches_others(ended: &Match) -> bool {
 
 /// Returns the players, if their ratings may have changed.
 pub async fn follow_up(db: &Db, id: Uuid, ended: &Match) -> Result<Option<Box<People>>> {
+    reports::record(db, id, ended).await?;
     if !changes_ratings(ended) {
         return Ok(None);
     }
@@ -24,9 +25,12 @@ pub async fn follow_up(db: &Db, id: Uuid, ended: &Match) -> Result<Option<Box<Pe
 fn changes_ratings(ended: &Match) -> bool {
     // No arm is a wildcard, so that a new origin has to say what its matches count towards.
     match ended.setup.origin {
-        Origin::Invitation | Origin::Challenge | Origin::Seek | Origin::Rematch => {
-            ended.setup.rated && ended.has_started()
-        }
+        Origin::Invitation
+        | Origin::Challenge
+        | Origin::Seek
+        | Origin::Rematch
+        | Origin::SecondLeg
+        | Origin::Tournament => ended.setup.rated && ended.winner().is_some(),
         Origin::AgainstBot | Origin::Exhibition => false,
     }
 }

@@ -2,6 +2,7 @@
 
 use uuid::Uuid;
 
+use super::encoding::Damage;
 use super::without_secrets;
 use crate::protocol::Problem;
 use crate::referee::BrokenLog;
@@ -32,6 +33,12 @@ pub enum Error {
     Newer,
     #[error("{0}")]
     Unusable(String),
+}
+
+impl From<Damage> for Error {
+    fn from(Damage(cause): Damage) -> Self {
+        Self::Damaged(cause)
+    }
 }
 
 impl From<BrokenLog> for Error {

@@ -6,7 +6,7 @@ use super::driver::{Db, Lane, Lock, Row, params};
 use super::encoding::{Damage, decode, encode};
 use super::people::{self, People};
 use super::summaries::{self, Quota, Stage};
-use super::{Error, Result, Store, chat, ending, notices};
+use super::{Error, Result, Store, chat, ending, notices, reports};
 use crate::referee::{BadOpening, Event, Match, Now, Origin, Setup};
 use crate::rules::Kind;
 
@@ -98,14 +98,14 @@ impl Store {
     }
 
     /// Stores the event that follows `before`, together with all that it causes: the summary, the
-    /// players' notices, what follows from an ending, and `rematch`, the match that it agrees on.
+    /// players' notices, what follows from an ending, and `sequel`, a rematch or a second leg.
     /// `aware` says which seats need not be told of an ending.
     pub async fn append(
         &self,
         id: Uuid,
         before: &Match,
         event: &Event,
-        rematch: Option<Box<NewMatch>>,
+        sequel: Option<Box<NewMatch>>,
         aware: [bool; 2],
     ) -> Result<Appended> {
         let (seq, body) = (before.seq + 1, encode(event));
@@ -131,9 +131,10 @@ impl Store {
             }
             summaries::update(&db, id, was, were_seated, &after).await?;
             notices::record(&db, id, news).await?;
-            if let Some(rematch) = rematch {
-                let next = rematch.id;
-                insert(&db, *rematch, None).await?;
+            if let Some(sequel) = sequel {
+                let next = sequel.id;
+                reports::record(&db, next, &sequel.state).await?;
+                insert(&db, *sequel, None).await?;
                 chat::carry_over(&db, id, next).await?;
             }
             Ok(Appended::Stored(if ends {

@@ -5,6 +5,7 @@
 
 mod chat;
 mod cluster;
+mod codes;
 mod driver;
 pub mod encoding;
 mod ending;
@@ -21,11 +22,13 @@ mod people;
 mod players;
 mod prune;
 mod ratings;
+mod reports;
 mod seeks;
 mod service_time;
 mod summaries;
 #[cfg(test)]
 mod tests;
+mod tournaments;
 mod transfer;
 mod unreadable;
 
@@ -53,6 +56,7 @@ use service_time::Health;
 pub use service_time::{MAX_STEP, Reading};
 pub use summaries::{CHALLENGE_COUNTS_FOR, Quota};
 use tokio::sync::Semaphore;
+pub use tournaments::{Heading, Hosted, Listed, TournamentRecord};
 pub use transfer::{OnProgress, Snapshot, back_up, copy};
 use unreadable::Unreadable;
 use uuid::Uuid;

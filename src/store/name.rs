@@ -18,6 +18,10 @@ pub enum Name {
 }
 
 impl Name {
+    pub fn new_guest() -> Self {
+        Self::Guest(rand::random_range(1_000..10_000))
+    }
+
     pub fn english(&self) -> Arc<str> {
         match (self, self.stock()) {
             (Self::Chosen(name), _) => name.clone(),
@@ -36,7 +40,7 @@ impl Name {
     }
 
     /// For `name` and `guest_number`.
-    pub(super) fn columns(&self) -> (&str, Option<u32>) {
+    pub fn columns(&self) -> (&str, Option<u32>) {
         match self {
             Self::Chosen(name) => (name, None),
             Self::Guest(number) => ("", Some(*number)),
@@ -44,11 +48,15 @@ impl Name {
         }
     }
 
+    pub fn from_columns(name: Arc<str>, guest_number: Option<u32>) -> Self {
+        match guest_number {
+            _ if !name.is_empty() => Self::Chosen(name),
+            Some(number) => Self::Guest(number),
+            None => Self::Deleted,
+        }
+    }
+
     pub(super) fn of(row: &Row) -> Result<Self> {
-        Ok(match (row.get::<String>("name")?, row.get("guest_number")?) {
-            (name, _) if !name.is_empty() => Self::Chosen(name.into()),
-            (_, Some(number)) => Self::Guest(number),
-            (_, None) => Self::Deleted,
-        })
+        Ok(Self::from_columns(row.get::<String>("name")?.into(), row.get("guest_number")?))
     }
 }

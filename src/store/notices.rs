@@ -41,9 +41,12 @@ pub(super) fn caused_by(before: &Match, after: &Match, aware: [bool; 2]) -> Vec<
         changes.push(Change::Remove(player, ItemKind::Challenge));
         changes.extend(after.has_started().then_some(Change::Accepted));
     }
-    // Nobody waits for news of a bot, and a program would never clear its own.
+    // Nobody waits for news of a bot, and a program would never clear its own. A first leg is
+    // not the end, and a tournament keeps its own results.
     let is_news = before.outcome != after.outcome
         && after.bots() == 0
+        && after.due(0).is_none()
+        && after.setup.tournament().is_none()
         && after.cause != Some(Cause::Cancelled);
     for seat in Seat::BOTH.map(Seat::index).into_iter().filter(|&seat| is_news && !aware[seat]) {
         if let Some(Occupant::Player { id, engine: false }) = after.setup.seats[seat] {

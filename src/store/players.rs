@@ -7,7 +7,7 @@ use sha2::{Digest, Sha256};
 use uuid::Uuid;
 
 use super::driver::{Db, Job, Lane, Lock, Row, Value, params};
-use super::{Name, Result, Store, summaries};
+use super::{Name, Result, Store, summaries, tournaments};
 use crate::referee::Millis;
 
 /// How far behind `seen_at` may fall, which spares most visits a write.
@@ -201,12 +201,19 @@ impl Store {
             for table in ["tokens", "ratings", "chat", "notices"] {
                 db.execute(&format!("DELETE FROM {table} WHERE player = ?1"), params![id]).await?;
             }
+            tournaments::erase_name(&db, id).await?;
             // What a match changed is part of its result, and tells nothing of the rating itself.
             let sql = "UPDATE rating_changes SET new_value = new_value - old_value, old_value = 0
                        WHERE player = ?1";
             db.execute(sql, params![id]).await
         })
         .await
+    }
+
+    /// Takes a name off the standings of every tournament that its player has entered.
+    pub async fn erase_entry_names(&self, id: Uuid) -> Result<()> {
+        self.write(Lane::Alone, move |db: Db| async move { tournaments::erase_name(&db, id).await })
+            .await
     }
 
     /// The players changed after `since`, each with when.

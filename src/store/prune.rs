@@ -3,8 +3,7 @@
 use uuid::Uuid;
 
 use super::driver::{Db, Lane, params};
-use super::matches;
-use super::{Result, Store};
+use super::{Result, Store, matches, tournaments};
 use crate::referee::Millis;
 
 /// Rows examined in one transaction, so that moves never queue behind a long one.
@@ -78,6 +77,7 @@ async fn prune_guest(db: Db, guest: Uuid, cutoff: Millis) -> Result<Step> {
     for table in ["tokens", "chat", "notices"] {
         db.execute(&format!("DELETE FROM {table} WHERE player = ?1"), params![guest]).await?;
     }
+    tournaments::erase_name(&db, guest).await?;
     db.execute("DELETE FROM players WHERE id = ?1", params![guest]).await?;
     Ok(Step::Gone)
 }

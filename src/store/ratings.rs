@@ -74,10 +74,9 @@ pub(super) async fn current(db: &Db, player: Uuid, kind: Kind) -> Result<Rating>
     })
 }
 
-/// Rates a match, in the transaction that stores its result.
+/// Rates a match or a duel, in the transaction that stores its result.
 pub(super) async fn apply(db: &Db, id: Uuid, state: &Match) -> Result<()> {
-    let winner = state.outcome.and_then(|outcome| outcome.winner);
-    let (Some(winner), [Some(first), Some(second)]) = (winner, state.players()) else {
+    let (Some(winner), [Some(first), Some(second)]) = (state.winner(), state.players()) else {
         return Ok(());
     };
     // Locks both players, in the same order everywhere, against their other matches.

@@ -18,6 +18,7 @@ pub struct SeekTerms {
     pub clock: Option<TimeControl>,
     pub rated: bool,
     pub engine: bool,
+    pub duel: bool,
 }
 
 /// The players who seek on the same terms.
@@ -50,7 +51,7 @@ impl Store {
         pair: impl FnOnce(Uuid) -> NewMatch + Send + 'static,
     ) -> Result<Option<(Uuid, Uuid)>> {
         let node = self.node;
-        let SeekTerms { kind, difficulty, clock, rated, engine } = terms;
+        let SeekTerms { kind, difficulty, clock, rated, engine, duel } = terms;
         let difficulty = u32::from(difficulty.map_or(0, Difficulty::decisions));
         let (initial, increment) = clock.map_or((0, 0), |c| (c.initial_ms, c.increment_ms));
         self.write(Lane::Alone, move |db: Db| async move {
@@ -63,9 +64,10 @@ impl Store {
             let sql = format!(
                 "SELECT ticket, player {OPEN} AND kind = ?3 AND initial_ms = ?4
                  AND increment_ms = ?5 AND rated = ?6 AND engine = ?7 AND difficulty = ?8
-                 ORDER BY ticket LIMIT 1"
+                 AND duel = ?9 ORDER BY ticket LIMIT 1"
             );
-            let wanted = params![node, LEASE, kind, initial, increment, rated, engine, difficulty];
+            let wanted =
+                params![node, LEASE, kind, initial, increment, rated, engine, difficulty, duel];
             if let Some(row) = db.first(&sql, wanted).await? {
                 let (theirs, opponent) = (row.get::<Uuid>("ticket")?, row.get("player")?);
                 let new = pair(opponent);
@@ -75,10 +77,11 @@ impl Store {
                 return matches::insert(&db, new, None).await.map(|_| Some((id, opponent)));
             }
             let sql = "INSERT INTO seeks (ticket, player, node, kind, initial_ms, increment_ms,
-                                          rated, engine, difficulty)
-                       VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9)";
-            let row =
-                params![ticket, player, node, kind, initial, increment, rated, engine, difficulty];
+                                          rated, engine, difficulty, duel)
+                       VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10)";
+            let row = params![
+                ticket, player, node, kind, initial, increment, rated, engine, difficulty, duel
+            ];
             db.execute(sql, row).await.map(|_| None)
         })
         .await
@@ -123,8 +126,9 @@ impl Store {
         let node = self.node;
         self.read(move |db: Db| async move {
             let sql = format!(
-                "SELECT kind, initial_ms, increment_ms, rated, engine, difficulty, count(*) AS players
-                 {OPEN} GROUP BY 1, 2, 3, 4, 5, 6 ORDER BY 7 DESC, 1, 2, 3, 4, 5, 6 LIMIT 50"
+                "SELECT kind, initial_ms, increment_ms, rated, engine, difficulty, duel,
+                        count(*) AS players
+                 {OPEN} GROUP BY 1, 2, 3, 4, 5, 6, 7 ORDER BY 8 DESC, 1, 2, 3, 4, 5, 6, 7 LIMIT 50"
             );
             Ok(db.rows(&sql, params![node, LEASE]).await?.iter().flat_map(Seekers::of).collect())
         })
@@ -141,6 +145,7 @@ impl Seekers {
             clock: (initial_ms > 0).then_some(TimeControl { initial_ms, increment_ms }),
             rated: row.get("rated")?,
             engine: row.get("engine")?,
+            duel: row.get("duel")?,
         };
         Ok(Self { terms, players: row.get("players")? })
     }

@@ -29,12 +29,13 @@ pub struct Reading {
     pub wall: Millis,
     /// When the last long outage ended, by that clock.
     pub resumed: Millis,
-    /// Whether any timed match is in play. If none is, time need not be advanced.
+    /// Whether any timed match or tournament is in play. If none is, time need not be advanced.
     needed: bool,
 }
 
 const READING: &str = "elapsed, resumed_at, now_ms() - advanced_at AS age, now_ms() AS wall,
-                       EXISTS (SELECT 1 FROM matches WHERE due_service IS NOT NULL) AS needed";
+                       EXISTS (SELECT 1 FROM matches WHERE due_service IS NOT NULL)
+                       OR EXISTS (SELECT 1 FROM tournaments WHERE status <= 1 AND status = 1) AS needed";
 
 async fn reading(db: Db, sql: String, params: &[Value]) -> Result<Reading> {
     let row = db.one(&sql, params).await?;

@@ -89,7 +89,7 @@ impl Store {
         .await
     }
 
-    /// The matches in play on the clock.
+    /// The matches in play on the clock, and duels between their legs.
     pub async fn timed(&self) -> Result<Vec<Uuid>> {
         let sql = "SELECT id FROM matches WHERE due_service IS NOT NULL";
         self.read(move |db: Db| async move { db.column(sql, &[]).await }).await
@@ -187,7 +187,8 @@ pub(super) async fn update(
     were_seated: [Option<Uuid>; 2],
     after: &Match,
 ) -> Result<()> {
-    if was.status() == Status::Finished {
+    // After its end, only a first leg has a due time to lose.
+    if was.status() == Status::Finished && after.next_leg.is_none() {
         return Ok(());
     }
     let (stage, ended_at, (wall, service)) =

@@ -21,11 +21,11 @@ use crate::store::Scope;
 const BODY_WAIT: Duration = Duration::from_secs(10);
 const MAX_QR_BYTES: usize = 400;
 
-type Shared = State<Arc<Site>>;
-type Answer = Result<Response, Problem>;
+pub type Shared = State<Arc<Site>>;
+pub type Answer = Result<Response, Problem>;
 
 /// The one variable part of a path. Unlike [`Path`], it is refused in JSON.
-pub struct Segment(String);
+pub struct Segment(pub String);
 
 impl<S: Send + Sync> FromRequestParts<S> for Segment {
     type Rejection = Problem;
@@ -39,7 +39,7 @@ impl<S: Send + Sync> FromRequestParts<S> for Segment {
 }
 
 /// A query string. Unlike [`Query`], it is refused in JSON.
-pub struct Options<T>(T);
+pub struct Options<T>(pub T);
 
 impl<S: Sync, T: DeserializeOwned> FromRequestParts<S> for Options<T> {
     type Rejection = Problem;

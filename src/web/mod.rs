@@ -2,10 +2,12 @@
 
 mod api;
 mod assets;
+mod contests;
 mod listener;
 mod proxy;
 mod routes;
 mod socket;
+mod spreadsheet;
 mod upgrade;
 
 use std::sync::Arc;

@@ -10,7 +10,7 @@ use axum::routing::{get, post};
 use axum::{Json, Router};
 
 use super::listener::Connection;
-use super::{Site, api, assets, upgrade};
+use super::{Site, api, assets, contests, upgrade};
 use crate::catalogue::say;
 use crate::node::Address;
 use crate::protocol::{Code, Problem};
@@ -34,6 +34,11 @@ pub fn public_routes(site: &Arc<Site>, with_metrics: bool) -> Router {
     let mut pages = Router::new()
         .route("/api/matches", get(api::matches))
         .route("/api/matches/{id}", get(api::one_match))
+        .route("/api/duels/{id}", get(contests::duel))
+        .route("/api/tournaments", get(contests::tournaments))
+        .route("/api/tournaments/{id}", get(contests::tournament))
+        .route("/api/tournaments/{id}/duels", get(contests::duels))
+        .route("/api/tournaments/{id}/standings.csv", get(contests::standings))
         .route("/api/players/{player}", get(api::profile))
         .route("/api/leaderboard/{kind}", get(api::leaderboard))
         .route("/api/analyse", post(api::analyse))
@@ -121,7 +126,11 @@ impl Site {
 impl IntoResponse for Problem {
     fn into_response(self) -> Response {
         let status = match self.code {
-            Code::NoSuchMatch | Code::NoSuchPlayer | Code::NotFound => StatusCode::NOT_FOUND,
+            Code::NoSuchMatch
+            | Code::NoSuchPlayer
+            | Code::NoSuchDuel
+            | Code::NoSuchTournament
+            | Code::NotFound => StatusCode::NOT_FOUND,
             Code::MethodNotAllowed => StatusCode::METHOD_NOT_ALLOWED,
             Code::TooSlow => StatusCode::REQUEST_TIMEOUT,
             Code::TooLarge => StatusCode::PAYLOAD_TOO_LARGE,

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use super::MatchTask;
 use super::followers::seat_of;
+use crate::matches::view;
 use crate::node::Client;
 use crate::protocol::Presence;
 use crate::referee::{Attendance, Command, Millis, Moment, Now};
@@ -44,7 +45,7 @@ impl MatchTask {
 
     /// Notes that this node has failed a player since this time.
     pub(super) fn cut_off(&mut self, seat: Seat, since: Millis) {
-        if self.record.state.is_on_the_clock() {
+        if self.record.state.is_on_the_clock() || self.is_between_legs() {
             self.whereabouts.cut_off[seat.index()].get_or_insert(since);
         }
     }
@@ -77,7 +78,12 @@ impl MatchTask {
             let own = cut_off[seat].filter(|since| !here[seat] || now.service - since > NOTICEABLE);
             own.max(lost[seat])
         };
-        Attendance { cut_off: [0, 1].map(counts), here, absent_since: self.absence() }
+        let present = view::presence(&self.record.state, self.presence()).seats;
+        Attendance { cut_off: [0, 1].map(counts), here, present, absent_since: self.absence() }
+    }
+
+    pub(super) fn is_between_legs(&self) -> bool {
+        self.record.state.next_leg_at(Attendance::default()).is_some()
     }
 
     /// When this node should end the match, if nobody acts. A clock is left to the node that its

@@ -49,6 +49,10 @@ impl Followers {
         self.list.iter().map(|follower| &follower.client)
     }
 
+    pub fn players(&self) -> impl Iterator<Item = &Arc<Client>> {
+        self.list.iter().filter(|follower| follower.seat.is_some()).map(|own| &own.client)
+    }
+
     pub fn includes(&self, client: &Arc<Client>) -> bool {
         self.position(client).is_some()
     }

@@ -70,14 +70,19 @@ impl MatchTask {
     /// record has been brought up to date.
     pub(super) async fn commit(&mut self, event: &Event, now: Now) -> store::Result<bool> {
         let Record { id, state, .. } = &self.record;
-        let rematch = match *event {
+        let sequel = match *event {
             Event::RematchAgreed { next, .. } => {
-                make(Plan::Rematch { previous: *id, played: state, next }, now).ok()
+                let attended = self.attendance(now).present == [true; 2];
+                Some(Plan::Rematch { previous: *id, played: state, next, attended })
+            }
+            Event::Continued { next } => {
+                state.second_leg(*id).map(|setup| Plan::SecondLeg { setup, next })
             }
             _ => None,
         };
-        let (rematch, aware) = (rematch.map(Box::new), self.aware_of(event));
-        let appended = self.matches.store.append(*id, state, event, rematch, aware).await;
+        let sequel = sequel.and_then(|plan| make(plan, now).ok()).map(Box::new);
+        let aware = self.aware_of(event);
+        let appended = self.matches.store.append(*id, state, event, sequel, aware).await;
         match appended.inspect_err(|_| self.doubt())? {
             Appended::Beaten => Box::pin(self.sync()).await.map(|()| false),
             Appended::Stored(people) => {
@@ -180,8 +185,17 @@ impl MatchTask {
             Message::State { id: self.record.id, made, progress }.encode()
         };
         let text = match *event {
-            Event::Created { .. } | Event::Seated { .. } | Event::Waited { .. } => {
+            Event::Created { .. }
+            | Event::Seated { .. }
+            | Event::Began { .. }
+            | Event::Waited { .. } => {
                 self.send_whole(asker);
+                return None;
+            }
+            Event::Continued { next } => {
+                let text = Message::NextLeg { id: self.record.id, next }.encode();
+                self.followers.send(self.record.id, &text, None);
+                self.followers.players().for_each(|client| client.tell_paired(next));
                 return None;
             }
             Event::Moved { made, .. } => state(Some(made)),

@@ -212,6 +212,7 @@ impl MatchTask {
             || self.in_doubt
             || self.whereabouts.cut_off != [None; 2]
             || state.bot_on_turn().is_some()
+            || self.is_between_legs()
             || (state.is_on_the_clock() && self.absence().is_some() && !awaits_host())
     }
 }

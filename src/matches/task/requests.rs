@@ -141,9 +141,12 @@ impl MatchTask {
         self.matches.make_space(client, Some(self.record.id))?;
         let who = client.caller().ok_or_else(Problem::unavailable)?;
         let (player, engine, account) = (who.id(), who.engine, who.identity.account);
-        let seated = self
-            .act(*received, |_| Command::Join { player, engine, account, swap: rand::random() })
-            .await?;
+        if self.record.state.is_secret && self.matches.store.is_shared() {
+            Box::pin(self.read_head()).await?;
+        }
+        let (swap, host_present) = (rand::random(), self.presence().seats.contains(&true));
+        let command = |_: &Match| Command::Join { player, engine, account, swap, host_present };
+        let seated = self.act(*received, command).await?;
         if seated.is_some() {
             self.introduce(client, Person::unrated(who.identity.name, account)).await;
         }

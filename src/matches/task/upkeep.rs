@@ -11,7 +11,7 @@ use crate::protocol::{Message, Problem};
 use crate::referee::{Attendance, Command, Event, Match, Millis, Moment, Now};
 use crate::rules::Seat;
 use crate::solver;
-use crate::store::{self, Record};
+use crate::store::{self, Record, new_id};
 
 const PRESENCE_PERIOD: Duration = Duration::from_secs(1);
 /// Between the moves of two bots. It is under the sweep's grace, so other nodes leave them be.
@@ -47,6 +47,9 @@ impl MatchTask {
             let by_date = Moment::Wall(state.active_at + EXHIBITION_PACE);
             let in_memory = EXHIBITION_PACE - self.changed_at.elapsed().as_millis() as Millis;
             return Some(by_date.time_left(self.matches.clock.now()).min(in_memory).max(0));
+        } else if self.is_between_legs() {
+            let now = self.matches.clock.now();
+            return state.next_leg_at(self.attendance(now)).map(|at| (at - now.service).max(0));
         } else if !state.is_on_the_clock() {
             return (self.whereabouts.cut_off != [None; 2]).then_some(0);
         }
@@ -62,12 +65,16 @@ impl MatchTask {
         host_is_late.into_iter().chain(self.own_deadline()).map(|at| at.time_left(now)).min()
     }
 
-    /// What must happen before `command`: a player's removal, a wait, or the deadline.
+    /// What must happen before `command`: a player's removal, a second leg, a wait, or the deadline.
     pub(super) fn event_due(&mut self, now: Now, command: Command) -> Option<Event> {
         self.note_lapse();
         let decide = |command| self.record.state.decide(command, now).ok().flatten();
         if let Some(seat) = self.gone() {
             return decide(Command::Remove { seat });
+        }
+        if self.is_between_legs() {
+            let command = Command::Continue { next: new_id(), attendance: self.attendance(now) };
+            return decide(command).filter(|_| self.matches.store.is_writable());
         }
         // A returning player is shown the match even while a wait cannot be stored.
         if self.matches.store.is_writable() {
@@ -84,7 +91,7 @@ impl MatchTask {
         if arrived.is_some_and(|service| deadline.time_left(Now { service, ..now }) > 0) {
             return None;
         }
-        self.record.state.decide(Command::Expire { absent_since: self.absence() }, now).ok()?
+        self.record.state.decide(Command::Expire(self.attendance(now)), now).ok()?
     }
 
     /// The seat of a player who can never come back to this unfinished match.

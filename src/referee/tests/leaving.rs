@@ -20,7 +20,7 @@ fn three_days_without_a_move_lose_a_rated_match_that_has_got_going() {
 fn a_long_outage_leaves_a_day_to_move_but_not_for_ever() {
     let ends = |wall, resumed| {
         let now = Now { wall, service: 0, resumed };
-        rated(2).decide(Command::Expire { absent_since: None }, now).unwrap().is_some()
+        rated(2).decide(Command::Expire(Attendance::default()), now).unwrap().is_some()
     };
     assert!(!ends(6 * DAY - 1, 5 * DAY) && ends(6 * DAY, 5 * DAY));
     assert!(ends(30 * DAY, 30 * DAY));

@@ -1,3 +1,4 @@
+mod duels;
 mod leaving;
 mod waiting;
 
@@ -39,7 +40,12 @@ fn step(state: &mut Match, now: Millis, lag: Millis) -> Result<(), Refusal> {
 }
 
 fn expire(state: &mut Match, absent_since: Option<Millis>, now: Millis) -> Option<Outcome> {
-    act(state, Command::Expire { absent_since }, now).unwrap();
+    act(
+        state,
+        Command::Expire(Attendance { absent_since, present: [true; 2], ..Attendance::default() }),
+        now,
+    )
+    .unwrap();
     state.outcome
 }
 
@@ -100,7 +106,13 @@ fn the_flag_waits_for_a_lagging_move() {
 fn an_outage_is_charged_to_nobody() {
     let state = running(5_000, 0, 0);
     let next_day = Now { wall: DAY, service: 1_000, resumed: 0 };
-    assert_eq!(state.decide(Command::Expire { absent_since: Some(0) }, next_day), Ok(None));
+    assert_eq!(
+        state.decide(
+            Command::Expire(Attendance { absent_since: Some(0), ..Attendance::default() }),
+            next_day
+        ),
+        Ok(None)
+    );
 }
 
 #[test]
@@ -143,7 +155,8 @@ fn a_match_is_aborted_at_its_move_limit() {
 fn a_rated_match_draws_its_seats_when_an_account_joins() {
     let mut state = begin(Setup { seats: [person(1), None], rated: true, ..terms() });
     let player = Uuid::from_u128(2);
-    let join = |engine, account| Command::Join { player, engine, account, swap: true };
+    let join =
+        |engine, account| Command::Join { player, engine, account, swap: true, host_present: true };
     assert_eq!(act(&mut state, join(false, false), 0), Err(Refusal::AccountRequired));
     assert_eq!(act(&mut state, join(true, true), 0), Err(Refusal::EngineInRated));
     act(&mut state, join(false, true), 0).unwrap();

@@ -29,8 +29,12 @@ fn invitation(origin: Origin) -> Match {
     let (time_control, seats) = (TimeControl::new(60_000, 0).ok(), [person(1), None]);
     let mut state = begin(Setup { origin, time_control, seats, ..terms() });
     let player = Uuid::from_u128(2);
-    act(&mut state, Command::Join { player, engine: false, account: false, swap: false }, 0)
-        .unwrap();
+    act(
+        &mut state,
+        Command::Join { player, engine: false, account: false, swap: false, host_present: false },
+        0,
+    )
+    .unwrap();
     state
 }
 
@@ -83,7 +87,7 @@ fn the_clocks_agree_with_an_independent_account_of_outages_and_cut_links() {
                 continue;
             }
             let here = links.map(|link| link.is_up);
-            attend(&mut state, Attendance { cut_off: known, here, absent_since: None }, now);
+            attend(&mut state, Attendance { cut_off: known, here, ..Attendance::default() }, now);
             if links[turn].outage.is_none_or(|(_, known_at)| known_at < now) {
                 assert_eq!(
                     left(&state, now),

@@ -1,5 +1,6 @@
 //! The starts that players are offered.
 
+use std::iter::successors;
 use std::ops::Range;
 use std::sync::LazyLock;
 
@@ -10,7 +11,7 @@ use super::{decisions, puzzle, steps, winning_multiple};
 use crate::rules::euclid::Piles;
 use crate::rules::{Game, Move};
 use crate::solver::Difficulty;
-use crate::solver::deal::Deck;
+use crate::solver::deal::{Deck, Shape};
 use crate::solver::dice::Dice;
 use crate::solver::games::Dealer;
 
@@ -21,9 +22,18 @@ static DECK: LazyLock<Deck> = LazyLock::new(|| piles().collect());
 
 impl Dealer for Piles {
     const CHART: [u64; 2] = [40, 40];
+    const STAND_IN: [u64; 2] = [8, 5];
 
     fn deck() -> &'static Deck {
         &DECK
+    }
+
+    fn shape(&self) -> Shape {
+        let next = |piles: &Piles| Some(piles.after(winning_multiple(*piles).unwrap_or(1)));
+        let play = successors(Some(*self), |piles| (piles.most() > 0).then(|| next(piles))?);
+        // Scaling both piles changes nothing, so the steps' quotients say all.
+        let essence = steps(*self).map(|step| step.most()).collect();
+        Shape { essence, decisions: decisions(*self).count() as u8, length: play.count() as u8 - 1 }
     }
 
     fn deal(difficulty: Difficulty, rng: &mut impl Rng) -> ([u64; 2], Vec<Move>) {

@@ -11,6 +11,7 @@ mod puzzle;
 pub(super) mod rows;
 mod scenarios;
 mod sets;
+mod shape;
 mod starts;
 mod terminal;
 

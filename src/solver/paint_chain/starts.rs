@@ -4,11 +4,11 @@ use std::sync::LazyLock;
 
 use rand::Rng;
 
-use super::{deals, puzzle};
+use super::{deals, puzzle, shape};
 use crate::rules::paint_chain::Ring;
 use crate::rules::{Game, Move};
 use crate::solver::Difficulty;
-use crate::solver::deal::Deck;
+use crate::solver::deal::{Deck, Shape};
 use crate::solver::dice::Dice;
 use crate::solver::games::Dealer;
 
@@ -16,9 +16,14 @@ static DECK: LazyLock<Deck> = LazyLock::new(|| rings().collect());
 
 impl Dealer for Ring {
     const CHART: [u64; 2] = [60, 12];
+    const STAND_IN: [u64; 2] = [12, 3];
 
     fn deck() -> &'static Deck {
         &DECK
+    }
+
+    fn shape(&self) -> Shape {
+        shape::of(self)
     }
 
     fn deal(difficulty: Difficulty, rng: &mut impl Rng) -> ([u64; 2], Vec<Move>) {

@@ -4,7 +4,7 @@ use rand::{SeedableRng, rngs::StdRng};
 
 use super::search::{Search, State};
 use crate::rules::{Kind, Seat};
-use crate::solver::{Difficulty, Scenario, deal_at, winner};
+use crate::solver::{Difficulty, Scenario, deal_at, deal_pair, stand_in, winner};
 
 fn deals(kind: Kind, difficulty: u64, count: usize) -> Vec<Scenario> {
     let rng = &mut StdRng::seed_from_u64(difficulty);
@@ -72,5 +72,27 @@ fn piles_grow_with_the_difficulty_and_yield_to_neither_habit() {
             }
             assert_eq!(answers.len() as u64, difficulty.min(2), "{game:?}");
         }
+    }
+}
+
+#[test]
+fn a_duels_two_starts_differ_and_ask_the_same_of_their_winners() {
+    let (mut search, rng) = (Search::default(), &mut StdRng::seed_from_u64(1));
+    for (&kind, difficulty) in Kind::ALL.iter().flat_map(|kind| (0..=5).map(move |d| (kind, d))) {
+        let mut seen = HashSet::new();
+        for _ in 0..40 {
+            let pair = deal_pair(kind, Difficulty::new(difficulty).ok(), rng);
+            let [a, b] = pair.each_ref().map(|dealt| State::new(dealt.game, &dealt.moves));
+            assert_eq!(search.decisions(a), search.decisions(b), "{a:?} {b:?}");
+            assert_eq!(search.wins(a), search.wins(b), "{a:?} {b:?}");
+            assert!(search.length(a).abs_diff(search.length(b)) <= 2, "{a:?} {b:?}");
+            assert!(pair.iter().all(|dealt| dealt.game != stand_in(kind)));
+            match pair[0].moves.is_empty() {
+                true => assert_ne!(pair[0].game, pair[1].game),
+                false => assert_ne!(rows(&pair[0]), rows(&pair[1])),
+            }
+            seen.extend([a, b]);
+        }
+        assert!(seen.len() >= 15, "{kind:?} {difficulty}: {}", seen.len());
     }
 }

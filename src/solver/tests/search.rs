@@ -76,6 +76,7 @@ impl State {
 pub struct Search {
     wins: HashMap<State, bool>,
     decisions: HashMap<State, u8>,
+    lengths: HashMap<State, u8>,
 }
 
 impl Search {
@@ -93,6 +94,19 @@ impl Search {
     pub fn winning_moves(&mut self, state: State) -> Vec<Move> {
         let moves = state.moves().into_iter();
         moves.filter(|&(_, next)| !self.wins(next)).map(|(play, _)| play).collect()
+    }
+
+    /// Moves to the end, if the winner hurries and the loser holds out.
+    pub fn length(&mut self, state: State) -> u8 {
+        let state = state.standard();
+        if let Some(&known) = self.lengths.get(&state) {
+            return known;
+        }
+        let nexts = state.moves().into_iter().map(|(_, next)| next);
+        let (losing, winning): (Vec<_>, Vec<_>) = nexts.partition(|&next| self.wins(next));
+        let soonest = winning.into_iter().map(|next| 1 + self.length(next)).min();
+        let length = soonest.or_else(|| losing.into_iter().map(|next| 1 + self.length(next)).max());
+        *self.lengths.entry(state).or_insert(length.unwrap_or(0))
     }
 
     /// The turns with both winning and losing moves, other than emptying a pile, that the best

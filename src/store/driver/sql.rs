@@ -24,6 +24,7 @@ pub enum Lock {
     Names,
     Exhibitions,
     Challenges,
+    Hosting,
 }
 
 impl Db {

@@ -51,6 +51,7 @@ conversions! {
     i64: |n| Value::Int(n), Value::Int(n) => Some(n);
     i32: |n| Value::Int(n.into()), Value::Int(n) => n.try_into().ok();
     u32: |n| Value::Int(n.into()), Value::Int(n) => n.try_into().ok();
+    u8: |n| Value::Int(n.into()), Value::Int(n) => n.try_into().ok();
     bool: |flag| Value::Int(flag.into()), Value::Int(n) => Some(n != 0);
     f64: |x| Value::Real(x), Value::Real(x) => Some(x);
     String: |text| Value::Text(text), Value::Text(text) => Some(text);

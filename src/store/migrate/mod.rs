@@ -21,8 +21,14 @@ macro_rules! migrations {
 }
 
 /// In order. A released migration is never edited.
-const MIGRATIONS: &[Migration] =
-    migrations!["0001_start", "0002_summaries", "0003_lists", "0004_inbox", "0005_deals"];
+const MIGRATIONS: &[Migration] = migrations![
+    "0001_start",
+    "0002_summaries",
+    "0003_lists",
+    "0004_inbox",
+    "0005_deals",
+    "0006_contests"
+];
 
 /// The version of an up-to-date schema.
 pub const LATEST: i64 = MIGRATIONS.len() as i64;

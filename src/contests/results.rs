@@ -1,0 +1,141 @@
+//! Reading duels and tournaments straight from the store, without waking their tasks.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use uuid::Uuid;
+
+use super::view::{self, MOST_STANDINGS, Table};
+use crate::catalogue::say;
+use crate::node::{Address, Codes, ServiceClock};
+use crate::protocol::{Code, CountedDuel, DuelPage, DuelQuery, DuelResult, DuelView, Problem};
+use crate::protocol::{Standing, TournamentPage, TournamentQuery, TournamentView};
+use crate::referee::tournament::{Counted, Entry};
+use crate::referee::{Duel, Status, WonBy};
+use crate::rules::Seat;
+use crate::store::{Listed, Store, TournamentRecord};
+
+const TOURNAMENTS_PER_PAGE: u32 = 20;
+const DUELS_PER_PAGE: u32 = 500;
+
+pub struct Results {
+    pub store: Arc<Store>,
+    pub clock: Arc<ServiceClock>,
+    pub codes: Arc<Codes>,
+}
+
+impl Results {
+    pub async fn duel(&self, id: &str) -> Result<DuelView, Problem> {
+        let missing = || Problem::new(Code::NoSuchDuel, say!("error.no_such_duel"));
+        let id = id.parse().map_err(|_| missing())?;
+        let first = self.store.load(id).await?.map(|record| record.state);
+        let first = first.filter(|state| state.duel_id(id) == Some(id)).ok_or_else(missing)?;
+        let (players, mut duel) = (first.players(), first.duel());
+        if let Some(next) = first.next_leg {
+            let second = self.store.load(next).await?.ok_or_else(missing)?.state;
+            duel = second
+                .duel()
+                .map(|own| if second.players() == players { own } else { own.swapped() });
+        }
+        Ok(DuelView {
+            id,
+            players,
+            legs: [id].into_iter().chain(first.next_leg).collect(),
+            result: duel.map(|Duel { winner, by, .. }| result(players, winner, by)),
+        })
+    }
+
+    pub async fn tournament(
+        &self,
+        named: &str,
+        cursor: Option<String>,
+        from: Address,
+    ) -> Result<TournamentView, Problem> {
+        let (skipped, record) = (parse_cursor(cursor, 0)?, self.find(named, from).await?);
+        Ok(self.table(&record).view(skipped, MOST_STANDINGS))
+    }
+
+    /// Every standing, and the tournament's id.
+    pub async fn standings(
+        &self,
+        named: &str,
+        from: Address,
+    ) -> Result<(Uuid, Vec<Standing>), Problem> {
+        let record = self.find(named, from).await?;
+        Ok((record.heading.id, self.table(&record).standings(0).collect()))
+    }
+
+    pub async fn duels(
+        &self,
+        named: &str,
+        query: DuelQuery,
+        from: Address,
+    ) -> Result<DuelPage, Problem> {
+        let id = self.resolve(named, from).await?;
+        let below = query.cursor.unwrap_or(Uuid::max());
+        let mut duels =
+            self.store.counted_duels(id, query.player, below, DUELS_PER_PAGE + 1).await?;
+        let next = cut(&mut duels, DUELS_PER_PAGE, |own| own.duel);
+        // Read second, so that it has everyone who is in those duels.
+        let record =
+            self.store.browse_tournament(id).await?.ok_or_else(Problem::no_such_tournament)?;
+        let entries: HashMap<_, _> =
+            record.state.entrants.iter().map(|own| (own.entry.player, &own.entry)).collect();
+        let name = |player| {
+            let unknown = Entry { player, ..Entry::default() };
+            view::entrant(entries.get(&player).copied().unwrap_or(&unknown))
+        };
+        let show = |Counted { duel, last_leg, players, winner, by, points }| {
+            let mut legs = Vec::from_iter(last_leg.into_iter().flat_map(|last| [duel, last]));
+            legs.dedup();
+            let result = result(players.map(Some), winner, by);
+            CountedDuel { id: duel, players: players.map(name), legs, result, points }
+        };
+        Ok(DuelPage { duels: duels.into_iter().map(show).collect(), next })
+    }
+
+    pub async fn public(&self, query: TournamentQuery) -> Result<TournamentPage, Problem> {
+        let statuses = query.status.map_or([Status::Waiting, Status::Playing], |own| [own; 2]);
+        self.list(Listed::Public(statuses), query.cursor).await
+    }
+
+    pub async fn list(
+        &self,
+        listed: Listed,
+        cursor: Option<String>,
+    ) -> Result<TournamentPage, Problem> {
+        let below = parse_cursor(cursor, Uuid::max())?;
+        let mut found = self.store.tournaments(listed, below, TOURNAMENTS_PER_PAGE + 1).await?;
+        let next = cut(&mut found, TOURNAMENTS_PER_PAGE, |own| own.id);
+        Ok(TournamentPage { tournaments: found.iter().map(view::summary).collect(), next })
+    }
+
+    async fn resolve(&self, named: &str, from: Address) -> Result<Uuid, Problem> {
+        self.codes.resolve(named, from, None).await?.ok_or_else(Problem::no_such_tournament)
+    }
+
+    async fn find(&self, named: &str, from: Address) -> Result<TournamentRecord, Problem> {
+        let id = self.resolve(named, from).await?;
+        self.store.browse_tournament(id).await?.ok_or_else(Problem::no_such_tournament)
+    }
+
+    fn table<'a>(&self, record: &'a TournamentRecord) -> Table<'a> {
+        Table::new(record, self.clock.now(), !self.store.is_writable())
+    }
+}
+
+fn result(players: [Option<Uuid>; 2], side: Option<Seat>, by: WonBy) -> DuelResult {
+    DuelResult { winner: side.and_then(|seat| players[seat.index()]), side, by }
+}
+
+fn parse_cursor<T: std::str::FromStr>(cursor: Option<String>, start: T) -> Result<T, Problem> {
+    let parsed = cursor.map_or(Ok(start), |text| text.parse());
+    parsed.map_err(|_| Problem::bad_message(say!("error.bad_cursor")))
+}
+
+/// Cuts a list down to a page, and returns the cursor of the rest.
+fn cut<T>(found: &mut Vec<T>, size: u32, id: impl Fn(&T) -> Uuid) -> Option<String> {
+    let has_more = found.len() > size as usize;
+    found.truncate(size as usize);
+    found.last().filter(|_| has_more).map(|last| id(last).to_string())
+}

@@ -1,0 +1,119 @@
+//! Tournaments, as clients see them.
+
+use uuid::Uuid;
+
+use super::{DuelResult, Player};
+use crate::referee::tournament::{Format, Participation};
+use crate::referee::{Status, TimeControl};
+use crate::rules::Kind;
+
+views! {
+    /// What a list says of a tournament.
+    pub struct TournamentSummary {
+        #[serde(rename = "tournament")]
+        pub id: Uuid,
+        /// Six digits to join by. Null once it has finished.
+        pub code: Option<String>,
+        pub title: Option<String>,
+        pub host: Player,
+        pub format: Format,
+        pub kind: Kind,
+        pub difficulty: Option<u8>,
+        pub clock: TimeControl,
+        /// An arena's length.
+        pub duration_ms: Option<i64>,
+        /// How often each pair meets in a round robin.
+        pub meetings: Option<u8>,
+        pub private: bool,
+        pub rated: bool,
+        /// Whether engines may enter.
+        pub engines: bool,
+        pub status: Status,
+        /// Whether it finished without a result.
+        pub cancelled: bool,
+        pub entrants: u32,
+        /// When it begins by itself, in milliseconds since 1970. Null if it waits for its host.
+        pub starts_at: Option<i64>,
+        pub began_at: Option<i64>,
+        pub ended_at: Option<i64>,
+    }
+
+    pub struct TournamentView {
+        #[serde(flatten)]
+        pub summary: TournamentSummary,
+        /// Grows with every change.
+        pub seq: u32,
+        /// Before a set start: how long until then, as of sending.
+        pub starts_in_ms: Option<i64>,
+        /// In an arena that is playing: its time left, as of sending. It stays at 0 while the last
+        /// duels are played out.
+        pub remaining_ms: Option<i64>,
+        /// Whether that time is standing still, because the server cannot store moves.
+        pub outage: bool,
+        /// Whether new duels still begin.
+        pub pairing: bool,
+        /// Duels under way.
+        pub playing: u32,
+        /// In a round robin that has begun: the duels that have no result yet.
+        pub duels_left: Option<u32>,
+        /// The latest legs of up to six duels under way, the leaders' first.
+        pub boards: Vec<Uuid>,
+        /// At most 100, the best first. Before the start they are in order of entry.
+        pub standings: Vec<Standing>,
+        /// The `cursor` of the standings that follow, if there are more.
+        pub next: Option<String>,
+        /// On an entrant's socket, their own standing. Left out elsewhere.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        #[cfg_attr(test, ts(optional))]
+        pub you: Option<Standing>,
+    }
+
+    pub struct Standing {
+        /// From 1. It is 0 in the `you` of someone who has been removed.
+        pub rank: u32,
+        /// With the name that they entered under.
+        pub player: Player,
+        pub points: u32,
+        /// Duels.
+        pub won: u32,
+        pub lost: u32,
+        pub legs_won: u32,
+        /// Moves that gave a won position away. Fewer breaks a tie.
+        pub thrown: u32,
+        /// All their thinking time. Less breaks a tie that remains.
+        pub time_ms: i64,
+        pub state: Participation,
+        #[serde(skip_serializing_if = "super::is_false")]
+        #[cfg_attr(test, ts(as = "Option<bool>", optional), schemars(default))]
+        pub engine: bool,
+        /// The latest leg of their duel under way. Left out between duels.
+        #[serde(rename = "match", skip_serializing_if = "Option::is_none")]
+        #[cfg_attr(test, ts(optional))]
+        pub leg: Option<Uuid>,
+    }
+
+    /// One page of a list of tournaments, the newest first.
+    pub struct TournamentPage {
+        pub tournaments: Vec<TournamentSummary>,
+        /// The `cursor` of the following page, if there is one.
+        pub next: Option<String>,
+    }
+
+    /// One page of a tournament's counted duels, the newest first.
+    pub struct DuelPage {
+        pub duels: Vec<CountedDuel>,
+        /// The `cursor` of the following page, if there is one.
+        pub next: Option<String>,
+    }
+
+    pub struct CountedDuel {
+        #[serde(rename = "duel")]
+        pub id: Uuid,
+        pub players: [Player; 2],
+        /// Empty for a duel that was forfeited before it began.
+        pub legs: Vec<Uuid>,
+        pub result: DuelResult,
+        /// What each of `players` got for it.
+        pub points: [u32; 2],
+    }
+}

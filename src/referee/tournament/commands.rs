@@ -1,0 +1,173 @@
+//! What entrants and the host may ask of a tournament.
+
+use uuid::Uuid;
+
+use super::Participation::{Active, Away, Left, Paused, Removed};
+use super::{Entrant, Format, Label, Tournament};
+use crate::referee::{Now, Status};
+
+/// Who wants to enter.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Entry {
+    pub player: Uuid,
+    pub label: Label,
+    pub account: bool,
+    pub engine: bool,
+}
+
+#[derive(Clone, Debug)]
+pub enum Command {
+    Enter(Entry),
+    /// Resumes an entrant who was away, and nobody who chose to pause.
+    Return,
+    Withdraw,
+    Begin,
+    End,
+    CallOff,
+    Remove(Uuid),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Refusal {
+    Over,
+    Full { most: usize },
+    EntryClosed,
+    NotStarted,
+    TooFew,
+    NameTaken,
+    AccountRequired,
+    NoEngines,
+    Removed,
+    NotHost,
+    NotEntered,
+}
+
+impl Format {
+    pub fn most_entrants(self) -> usize {
+        match self {
+            Self::Arena => 4_000,
+            Self::RoundRobin => 64,
+        }
+    }
+}
+
+impl Tournament {
+    /// A refusal changes nothing, and neither does asking for what is already so.
+    pub fn obey(&mut self, asker: Uuid, command: &Command, now: Now) -> Result<(), Refusal> {
+        use Command::*;
+        let (status, number) = (self.status(), self.number_of(asker));
+        match (command, status) {
+            (Begin | End | CallOff | Remove(_), _) if asker != self.terms.host => {
+                return Err(Refusal::NotHost);
+            }
+            (Remove(player), _) => {
+                let number = self.number_of(*player).ok_or(Refusal::NotEntered)?;
+                let entrant = &mut self.entrants[number];
+                (entrant.state, entrant.entry.label) = (Removed, Label::default());
+            }
+            (Return | Withdraw | End, Status::Finished) => {}
+            (CallOff, Status::Finished) if self.phase.cancelled => {}
+            (_, Status::Finished) => return Err(Refusal::Over),
+            (Enter(entry), _) => self.enter(entry, now)?,
+            (Return, _) => {
+                if let Some(number) = number.filter(|&own| self.entrants[own].state == Away) {
+                    self.resume(number, now);
+                }
+            }
+            (Withdraw, _) => number.into_iter().for_each(|number| self.withdraw(number)),
+            (Begin, Status::Waiting) => self.begin(now)?,
+            (Begin, Status::Playing) => {}
+            (End, Status::Waiting) => return Err(Refusal::NotStarted),
+            (End, Status::Playing) => {
+                let closes_at = self.phase.closes_at.get_or_insert(now.service);
+                *closes_at = now.service.min(*closes_at);
+            }
+            (CallOff, _) => self.finish(true, now),
+        }
+        Ok(())
+    }
+
+    fn enter(&mut self, entry: &Entry, now: Now) -> Result<(), Refusal> {
+        if self.terms.rated && !entry.account {
+            return Err(Refusal::AccountRequired);
+        } else if entry.engine && !self.terms.engines {
+            return Err(Refusal::NoEngines);
+        }
+        let own = self.number_of(entry.player);
+        let is_taken = self.field().any(|other| {
+            Some(other) != own && self.entrants[other].entry.label.skeleton == entry.label.skeleton
+        });
+        let Some(number) = own else { return self.admit(entry, is_taken, now) };
+        match self.entrants[number].state {
+            Removed => return Err(Refusal::Removed),
+            Left => return Err(Refusal::EntryClosed),
+            Active if is_taken => return Err(Refusal::NameTaken),
+            Active => {}
+            Paused | Away => self.resume(number, now),
+        }
+        let known = &mut self.entrants[number].entry;
+        // Nobody is kept out by a name that they have come by since, or loses one that they gave.
+        let keeps_name = is_taken || entry.label.guest_number.is_some();
+        let label = if keeps_name { known.label.clone() } else { entry.label.clone() };
+        *known = Entry { label, ..entry.clone() };
+        Ok(())
+    }
+
+    fn admit(&mut self, entry: &Entry, is_taken: bool, now: Now) -> Result<(), Refusal> {
+        let most = self.terms.format.most_entrants();
+        let vacant = self.entrants.iter().position(|own| own.entry.player.is_nil());
+        if self.terms.format == Format::RoundRobin && self.status() == Status::Playing {
+            return Err(Refusal::EntryClosed);
+        }
+        // Those who were removed keep their numbers, so they too need a bound.
+        if self.field().count() >= most || (vacant.is_none() && self.entrants.len() >= 2 * most) {
+            return Err(Refusal::Full { most });
+        } else if is_taken {
+            return Err(Refusal::NameTaken);
+        }
+        let entrant = Entrant { entry: entry.clone(), free_at: now.service, ..Entrant::default() };
+        match vacant {
+            Some(number) => self.entrants[number] = entrant,
+            None => self.entrants.push(entrant),
+        }
+        Ok(())
+    }
+
+    fn resume(&mut self, number: usize, now: Now) {
+        let entrant = &mut self.entrants[number];
+        (entrant.state, entrant.free_at) = (Active, entrant.free_at.max(now.service));
+    }
+
+    fn withdraw(&mut self, number: usize) {
+        let (status, entrant) = (self.status(), &mut self.entrants[number]);
+        match (entrant.state, status, self.terms.format) {
+            (Removed, ..) => {}
+            (_, Status::Waiting, _) => *entrant = Entrant { state: Removed, ..Entrant::default() },
+            (.., Format::Arena) => entrant.state = Paused,
+            (.., Format::RoundRobin) => entrant.state = Left,
+        }
+    }
+
+    pub(super) fn begin(&mut self, now: Now) -> Result<(), Refusal> {
+        if let Some(meetings) = self.terms.meetings {
+            if self.field().count() < 2 {
+                return Err(Refusal::TooFew);
+            }
+            // Those who are gone already count as met, and so have nothing to forfeit.
+            let is_gone = Vec::from_iter(self.entrants.iter().map(|own| own.state == Removed));
+            for (number, entrant) in self.entrants.iter_mut().enumerate() {
+                let is_met = |other: usize| other == number || is_gone[number] || is_gone[other];
+                entrant.met = (0..is_gone.len()).map(|n| meetings * u8::from(is_met(n))).collect();
+                entrant.free_at = now.service;
+            }
+        }
+        self.phase.began_at = Some(now.wall);
+        self.phase.closes_at = self.terms.duration.map(|duration| now.service + duration);
+        Ok(())
+    }
+
+    pub(super) fn finish(&mut self, cancelled: bool, now: Now) {
+        (self.phase.ended_at, self.phase.cancelled) = (Some(now.wall), cancelled);
+        self.entrants.iter_mut().for_each(|entrant| entrant.playing = None);
+    }
+}

@@ -1,0 +1,238 @@
+//! Tournaments: making one, reading what is new in it, and storing its next step.
+
+mod lists;
+mod presence;
+mod rows;
+
+pub use lists::Listed;
+use uuid::Uuid;
+
+use super::driver::{Db, Lane, Lock, params};
+use super::encoding::Coded;
+use super::{Identity, NewMatch, Result, Store, codes, matches, reports};
+use crate::referee::tournament::{Counted, Entrant, Phase, Report, Terms, Tournament};
+use crate::referee::{Millis, Status};
+use crate::rules::Seat;
+use crate::solver::Difficulty;
+
+/// A tournament without its entrants: all that a list needs.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Heading {
+    pub id: Uuid,
+    pub seq: u32,
+    pub code: Option<String>,
+    pub title: Option<String>,
+    pub host: Identity,
+    pub terms: Terms,
+    pub phase: Phase,
+    pub entrants: u32,
+}
+
+pub struct TournamentRecord {
+    pub heading: Heading,
+    pub state: Tournament,
+}
+
+pub enum Hosted {
+    /// Now, or earlier under the same key.
+    Stored(Uuid),
+    TooMany,
+}
+
+/// What a node needs to take a tournament further.
+pub struct News {
+    heading: Heading,
+    /// With their numbers.
+    changed: Vec<(usize, Entrant)>,
+    pub reports: Vec<Report>,
+    /// The numbers of the entrants who follow through other nodes.
+    pub elsewhere: Vec<usize>,
+}
+
+impl TournamentRecord {
+    /// True if anything has changed.
+    pub fn take_in(&mut self, news: &mut News) -> bool {
+        for (number, entrant) in news.changed.drain(..) {
+            let size = self.state.entrants.len().max(number + 1);
+            self.state.entrants.resize_with(size, Entrant::default);
+            self.state.entrants[number] = entrant;
+        }
+        self.state.phase = news.heading.phase;
+        std::mem::replace(&mut self.heading, news.heading.clone()) != self.heading
+    }
+
+    /// Follows a step that has been stored.
+    pub fn step_to(&mut self, state: Tournament) {
+        let heading = &mut self.heading;
+        (heading.seq, heading.phase) = (heading.seq + 1, state.phase);
+        heading.entrants = state.field().count() as u32;
+        heading.code.take_if(|_| state.status() == Status::Finished);
+        self.state = state;
+    }
+}
+
+impl Store {
+    /// `most` is how many unfinished ones a host may have.
+    pub async fn host(
+        &self,
+        id: Uuid,
+        terms: Terms,
+        title: Option<String>,
+        key: Option<&str>,
+        most: Option<u32>,
+    ) -> Result<Hosted> {
+        let key = key.map(|key| [terms.host.as_bytes(), key.as_bytes()].concat());
+        self.write(Lane::Alone, move |db: Db| async move {
+            db.lock(Lock::Hosting).await?;
+            let sql = "SELECT id FROM tournaments WHERE creation_key = ?1";
+            if let Some(earlier) = db.column(sql, params![key.clone()]).await?.pop() {
+                return Ok(Hosted::Stored(earlier));
+            }
+            let sql = "SELECT count(*) FROM tournaments WHERE host = ?1 AND status <= 1";
+            let unfinished: u32 = db.value(sql, params![terms.host]).await?;
+            if most.is_some_and(|most| unfinished >= most) {
+                return Ok(Hosted::TooMany);
+            }
+            let sql = "INSERT INTO tournaments (id, seq, host, creation_key, title, format, kind,
+                           difficulty, initial_ms, increment_ms, duration_ms, meetings, listed, rated,
+                           engines, created_at, starts_at, status, entrants, due_wall)
+                       VALUES (?1, 1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11, ?12, ?13, ?14, ?15,
+                               ?16, 0, 0, ?17)";
+            #[rustfmt::skip]
+            let row = params![
+                id, terms.host, key, title, terms.format.code(), terms.kind,
+                terms.difficulty.map(Difficulty::decisions), terms.clock.initial_ms,
+                terms.clock.increment_ms, terms.duration, terms.meetings, !terms.private,
+                terms.rated, terms.engines, terms.created_at, terms.starts_at, terms.due(),
+            ];
+            db.execute(sql, row).await?;
+            codes::issue(&db, id).await.map(|()| Hosted::Stored(id))
+        })
+        .await
+    }
+
+    /// For the node that is to run it.
+    pub async fn load_tournament(&self, id: Uuid) -> Result<Option<TournamentRecord>> {
+        self.read(move |db| load(db, id)).await
+    }
+
+    /// For anyone who asks.
+    pub async fn browse_tournament(&self, id: Uuid) -> Result<Option<TournamentRecord>> {
+        self.browse(move |db| load(db, id)).await
+    }
+
+    /// What has happened since step `seq`.
+    pub async fn tournament_news(&self, id: Uuid, seq: u32) -> Result<Option<News>> {
+        let (node, is_shared) = (self.node, self.is_shared());
+        self.read(move |db: Db| async move {
+            let Some(mut news) = news(&db, id, seq).await? else { return Ok(None) };
+            if news.heading.phase.status() == Status::Playing {
+                news.reports = reports::waiting(&db, id).await?;
+                if is_shared {
+                    news.elsewhere = presence::elsewhere(&db, id, node).await?;
+                }
+            }
+            Ok(Some(news))
+        })
+        .await
+    }
+
+    /// Stores the step from `before` to `after`, with the reports that it has heard, the duels that
+    /// it counts and the legs that it begins. False if another step came first.
+    pub async fn step_tournament(
+        &self,
+        before: &TournamentRecord,
+        after: &Tournament,
+        heard: Vec<Report>,
+        counted: Vec<Counted>,
+        legs: Vec<NewMatch>,
+    ) -> Result<bool> {
+        let (id, seq, phase) = (before.heading.id, before.heading.seq + 1, after.phase);
+        let is_new =
+            |&(number, own): &(usize, &Entrant)| before.state.entrants.get(number) != Some(own);
+        let changed = after.entrants.iter().enumerate().filter(is_new);
+        let changed = Vec::from_iter(changed.map(|(number, own)| (number, own.clone())));
+        let (entrants, is_shared) = (after.field().count() as u32, self.is_shared());
+        self.write(Lane::Alone, move |db: Db| async move {
+            let sql = "UPDATE tournaments SET seq = ?2, status = ?3, entrants = ?4, began_at = ?5,
+                                              ended_at = ?6, closes_at = ?7
+                       WHERE id = ?1 AND seq + 1 = ?2";
+            let Phase { began_at, ended_at, closes_at, .. } = phase;
+            let row =
+                params![id, seq, rows::status(phase), entrants, began_at, ended_at, closes_at];
+            if db.execute(sql, row).await? == 0 {
+                return Ok(false);
+            }
+            let save = |(number, own)| rows::save_entrant(&db, id, seq, number, own);
+            db.all(changed.into_iter().map(save).collect()).await?;
+            db.all(heard.into_iter().map(|own| reports::delete(&db, id, own)).collect()).await?;
+            db.all(counted.into_iter().map(|own| save_duel(&db, id, own)).collect()).await?;
+            db.all(legs.into_iter().map(|leg| matches::insert(&db, leg, None)).collect()).await?;
+            if ended_at.is_some() {
+                codes::end(&db, id).await?;
+                for table in ["reports"].into_iter().chain(is_shared.then_some("entrant_presence"))
+                {
+                    db.execute(&format!("DELETE FROM {table} WHERE tournament = ?1"), params![id])
+                        .await?;
+                }
+            }
+            Ok(true)
+        })
+        .await
+    }
+
+    /// Those in play, and those that are due to begin or expire by `wall`.
+    pub async fn tournaments_to_run(&self, wall: Millis) -> Result<Vec<Uuid>> {
+        let sql = "SELECT id FROM tournaments WHERE status <= 1 AND status = 1
+                   UNION ALL
+                   SELECT id FROM tournaments WHERE status <= 1 AND status = 0 AND due_wall <= ?1
+                   LIMIT 5000";
+        self.read(move |db: Db| async move { db.column(sql, params![wall]).await }).await
+    }
+}
+
+async fn load(db: Db, id: Uuid) -> Result<Option<TournamentRecord>> {
+    Ok(news(&db, id, 0).await?.map(|mut news| {
+        let (heading, state) = (news.heading.clone(), Tournament::new(news.heading.terms));
+        let mut record = TournamentRecord { heading, state };
+        record.take_in(&mut news);
+        record
+    }))
+}
+
+/// The heading is read first. Should a step land before the entrants are, the `seq` is then an old
+/// one, so nothing can be built on the mixture, and the next read mends it.
+async fn news(db: &Db, id: Uuid, seq: u32) -> Result<Option<News>> {
+    let sql = format!("{} WHERE tournaments.id = ?1", rows::HEADINGS);
+    let Some(row) = db.first(&sql, params![id]).await? else { return Ok(None) };
+    let (heading, mut changed) = (rows::heading(&row)?, Vec::new());
+    if heading.seq != seq {
+        let sql = "SELECT * FROM entrants WHERE tournament = ?1 AND seq > ?2";
+        let found = db.rows(sql, params![id, seq]).await?;
+        changed = found.iter().map(rows::entrant).collect::<Result<_>>()?;
+    }
+    Ok(Some(News { heading, changed, reports: Vec::new(), elsewhere: Vec::new() }))
+}
+
+async fn save_duel(db: &Db, tournament: Uuid, counted: Counted) -> Result<u64> {
+    let sql = "INSERT INTO duels (tournament, id, last_leg, player_0, player_1, winner, won_by,
+                                  points_0, points_1)
+               VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9)";
+    let Counted { duel, last_leg, players: [a, b], winner, by, points } = counted;
+    let (winner, by) = (winner.map(Seat::code), by.code());
+    db.execute(sql, params![tournament, duel, last_leg, a, b, winner, by, points[0], points[1]])
+        .await
+}
+
+/// Takes a player's name off their entries, as a step of each tournament so that every node notices.
+pub(super) async fn erase_name(db: &Db, player: Uuid) -> Result<()> {
+    let sql = "SELECT tournament FROM entrants WHERE player = ?1 ORDER BY tournament";
+    for id in db.column::<Uuid>(sql, params![player]).await? {
+        let sql = "UPDATE tournaments SET seq = seq + 1 WHERE id = ?1 RETURNING seq";
+        let seq: u32 = db.value(sql, params![id]).await?;
+        let sql = "UPDATE entrants SET seq = ?3, name = '', guest_number = NULL, skeleton = ''
+                   WHERE player = ?1 AND tournament = ?2";
+        db.execute(sql, params![player, id, seq]).await?;
+    }
+    Ok(())
+}

@@ -1,0 +1,76 @@
+//! The routes of duels and tournaments.
+
+use axum::Json;
+use axum::extract::{Request, State};
+use axum::response::IntoResponse;
+use serde::Deserialize;
+
+use super::api::{Answer, Options, Segment, Shared};
+use super::spreadsheet;
+use crate::catalogue::say;
+use crate::protocol::{DuelQuery, Message, Standing, TournamentQuery};
+
+pub async fn duel(State(site): Shared, Segment(id): Segment) -> Answer {
+    Ok(Json(site.services.results.duel(&id).await?).into_response())
+}
+
+pub async fn tournaments(State(site): Shared, Options(query): Options<TournamentQuery>) -> Answer {
+    Ok(Json(site.services.results.public(query).await?).into_response())
+}
+
+#[derive(Deserialize)]
+pub struct Page {
+    cursor: Option<String>,
+}
+
+pub async fn tournament(
+    State(site): Shared,
+    Segment(named): Segment,
+    Options(Page { cursor }): Options<Page>,
+    request: Request,
+) -> Answer {
+    let (_, from) = site.source(&request);
+    let view = site.services.results.tournament(&named, cursor, from).await?;
+    Ok(Json(Message::Tournament(Box::new(view))).into_response())
+}
+
+pub async fn duels(
+    State(site): Shared,
+    Segment(named): Segment,
+    Options(query): Options<DuelQuery>,
+    request: Request,
+) -> Answer {
+    let (_, from) = site.source(&request);
+    Ok(Json(site.services.results.duels(&named, query, from).await?).into_response())
+}
+
+pub async fn standings(State(site): Shared, Segment(named): Segment, request: Request) -> Answer {
+    let (_, from) = site.source(&request);
+    let (id, standings) = site.services.results.standings(&named, from).await?;
+    let headings = [
+        say!("csv.rank"),
+        say!("csv.name"),
+        say!("csv.points"),
+        say!("csv.won"),
+        say!("csv.lost"),
+        say!("csv.legs_won"),
+        say!("csv.thrown"),
+        say!("csv.seconds"),
+    ];
+    let row = |own: Standing| {
+        [
+            own.rank.to_string(),
+            spreadsheet::text(&own.player.name),
+            own.points.to_string(),
+            own.won.to_string(),
+            own.lost.to_string(),
+            own.legs_won.to_string(),
+            own.thrown.to_string(),
+            // Where the decimal mark is a comma, three decimals would be read as thousands.
+            format!("{:.2}", own.time_ms as f64 / 1000.0),
+        ]
+    };
+    let rows =
+        [headings.map(|own| own.to_string())].into_iter().chain(standings.into_iter().map(row));
+    Ok(spreadsheet::download(&format!("lastmove-standings-{id}"), rows))
+}
