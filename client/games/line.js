@@ -70,6 +70,15 @@ export function otherSeat(seat) {
 }
 
 /**
+ * The part of an address which says that a line's first moves were nobody's choice.
+ * @param {number} opening
+ * @returns {Record<string, string>}
+ */
+export function openingQuery(opening) {
+  return opening > 0 ? { opening: String(opening) } : {};
+}
+
+/**
  * Such as `/analysis/euclid/25-7?moves=2.1`.
  * @param {string} base
  * @param {Line} line

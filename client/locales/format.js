@@ -3,6 +3,7 @@
 /** @param {string} [locale] */
 function formatsOf(locale) {
   return {
+    locale,
     number: new Intl.NumberFormat(locale),
     plural: new Intl.PluralRules(locale),
     list: new Intl.ListFormat(locale),
@@ -20,6 +21,15 @@ export function setLocale(locale) {
 /** @param {number} value */
 export function number(value) {
   return formats.number.format(value);
+}
+
+/**
+ * @param {number} value
+ * @param {number} places How many digits follow the point.
+ */
+export function decimal(value, places) {
+  const digits = { minimumFractionDigits: places, maximumFractionDigits: places };
+  return value.toLocaleString(formats.locale, digits);
 }
 
 /** @param {number} count */

@@ -42,6 +42,15 @@ function readLine(page) {
 }
 
 /**
+ * What `openingQuery` wrote.
+ * @param {Page} page
+ * @param {Line} line
+ */
+export function readOpening({ query }, { moves }) {
+  return Math.min(parseWhole(query.get('opening') ?? '') ?? 0, moves.length);
+}
+
+/**
  * A page about the line in its address.
  * @param {(page: Page, line: Line) => () => Child} view
  * @returns {View}

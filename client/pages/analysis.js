@@ -4,7 +4,7 @@
 /** @import { Line } from '../games/interface.js' */
 /** @import { Page, View } from '../ui/router.js' */
 import { FIRST_KIND, GAMES, rulesOf } from '../games/index.js';
-import { MOST_MOVES, pathOf, replay, upTo } from '../games/line.js';
+import { MOST_MOVES, openingQuery, pathOf, replay, upTo } from '../games/line.js';
 import { fromServer, inTurn, t } from '../locales/catalogue.js';
 import { facts, parseWhole } from '../locales/format.js';
 import { createBoard } from '../panels/board.js';
@@ -29,7 +29,7 @@ import { token } from '../ui/icons.js';
 import { button, card, iconButton, link, retrying } from '../ui/parts.js';
 import { rewriteAddress } from '../ui/router.js';
 import { playSound } from '../ui/sound.js';
-import { linePage } from './address.js';
+import { linePage, readOpening } from './address.js';
 
 /** @param {Analysis} analysis */
 function ruling(analysis) {
@@ -56,12 +56,14 @@ function analysisBoard(page, first) {
   let judged = [];
   let line = first;
   let steps = replay(line);
+  let opening = readOpening(page, line);
   let shown = Math.min(parseWhole(page.query.get('at') ?? '') ?? Infinity, line.moves.length);
   let isTelling = !page.query.has('quiet');
   page.title = facts(t('analysis.title'), GAMES[game.kind].name());
 
   const path = () =>
     pathOf('/analysis', line, {
+      ...openingQuery(opening),
       ...(shown < line.moves.length && { at: String(shown) }),
       ...(!isTelling && { quiet: '1' }),
     });
@@ -91,6 +93,7 @@ function analysisBoard(page, first) {
       line = { game, moves: [...line.moves.slice(0, shown), move] };
       steps = replay(line);
       judged = judged.slice(0, shown);
+      opening = Math.min(opening, shown);
     }
     const before = steps[shown]?.position ?? rules.start;
     announce(rules.describeMove(before, move).by(seatName(shown % 2)));
@@ -124,7 +127,7 @@ function analysisBoard(page, first) {
       const move = review[ply - 1];
       return move && verdictBadge(move.verdict);
     };
-    const lastMove = latest?.review.at(-1);
+    const lastMove = latest?.review.slice(opening).at(-1);
     return boardPage(game.kind, {
       head: [boardTitle(t('analysis.title'), lineName({ game, moves: [] })), status(latest)],
       felt: board({
@@ -182,11 +185,12 @@ function analysisBoard(page, first) {
           {
             game,
             steps,
+            opening,
             shown,
             goTo,
             note,
           },
-          winStrip(review, { names: [t('seat.first'), t('seat.second')], shown, goTo }),
+          winStrip(review, { names: [t('seat.first'), t('seat.second')], opening, shown, goTo }),
         ),
       ],
     });

@@ -8,6 +8,7 @@ import { listen } from '../net/socket.js';
 import { deadEnd } from '../panels/dead-end.js';
 import { exhibitionButton } from '../panels/exhibition.js';
 import { createTable } from '../panels/table/index.js';
+import { isBetweenLegs } from '../state/duels.js';
 import { followLobby, lobby } from '../state/lobby.js';
 import { h, redraw } from '../ui/dom.js';
 import { button, loading } from '../ui/parts.js';
@@ -41,7 +42,7 @@ export default function channel(page) {
   function tuneTo(id, holdMs = 0) {
     showing?.off.abort();
     const off = new AbortController();
-    showing = { ...createTable(id, page, off.signal), off };
+    showing = { ...createTable(id, page, off.signal, (next) => tuneTo(next)), off };
     showing.followed.observers.add(({ ply, status }, before) => {
       if (ply !== before?.ply || status !== before.status) activeAt = performance.now();
     });
@@ -80,6 +81,7 @@ export default function channel(page) {
     const { id, match, problem } = showing.followed;
     if (match?.rematch.next) return match.rematch.next;
     const now = performance.now();
+    if (match && isBetweenLegs(match) && now - activeAt < RECENT_MS) return undefined;
     const others = live.filter((other) => other.match !== id);
     const isDeserted = others.length === live.length && !match?.presence.seats.every(Boolean);
     if (problem || match?.result || isDeserted) {

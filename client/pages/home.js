@@ -2,13 +2,15 @@
 /** @import { View } from '../ui/router.js' */
 import { FIRST_KIND, GAMES, isKnown, KINDS } from '../games/index.js';
 import { t } from '../locales/catalogue.js';
-import { openCustomMatch } from '../panels/custom-match.js';
+import { openCustomMatch, openDuel } from '../panels/custom-match.js';
+import { difficultyField } from '../panels/difficulty.js';
 import { exhibitionButton } from '../panels/exhibition.js';
 import { gameBox, rulesPicture } from '../panels/game-box.js';
 import { itemLink } from '../panels/inbox/index.js';
 import { createCodeBox } from '../panels/join-code.js';
 import { openList, quickPairing } from '../panels/pairing.js';
 import { wall } from '../panels/wall.js';
+import { chosenDifficulty } from '../state/difficulty.js';
 import { inboxItems, isFromBot, oneForEachMatch } from '../state/inbox.js';
 import { followLobby, lobby } from '../state/lobby.js';
 import { followOwnMatches } from '../state/own-matches.js';
@@ -20,19 +22,22 @@ const LIVE_SHOWN = 4;
 
 /** @param {Kind} kind */
 function playBox(kind) {
-  const game = { kind };
+  const deal = { game: { kind }, difficulty: chosenDifficulty() };
   return gameBox(
     kind,
     { eyebrow: t('home.for_two'), motto: GAMES[kind].motto(), figure: rulesPicture(kind) },
     h('p', null, GAMES[kind].explanation()),
+    // A form of its own keeps each box's radio buttons apart from the other's.
+    h('form.deal', null, difficultyField()),
     h(
       'div.ways',
       null,
-      button(t('home.play_the_bot'), () => startMatch({ game, bot: 'easy' }), {
+      button(t('home.play_the_bot'), () => startMatch({ ...deal, bot: 'easy' }), {
         look: 'primary',
         icon: 'bot',
       }),
-      button(t('home.invite'), () => startMatch({ game, private: true }), { icon: 'link' }),
+      button(t('home.invite'), () => startMatch({ ...deal, private: true }), { icon: 'link' }),
+      button(t('duel.name'), () => openDuel(kind), { icon: 'clock' }),
       button(t('home.custom'), () => openCustomMatch(kind, 'friend'), {
         look: 'quiet',
         icon: 'sliders',

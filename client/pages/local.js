@@ -5,7 +5,15 @@
 /** @import { Line } from '../games/interface.js' */
 /** @import { Page, View } from '../ui/router.js' */
 import { GAMES, rulesOf } from '../games/index.js';
-import { MOST_MOVES, moverOf, otherSeat, pathOf, replay, upTo } from '../games/line.js';
+import {
+  MOST_MOVES,
+  moverOf,
+  openingQuery,
+  otherSeat,
+  pathOf,
+  replay,
+  upTo,
+} from '../games/line.js';
 import { inTurn, t } from '../locales/catalogue.js';
 import { facts } from '../locales/format.js';
 import { banner } from '../panels/banner.js';
@@ -20,13 +28,14 @@ import { token } from '../ui/icons.js';
 import { button, cheer, link } from '../ui/parts.js';
 import { navigate, rewriteAddress } from '../ui/router.js';
 import { playSound } from '../ui/sound.js';
-import { kindPage, linePage } from './address.js';
+import { kindPage, linePage, readOpening } from './address.js';
 
 /**
  * @param {Page} page
  * @param {Line} first
+ * @param {number} [opening] How many of its moves were dealt.
  */
-function localMatch(page, first) {
+function localMatch(page, first, opening = readOpening(page, first)) {
   const { game } = first;
   const rules = rulesOf(game);
   const board = createBoard();
@@ -36,6 +45,7 @@ function localMatch(page, first) {
   let shown = line.moves.length;
   let endedHere = false;
 
+  const query = openingQuery(opening);
   const position = () => steps.at(-1)?.position ?? rules.start;
   const isOver = () => rules.isOver(position());
   const isLive = () => shown === line.moves.length;
@@ -58,7 +68,7 @@ function localMatch(page, first) {
     steps = replay(line, steps.slice(0, line.moves.length));
     shown = line.moves.length;
     endedHere = isOver();
-    rewriteAddress(pathOf('/local', line));
+    rewriteAddress(pathOf('/local', line, query));
     announce(inTurn(t('local.spoken', { status: headline() }), rules.describe(position())));
   }
 
@@ -71,12 +81,12 @@ function localMatch(page, first) {
   }
 
   function takeBack() {
-    if (line.moves.length > 0) show(upTo(line, line.moves.length - 1));
+    if (line.moves.length > opening) show(upTo(line, line.moves.length - 1));
   }
 
   function detail() {
     const count = line.moves.length;
-    if (isLive()) return isOver() ? t('status.after', { count }) : t('status.aim');
+    if (isLive()) return isOver() ? t('status.after', { count: count - opening }) : t('status.aim');
     return shown === 0
       ? t('status.showing_start')
       : t('status.showing_move', { ply: shown, count });
@@ -94,11 +104,11 @@ function localMatch(page, first) {
     endedHere && cheer(),
     banner(headline(), t('result.moved_last', { name: seatName(seat()) }), [
       // A new entry in the history, so that Back returns to the finished game.
-      button(t('local.again'), () => navigate(pathOf('/local', upTo(line, 0))), {
+      button(t('local.again'), () => navigate(pathOf('/local', upTo(line, opening), query)), {
         look: 'primary',
         icon: 'rematch',
       }),
-      link(t('review.analyse'), pathOf('/analysis', line), { icon: 'eye' }),
+      link(t('review.analyse'), pathOf('/analysis', line, query), { icon: 'eye' }),
     ]),
   ];
 
@@ -127,11 +137,11 @@ function localMatch(page, first) {
           button(t('local.take_back'), takeBack, {
             look: 'quiet',
             icon: 'undo',
-            'aria-disabled': line.moves.length === 0,
+            'aria-disabled': line.moves.length === opening,
           }),
         ),
         moveList(
-          { game, steps, shown, goTo },
+          { game, steps, opening, shown, goTo },
           !isLive() &&
             !isOver() &&
             button(t('moves.back_to_live'), () => goTo(line.moves.length), {
@@ -147,8 +157,8 @@ function localMatch(page, first) {
 
 const dealtMatch = kindPage((page, kind) =>
   dealt(page, kind, (line) => {
-    rewriteAddress(pathOf('/local', line));
-    return localMatch(page, line);
+    rewriteAddress(pathOf('/local', line, openingQuery(line.moves.length)));
+    return localMatch(page, line, line.moves.length);
   }),
 );
 

@@ -5,12 +5,13 @@
 /** @import { Line } from '../games/interface.js' */
 /** @import { Page, View } from '../ui/router.js' */
 import { GAMES, rulesOf } from '../games/index.js';
-import { endOf, moverOf, otherSeat, pathOf } from '../games/line.js';
+import { endOf, moverOf, openingQuery, otherSeat, pathOf } from '../games/line.js';
 import { inTurn, t } from '../locales/catalogue.js';
 import { createBoard } from '../panels/board.js';
 import { boardPage, boardTitle, lineName } from '../panels/board-page.js';
 import { chooseStart, deal, dealt } from '../panels/choose-start.js';
 import { deadEnd } from '../panels/dead-end.js';
+import { difficultyField } from '../panels/difficulty.js';
 import {
   LEVEL_WORDS,
   levelChoice,
@@ -20,6 +21,7 @@ import {
   usualLevel,
 } from '../panels/levels.js';
 import { createAnalyst } from '../state/analyses.js';
+import { chooseDifficulty, chosenDifficulty } from '../state/difficulty.js';
 import { startMatch } from '../state/starting.js';
 import { announce, notifyFailure } from '../ui/announce.js';
 import { h } from '../ui/dom.js';
@@ -47,6 +49,8 @@ function setup(page, first) {
   const board = createBoard();
   const analyst = createAnalyst(page.signal);
   let line = first;
+  let isDealt = !page.params.sizes;
+  let deals = 0;
   let level = readLevel(page.query.get('bot')) ?? usualLevel();
   /** @type {Opponent} */
   let opponent = page.query.has('class') ? 'class' : 'bot';
@@ -63,9 +67,18 @@ function setup(page, first) {
   }
 
   async function dealAnother() {
-    line = { game: await deal(kind), moves: [] };
+    const asked = ++deals;
+    const next = await deal(kind).catch(notifyFailure);
+    if (!next || asked !== deals) return;
+    [line, isDealt] = [next, true];
     askAdvice();
     announce(t('setup.dealt', { start: rulesOf(line.game).describeStart() }));
+  }
+
+  /** @param {number} difficulty */
+  function dealAt(difficulty) {
+    chooseDifficulty(difficulty);
+    return dealAnother();
   }
 
   /** A player is left to work it out, but a teacher should not set the losing seat unawares. */
@@ -111,9 +124,10 @@ function setup(page, first) {
 
   return () => {
     const step = endOf(line);
+    const analysis = pathOf('/analysis', line, openingQuery(isDealt ? line.moves.length : 0));
     page.title = OPPONENTS[opponent]().title;
     if (rulesOf(line.game).isOver(step.position)) {
-      const back = link(t('setup.analyse_it'), pathOf('/analysis', line), { look: 'primary' });
+      const back = link(t('setup.analyse_it'), analysis, { look: 'primary' });
       return deadEnd(t('setup.over'), t('setup.no_move_left'), back);
     }
     return boardPage(kind, {
@@ -122,6 +136,7 @@ function setup(page, first) {
       side: [
         card(
           t('setup.label'),
+          isDealt && difficultyField(chosenDifficulty(), dealAt),
           choices(),
           h(
             'div.seat-choice',
@@ -134,7 +149,7 @@ function setup(page, first) {
         h(
           'div.row.actions',
           null,
-          button(t('setup.deal'), () => dealAnother().catch(notifyFailure), {
+          button(t('setup.deal'), dealAnother, {
             look: 'quiet',
             icon: 'rematch',
           }),
@@ -142,7 +157,7 @@ function setup(page, first) {
             look: 'quiet',
             icon: 'sliders',
           }),
-          link(t('review.analyse'), pathOf('/analysis', line), { look: 'quiet', icon: 'eye' }),
+          link(t('review.analyse'), analysis, { look: 'quiet', icon: 'eye' }),
         ),
         h('p.hint', null, GAMES[kind].explanation()),
       ],

@@ -31,6 +31,16 @@ export function picture(scene) {
   );
 }
 
+/** Takes the place of a board whose start is secret. */
+export function secretStart() {
+  return h(
+    'div.secret',
+    null,
+    h('span', { 'aria-hidden': true }, '?'),
+    h('p', null, t('duel.secret')),
+  );
+}
+
 /**
  * The choice that a key leads to: null to clear it, undefined if the key means nothing here.
  * @param {Layout} layout

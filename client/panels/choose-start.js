@@ -1,23 +1,32 @@
-/** @import { Deal, Game, Kind } from '../protocol.js' */
+/** @import { Deal, Kind } from '../protocol.js' */
 /** @import { Line } from '../games/interface.js' */
 /** @import { Child } from '../ui/dom.js' */
 /** @import { Page } from '../ui/router.js' */
-import { pathOf } from '../games/line.js';
+import { openingQuery, pathOf } from '../games/line.js';
 import { t } from '../locales/catalogue.js';
 import { api } from '../net/api.js';
+import { chosenDifficulty } from '../state/difficulty.js';
 import { fetched } from '../state/loading.js';
 import { notifyFailure } from '../ui/announce.js';
 import { closeDialog, openDialog } from '../ui/dialog.js';
+import { h } from '../ui/dom.js';
 import { createForm } from '../ui/forms.js';
 import { button, loading } from '../ui/parts.js';
 import { navigate } from '../ui/router.js';
 import { oneAtATime } from '../ui/taps.js';
 import { deadEnd } from './dead-end.js';
+import { difficultyField } from './difficulty.js';
 import { chosenGame, gameChoice, sizeFields } from './game-fields.js';
 
-/** @param {Kind} kind */
+/**
+ * A start of the remembered difficulty. It may be in mid-game, so either seat may be to move.
+ * @param {Kind} kind
+ * @returns {Promise<Line>}
+ */
 export async function deal(kind) {
-  return /** @type {Deal} */ (await api(`deal/${kind}`)).game;
+  /** @type {Deal} */
+  const { game, moves = [] } = await api(`deal/${kind}?difficulty=${chosenDifficulty()}`);
+  return { game, moves };
 }
 
 /**
@@ -28,8 +37,8 @@ export async function deal(kind) {
  */
 export function dealt({ signal }, kind, view) {
   const ready = fetched(async () => {
-    const game = await deal(kind);
-    return signal.aborted ? loading : view({ game, moves: [] });
+    const line = await deal(kind);
+    return signal.aborted ? loading : view(line);
   }, signal);
   return () =>
     ready(
@@ -45,13 +54,13 @@ export function dealt({ signal }, kind, view) {
  */
 export function chooseStart(base, initial) {
   let kind = initial;
-  /** @param {Game} game */
-  const go = (game) => {
+  /** @param {Line} line */
+  const go = (line) => {
     closeDialog();
-    navigate(pathOf(base, { game, moves: [] }));
+    navigate(pathOf(base, line, openingQuery(line.moves.length)));
   };
-  const form = createForm((read) => go(chosenGame(kind, read)));
-  const dealOne = oneAtATime(() => deal(kind).then((game) => isOpen() && go(game), notifyFailure));
+  const form = createForm((read) => go({ game: chosenGame(kind, read), moves: [] }));
+  const dealOne = oneAtATime(() => deal(kind).then((line) => isOpen() && go(line), notifyFailure));
   /** @type {() => boolean} */
   const isOpen = openDialog(t('start.title'), () => [
     form(t('start.submit'), [
@@ -60,6 +69,11 @@ export function chooseStart(base, initial) {
       }),
       sizeFields(kind),
     ]),
-    button(t('start.deal'), dealOne, { icon: 'rematch' }),
+    h(
+      'form.form.or-deal',
+      null,
+      difficultyField(),
+      button(t('start.deal'), dealOne, { icon: 'rematch' }),
+    ),
   ]);
 }

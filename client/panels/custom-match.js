@@ -1,9 +1,11 @@
-// The form for a match with one's own sizes, seat and clock.
+// The form for a duel, or for a match with one's own sizes, seat and clock.
 
-/** @import { Kind, Level, Player, Seat, TimeControl } from '../protocol.js' */
+/** @import { Kind, Level, Player, TimeControl } from '../protocol.js' */
 /** @import { Read } from '../ui/forms.js' */
+import { moverOf, otherSeat } from '../games/line.js';
 import { t } from '../locales/catalogue.js';
 import { session } from '../net/session.js';
+import { chosenDifficulty } from '../state/difficulty.js';
 import { challenge, createMatch } from '../state/starting.js';
 import { openDialog } from '../ui/dialog.js';
 import { h } from '../ui/dom.js';
@@ -15,9 +17,11 @@ import {
   readWhole,
   segmented,
 } from '../ui/forms.js';
+import { deal } from './choose-start.js';
+import { difficultyField } from './difficulty.js';
 import { chosenGame, gameChoice, sizeFields } from './game-fields.js';
 import { levelChoice } from './levels.js';
-import { CLOCKS } from './pairing.js';
+import { CLOCKS, USUAL_CLOCK } from './pairing.js';
 import { clockName } from './players.js';
 
 /** @typedef {'friend' | 'anyone' | 'bot'} Opponent */
@@ -43,24 +47,33 @@ export function openCustomMatch(kind, opponent) {
   openDialog(t('custom.title'), createMatchForm(kind, opponent));
 }
 
+/** @param {Kind} kind */
+export function openDuel(kind) {
+  openDialog(t('custom.title'), createMatchForm(kind, 'friend', true));
+}
+
 /**
  * @param {Kind} kind
  * @param {Opponent | Player} against A kind of opponent to begin with, or a player to challenge.
+ * @param {boolean} [duel] Whether a duel is chosen to begin with.
  */
-export function createMatchForm(kind, against) {
+export function createMatchForm(kind, against, duel = false) {
   const challenged = typeof against === 'string' ? null : against;
   const chosen = {
     kind,
     opponent: typeof against === 'string' ? against : null,
     level: /** @type {Level} */ ('easy'),
     isDealt: true,
-    seat: /** @type {Seat | null} */ (null),
+    movesFirst: /** @type {boolean | null} */ (null),
     clock: /** @type {TimeControl | null | 'custom'} */ (null),
+    duel,
     rated: false,
   };
   const mayBeRated = () =>
     Boolean(session.me?.account && (challenged ? challenged.account : chosen.opponent !== 'bot'));
-  const isRated = () => mayBeRated() && chosen.rated;
+  const isRated = () => mayBeRated() && chosen.duel && chosen.rated;
+  /** @returns {typeof chosen.clock} */
+  const clock = () => chosen.clock ?? (chosen.duel ? USUAL_CLOCK : null);
 
   /**
    * @template {keyof typeof chosen} K
@@ -73,12 +86,24 @@ export function createMatchForm(kind, against) {
       chosen[name] = value;
     });
 
-  const form = createForm((read) => {
+  /** @param {Read} read */
+  async function chosenStart(read) {
+    const { kind, isDealt, movesFirst, duel } = chosen;
+    if (duel || (isDealt && movesFirst === null)) {
+      return { game: { kind }, difficulty: chosenDifficulty(), ...(duel && { duel }) };
+    }
+    // Which seat moves first depends on the deal, so that is asked for first.
+    const line = isDealt ? await deal(kind) : { game: chosenGame(kind, read), moves: [] };
+    if (movesFirst === null) return line;
+    return { ...line, seat: movesFirst ? moverOf(line) : otherSeat(moverOf(line)) };
+  }
+
+  const form = createForm(async (read) => {
+    const control = clock();
     const terms = {
-      game: chosen.isDealt || isRated() ? { kind: chosen.kind } : chosenGame(chosen.kind, read),
-      seat: isRated() ? null : chosen.seat,
-      clock: chosen.clock === 'custom' ? chosenClock(read) : chosen.clock,
       rated: isRated(),
+      ...(await chosenStart(read)),
+      clock: control === 'custom' ? chosenClock(read) : control,
     };
     if (challenged) return challenge(challenged.id, terms);
     const bot = chosen.opponent === 'bot' ? chosen.level : null;
@@ -90,13 +115,25 @@ export function createMatchForm(kind, against) {
       [t('custom.dealt'), true],
       [t('custom.own_sizes'), false],
     ]),
-    !chosen.isDealt && sizeFields(chosen.kind),
-    choice('seat', t('custom.seat'), [
+    chosen.isDealt ? difficultyField() : sizeFields(chosen.kind),
+    choice('movesFirst', t('custom.seat'), [
       [t('custom.either'), null],
-      [t('seat.first'), 0],
-      [t('seat.second'), 1],
+      [t('seat.first'), true],
+      [t('seat.second'), false],
     ]),
   ];
+
+  function clockChoice() {
+    /** @type {[string, typeof chosen.clock][]} */
+    const options = CLOCKS.filter((each) => each || !chosen.duel).map((each) => [
+      clockName(each),
+      each,
+    ]);
+    options.push([t('custom.other_clock'), 'custom']);
+    return segmented(t('custom.clock'), options, clock(), (value) => {
+      chosen.clock = value;
+    });
+  }
 
   return () =>
     form(challenged ? t('challenge.submit') : t('custom.submit'), [
@@ -113,17 +150,18 @@ export function createMatchForm(kind, against) {
         levelChoice(t('level.legend'), chosen.level, (level) => {
           chosen.level = level;
         }),
-      mayBeRated() &&
-        checkbox(t('custom.rated'), chosen.rated, (isOn) => {
-          chosen.rated = isOn;
-        }),
-      !isRated() && startAndSeat(),
-      choice('clock', t('custom.clock'), [
-        ...CLOCKS.map(
-          (clock) => /** @type {[string, TimeControl | null]} */ ([clockName(clock), clock]),
-        ),
-        [t('custom.other_clock'), 'custom'],
+      choice('duel', t('custom.format'), [
+        [t('custom.single'), false],
+        [t('duel.name'), true],
       ]),
+      chosen.duel && h('p.hint', { key: 'format' }, t('duel.format')),
+      mayBeRated() &&
+        checkbox(t('custom.rated'), isRated(), (isOn) => {
+          chosen.rated = isOn;
+          chosen.duel ||= isOn;
+        }),
+      chosen.duel ? difficultyField() : startAndSeat(),
+      clockChoice(),
       chosen.clock === 'custom' &&
         h(
           'div.fields',

@@ -1,14 +1,15 @@
 // A list of finished matches that grows a page at a time.
 
 /** @import { MatchPage, MatchView } from '../protocol.js' */
-import { GAMES, isKnown, rulesOf } from '../games/index.js';
+import { GAMES, isKnown } from '../games/index.js';
 import { t } from '../locales/catalogue.js';
 import { day, facts } from '../locales/format.js';
 import { api } from '../net/api.js';
+import { isBetweenLegs, winnerOf } from '../state/duels.js';
 import { messageOf } from '../ui/announce.js';
 import { h, redraw } from '../ui/dom.js';
 import { button, empty, loading } from '../ui/parts.js';
-import { playerName, ratingChange, terms } from './players.js';
+import { playerName, ratingChange, startAndTerms } from './players.js';
 
 /**
  * Pages of the public list of matches that were played, the last to end first.
@@ -47,7 +48,8 @@ export function createHistory(load, player) {
     problem = null;
     try {
       const page = await load(cursor);
-      matches.push(...page.matches.filter(isKnown));
+      // A duel is listed once, by the leg that ended it.
+      matches.push(...page.matches.filter((match) => isKnown(match) && !isBetweenLegs(match)));
       cursor = page.next;
     } catch (error) {
       problem = messageOf(error);
@@ -80,7 +82,7 @@ export function createHistory(load, player) {
  */
 function historyRow(match, player) {
   const { game, seats } = match;
-  const winner = match.result?.winner ?? null;
+  const winner = winnerOf(match);
   const own = seats.findIndex((seat) => player !== undefined && seat?.id === player);
   const change = match.rating_changes?.[own];
   return h(
@@ -99,20 +101,19 @@ function historyRow(match, player) {
           own >= 0 ? seatedAs(match, 1 - own) : pairing(match, winner),
           change !== undefined && ratingChange(change),
         ),
-        h(
-          'p.hint',
-          null,
-          facts(
-            GAMES[game.kind].name(),
-            rulesOf(game).describeStart(),
-            terms(match.time_control, match.rated),
-            t('match.moves', { count: match.ply }),
-          ),
-        ),
+        h('p.hint', null, facts(GAMES[game.kind].name(), startAndTerms(match), howItWent(match))),
       ),
       h('span.hint.date', null, day(match.ended_at ?? match.created_at)),
     ),
   );
+}
+
+/** @param {MatchView} match */
+function howItWent({ duel, ply, opening }) {
+  if (!duel?.result) return t('match.moves', { count: ply - opening });
+  if (duel.result.winner === null) return undefined;
+  if (duel.result.by === 'wins') return t('history.by_wins');
+  return duel.result.by === 'time' ? t('history.by_time') : t('history.by_forfeit');
 }
 
 /**

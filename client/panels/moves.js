@@ -7,6 +7,7 @@
 /** @import { Panel } from './table/index.js' */
 import { rulesOf } from '../games/index.js';
 import { inTurn, t } from '../locales/catalogue.js';
+import { isSecret } from '../state/duels.js';
 import { announce } from '../ui/announce.js';
 import { h, redraw } from '../ui/dom.js';
 import { token } from '../ui/icons.js';
@@ -19,6 +20,7 @@ const MOST_LISTED = 120;
  * @typedef {object} MoveHistory
  * @property {Game} game
  * @property {Step[]} steps
+ * @property {number} opening How many of the moves were nobody's choice.
  * @property {number} shown The number of moves on the board.
  * @property {(ply: number) => void} goTo
  * @property {(ply: number) => Child} [note] Goes beside the move that leads to `ply`.
@@ -72,7 +74,7 @@ export function createMoveList(signal) {
 
   return (history, footer) => {
     latest = history;
-    const { game, steps, shown, note } = history;
+    const { game, steps, opening, shown, note } = history;
     const rules = rulesOf(game);
     const end = steps.length - 1;
     // Even, so that each seat keeps its column.
@@ -105,7 +107,7 @@ export function createMoveList(signal) {
             ply <= skipped + MOST_LISTED &&
             h(
               'li',
-              { key: ply },
+              { key: ply, class: { preset: ply <= opening } },
               h(
                 'button',
                 {
@@ -118,7 +120,7 @@ export function createMoveList(signal) {
                 h('span.ply', null, ply),
                 token(last.seat),
                 h('span.notation', null, rules.notation(last.before, last.move)),
-                note?.(ply),
+                ply <= opening ? h('span.tag', null, t('moves.preset')) : note?.(ply),
               ),
             ),
         ),
@@ -132,12 +134,13 @@ export function createMoveList(signal) {
 export function movesPanel(table) {
   const moveList = createMoveList(table.signal);
   return (match) => {
-    const { game, ply, status } = match;
+    const { game, ply, opening, status } = match;
     const note = (/** @type {number} */ after) => table.note?.(after, match);
-    if (status === 'waiting') return null;
+    if (status === 'waiting' || isSecret(match)) return null;
     return moveList({
       game,
       steps: table.steps,
+      opening,
       shown: table.cursor ?? ply,
       goTo: table.goTo,
       note,

@@ -1,24 +1,35 @@
 // Finding a stranger to play: the clock buttons, the list of open matches, the wait.
 
 /** @import { Kind, Lobby, MatchView, SeekPool, TimeControl } from '../protocol.js' */
+/** @import { Wish } from '../state/lobby.js' */
 /** @import { Child } from '../ui/dom.js' */
-import { GAMES, isKnown, rulesOf } from '../games/index.js';
+import { GAMES, isKnown } from '../games/index.js';
 import { t } from '../locales/catalogue.js';
 import { facts } from '../locales/format.js';
 import { session } from '../net/session.js';
 import { accountPath } from '../net/signed-out.js';
+import { chosenDifficulty } from '../state/difficulty.js';
 import { isSameWish, lobby, seek, unseek } from '../state/lobby.js';
 import { startMatch, takeSeat } from '../state/starting.js';
 import { h } from '../ui/dom.js';
 import { checkbox } from '../ui/forms.js';
 import { button, empty } from '../ui/parts.js';
 import { remembered } from '../ui/storage.js';
-import { clockName, playerName, shownRating, terms } from './players.js';
+import {
+  clockName,
+  difficultyName,
+  playerName,
+  shownRating,
+  startAndTerms,
+  terms,
+} from './players.js';
+
+export const USUAL_CLOCK = { initial_ms: 180_000, increment_ms: 2000 };
 
 /** @type {(TimeControl | null)[]} */
 export const CLOCKS = [
   { initial_ms: 60_000, increment_ms: 0 },
-  { initial_ms: 180_000, increment_ms: 2000 },
+  USUAL_CLOCK,
   { initial_ms: 600_000, increment_ms: 5000 },
   null,
 ];
@@ -28,9 +39,31 @@ function othersIn(pool) {
   return pool.players - (isSameWish(pool, lobby.seek) ? 1 : 0);
 }
 
+/** @param {Wish} wish */
+function wishName({ kind, clock, rated, duel, difficulty }) {
+  return facts(GAMES[kind].name(), terms(clock, rated, duel), difficultyName(difficulty));
+}
+
+/** @param {SeekPool} pool */
+function join({ kind, clock, rated, duel, difficulty }) {
+  seek({ kind, clock, rated, duel, difficulty });
+}
+
+/** @param {boolean} isOn */
+function setRated(isOn) {
+  remembered.set('rated', isOn ? null : 'no');
+}
+
+/** @param {boolean} isOn */
+function setDuel(isOn) {
+  remembered.set('duel', isOn ? 'yes' : null);
+  if (!isOn && session.me?.account) setRated(false);
+}
+
 /** @param {Kind} kind */
 export function quickPairing(kind) {
   const rated = Boolean(session.me?.account) && remembered.get('rated') !== 'no';
+  const duel = rated || remembered.get('duel') !== null;
   return h(
     'div.pairing',
     { role: 'group', 'aria-label': t('pairing.title') },
@@ -38,18 +71,29 @@ export function quickPairing(kind) {
       'div.pairing-head',
       null,
       h('h3.eyebrow', null, t('pairing.title')),
-      session.me?.account
-        ? checkbox(t('match.rated'), rated, (isOn) => remembered.set('rated', isOn ? null : 'no'))
-        : h('a', { href: `#${accountPath()}` }, t('pairing.sign_in_for_ratings')),
+      h(
+        'div.row',
+        null,
+        checkbox(t('duel.name'), duel, setDuel),
+        session.me?.account
+          ? checkbox(t('match.rated'), rated, setRated)
+          : h('a', { href: `#${accountPath()}` }, t('pairing.sign_in_for_ratings')),
+      ),
     ),
     CLOCKS.map((clock) => {
-      const wish = { kind, clock, rated };
+      // A duel needs a clock.
+      const wish = {
+        kind,
+        clock,
+        difficulty: chosenDifficulty(),
+        rated: rated && clock !== null,
+        duel: duel && clock !== null,
+      };
       const isSought = isSameWish(wish, lobby.seek);
       const pool = lobby.latest?.seeks.find((each) => isSameWish(each, wish));
       const waiting = pool ? othersIn(pool) : 0;
-      const note = clock
-        ? t('pairing.minutes', { count: clock.initial_ms / 60_000 })
-        : t('pairing.no_clock');
+      const untimed = duel ? t('pairing.no_duel') : t('pairing.no_clock');
+      const note = clock ? t('pairing.minutes', { count: clock.initial_ms / 60_000 }) : untimed;
       return h(
         'button.clock-choice',
         { type: 'button', 'aria-pressed': isSought, onclick: isSought ? unseek : () => seek(wish) },
@@ -62,27 +106,54 @@ export function quickPairing(kind) {
         ),
       );
     }),
+    duel && h('p.hint', null, t('duel.format')),
+  );
+}
+
+/**
+ * Others who wait for the same game on terms that the seeker could take, those with the same clock
+ * first.
+ * @param {Wish} wish
+ */
+function nearestPool(wish) {
+  const pools = lobby.latest?.seeks.filter(
+    (pool) =>
+      pool.kind === wish.kind && !isSameWish(pool, wish) && (!pool.rated || session.me?.account),
+  );
+  return pools?.find(({ clock }) => isSameWish({ ...wish, clock }, wish)) ?? pools?.[0];
+}
+
+/** @param {SeekPool} pool */
+function poolOffer(pool) {
+  return h(
+    'div.notice.seeking.pool',
+    { key: wishName(pool) },
+    h('p', null, h('strong', null, t('pairing.other_terms')), h('small', null, wishName(pool))),
+    button(t('pairing.play_them'), () => join(pool), { look: 'primary' }),
   );
 }
 
 /** Follows the player from page to page while they wait for an opponent. */
 export function seekBar() {
   if (!lobby.seek) return h('div', { role: 'status' });
-  const { kind, clock, rated } = lobby.seek;
+  const { kind, clock, duel, difficulty } = lobby.seek;
+  const other = nearestPool(lobby.seek);
   const isSlow = lobby.seek.isSlow && !session.trouble;
-  const playBot = () => startMatch({ game: { kind }, clock, bot: 'easy' });
+  const playBot = () =>
+    startMatch({ game: { kind }, clock, duel: duel || undefined, difficulty, bot: 'easy' });
   return h(
     'div',
     { role: 'status' },
+    other && poolOffer(other),
     h(
       'div.notice.seeking',
-      null,
+      { key: 'own' },
       h('span.spinner'),
       h(
         'p',
         null,
         h('strong', null, isSlow ? t('pairing.nobody_yet') : t('pairing.searching')),
-        h('small', null, facts(GAMES[kind].name(), terms(clock, rated))),
+        h('small', null, wishName(lobby.seek)),
       ),
       isSlow && button(t('pairing.bot_instead'), playBot, { look: 'primary' }),
       button(t('pairing.cancel'), unseek, { key: 'cancel' }),
@@ -102,21 +173,22 @@ function openRow(key, who, what, action) {
 
 /**
  * @param {boolean} rated
- * @param {() => unknown} join
+ * @param {() => unknown} sit
  */
-function joinButton(rated, join) {
+function joinButton(rated, sit) {
   return rated && !session.me?.account
     ? h('a.button', { href: `#${accountPath()}` }, t('pairing.sign_in'))
-    : button(t('pairing.play'), join, { look: 'primary' });
+    : button(t('pairing.play'), sit, { look: 'primary' });
 }
 
 /** @param {MatchView} match */
-function openMatch({ match: id, game, seats, time_control, rated }) {
+function openMatch(match) {
+  const { match: id, game, seats, rated } = match;
   const host = seats.find((seat) => seat !== null);
   return openRow(
     id,
     host && [playerName(host, { linked: true }), host.rating && shownRating(host.rating)],
-    facts(GAMES[game.kind].name(), rulesOf(game).describeStart(), terms(time_control, rated)),
+    facts(GAMES[game.kind].name(), startAndTerms(match)),
     host?.id === session.me?.id
       ? h('a.button', { href: `#/match/${id}` }, t('pairing.yours'))
       : joinButton(rated, () => takeSeat(id)),
@@ -125,22 +197,24 @@ function openMatch({ match: id, game, seats, time_control, rated }) {
 
 /** @param {SeekPool} pool */
 function openSeek(pool) {
-  const { kind, clock, rated } = pool;
-  const what = facts(GAMES[kind].name(), terms(clock, rated));
+  const what = wishName(pool);
   const who = t('pairing.looking', { count: othersIn(pool) });
   return openRow(
     what,
     who,
     what,
-    joinButton(rated, () => seek({ kind, clock, rated })),
+    joinButton(pool.rated, () => join(pool)),
   );
 }
 
 /** @param {Lobby} lobby */
-export function openList({ open, seeks }) {
+export function openList({ open, open_duels = [], seeks }) {
   const rows = [
     ...seeks.filter((pool) => isKnown(pool) && othersIn(pool) > 0).map(openSeek),
-    ...open.filter(isKnown).map(openMatch),
+    ...[...open_duels, ...open]
+      .filter(isKnown)
+      .sort((a, b) => b.created_at - a.created_at)
+      .map(openMatch),
   ];
   if (rows.length === 0) return empty(t('pairing.none_open'));
   return h('ul.card.rows', null, rows);

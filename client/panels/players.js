@@ -1,6 +1,7 @@
 // How players, and what they play, are named everywhere.
 
 /** @import { Level, MatchView, Seated, ShownRating, TimeControl } from '../protocol.js' */
+import { rulesOf } from '../games/index.js';
 import { fromServer, t } from '../locales/catalogue.js';
 import { facts, isolated } from '../locales/format.js';
 import { h } from '../ui/dom.js';
@@ -101,9 +102,26 @@ export function clockName(clock) {
 /**
  * @param {TimeControl | null} clock
  * @param {boolean} rated
+ * @param {boolean} [isDuel]
  */
-export function terms(clock, rated) {
+export function terms(clock, rated, isDuel) {
+  if (isDuel) return facts(clockName(clock), rated ? t('duel.rated') : t('duel.name'));
   return facts(clockName(clock), rated && t('match.rated'));
+}
+
+/** @param {number | null} [difficulty] */
+export function difficultyName(difficulty) {
+  return typeof difficulty === 'number' && t('difficulty.name', { difficulty });
+}
+
+/**
+ * The start and the terms. A duel has two starts, which may be secret, so it gives their difficulty.
+ * @param {MatchView} match
+ */
+export function startAndTerms({ game, time_control, rated, duel }) {
+  return duel
+    ? facts(terms(time_control, rated, true), difficultyName(duel.difficulty))
+    : facts(rulesOf(game).describeStart(), terms(time_control, rated));
 }
 
 /** @param {number} seat */

@@ -63,7 +63,7 @@ export function tally({ winning_moves: { length: wins }, choices }) {
 }
 
 /**
- * The stretches of a line during which one seat held the win. Place 0 is the start.
+ * The stretches of a line during which one seat held the win. Place 0 is before its first move.
  * @param {ReviewedMove[]} review
  */
 function holdings(review) {
@@ -77,11 +77,12 @@ function holdings(review) {
 /**
  * Who held the win after each move: a lane for each seat. It is a pointer's short cut to the moves,
  * which the move list offers to a keyboard.
- * @param {ReviewedMove[]} review
- * @param {{ names: string[], shown: number | null, goTo: (ply: number) => void }} options
+ * @param {ReviewedMove[]} moves
+ * @param {{ names: string[], opening: number, shown: number | null, goTo: (ply: number) => void }} options
  * @returns {Child}
  */
-export function winStrip(review, { names, shown, goTo }) {
+export function winStrip(moves, { names, opening, shown, goTo }) {
+  const review = moves.slice(opening);
   if (review.length === 0) return null;
   const places = review.length + 1;
   const share = (/** @type {number} */ count) => `${(100 * count) / places}%`;
@@ -90,12 +91,13 @@ export function winStrip(review, { names, shown, goTo }) {
     const name = names[seat] ?? '';
     return from === 0
       ? t('strip.from_the_start', { name })
-      : t('strip.then', { before, name, ply: from });
+      : t('strip.then', { before, name, ply: opening + from });
   }, '');
   /** @param {MouseEvent} event */
   const onclick = (event) => {
     const { left, width } = /** @type {Element} */ (event.currentTarget).getBoundingClientRect();
-    goTo(Math.max(0, Math.min(places - 1, Math.floor(((event.clientX - left) / width) * places))));
+    const place = Math.floor(((event.clientX - left) / width) * places);
+    goTo(opening + Math.max(0, Math.min(places - 1, place)));
   };
   return h(
     'div.win-strip',
@@ -108,7 +110,9 @@ export function winStrip(review, { names, shown, goTo }) {
     h(
       'div.lanes',
       { onclick },
-      shown !== null && h('i.here', { style: { left: share(shown), width: share(1) } }),
+      shown !== null &&
+        shown >= opening &&
+        h('i.here', { style: { left: share(shown - opening), width: share(1) } }),
       runs.map(({ seat, from, to }) =>
         h('i.held', {
           class: `seat-${seat}`,

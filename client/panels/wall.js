@@ -4,10 +4,11 @@
 import { GAMES } from '../games/index.js';
 import { t } from '../locales/catalogue.js';
 import { facts } from '../locales/format.js';
+import { isSecret } from '../state/duels.js';
 import { isMyTurn } from '../state/matches.js';
 import { h } from '../ui/dom.js';
 import { crown, token, watchers } from '../ui/icons.js';
-import { picture } from './board.js';
+import { picture, secretStart } from './board.js';
 import { nameInText, playerName, shownRating, terms } from './players.js';
 
 /** @param {MatchView[]} matches */
@@ -31,7 +32,7 @@ function freeSeat({ challenged }) {
 
 /** @param {MatchView} match */
 function miniBoard(match) {
-  const { game, position, presence, turn } = match;
+  const { game, position, presence, turn, duel } = match;
 
   return h(
     'a.mini',
@@ -39,7 +40,7 @@ function miniBoard(match) {
     h(
       'div.felt',
       { class: game.kind },
-      picture({ game, position }),
+      isSecret(match) ? secretStart() : picture({ game, position }),
       isMyTurn(match) && h('span.flag', null, t('status.your_turn')),
     ),
     match.seats.map((player, seat) =>
@@ -55,7 +56,11 @@ function miniBoard(match) {
     h(
       'p.hint',
       null,
-      facts(GAMES[game.kind].name(), terms(match.time_control, match.rated)),
+      facts(
+        GAMES[game.kind].name(),
+        terms(match.time_control, match.rated, Boolean(duel)),
+        duel && t('duel.leg', { leg: duel.leg }),
+      ),
       watchers(presence.spectators),
     ),
   );

@@ -13,7 +13,15 @@ import { isPlayingTimed } from './on-screen.js';
 /** After this long without an opponent, the bot is offered. */
 const SLOW_SEEK_MS = 8000;
 
-/** @typedef {{ kind: Kind, clock: TimeControl | null, rated: boolean }} Wish */
+/**
+ * The terms that two seekers must share.
+ * @typedef {object} Wish
+ * @property {Kind} kind
+ * @property {TimeControl | null} clock
+ * @property {boolean} rated
+ * @property {boolean} [duel]
+ * @property {number} [difficulty]
+ */
 
 export const lobby = {
   /** @type {Lobby | null} */
@@ -23,14 +31,19 @@ export const lobby = {
 };
 
 let seeking = new AbortController();
+let followers = 0;
+/** How many `unseek`s are unanswered. A pairing may cross with one. */
+let unseeking = 0;
 
 /**
  * Keeps `lobby.latest` current until `signal` is aborted.
  * @param {AbortSignal} signal
  */
 export function followLobby(signal) {
+  followers++;
   keepFresh(() => tell({ type: 'lobby' }), signal);
   signal.addEventListener('abort', () => {
+    if (--followers > 0) return;
     lobby.latest = null;
     tell({ type: 'leave_lobby' });
   });
@@ -44,6 +57,8 @@ export function isSameWish(a, b) {
   return (
     a.kind === b?.kind &&
     a.rated === b.rated &&
+    Boolean(a.duel) === Boolean(b.duel) &&
+    a.difficulty === b.difficulty &&
     a.clock?.initial_ms === b.clock?.initial_ms &&
     a.clock?.increment_ms === b.clock?.increment_ms
   );
@@ -70,8 +85,15 @@ export function seek(wish) {
     await inboxCaughtUp();
     if (!stands()) return;
     wasSent = true;
-    const { kind, clock, rated } = wish;
-    request({ type: 'seek', game: { kind }, clock, rated }).catch((error) => {
+    const { kind, clock, rated, duel, difficulty } = wish;
+    request({
+      type: 'seek',
+      game: { kind },
+      clock,
+      rated,
+      duel: duel || undefined,
+      difficulty,
+    }).catch((error) => {
       if (isRefusal(error, 'offline')) return;
       if (stands()) forgetSeek();
       notifyFailure(error);
@@ -84,6 +106,8 @@ export function seek(wish) {
   }
 
   keepFresh((isNewSocket) => isNewSocket && ask(), signal);
+  // Those who wait on other terms are offered, on whatever page.
+  followLobby(signal);
   observeInbox((news) => wasSent && heed(news), signal);
 }
 
@@ -92,19 +116,21 @@ export function seek(wish) {
  * @param {InboxItem[]} news
  */
 function heed(news) {
+  // An item does not say how hard its start is.
+  const difficulty = lobby.seek?.difficulty;
   const found = news.find(
-    ({ kind, game, time_control: clock, rated }) =>
-      kind === 'started' && isSameWish({ kind: game.kind, clock, rated }, lobby.seek),
+    ({ kind, game, time_control: clock, rated, duel }) =>
+      kind === 'started' &&
+      isSameWish({ kind: game.kind, clock, rated, duel, difficulty }, lobby.seek),
   );
-  if (found) {
-    // It may be an invitation on the same terms, and then the seek still stands.
-    request({ type: 'unseek' }).catch(() => null);
-    paired(found.match);
-  } else if (news.some(isUrgent)) endSeekForTimedMatch();
+  if (found) paired(found.match);
+  else if (news.some(isUrgent)) endSeekForTimedMatch();
 }
 
 /** @param {string} id */
 function paired(id) {
+  // It may be a leg, or an invitation on the same terms, and then the seek still stands.
+  if (lobby.seek) request({ type: 'unseek' }).catch(() => null);
   forgetSeek();
   if (!isPlayingTimed()) navigate(`/match/${id}`);
 }
@@ -116,7 +142,12 @@ export function endSeekForTimedMatch() {
 }
 
 export function unseek() {
-  if (lobby.seek) request({ type: 'unseek' }).catch(notifyFailure);
+  if (lobby.seek) {
+    unseeking++;
+    request({ type: 'unseek' })
+      .catch(notifyFailure)
+      .finally(() => unseeking--);
+  }
   forgetSeek();
 }
 
@@ -126,8 +157,9 @@ function forgetSeek() {
 }
 
 listen((message) => {
-  if (message.type === 'lobby') lobby.latest = message;
+  if (message.type === 'lobby' && followers > 0) lobby.latest = message;
   // With a `ref` it answers our own `unseek`, and a newer seek may already stand.
   if (message.type === 'seek_ended' && !('ref' in message)) forgetSeek();
-  if (message.type === 'paired') paired(message.match);
+  // Any other is for a leg, which its duel or its tournament leads to.
+  if (message.type === 'paired' && (lobby.seek || unseeking > 0)) paired(message.match);
 });

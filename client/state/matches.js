@@ -1,6 +1,6 @@
 // The matches that this tab follows.
 
-/** @import { ChatLine, MatchView, Message, Move } from '../protocol.js' */
+/** @import { ChatLine, LegView, MatchView, Message, Move } from '../protocol.js' */
 /** @import { MessageOf } from '../net/socket.js' */
 /** @import { Pending } from './unsent.js' */
 import { isRefusal } from '../net/refusal.js';
@@ -26,6 +26,7 @@ const KEPT_CHAT_LINES = 200;
  * @property {number | null} lostAt When the link was lost, until the match has been read again.
  * @property {ChatLine[]} chat
  * @property {{ state: MessageOf<'state'>, at: number } | null} held A bot's move, not yet shown.
+ * @property {Pick<LegView, 'legs' | 'result'> | null} sequel For a first leg, how its duel ended.
  * @property {Set<Observer>} observers
  */
 
@@ -56,6 +57,7 @@ export function follow(id, signal) {
     lostAt: null,
     chat: [],
     held: null,
+    sequel: null,
     observers: new Set(),
   };
   following.set(followed.id, followed);
@@ -171,16 +173,28 @@ async function deliver(id, pending) {
 
 /**
  * @param {Followed} followed
- * @param {MatchView} match
+ * @param {MatchView} latest
  */
-function show(followed, match) {
-  const before = followed.match;
+function show(followed, latest) {
+  const { match: before, sequel } = followed;
+  const match = latest.duel && sequel ? { ...latest, duel: { ...latest.duel, ...sequel } } : latest;
   followed.match = match;
   if (followed.pending?.ply !== match.ply || match.result) followed.pending = null;
   // The end opens the spectators' room to the players.
   if (match.result && before && !before.result) loadChat(followed);
   stepAwayIfHidden(followed);
   for (const observer of followed.observers) observer(match, before);
+}
+
+/**
+ * Tells a first leg how its duel ended, which the server says only in the second.
+ * @param {Followed} followed
+ * @param {Followed['sequel']} sequel
+ */
+export function addSequel(followed, sequel) {
+  followed.sequel = sequel;
+  if (followed.match) show(followed, followed.match);
+  redraw();
 }
 
 /**
@@ -235,6 +249,16 @@ function receiveMatch(followed, match) {
   show(followed, match);
 }
 
+/**
+ * @param {Followed} followed
+ * @param {string} next
+ */
+function receiveNextLeg(followed, next) {
+  release(followed);
+  const { match } = followed;
+  if (match?.duel) show(followed, { ...match, duel: { ...match.duel, next, next_in_ms: null } });
+}
+
 /** @param {Message} message */
 function receive(message) {
   const followed = 'match' in message && following.get(message.match ?? '');
@@ -254,6 +278,8 @@ function receive(message) {
       const { offered_by, next } = message;
       return show(followed, { ...match, rematch: { offered_by, next } });
     }
+    case 'next_leg':
+      return receiveNextLeg(followed, message.next);
     case 'chat':
       return setChat(followed, [...followed.chat, message]);
   }

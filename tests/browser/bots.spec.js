@@ -23,14 +23,17 @@ test('a dealt start is shown before the level and the seat are chosen', async ({
   await expectAccessible(page);
   const dealing = page.waitForResponse(/api\/deal\/paint_chain/);
   await button(page, 'Deal').click();
-  const { game } = await (await dealing).json();
+  const { game, moves: opening } = await (await dealing).json();
   await expect(page.getByText(`Dealt ${game.beads} beads, paint ${game.paint}.`)).toBeAttached();
-  await expect(board(page)).toHaveAccessibleName(new RegExp(`ring of ${game.beads} unpainted`));
+  await expect(page.locator('.match-title')).toContainText(`after ${opening.length} moves`);
 
   await radio(page, 'Hard').check();
   await button(page, 'Move second').click();
   await expect(status(page)).toContainText('Your turn');
-  expect(await stored(page)).toMatchObject({ game, ply: 1, seats: [{ bot: 'hard' }, {}] });
+  const match = await stored(page);
+  expect(match).toMatchObject({ game, opening: opening.length, ply: opening.length + 1 });
+  expect(match.moves.slice(0, -1)).toEqual(opening);
+  expect(match.seats[opening.length % 2].bot).toBe('hard');
 });
 
 test('the seat that never chooses in Euclid is told so', async ({ visit }) => {
@@ -112,9 +115,7 @@ test('nobody gets help during a rated match, even with the switch left on', asyn
 
   const players = [await register(visit, 'Ada'), await register(visit, 'Emmy')];
   for (const page of players) {
-    await region(page, 'Euclid')
-      .getByRole('button', { name: /Untimed/ })
-      .click();
+    await region(page, 'Euclid').getByRole('button', { name: '10+5' }).click();
   }
   for (const page of players) await expect(page.locator('.match-title')).toContainText('Rated');
   await spectator.goto(players[0].url());

@@ -55,7 +55,7 @@ test('chat stays text, is refused with a reason, and can be muted', async ({ vis
 });
 
 test('chat that is out of view gives a sign, which leads to it', async ({ visit }) => {
-  const [phone, other] = await sitDown(visit, { game: 'Paint Chain' }, SMALL_PHONE);
+  const [phone, other] = await sitDown(visit, { game: 'Paint Chain', sizes: [31, 3] }, SMALL_PHONE);
   const sign = (page) => page.getByRole('button', { name: /new message/ });
   const place = await board(phone).boundingBox();
   await say(other, 'Hello');

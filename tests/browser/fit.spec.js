@@ -1,42 +1,11 @@
 // What a turn needs is in view on a phone without scrolling, and stays where it is.
 
+import { expectFit, outOfView } from './support/fit.js';
 import { expect, expectAccessible, SCREENS, SMALL_PHONE, test } from './support/fixtures.js';
 import { ask, board, button, move, moves, open, sitDown, status } from './support/play.js';
 
-const NEEDED = '.surface, .caption, .controls .button, .controls input, .clock';
-
-/** The parts of `selector` that are off the screen or under something else, with the page at its top. */
-function outOfView(page, selector) {
-  return page.locator(selector).evaluateAll((elements) => {
-    scrollTo(0, 0);
-    const isInView = (element) => {
-      const { left, top, right, bottom } = element.getBoundingClientRect();
-      const front = document.elementFromPoint((left + right) / 2, (top + bottom) / 2);
-      const isClear = element.contains(front) || element.matches('.caption');
-      return isClear && left >= 0 && top >= 0 && right <= innerWidth && bottom <= innerHeight;
-    };
-    return elements
-      .filter((element) => !isInView(element))
-      .map(({ outerHTML }) => outerHTML.slice(0, 80));
-  });
-}
-
-/** Checks every screen, and gives where the board and its controls are on each. */
-async function expectFit(page) {
-  const places = [];
-  for (const screen of SCREENS) {
-    await page.setViewportSize(screen);
-    await page.evaluate(async () => {
-      for (let frame = 0; frame < 2; frame++) await new Promise(requestAnimationFrame);
-    });
-    expect(await outOfView(page, NEEDED), `${page.url()} at ${screen.width}`).toEqual([]);
-    places.push(await board(page).boundingBox(), await page.locator('.controls').boundingBox());
-  }
-  return places;
-}
-
 test('neither a notice nor the way back covers the controls', async ({ visit }) => {
-  const [phone, other] = await sitDown(visit, { game: 'Paint Chain' }, SMALL_PHONE);
+  const [phone, other] = await sitDown(visit, { game: 'Paint Chain', sizes: [31, 3] }, SMALL_PHONE);
   const { player } = await ask(phone, { type: 'rename', name: 'Emmy' });
   const game = { kind: 'euclid' };
   await ask(other, { type: 'challenge', player: player.id, game });
@@ -120,7 +89,11 @@ test('a lesson’s words scroll out from behind its board', async ({ visit }) =>
 });
 
 test('the way back to live is by the board, for a player and a spectator', async ({ visit }) => {
-  const [phone] = await sitDown(visit, { game: 'Paint Chain', clock: 600 }, SMALL_PHONE);
+  const [phone] = await sitDown(
+    visit,
+    { game: 'Paint Chain', sizes: [31, 3], clock: 600 },
+    SMALL_PHONE,
+  );
   await move(phone);
   const spectator = await visit(phone.url(), SMALL_PHONE);
   for (const page of [phone, spectator]) {

@@ -1,23 +1,24 @@
+import { expectLegInPlay, resignLeg } from './support/duel.js';
 import { expect, expectAccessible, PHONE, test } from './support/fixtures.js';
 import {
   button,
   create,
+  goTo,
   move,
   moves,
-  playOut,
   region,
   register,
   resign,
   result,
   say,
-  seat,
   sitDown,
   status,
+  stored,
 } from './support/play.js';
 
 const seek = (page, game, clock) => region(page, game).getByRole('button', { name: clock }).click();
 
-test('strangers pair, play on the clock, chat, rematch and are rated, on the channel', async ({
+test('strangers pair, duel, chat, rematch and are rated once a duel, on the channel', async ({
   visit,
 }) => {
   const ada = await register(visit, 'Ada');
@@ -26,32 +27,34 @@ test('strangers pair, play on the clock, chat, rematch and are rated, on the cha
   await expect(viewer.getByText('The channel is quiet')).toBeVisible();
 
   await seek(ada, 'Euclid', '10+5');
-  await expect(region(emmy, 'Open matches')).toContainText('Euclid · 10+5 · Rated');
+  await expect(region(emmy, 'Open matches')).toContainText('Euclid · 10+5 · Rated duel');
   await seek(emmy, 'Euclid', '10+5');
   for (const page of [ada, emmy, viewer]) await expect(page.getByRole('timer')).toHaveCount(2);
 
   await say(ada, 'Good luck!');
   await expect(region(emmy, 'Chat')).toContainText('Good luck!');
-  const [winner, loser] = await playOut([ada, emmy]);
-  const winnerName = winner === ada ? 'Ada' : 'Emmy';
   const mine = (page) => page.locator('.seat', { hasText: 'You' });
-  await expect(mine(winner).locator('.change')).toHaveText(/^\+\d+$/);
-  await expect(mine(loser).locator('.change')).toHaveText(/^−\d+$/);
-  await expect(result(viewer)).toContainText(winnerName);
-  const firstSeat = await seat(viewer, 0).locator('.who').textContent();
-  const start = await viewer.locator('.match-title p').textContent();
-
-  await button(loser, 'Rematch').click();
-  await button(winner, 'Accept rematch').click();
-  for (const page of [ada, emmy, viewer]) {
-    await expect(seat(page, 1).locator('.who')).toHaveText(firstSeat);
-    await expect(page.locator('.match-title p')).toHaveText(start);
+  async function duel(winner, loser) {
+    for (const leg of [1, 2]) {
+      for (const page of [ada, emmy, viewer]) await expectLegInPlay(page, leg);
+      await expect(viewer.locator('.change')).toHaveCount(0);
+      await resignLeg(loser, winner);
+    }
+    await expect(mine(winner).locator('.change')).toHaveText(/^\+\d+$/);
+    await expect(mine(loser).locator('.change')).toHaveText(/^−\d+$/);
   }
-  await expect(mine(winner)).toContainText('1 win');
-  await expect(mine(loser)).toContainText('0 wins');
-  await expect(mine(winner).locator('.rating')).not.toHaveText('1500?');
-  await playOut([ada, emmy]);
-  await expect(mine(loser)).toContainText('1 win');
+  await duel(ada, emmy);
+  await expect(result(viewer)).toContainText(/Ada. won the duel/);
+  await expect(region(emmy, 'Chat')).toContainText('Good luck!');
+
+  await button(emmy, 'Rematch').click();
+  await button(ada, 'Accept rematch').click();
+  await expectLegInPlay(ada, 1);
+  await expect(mine(ada)).toContainText('1 win');
+  await expect(mine(emmy)).toContainText('0 wins');
+  await expect(mine(ada).locator('.rating')).not.toHaveText('1500?');
+  await duel(emmy, ada);
+  for (const page of [ada, emmy]) await expect(mine(page)).toContainText('1 win');
   await expect(moves(viewer)).toHaveCount(await moves(ada).count());
 
   await viewer.getByRole('link', { name: 'Leaderboard' }).click();
@@ -61,7 +64,7 @@ test('strangers pair, play on the clock, chat, rematch and are rated, on the cha
   await expect(region(viewer, 'Euclid rating')).toContainText('provisional, 2 rated matches');
   await expect(viewer.getByRole('img', { name: /^Rating from 1500 to/ })).toBeVisible();
   await expect(region(viewer, 'Euclid rating').locator('circle')).toHaveCount(3);
-  await expect(region(viewer, 'Matches').getByRole('link')).toHaveCount(2);
+  await expect(region(viewer, 'Matches').locator('.outcome')).toHaveText(['Lost', 'Won']);
   await expectAccessible(viewer);
 });
 
@@ -100,6 +103,20 @@ test('a lone seeker is offered the bot, and stops seeking', async ({ visit }) =>
   await button(page, 'Play the bot instead').click();
   await expect(page.locator('.seats')).toContainText('Easy bot');
   await expect(region(other, 'Open matches')).toContainText('No seat is free.');
+});
+
+test('a seeker is offered those who wait on other terms, on any page', async ({ visit }) => {
+  const [page, other] = [await visit('', PHONE), await visit()];
+  await seek(page, 'Euclid', '3+2');
+  await goTo(page, 'Learn');
+  await region(other, 'Euclid').getByRole('radio', { name: '4' }).check();
+  await region(other, 'Euclid').getByRole('checkbox', { name: 'Duel' }).check();
+  await seek(other, 'Euclid', '3+2');
+  await expect(page.locator('.seeking').first()).toContainText('3+2 · Duel · Difficulty 4');
+  await expectAccessible(page);
+  await button(page, 'Play them').tap();
+  for (const each of [page, other]) await expectLegInPlay(each, 1);
+  expect((await stored(page)).duel.difficulty).toBe(4);
 });
 
 test('a seek outlasts a restart of the server', async ({ server, visit }) => {

@@ -1,10 +1,9 @@
 /** @import { Kind } from '../../protocol.js' */
 import { t } from '../../locales/catalogue.js';
+import { DIFFICULTIES } from '../../state/difficulty.js';
 import { streak } from '../../state/streak.js';
 import { h } from '../../ui/dom.js';
 import { navigate } from '../../ui/router.js';
-
-export const DIFFICULTIES = [1, 2, 3, 4, 5];
 
 /**
  * Goes to a puzzle that is almost surely new. Its seed is in its address, short enough to read out.

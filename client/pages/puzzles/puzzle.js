@@ -9,12 +9,13 @@ import { boardPage, boardTitle } from '../../panels/board-page.js';
 import { deadEnd } from '../../panels/dead-end.js';
 import { createExercise } from '../../panels/exercise.js';
 import { shareButton } from '../../panels/share.js';
+import { DIFFICULTIES } from '../../state/difficulty.js';
 import { fetched } from '../../state/loading.js';
 import { puzzleId, score, streak } from '../../state/streak.js';
 import { h } from '../../ui/dom.js';
 import { button, card, link } from '../../ui/parts.js';
 import { kindPage } from '../address.js';
-import { DIFFICULTIES, difficultyButtons, nextPuzzle, streakBoard } from './parts.js';
+import { difficultyButtons, nextPuzzle, streakBoard } from './parts.js';
 
 const LARGEST_SEED = 2 ** 32 - 1;
 

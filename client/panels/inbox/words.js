@@ -1,6 +1,6 @@
 // What an item of the inbox says.
 
-/** @import { InboxItem } from '../../protocol.js' */
+/** @import { DuelOutcome, InboxItem } from '../../protocol.js' */
 import { GAMES, rulesOf } from '../../games/index.js';
 import { t } from '../../locales/catalogue.js';
 import { facts, isolated } from '../../locales/format.js';
@@ -11,11 +11,11 @@ export function sentenceOf(item) {
   const name = isolated(item.opponent ? nameOf(item.opponent) : t('seat.nobody'));
   switch (item.kind) {
     case 'challenge':
-      return t('inbox.challenge', { name });
+      return item.duel ? t('inbox.duel.challenge', { name }) : t('inbox.challenge', { name });
     case 'rematch':
       return t('inbox.rematch', { name });
     case 'started':
-      return t('inbox.started', { name });
+      return item.duel ? t('inbox.duel.started', { name }) : t('inbox.started', { name });
     case 'your_turn':
       return t('inbox.your_turn', { name });
     case 'chat':
@@ -29,10 +29,11 @@ export function sentenceOf(item) {
  * @param {InboxItem} item
  * @param {string} name
  */
-function ending({ result, cause, you, opponent }, name) {
+function ending({ result, cause, you, opponent, duel_result }, name) {
   if (cause === 'declined') return t('inbox.declined');
   if (cause === 'player_gone') return t('inbox.player_gone');
   if (!opponent) return t('inbox.expired');
+  if (duel_result) return duelEnding(duel_result, you, name);
   if (!result || result.winner === null) return t('inbox.aborted', { name });
   const hasWon = result.winner === you;
   switch (result.reason) {
@@ -47,8 +48,23 @@ function ending({ result, cause, you, opponent }, name) {
   }
 }
 
+/**
+ * @param {DuelOutcome} outcome
+ * @param {InboxItem['you']} you
+ * @param {string} name
+ */
+function duelEnding({ winner, by }, you, name) {
+  if (winner === null) return t('inbox.duel.void', { name });
+  if (by === 'forfeit') {
+    return winner === you
+      ? t('inbox.duel.forfeited', { name })
+      : t('inbox.duel.you_forfeited', { name });
+  }
+  return winner === you ? t('inbox.duel.won', { name }) : t('inbox.duel.lost', { name });
+}
+
 /** @param {InboxItem} item */
-export function termsOf({ kind, game, time_control, rated }) {
-  const start = kind === 'challenge' && rulesOf(game).describeStart();
-  return facts(GAMES[game.kind].name(), start, terms(time_control, rated));
+export function termsOf({ kind, game, time_control, rated, duel }) {
+  const start = kind === 'challenge' && !duel && rulesOf(game).describeStart();
+  return facts(GAMES[game.kind].name(), start, terms(time_control, rated, duel));
 }

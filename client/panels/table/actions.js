@@ -8,6 +8,7 @@ import { t } from '../../locales/catalogue.js';
 import { isRefusal } from '../../net/refusal.js';
 import { session } from '../../net/session.js';
 import { request } from '../../net/socket.js';
+import { isBetweenLegs, isSecret } from '../../state/duels.js';
 import { notifyFailure } from '../../ui/announce.js';
 import { closeDialog, openDialog } from '../../ui/dialog.js';
 import { h } from '../../ui/dom.js';
@@ -47,7 +48,8 @@ function confirmResigning({ followed, signal }) {
     );
   const isPlaying = () =>
     !signal.aborted && followed.match?.status === 'playing' && followed.match.you !== null;
-  openDialog(t('actions.confirm_resigning'), draw, isPlaying);
+  const title = followed.match?.duel ? t('duel.confirm_resigning') : t('actions.confirm_resigning');
+  openDialog(title, draw, isPlaying);
 }
 
 /** @param {Table} table */
@@ -65,6 +67,7 @@ async function cancel({ followed, signal }) {
  * @param {MatchView} match
  */
 function isStoodUp(match) {
+  if (match.duel) return isSecret(match);
   return match.clock?.waiting_ms !== undefined && match.turn !== match.you && isOpening(match);
 }
 
@@ -107,6 +110,7 @@ export function actionsPanel(table) {
   const abort = oneAtATime(() => giveUp('abort', id));
   return (match) => {
     const { status, you } = match;
+    const isOver = status === 'finished' && !isBetweenLegs(match);
 
     return h(
       'div.row.actions',
@@ -120,17 +124,18 @@ export function actionsPanel(table) {
       action(t('actions.rules'), () => showRules(match), 'book'),
       status !== 'waiting' &&
         shareButton(
-          match.result ? t('actions.replay_link') : t('actions.spectator_link'),
+          isOver ? t('actions.replay_link') : t('actions.spectator_link'),
           `/match/${id}`,
         ),
-      status === 'finished' &&
+      isOver &&
+        !isSecret(match) &&
         h(
           'a.button.quiet',
           { href: `api/matches/${id}?download`, download: `lastmove-${id}.json` },
           icon('download'),
           t('actions.download'),
         ),
-      status === 'finished' && challengeLinks(match),
+      isOver && !match.duel?.tournament && challengeLinks(match),
     );
   };
 }

@@ -19,10 +19,32 @@ const CHECK_LINK_BELOW_MS = 15_000;
  * @param {Followed} followed
  * @param {number} seat
  */
-function remaining({ match, clockAt, lostAt }, seat) {
+function sinceReading({ match, clockAt, lostAt }, seat) {
   const until = Math.max(clockAt, lostAt ?? performance.now());
-  const elapsed = match?.clock?.running === seat ? until - clockAt : 0;
-  return Math.max(0, (match?.clock?.remaining_ms[seat] ?? 0) - elapsed);
+  return match?.clock?.running === seat ? until - clockAt : 0;
+}
+
+/**
+ * @param {Followed} followed
+ * @param {number} seat
+ */
+function remaining(followed, seat) {
+  const read = followed.match?.clock?.remaining_ms[seat] ?? 0;
+  return Math.max(0, read - sinceReading(followed, seat));
+}
+
+/**
+ * How long a seat has thought in this leg of a duel.
+ * @param {Followed} followed
+ * @param {number} seat
+ */
+export function thoughtMs(followed, seat) {
+  return (followed.match?.duel?.thought_ms[seat] ?? 0) + sinceReading(followed, seat);
+}
+
+/** @param {Followed} followed */
+export function untilNextLegMs({ match, clockAt }) {
+  return Math.max(0, (match?.duel?.next_in_ms ?? 0) - (performance.now() - clockAt));
 }
 
 /**
@@ -39,11 +61,12 @@ export function countdownMs({ match, countdownAt }) {
 }
 
 /**
- * How much longer the match waits for the seat on turn to come.
+ * How much longer the match waits for the seat on turn to come, or a secret leg for both.
  * @param {Followed} followed
  */
 export function waitingMs({ match, clockAt }) {
-  return Math.max(0, (match?.clock?.waiting_ms ?? 0) - (performance.now() - clockAt));
+  const read = match?.duel?.waiting_ms ?? match?.clock?.waiting_ms ?? 0;
+  return Math.max(0, read - (performance.now() - clockAt));
 }
 
 /**

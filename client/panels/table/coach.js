@@ -5,6 +5,7 @@
 import { upTo } from '../../games/line.js';
 import { inTurn, t } from '../../locales/catalogue.js';
 import { createAnalyst } from '../../state/analyses.js';
+import { isInPlay } from '../../state/duels.js';
 import { h } from '../../ui/dom.js';
 import { checkbox } from '../../ui/forms.js';
 import { token } from '../../ui/icons.js';
@@ -24,7 +25,7 @@ export function opposingBot({ you, seats }) {
 }
 
 /** @param {MatchView} match */
-const isOpenToHelp = ({ status, rated }) => status === 'playing' && !rated;
+const isOpenToHelp = (match) => isInPlay(match) && !match.rated && !match.duel?.tournament;
 
 /** @type {Panel} */
 export function hintsPanel(table) {
@@ -52,7 +53,7 @@ export function hintsPanel(table) {
       hints.draw(toAdvise(match)),
       start.analysis &&
         start.analysis.winner !== match.you &&
-        h('p.hint', null, inTurn(warning(match), t('coach.rematch_swaps'))),
+        h('p.hint', null, inTurn(warning(match), !match.duel && t('coach.rematch_swaps'))),
     ];
 }
 
@@ -94,7 +95,7 @@ export function verdictPanel(table) {
             inTurn(t('verdict.to_move', { name: nameAt(match, latest.turn ?? 0) }), tally(latest)),
           ),
         ),
-      winStrip(review, { names, shown: table.cursor, goTo: table.goTo }),
+      winStrip(review, { names, opening: match.opening, shown: table.cursor, goTo: table.goTo }),
       retrying(problem),
     ];
   }

@@ -4,30 +4,36 @@
 /** @import { Table } from './index.js' */
 import { rulesOf } from '../../games/index.js';
 import { inTurn, t } from '../../locales/catalogue.js';
+import { isInPlay, winnerOf } from '../../state/duels.js';
 import { isMyTurn } from '../../state/matches.js';
 import { announce } from '../../ui/announce.js';
 import { playSound } from '../../ui/sound.js';
 import { nameAt } from '../players.js';
-import { headline, reason } from './status.js';
+import { race } from './duel-words.js';
+import { headline, isOpening, reason } from './status.js';
 
 /** @param {MatchView} match */
 const spokenHeadline = (match) => t('spoken.headline', { headline: headline(match) });
 
 /** @param {Table} table */
 export function commentate(table) {
+  /** @param {MatchView} match */
+  const stakes = (match) =>
+    isInPlay(match) && match.duel && race(table.followed, match, match.duel);
+
   table.observers.push((match, before) => {
     if (!before) {
-      if (match.status === 'playing' && match.you !== null && match.ply < 2) playSound('start');
-      announce(spokenHeadline(match));
+      if (isInPlay(match) && match.you !== null && isOpening(match)) playSound('start');
+      announce(inTurn(spokenHeadline(match), stakes(match)));
       return;
     }
-    if (match.ply > before.ply) announceMove(table, match);
+    if (match.ply > Math.max(before.ply, match.opening)) announceMove(table, match);
     if (match.result && !before.result) {
-      playSound(match.you !== null && match.result.winner === match.you ? 'won' : 'ended');
+      playSound(match.you !== null && winnerOf(match) === match.you ? 'won' : 'ended');
       announce(inTurn(spokenHeadline(match), reason(match)));
-    } else if (match.status !== before.status) {
+    } else if (isInPlay(match) && !isInPlay(before)) {
       playSound('start');
-      announce(inTurn(t('spoken.started'), spokenHeadline(match)));
+      announce(inTurn(t('spoken.started'), spokenHeadline(match), stakes(match)));
     } else if (match.ply > before.ply) {
       playSound(isMyTurn(match) ? 'turn' : 'move');
       if (isMyTurn(match))

@@ -4,18 +4,24 @@
 /** @import { Panel } from './index.js' */
 import { t } from '../../locales/catalogue.js';
 import { request } from '../../net/socket.js';
+import { isBetweenLegs, winnerOf } from '../../state/duels.js';
 import { hasRunningMatch } from '../../state/running.js';
 import { announce, notifyFailure } from '../../ui/announce.js';
 import { h } from '../../ui/dom.js';
-import { button, cheer } from '../../ui/parts.js';
+import { button, cheer, link } from '../../ui/parts.js';
 import { oneAtATime } from '../../ui/taps.js';
 import { nameAt } from '../players.js';
 import { headline, reason } from './status.js';
 
 /** @param {MatchView} match */
-function newMatchPath({ game, seats }) {
-  const bot = seats[0]?.bot ?? seats[1]?.bot;
-  return bot ? `/play/${game.kind}?bot=${bot}` : '/';
+function wayOn({ game, seats, you, duel }) {
+  if (duel?.tournament) {
+    return link(t('duel.back_to_tournament'), `/tournament/${duel.tournament}`, {
+      look: 'primary',
+    });
+  }
+  const bot = !duel && (seats[0]?.bot ?? seats[1]?.bot);
+  return you !== null && link(t('result.new_match'), bot ? `/play/${game.kind}?bot=${bot}` : '/');
 }
 
 /** @type {Panel} */
@@ -45,7 +51,9 @@ export function endingPanel({ followed, observers }) {
   }
 
   /** @param {MatchView} match */
-  function rematchControls({ you, seats, rematch, cause }) {
+  function rematchControls({ you, seats, rematch, cause, duel }) {
+    if (duel?.next) return link(t('duel.to_last_leg'), `/match/${duel.next}`);
+    if (duel?.tournament) return null;
     if (rematch.next) return h('a.button', { href: `#/match/${rematch.next}` }, t('rematch.see'));
     if (you === null || seats.includes(null) || cause === 'player_gone') return null;
     if (rematch.offered_by === you) return button(t('rematch.withdraw'), withdraw);
@@ -63,12 +71,14 @@ export function endingPanel({ followed, observers }) {
   /** @param {MatchView} match */
   function rematchNote(match) {
     const { offered_by, next } = match.rematch;
-    if (next) return null;
+    if (next || match.duel?.next || match.duel?.tournament) return null;
     const mayAgree = match.you !== null && offered_by !== match.you && !match.seats.includes(null);
     if (mayAgree && hasRunningMatch()) return t('running.finish_first');
     if (offered_by === null) return wasDeclined ? t('rematch.declined') : null;
-    if (offered_by === match.you) return t('rematch.offered');
-    return t('rematch.offered_by', { name: nameAt(match, offered_by) });
+    if (offered_by === match.you)
+      return match.duel ? t('duel.rematch_offered') : t('rematch.offered');
+    const name = nameAt(match, offered_by);
+    return match.duel ? t('duel.rematch_offered_by', { name }) : t('rematch.offered_by', { name });
   }
 
   /**
@@ -83,8 +93,9 @@ export function endingPanel({ followed, observers }) {
   }
 
   return (match) =>
-    match.result && [
-      endedHere && match.you !== null && match.result.winner === match.you && cheer(),
+    match.result &&
+    !isBetweenLegs(match) && [
+      endedHere && match.you !== null && winnerOf(match) === match.you && cheer(),
       h(
         'section.ending',
         { 'aria-label': t('result.label'), tabindex: -1, drawn },
@@ -95,13 +106,7 @@ export function endingPanel({ followed, observers }) {
           h('p', null, reason(match)),
           rematchNote(match) && h('p.offer', null, rematchNote(match)),
         ),
-        h(
-          'div.row',
-          null,
-          rematchControls(match),
-          match.you !== null &&
-            h('a.button', { href: `#${newMatchPath(match)}` }, t('result.new_match')),
-        ),
+        h('div.row', null, rematchControls(match), wayOn(match)),
       ),
     ];
 }

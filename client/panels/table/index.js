@@ -5,18 +5,19 @@
 /** @import { Followed, Observer } from '../../state/matches.js' */
 /** @import { Child } from '../../ui/dom.js' */
 /** @import { Page } from '../../ui/router.js' */
-import { GAMES, isKnown, rulesOf } from '../../games/index.js';
+import { GAMES, isKnown } from '../../games/index.js';
 import { replay, stepAfter } from '../../games/line.js';
 import { t } from '../../locales/catalogue.js';
-import { facts } from '../../locales/format.js';
+import { isBetweenLegs, isSecret } from '../../state/duels.js';
 import { follow, isMyTurn, play } from '../../state/matches.js';
 import { h, part } from '../../ui/dom.js';
 import { watchers } from '../../ui/icons.js';
 import { button, loading } from '../../ui/parts.js';
-import { createBoard } from '../board.js';
+import { navigate } from '../../ui/router.js';
+import { createBoard, secretStart } from '../board.js';
 import { deadEnd } from '../dead-end.js';
 import { movesPanel } from '../moves.js';
-import { terms } from '../players.js';
+import { startAndTerms } from '../players.js';
 import { actionsPanel } from './actions.js';
 import { createChat } from './chat.js';
 import { checkLinkWhenLow, warnOfLowTime } from './clocks.js';
@@ -24,6 +25,7 @@ import { hintsPanel, verdictPanel } from './coach.js';
 import { commentate } from './commentary.js';
 import { endingPanel } from './ending.js';
 import { invitationPanel } from './invitation.js';
+import { followLegs, formatNote, legCountdown, legStrip } from './legs.js';
 import { reviewPanel } from './review.js';
 import { seats } from './seats.js';
 import { statusLine, tabTitle } from './status.js';
@@ -52,12 +54,16 @@ import { statusLine, tabTitle } from './status.js';
 /** @type {Panel[]} */
 const SIDE_PANELS = [reviewPanel, hintsPanel, verdictPanel, actionsPanel, movesPanel];
 
+/** @param {string} id */
+const showLeg = (id) => navigate(`/match/${id}`, { replace: true });
+
 /**
  * @param {string} id
  * @param {Page} page
  * @param {AbortSignal} [signal] Ends the table before its page.
+ * @param {(id: string) => void} [goToLeg] Called when a duel has moved on to its second leg.
  */
-export function createTable(id, page, signal = page.signal) {
+export function createTable(id, page, signal = page.signal, goToLeg = showLeg) {
   const followed = follow(id, signal);
   /** @type {Table} */
   const table = {
@@ -81,7 +87,7 @@ export function createTable(id, page, signal = page.signal) {
   /** @type {Observer} */
   function changed(match, before) {
     if (!isKnown(match)) return;
-    table.steps = replay(match, table.steps);
+    table.steps = isSecret(match) ? [] : replay(match, table.steps);
     for (const observer of table.observers) observer(match, before);
   }
 
@@ -91,6 +97,7 @@ export function createTable(id, page, signal = page.signal) {
   const ending = endingPanel(table);
   const chat = createChat(table);
   const panels = SIDE_PANELS.map((panel) => panel(table));
+  followLegs(table, goToLeg);
   commentate(table);
   warnOfLowTime(table);
   checkLinkWhenLow(table);
@@ -102,12 +109,17 @@ export function createTable(id, page, signal = page.signal) {
     page.title = tabTitle(match);
     return h(
       'div.match',
-      { key: id, class: match.status },
+      // Between the legs, everything stays where it was.
+      {
+        key: id,
+        class: { [isBetweenLegs(match) ? 'playing' : match.status]: true, duel: match.duel },
+      },
       h(
         'div.match-head',
         null,
         heading(match),
         seats(followed, match),
+        legStrip(match),
         h(
           'div.match-news',
           null,
@@ -119,12 +131,13 @@ export function createTable(id, page, signal = page.signal) {
       h(
         'div.felt.table',
         { class: { [match.game.kind]: true, 'my-turn': isMyTurn(match) } },
-        board(sceneOf(table, match)),
+        isSecret(match) ? secretStart() : board(sceneOf(table, match)),
         ending(match),
       ),
       h(
         'div.match-side',
         null,
+        formatNote(match),
         panels.map((panel) => panel(match)),
         chat.panel(match),
       ),
@@ -138,13 +151,13 @@ export function createTable(id, page, signal = page.signal) {
 }
 
 /** @param {MatchView} match */
-function heading({ game, time_control, rated, presence }) {
+function heading(match) {
   return h(
     'div.match-title',
     null,
-    h('h1', null, GAMES[game.kind].name()),
-    h('p', null, facts(rulesOf(game).describeStart(), terms(time_control, rated))),
-    watchers(presence.spectators),
+    h('h1', null, GAMES[match.game.kind].name()),
+    h('p', null, startAndTerms(match)),
+    watchers(match.presence.spectators),
   );
 }
 
@@ -181,8 +194,9 @@ function sceneOf(table, match) {
     ...(isPending ? stepAfter(game, step, pending.move, ply) : step),
     turn: ply % 2,
     pending: isPending,
-    seated: match.you !== null && match.status === 'playing',
+    seated: match.you !== null && (match.status === 'playing' || isBetweenLegs(match)),
     ...(match.status === 'playing' && { standIn: cursor === null ? null : backToLive(table) }),
+    ...(isBetweenLegs(match) && { standIn: legCountdown(table, match) }),
     onMove: mayMove ? (move) => play(followed, move) : null,
   };
   return Object.assign(scene, ...overlays.map((overlay) => overlay(scene, match)));

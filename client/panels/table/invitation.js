@@ -16,7 +16,7 @@ import { notifyFailure } from '../../ui/announce.js';
 import { h } from '../../ui/dom.js';
 import { button, link } from '../../ui/parts.js';
 import { oneAtATime } from '../../ui/taps.js';
-import { nameAt, nameInText, terms } from '../players.js';
+import { nameAt, nameInText, startAndTerms, terms } from '../players.js';
 import { createShare } from '../share.js';
 
 /** @param {string} id */
@@ -51,17 +51,27 @@ function invitationCard(title, ...content) {
  * What one should know before sitting down.
  * @param {MatchView} match
  */
-function conditions({ game, seats, rated, time_control }) {
-  const order = seats[0] ? t('invitation.you_move_second') : t('invitation.you_move_first');
-  const start = rulesOf(game).describeStart();
+function conditions(match) {
+  const { game, seats, rated, time_control, opening, duel } = match;
+  const order = seats[opening % 2]
+    ? t('invitation.you_move_second')
+    : t('invitation.you_move_first');
+  const name = GAMES[game.kind].name();
+  const seating = rated ? t('invitation.seats_drawn') : order;
   return [
-    h('p.terms', null, facts(terms(time_control, rated), GAMES[game.kind].name(), start)),
+    h(
+      'p.terms',
+      null,
+      duel
+        ? facts(startAndTerms(match), name)
+        : facts(terms(time_control, rated), name, rulesOf(game).describeStart()),
+    ),
     h(
       'p',
       null,
       inTurn(
         GAMES[game.kind].explanation(),
-        rated ? t('invitation.seats_drawn') : order,
+        duel ? t('duel.format') : seating,
         rated && !time_control && t('invitation.days_a_move'),
       ),
     ),
@@ -131,6 +141,7 @@ export function invitationPanel({ followed: { id } }) {
       t('invitation.title'),
       inTurn(t('invitation.about'), !match.private && t('invitation.in_the_lobby')),
       share(`/match/${id}`),
+      match.duel && t('duel.format'),
       !match.rated && otherSeat(),
     );
   };

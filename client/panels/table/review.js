@@ -4,10 +4,11 @@
 /** @import { Analysis, MatchView, ReviewedMove } from '../../protocol.js' */
 /** @import { Panel } from './index.js' */
 import { GAMES, rulesOf } from '../../games/index.js';
-import { moverOf, pathOf, upTo } from '../../games/line.js';
+import { moverOf, openingQuery, pathOf, upTo } from '../../games/line.js';
 import { fromServer, inTurn, t } from '../../locales/catalogue.js';
 import { createAnalyst } from '../../state/analyses.js';
 import { noteRematch, retry } from '../../state/classes.js';
+import { isBetweenLegs, isSecret } from '../../state/duels.js';
 import { h } from '../../ui/dom.js';
 import { token } from '../../ui/icons.js';
 import { button, iconButton, link, loading, retrying } from '../../ui/parts.js';
@@ -23,9 +24,31 @@ import {
 } from '../verdicts.js';
 import { opposingBot } from './coach.js';
 
+/**
+ * A duel's reviews wait for its end.
+ * @param {MatchView} match
+ */
+function hasReview(match) {
+  const { result, seats, ply, opening } = match;
+  if (!result || seats.includes(null) || isSecret(match) || isBetweenLegs(match)) return false;
+  return ply > opening || result.winner !== null;
+}
+
 /** @param {MatchView} match */
-const hasReview = ({ result, seats, ply }) =>
-  result !== null && !seats.includes(null) && (ply > 0 || result.winner !== null);
+function otherLegLink({ duel }) {
+  if (!duel) return null;
+  const leg = duel.leg === 1 ? 2 : 1;
+  const other = duel.legs[leg - 1];
+  return other && link(t('review.other_leg', { leg }), `/match/${other.match}`);
+}
+
+/**
+ * How many moves are on the board while move `ply` is reviewed. An opening move was nobody's
+ * choice, so it is not judged, and the board shows what it left.
+ * @param {MatchView} match
+ * @param {number} ply
+ */
+const movesBefore = ({ opening }, ply) => (ply > opening ? ply - 1 : ply);
 
 /**
  * The way to replay the position after `ply` moves.
@@ -51,7 +74,7 @@ function noSlip(match, { winner }) {
   const held = t('review.never_slipped', { name: nameAt(match, winner) });
   if (match.you === null) return held;
   const why = noChoiceWarning(match.game.kind, opposingBot(match)) ?? t('review.no_move_could_win');
-  return inTurn(held, why, t('review.rematch_swaps'));
+  return inTurn(held, why, !match.duel && t('review.rematch_swaps'));
 }
 
 /**
@@ -69,22 +92,28 @@ export function reviewPanel(table) {
   const shown = createAnalyst(table.signal);
   let showsNumbers = false;
 
+  /**
+   * @param {MatchView} match
+   * @param {number} ply
+   */
+  const playedAt = ({ opening }, ply) => (ply > opening ? whole.analysis?.review[ply - 1] : null);
+
   table.observers.push((match, before) => {
     if (!before) noteRematch(match);
     if (!hasReview(match)) return;
     whole.ask(match);
-    shown.ask(table.cursor === null ? null : upTo(match, Math.max(0, table.cursor - 1)));
+    shown.ask(table.cursor === null ? null : upTo(match, movesBefore(match, table.cursor)));
   });
 
   table.note = (ply, match) => {
-    const move = ply > match.opening && whole.analysis?.review[ply - 1];
+    const move = playedAt(match, ply);
     return move && verdictBadge(move.verdict);
   };
 
   table.overlays.push((_, match) => {
     if (table.cursor === null || !hasReview(match)) return null;
     const { analysis } = shown;
-    const played = whole.analysis?.review[table.cursor - 1];
+    const played = playedAt(match, table.cursor);
     const slip =
       played && played.winner_after !== played.seat ? [{ move: played.move, wins: false }] : [];
     return {
@@ -177,7 +206,7 @@ export function reviewPanel(table) {
    */
   function detail(match, ply) {
     const { analysis, latest, problem } = shown;
-    const move = whole.analysis?.review[ply - 1];
+    const move = playedAt(match, ply);
     /** @param {{ target: HTMLDetailsElement }} event */
     const ontoggle = ({ target }) => {
       showsNumbers = target.open;
@@ -188,10 +217,14 @@ export function reviewPanel(table) {
         : h(
             'div.judged',
             null,
-            h('p.ruling', null, t('review.start')),
+            h(
+              'p.ruling',
+              null,
+              ply < match.opening ? t('review.before_the_start') : t('review.start'),
+            ),
             h('p', null, analysis && explanationOf(analysis)),
           ),
-      h('div.row', null, replayButton(match, Math.max(0, ply - 1), t('review.try_from_here'))),
+      h('div.row', null, replayButton(match, movesBefore(match, ply), t('review.try_from_here'))),
       h(
         'details',
         { open: showsNumbers, ontoggle },
@@ -214,7 +247,7 @@ export function reviewPanel(table) {
    */
   function steppers(match, ply) {
     return [
-      iconButton('back', t('review.previous'), () => open(match, ply - 1), ply === 0),
+      iconButton('back', t('review.previous'), () => open(match, ply - 1), ply <= match.opening),
       iconButton('forward', t('review.next'), () => open(match, ply + 1)),
       iconButton('close', t('review.close'), () => open(match, match.ply + 1)),
     ];
@@ -224,7 +257,8 @@ export function reviewPanel(table) {
     if (!hasReview(match)) return null;
     const { analysis, problem } = whole;
     const { cursor } = table;
-    const at = cursor === null ? match.ply : Math.max(0, cursor - 1);
+    const at = cursor === null ? match.ply : movesBefore(match, cursor);
+    const { opening } = match;
     const names = [0, 1].map((seat) => (seat === match.you ? t('seat.you') : nameAt(match, seat)));
     return h(
       'section.card.review',
@@ -232,10 +266,12 @@ export function reviewPanel(table) {
       h(
         'div.card-head',
         null,
-        h('h2', null, t('review.title')),
-        link(t('review.analyse'), pathOf('/analysis', match, { at: String(at) }), {
-          look: 'quiet',
-        }),
+        h('h2', null, match.duel ? t('review.of_leg', { leg: match.duel.leg }) : t('review.title')),
+        link(
+          t('review.analyse'),
+          pathOf('/analysis', match, { ...openingQuery(opening), at: String(at) }),
+          { look: 'quiet' },
+        ),
         cursor !== null && steppers(match, cursor),
       ),
       h(
@@ -243,10 +279,16 @@ export function reviewPanel(table) {
         null,
         analysis
           ? [
-              winStrip(analysis.review, { names, shown: cursor, goTo: (ply) => open(match, ply) }),
+              winStrip(analysis.review, {
+                names,
+                opening,
+                shown: cursor,
+                goTo: (ply) => open(match, ply),
+              }),
               cursor === null ? summary(match, analysis) : detail(match, cursor),
             ]
           : (retrying(problem) ?? loading()),
+        otherLegLink(match),
       ),
     );
   };

@@ -2,6 +2,7 @@
 /** @import { Followed } from '../../state/matches.js' */
 import { t } from '../../locales/catalogue.js';
 import { session } from '../../net/session.js';
+import { winnerOf } from '../../state/duels.js';
 import { h, part } from '../../ui/dom.js';
 import { crown, token } from '../../ui/icons.js';
 import { playerMarks, playerName, ratingChange, shownRating } from '../players.js';
@@ -28,7 +29,7 @@ function seatCard(followed, match, seat) {
   const { time_control } = match;
   const player = match.seats[seat];
   const named = player ?? match.challenged;
-  const hasWon = match.result?.winner === seat;
+  const hasWon = winnerOf(match) === seat;
   const change = match.rating_changes?.[seat];
   const wins = (match.score[seat] ?? 0) + (hasWon ? 1 : 0);
   const matters = match.you === null ? !match.result : match.you !== seat;
@@ -50,7 +51,10 @@ function seatCard(followed, match, seat) {
       named && playerMarks(named),
       isAway && h('span.away', null, t('seat.away')),
       match.you === seat && h('span.you', null, t('seat.you')),
-      !player && !match.rated && (seat === 0 ? t('seat.moves_first') : t('seat.moves_second')),
+      !player &&
+        !match.rated &&
+        !match.duel &&
+        (seat === match.opening % 2 ? t('seat.moves_first') : t('seat.moves_second')),
       player?.rating && shownRating(player.rating),
       player?.rating && change !== undefined && ratingChange(change),
       match.previous && h('span.score', null, t('seat.wins', { count: wins })),

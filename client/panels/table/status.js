@@ -7,10 +7,12 @@ import { GAMES } from '../../games/index.js';
 import { t } from '../../locales/catalogue.js';
 import { facts } from '../../locales/format.js';
 import { session } from '../../net/session.js';
+import { isBetweenLegs, isSecret } from '../../state/duels.js';
 import { isMyTurn } from '../../state/matches.js';
 import { h } from '../../ui/dom.js';
 import { nameAt, nameInText } from '../players.js';
 import { countdownMs, nextTick, timeLeft, waitingMs } from './clocks.js';
+import { duelHeadline, duelReason, race, timeToBeat } from './duel-words.js';
 
 /** A countdown to an abort starts with every timed match; it is news only near its end. */
 const ABORT_WARNING_MS = 25_000;
@@ -19,10 +21,11 @@ const DAYS_WARNING_MS = 6 * 3_600_000;
 
 /** @param {MatchView} match */
 export function headline(match) {
-  const { result, turn, you } = match;
+  const { result, turn, you, duel } = match;
   if (result) {
     if (match.cause === 'cancelled') return t('status.cancelled');
     if (match.cause === 'declined') return t('status.declined');
+    if (duel) return duelHeadline(match, duel);
     if (result.winner === null) return t('status.aborted');
     if (you === null) return t('status.won', { name: nameAt(match, result.winner) });
     return result.winner === you ? t('status.you_won') : t('status.you_lost');
@@ -65,9 +68,9 @@ export function reason(match) {
   const { result, you } = match;
   const explained = cause(match);
   if (explained) return explained;
-  if (!result || result.winner === null) {
-    return match.seats.includes(null) ? t('result.never_started') : t('result.not_played_out');
-  }
+  if (match.seats.includes(null)) return t('result.never_started');
+  if (match.duel?.result) return duelReason(match, match.duel);
+  if (!result || result.winner === null) return t('result.not_played_out');
   const seat = result.reason === 'last_move' ? result.winner : 1 - result.winner;
   const [isYou, name] = [seat === you, nameAt(match, seat)];
   switch (result.reason) {
@@ -124,7 +127,7 @@ function deadline(followed, { countdown, clock, you }) {
  */
 function warning({ followed }, match) {
   const { countdown, clock, status } = match;
-  if (status !== 'playing') return null;
+  if (status !== 'playing' || isSecret(match)) return null;
   // An outage is not charged, but one's own lost link is, and they look the same from here.
   if (clock && followed.lostAt !== null) return t('status.no_link');
   if (!countdown || clock?.waiting_ms !== undefined) return null;
@@ -144,21 +147,33 @@ function detail({ followed, cursor }, match) {
       : t('status.showing_move', { ply: cursor, count: match.ply });
   }
   if (followed.pending) return t('status.sending');
-  if (match.result) return t('status.after', { count: match.ply });
-  if (match.turn === null) return t('status.starts_when_full');
+  if (match.duel && isBetweenLegs(match)) return timeToBeat(match.duel);
+  if (match.result) return t('status.after', { count: match.ply - match.opening });
+  if (match.status === 'waiting') return t('status.starts_when_full');
+  if (isSecret(match)) return t('duel.waits_for_both', { time: timeLeft(waitingMs(followed)) });
   if (match.clock?.waiting_ms !== undefined) {
     const time = timeLeft(waitingMs(followed));
     if (isMyTurn(match)) return t('status.waits_for_you', { time });
-    return isOpening(match)
+    return isOpening(match) && !match.duel
       ? t('status.waits_for_arrival', { time })
       : t('status.waits_for_return', { time });
   }
   if (match.clock?.running === null) {
-    return isOpening(match) ? t('status.clocks_wait') : t('status.clocks_paused');
+    return isOpening(match) && !match.duel ? t('status.clocks_wait') : t('status.clocks_paused');
   }
   if (match.countdown && !match.clock) return deadline(followed, match);
+  if (match.duel) return race(followed, match, match.duel);
   if (match.you === null) return t('status.watching');
   return t('status.aim');
+}
+
+/**
+ * The result itself is on the felt.
+ * @param {MatchView} match
+ */
+function shortHeadline(match) {
+  if (!match.result || isBetweenLegs(match)) return headline(match);
+  return match.duel ? t('duel.over') : t('status.over');
 }
 
 /**
@@ -169,10 +184,11 @@ function detail({ followed, cursor }, match) {
 export function statusLine(table, match) {
   const urgent = warning(table, match);
   const leftMs = waitingMs(table.followed) || countdownMs(table.followed);
+  const isRacing = match.duel && typeof match.clock?.running === 'number';
   return h(
     'div.status',
-    { class: { mine: isMyTurn(match) }, staleIn: nextTick(leftMs, 1000) },
-    h('p.headline', null, match.result ? t('status.over') : headline(match)),
+    { class: { mine: isMyTurn(match) }, staleIn: isRacing ? 100 : nextTick(leftMs, 1000) },
+    h('p.headline', null, shortHeadline(match)),
     h('p.detail', { class: { urgent } }, urgent ?? detail(table, match)),
   );
 }

@@ -1,0 +1,115 @@
+// A duel at the table: both legs at a glance, and the way from the first to the second.
+
+/** @import { LegView, MatchView } from '../../protocol.js' */
+/** @import { Table } from './index.js' */
+import { inTurn, t } from '../../locales/catalogue.js';
+import { api } from '../../net/api.js';
+import { seenFromFirstLeg } from '../../state/duels.js';
+import { persist } from '../../state/loading.js';
+import { addSequel } from '../../state/matches.js';
+import { h, part } from '../../ui/dom.js';
+import { token } from '../../ui/icons.js';
+import { link } from '../../ui/parts.js';
+import { nameAt } from '../players.js';
+import { nextTick, untilNextLegMs } from './clocks.js';
+import { legOwner, thinkingTime } from './duel-words.js';
+
+/**
+ * Goes on to the second leg when it begins, or on arriving at the first while the second is in
+ * play. Whoever comes to the first after the duel's end has come to review it, and stays.
+ * @param {Table} table
+ * @param {(id: string) => void} goToLeg
+ */
+export function followLegs({ followed, observers, signal }, goToLeg) {
+  /**
+   * @param {LegView} first
+   * @param {string} next
+   */
+  async function lookAhead(first, next) {
+    /** @type {MatchView | null} */
+    const second = await persist(() => api(`matches/${next}`), signal).catch(() => null);
+    if (!second?.duel || signal.aborted) return;
+    if (second.duel.result) addSequel(followed, seenFromFirstLeg(first, second.duel));
+    else goToLeg(next);
+  }
+
+  observers.push(({ duel }, before) => {
+    if (!duel?.next || before?.duel?.next) return;
+    if (before) goToLeg(duel.next);
+    else lookAhead(duel, duel.next);
+  });
+}
+
+/**
+ * @param {MatchView} match
+ * @param {LegView} duel
+ * @param {number} leg
+ */
+function legSummary(match, duel, leg) {
+  const score = duel.legs[leg - 1];
+  if (score && score.winner !== null) {
+    const { winner, time_ms } = score;
+    const name = nameAt(match, winner);
+    return [
+      token(winner),
+      h('span.words', null, winner === match.you ? t('status.you_won') : t('status.won', { name })),
+      time_ms !== null && h('span.time', null, thinkingTime(time_ms)),
+    ];
+  }
+  if (duel.result)
+    return h('span.words', null, score ? t('history.aborted') : t('duel.not_played'));
+  const seat = legOwner(match, leg);
+  if (seat === null)
+    return h('span.words', null, leg === duel.leg ? t('duel.in_play') : t('duel.to_come'));
+  const whose =
+    seat === match.you ? t('duel.yours') : t('duel.theirs', { name: nameAt(match, seat) });
+  return [token(seat), h('span.words', null, whose)];
+}
+
+/**
+ * Whose each leg is, or who won it and how fast. Once the duel is over, each leads to its review.
+ * @param {MatchView} match
+ */
+export function legStrip(match) {
+  const { duel } = match;
+  if (!duel || duel.secret) return null;
+  return h(
+    'ol.legs',
+    { 'aria-label': t('duel.legs') },
+    [1, 2].map((leg) => {
+      const id = duel.result && leg !== duel.leg && duel.legs[leg - 1]?.match;
+      return h(
+        'li',
+        { 'aria-current': leg === duel.leg ? 'step' : null },
+        h(
+          id ? 'a' : 'div',
+          id ? { href: `#/match/${id}` } : null,
+          h('strong', null, t('duel.leg', { leg })),
+          ' ',
+          legSummary(match, duel, leg),
+        ),
+      );
+    }),
+  );
+}
+
+/**
+ * Stands where the board's buttons were, between the legs.
+ * @param {Table} table
+ * @param {MatchView} match
+ */
+export function legCountdown({ followed }, { duel }) {
+  if (duel?.next) return link(t('duel.to_last_leg'), `/match/${duel.next}`, { look: 'primary' });
+  return part(() => {
+    const leftMs = untilNextLegMs(followed);
+    const count = Math.ceil(leftMs / 1000);
+    return h('p.next-leg', { staleIn: nextTick(leftMs, 1000) }, t('duel.next_in', { count }));
+  });
+}
+
+/** @param {MatchView} match */
+export function formatNote({ duel, seats, status }) {
+  if (!duel || duel.result || status === 'waiting') return null;
+  const hasBot = seats.some((player) => player?.bot);
+  return h('p.hint', { key: 'format' }, inTurn(t('duel.format'), hasBot && t('duel.bots_time')));
+}

@@ -1,0 +1,58 @@
+// How a duel stands, as seen from one of its legs.
+
+/** @import { LegView, MatchView, Seat } from '../protocol.js' */
+
+/**
+ * Whether the match's start is hidden, and its `game` and `position` are stand-ins.
+ * @param {MatchView} match
+ */
+export function isSecret({ duel }) {
+  return Boolean(duel?.secret);
+}
+
+/** @param {MatchView} match */
+export function isInPlay(match) {
+  return match.status === 'playing' && !isSecret(match);
+}
+
+/**
+ * Whether this leg is over, and its duel is not known to be.
+ * @param {MatchView} match
+ */
+export function isBetweenLegs({ result, duel }) {
+  return Boolean(result && duel && !duel.result);
+}
+
+/**
+ * The seat that won the duel, or the match if it is part of none.
+ * @param {MatchView} match
+ */
+export function winnerOf({ result, duel }) {
+  return (duel ? duel.result : result)?.winner ?? null;
+}
+
+/**
+ * In a second leg: who lost the first, and how fast they must win this one.
+ * @param {LegView} duel
+ */
+export function chaseOf({ leg, legs: [first] }) {
+  if (leg !== 2 || !first || first.winner === null || first.time_ms === null) return null;
+  return { seat: 1 - first.winner, toBeatMs: first.time_ms };
+}
+
+/**
+ * What a second leg says of its duel, in the seats of the first.
+ * @param {LegView} first
+ * @param {LegView} second
+ * @returns {Pick<LegView, 'legs' | 'result'>}
+ */
+export function seenFromFirstLeg(first, second) {
+  // Each player is the favourite once.
+  const isSwapped = first.favourite === second.favourite;
+  /** @param {Seat | null} seat */
+  const moved = (seat) => (seat === null || !isSwapped ? seat : seat === 0 ? 1 : 0);
+  return {
+    legs: second.legs.map((leg) => ({ ...leg, winner: moved(leg.winner) })),
+    result: second.result && { ...second.result, winner: moved(second.result.winner) },
+  };
+}

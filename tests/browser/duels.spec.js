@@ -1,0 +1,248 @@
+import {
+  bySeat,
+  createDuel,
+  expectLegInPlay,
+  legs,
+  playBest,
+  playLeg,
+  resignLeg,
+} from './support/duel.js';
+import { expectFit } from './support/fit.js';
+import { expect, expectAccessible, SMALL_PHONE, test } from './support/fixtures.js';
+import {
+  ask,
+  board,
+  button,
+  create,
+  goTo,
+  matchId,
+  move,
+  moves,
+  open,
+  region,
+  result,
+  status,
+  stored,
+} from './support/play.js';
+import { link } from './support/study.js';
+
+const HELP = '.hints, .verdict, .mark, .win-strip, .review, main a[href*=analysis]';
+const CLOCK = { initial_ms: 600_000, increment_ms: 0 };
+
+const verdictSwitch = (page) => page.getByRole('checkbox', { name: 'Show who wins' });
+
+async function sitDownToDuel(visit, game, options) {
+  const host = await visit('', options);
+  const guest = await visit(await createDuel(host, game));
+  await button(guest, 'Take the seat').click();
+  for (const page of [host, guest]) await expectLegInPlay(page, 1);
+  return [host, guest];
+}
+
+test('two people duel, by touch and by mouse, through a reload, while a third watches', async ({
+  visit,
+}) => {
+  const players = await sitDownToDuel(visit, 'Paint Chain', SMALL_PHONE);
+  const [phone, desk] = players;
+  const firstLeg = phone.url();
+  const spectator = await visit(firstLeg);
+  const everyone = [...players, spectator];
+  const { duel, opening } = await stored(phone);
+  const seated = await bySeat(players);
+  const [leader, chaser] = [seated[duel.favourite], seated[1 - duel.favourite]];
+  await expect(legs(leader)).toContainText(['Yours to win', '’s to win']);
+  await expect(legs(chaser)).toContainText(['’s to win', 'Yours to win']);
+  await expect(region(spectator, 'Moves').getByText('Preset')).toHaveCount(opening);
+  for (const page of everyone) await expect(page.locator(HELP)).toHaveCount(0);
+  await expect(verdictSwitch(spectator)).toBeVisible();
+  await expectAccessible(phone);
+  await expectFit(phone);
+  await phone.setViewportSize(SMALL_PHONE.viewport);
+  await playLeg(players, 1);
+  const place = await board(phone).boundingBox();
+
+  await playLeg(players);
+  await expect(phone.getByText(/Leg 2 begins in \d/)).toBeInViewport();
+  expect(await board(phone).boundingBox()).toEqual(place);
+  await expect(status(leader)).toContainText('You won leg 1');
+  for (const page of everyone) await expect(page.locator(`.ending, ${HELP}`)).toHaveCount(0);
+  await desk.reload();
+  for (const page of everyone) await expectLegInPlay(page, 2);
+  await expect(status(chaser)).toContainText(/Time to beat: [\d.]+ s. You have used/);
+  await expect(status(leader)).toContainText('They have used');
+  await expectFit(phone);
+  await phone.setViewportSize(SMALL_PHONE.viewport);
+  await open(spectator, `match/${duel.id}`);
+  await expect(spectator).toHaveURL(desk.url());
+
+  const last = await playLeg(players);
+  const winner = (await bySeat(players))[last.duel.result.winner];
+  const loser = players.find((page) => page !== winner);
+  await expect(result(winner)).toContainText('You won the duel');
+  await expect(result(loser)).toContainText('You lost the duel');
+  await expect(result(spectator)).toContainText('One leg each, so the faster win takes it');
+  await expect(region(chaser, 'Review')).toContainText('You held the win from the start');
+  await expectAccessible(phone);
+
+  for (const page of players) await link(page, 'Review leg 1').click();
+  await expect(region(leader, 'Review')).toContainText(/leg 1.*You held the win from the start/);
+  await expect(result(winner)).toContainText('You won the duel');
+  await expect(result(loser)).toContainText('You lost the duel');
+  await expect(legs(chaser).last()).toContainText('You won');
+  await expect(phone).toHaveURL(firstLeg);
+  await expect(desk.locator('.preset .verdict, .slip')).toHaveCount(0);
+  await moves(desk).first().click();
+  await expect(region(desk, 'Review').locator('.verdict')).toHaveCount(0);
+  await link(result(desk), 'Go to leg 2').click();
+  await expect(button(desk, 'Rematch')).toBeVisible();
+});
+
+test('a duel with the bot goes on from another page, and has a rematch', async ({ visit }) => {
+  const page = await visit();
+  await createDuel(page, 'Euclid', 'The bot', 'Perfect', '4');
+  async function resignOnSecondTurn() {
+    await playBest(page);
+    await expect(page.locator('.board.playable')).toBeVisible();
+    await button(page, 'Resign').click();
+    await button(page.getByRole('dialog'), 'Resign').click();
+  }
+  await expectLegInPlay(page, 1);
+  await expect(region(page, 'Hints')).toBeVisible();
+  await resignOnSecondTurn();
+  await expect(status(page)).toContainText(/Perfect bot. won leg 1/);
+  await goTo(page, 'Learn');
+  await expectLegInPlay(page, 2);
+  await button(page, 'Resign').click();
+  await button(page.getByRole('dialog'), 'Resign').click();
+  await expect(result(page)).toContainText('You lost the duelBy two legs to none.');
+
+  await button(page, 'Rematch').click();
+  await expectLegInPlay(page, 1);
+  await expect(page.locator('.seat', { hasText: 'Perfect bot' })).toContainText('1 win');
+  await expect(page.locator('.way-back')).toHaveCount(0);
+});
+
+test('a start stays secret until both players are there', async ({ visit }) => {
+  const [host, guest] = [await visit(), await visit('', SMALL_PHONE)];
+  async function expectSecret(page) {
+    await expect(page.getByText('The start is secret')).toBeVisible();
+    await expect(page.locator('.surface, .moves, .mini .picture')).toHaveCount(0);
+    await expect(page.getByRole('main')).not.toContainText(/\d+ and \d+ ·/);
+  }
+  await createDuel(host, 'Euclid', 'Anyone');
+  const id = matchId(host);
+  await expectSecret(host);
+  await expect(region(guest, 'Open matches')).toContainText('Euclid · 10+5 · Duel · Difficulty 2');
+  await host.goBack();
+  await expectSecret(host);
+  await host.goto('about:blank');
+
+  await open(guest, `match/${id}`);
+  await expect(region(guest, 'Invitation')).toContainText('the faster win takes it');
+  await expectSecret(guest);
+  await expectAccessible(guest);
+  await button(guest, 'Take the seat').tap();
+  await expect(button(guest, 'Abort at no cost')).toBeVisible();
+  await expectSecret(guest);
+
+  await host.goBack();
+  for (const page of [host, guest]) await expectLegInPlay(page, 1);
+  const [a, b] = (await stored(guest)).game.piles;
+  await expect(board(guest)).toHaveAccessibleName(new RegExp(`Piles of ${a} and ${b}\\.`));
+  await button(guest, 'Resign').tap();
+  await button(guest.getByRole('dialog'), 'Resign').tap();
+  await expect(result(host)).toContainText('The duel is void');
+});
+
+test('a challenge to a duel, and its one result, are told in the inbox', async ({ visit }) => {
+  const [ada, emmy] = [await visit(), await visit()];
+  const { player } = await ask(emmy, { type: 'rename', name: 'Emmy' });
+  await open(ada, `challenge/${player.id}?game=euclid`);
+  await ada.getByRole('radio', { name: 'Duel' }).check();
+  await button(ada, 'Send the challenge').click();
+  await expect(emmy.locator('.offer')).toContainText(
+    'challenges you to a duel.Euclid · 3+2 · Duel',
+  );
+  await link(emmy, 'Open').click();
+  await button(emmy, 'Accept').click();
+  for (const page of [ada, emmy]) await expectLegInPlay(page, 1);
+  await resignLeg(ada, emmy);
+  for (const page of [ada, emmy]) await expectLegInPlay(page, 2);
+  await goTo(emmy, 'Learn');
+  await button(ada, 'Resign').click();
+  await button(ada.getByRole('dialog'), 'Resign').click();
+  await emmy.locator('.bell').click();
+  await expect(emmy.getByRole('dialog').getByRole('listitem')).toContainText([
+    'You won the duel with',
+  ]);
+  await expect(emmy.getByRole('dialog').getByRole('listitem')).toHaveCount(1);
+});
+
+test('a tournament’s duel gives no help and no rematch, and leads back', async ({ visit }) => {
+  const players = [await visit(), await visit()];
+  const { tournament } = await ask(players[0], {
+    type: 'host',
+    game: { kind: 'euclid' },
+    difficulty: 2,
+    format: 'round_robin',
+    clock: CLOCK,
+  });
+  for (const page of players) {
+    await ask(page, { type: 'enter', tournament });
+    await open(page, `tournament/${tournament}`);
+  }
+  await ask(players[0], { type: 'begin', tournament });
+  for (const page of players) await expectLegInPlay(page, 1);
+  const spectator = await visit(players[0].url());
+  for (const leg of [1, 2]) {
+    for (const page of [...players, spectator]) {
+      await expectLegInPlay(page, leg);
+      await expect(page.locator(HELP)).toHaveCount(0);
+    }
+    await expect(verdictSwitch(spectator)).toHaveCount(0);
+    await expect(spectator.locator('.match-head')).not.toContainText('to win');
+    await resignLeg(...players);
+  }
+  await expect(result(players[1])).toContainText('You won the duel');
+  await expect(button(players[1], 'Rematch')).toHaveCount(0);
+  await link(result(spectator), 'Back to the tournament').click();
+  await expect(spectator).toHaveURL(new RegExp(`#/tournament/${tournament}`));
+});
+
+test('the difficulty is remembered, and dealt moves are nobody’s', async ({ visit }) => {
+  const page = await visit();
+  const difficulty = (scope, name) =>
+    scope.getByRole('group', { name: 'Difficulty' }).getByRole('radio', { name });
+  await expect(difficulty(region(page, 'Euclid'), '2')).toBeChecked();
+  await difficulty(region(page, 'Paint Chain'), '5').check();
+  await page.reload();
+  for (const game of ['Paint Chain', 'Euclid'])
+    await expect(difficulty(region(page, game), '5')).toBeChecked();
+  await button(region(page, 'Euclid'), 'Play the bot').click();
+  await expect(board(page)).toBeVisible();
+  expect(Math.max(...(await stored(page)).game.piles)).toBeGreaterThanOrEqual(1000);
+
+  await open(page, 'play/euclid');
+  await expect(page.locator('.match-title')).toContainText(/\d,\d{3}/);
+  await difficulty(page, '1').check();
+  await expect(page.locator('.match-title')).toContainText(/ \d\d? and \d\d?$/);
+
+  // After an odd number of dealt moves, it is the second seat that moves first.
+  const json = {
+    game: { kind: 'paint_chain', beads: 30, paint: 3 },
+    moves: [0, 8, 20].map((start) => ({ start })),
+  };
+  await page.route('**/api/deal/paint_chain?difficulty=1', (route) => route.fulfill({ json }));
+  await goTo(page, 'Play');
+  await create(page, { game: 'Paint Chain', opponent: 'The bot', order: 'First' });
+  await expect(status(page)).toContainText('Your turn');
+  await expect(moves(page)).toHaveCount(3);
+
+  await open(page, 'local/paint_chain');
+  await move(page);
+  await page.reload();
+  await button(page, 'Take back').click();
+  await expect(button(page, 'Take back')).toBeDisabled();
+  await expect(region(page, 'Moves').getByText('Preset')).toHaveCount(3);
+  await expect(moves(page)).toHaveCount(3);
+});
