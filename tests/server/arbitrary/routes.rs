@@ -17,6 +17,11 @@ const ROUTES: &[(&str, Option<&str>)] = &[
     ("/api/matches?<player>=<PLAYER>", Some("MatchPage")),
     ("/api/matches?group=<g>&<limit>=<100>", Some("MatchPage")),
     ("/api/matches/<MATCH>?<download>", Some("Message")),
+    ("/api/duels/<DUEL>", Some("DuelView")),
+    ("/api/tournaments?status=<waiting>&cursor=<MATCH>", Some("TournamentPage")),
+    ("/api/tournaments/<ARENA>?cursor=<100>", Some("Message")),
+    ("/api/tournaments/<ARENA>/duels?player=<PLAYER>", Some("DuelPage")),
+    ("/api/tournaments/<ARENA>/standings.csv", None),
     ("/api/players/<PLAYER>", Some("Profile")),
     ("/api/leaderboard/<euclid>", Some("Leaderboard")),
     ("/api/analyse", Some("Analysis")),
@@ -85,10 +90,14 @@ fn every_route_answers_or_refuses_in_json() {
         let [id, player, build] = [&made["match"], &welcome["player"]["id"], &welcome["build"]]
             .map(|text| text.as_str().unwrap());
         mangler.known.extend([id, player].map(String::from));
+        let duel = socket.ok(crate::duels::duel("create"))["match"].clone();
+        let arena = socket.ok(crate::tournaments::arena())["tournament"].clone();
+        let [duel, arena] = [&duel, &arena].map(|text| text.as_str().unwrap());
 
         let analyses = [("/api/analyse", Some("Analysis")); 5];
         for &(route, shape) in ROUTES.iter().chain(&analyses) {
             let real = route.replace("MATCH", id).replace("PLAYER", player).replace("BUILD", build);
+            let real = real.replace("DUEL", duel).replace("ARENA", arena);
             let (path, (name, value)) = (fill(mangler, &real), header(mangler));
             let (method, body) = match route {
                 _ if mangler.one_in(10) => (mangler.pick(&["POST", "DELETE", "OPTIONS"]), vec![]),

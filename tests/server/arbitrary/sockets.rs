@@ -12,8 +12,8 @@ use tokio_tungstenite::tungstenite::protocol::frame::coding::{Data, OpCode};
 use super::{Mangler, for_each_seed};
 use crate::support::*;
 
-/// A valid request of every type, about the match `id` where it needs one.
-fn requests(id: &Value, ply: u64, account: &str, token: &Value) -> Vec<Value> {
+/// A valid request of every type, about the match `id` or the tournament where it needs one.
+fn requests([id, arena]: [&Value; 2], ply: u64, account: &str, token: &Value) -> Vec<Value> {
     let (kind, time, password) = (json!({"kind": "euclid"}), clock(60_000, 0), Socket::PASSWORD);
     let about = [
         "join",
@@ -27,7 +27,8 @@ fn requests(id: &Value, ply: u64, account: &str, token: &Value) -> Vec<Value> {
         "abort",
         "decline",
     ];
-    let bare = ["unseek", "lobby", "leave_lobby", "ping", "inbox"];
+    let commands = ["follow", "unfollow", "enter", "withdraw", "begin", "end", "call_off"];
+    let bare = ["unseek", "lobby", "leave_lobby", "ping", "inbox", "my_tournaments"];
     let play = json!({"type": "move", "match": id, "ply": ply, "move": {"multiple": 1}});
     let mut requests = vec![
         json!({"type": "hello", "name": "Zoë", "engine": false}),
@@ -45,6 +46,13 @@ fn requests(id: &Value, ply: u64, account: &str, token: &Value) -> Vec<Value> {
         json!({"type": "chat", "match": id, "text": "Good luck"}),
         json!({"type": "my_matches", "finished": false, "cursor": id}),
         json!({"type": "my_matches", "order": "ended", "started": true}),
+        json!({"type": "create", "game": kind, "clock": time, "duel": true, "bot": "easy"}),
+        json!({"type": "seek", "game": kind, "clock": time, "duel": true, "difficulty": 1}),
+        json!({"type": "host", "game": kind, "clock": time, "format": "arena", "duration_ms": 20_000}),
+        json!({"type": "host", "game": kind, "clock": time, "format": "round_robin", "meetings": 2, "title": "T"}),
+        json!({"type": "enter", "tournament": arena, "name": "Ada", "key": "e"}),
+        json!({"type": "follow", "tournament": arena, "top": 3}),
+        json!({"type": "remove", "tournament": arena, "player": id}),
         json!({"type": "rename", "name": "Ada"}),
         json!({"type": "register", "name": account, "password": password}),
         json!({"type": "sign_in", "name": account, "password": password}),
@@ -54,6 +62,7 @@ fn requests(id: &Value, ply: u64, account: &str, token: &Value) -> Vec<Value> {
     ];
     requests.extend(vec![play; 4]);
     requests.extend(about.map(|name| json!({"type": name, "match": id})));
+    requests.extend(commands.map(|name| json!({"type": name, "tournament": arena})));
     requests.extend(bare.map(|name| json!({"type": name})));
     requests
 }
@@ -107,7 +116,7 @@ fn the_requests_cover_every_type() {
         serde_json::from_str(include_str!("../../../client/protocol.schema.json")).unwrap();
     let shapes = schema["$defs"]["Request"]["oneOf"].as_array().unwrap().iter();
     let published = shapes.map(|shape| shape["properties"]["type"]["const"].to_string());
-    let requests = requests(&json!("id"), 0, "Ada", &json!("token"));
+    let requests = requests([&json!("id"); 2], 0, "Ada", &json!("token"));
     requests.iter().for_each(|request| assert_fits("Request", request));
     let covered = requests.iter().map(|request| request["type"].to_string());
     assert_eq!(covered.collect::<BTreeSet<_>>(), published.collect());
@@ -118,12 +127,13 @@ fn every_nearly_valid_request_gets_exactly_one_reply() {
     let (mut outcomes, mut accounts) = (BTreeSet::new(), 0..);
     for_each_seed(16, |server, mangler| {
         let terms = mangler.pick(&[json!({}), json!({"clock": clock(60_000, 1_000)})]);
-        let Table { id, players: [first, second], .. } = Table::new(server, marathon(), terms);
+        let Table { id, players: [mut first, second], .. } = Table::new(server, marathon(), terms);
+        let arena = first.ok(crate::tournaments::arena())["tournament"].clone();
         let (token, account) = (first.token.clone(), format!("Ada {}", accounts.next().unwrap()));
         let (mut sockets, mut ply) = ([first, second, server.socket()], 0);
         mangler.known.extend([&id, &token].map(|text| text.as_str().unwrap().to_owned()));
         for reference in 100..220 {
-            let request = mangler.pick(&requests(&id, ply, &account, &token));
+            let request = mangler.pick(&requests([&id, &arena], ply, &account, &token));
             let frame = spoil(mangler, &request, reference);
             let socket = &mut sockets[mangler.rng.random_range(0..3)];
             socket.raw.send(Message::text(&frame)).unwrap();
