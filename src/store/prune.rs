@@ -1,4 +1,5 @@
-//! Retention: deletes guests who have been away too long, and matches that nobody is left in.
+//! Retention: deletes guests who have been away too long, and matches and tournaments that nobody
+//! is left in.
 
 use uuid::Uuid;
 
@@ -37,7 +38,29 @@ impl Store {
             }
         }
         while self.write(Lane::Alone, move |db| prune_exhibitions(db, newest)).await? {}
+        self.prune_tournaments(newest).await?;
         Ok(pruned)
+    }
+
+    async fn prune_tournaments(&self, before: Uuid) -> Result<()> {
+        let mut cursor = Uuid::nil();
+        loop {
+            let page = self.read(move |db: Db| async move {
+                let sql = "SELECT t.id, t.status >= 2
+                             AND NOT EXISTS (SELECT 1 FROM players WHERE id = t.host)
+                             AND NOT EXISTS (SELECT 1 FROM entrants e JOIN players p ON p.id = e.player
+                                             WHERE e.tournament = t.id) AS is_deserted
+                           FROM tournaments t WHERE t.id > ?1 AND t.id < ?2 ORDER BY t.id LIMIT ?3";
+                let rows = db.rows(sql, params![cursor, before, STRIDE]).await?;
+                rows.iter().map(|row| Ok((row.get("id")?, row.get("is_deserted")?))).collect()
+            });
+            let page: Vec<(Uuid, bool)> = page.await?;
+            let Some(&(last, _)) = page.last() else { return Ok(()) };
+            cursor = last;
+            for (id, _) in page.into_iter().filter(|&(_, is_deserted)| is_deserted) {
+                while self.write(Lane::Alone, move |db| prune_tournament(db, id)).await? {}
+            }
+        }
     }
 }
 
@@ -90,6 +113,19 @@ async fn prune_exhibitions(db: Db, before: Uuid) -> Result<bool> {
         delete_match(&db, id).await?;
     }
     Ok(!old.is_empty())
+}
+
+/// True if there may be more.
+async fn prune_tournament(db: Db, id: Uuid) -> Result<bool> {
+    let sql = "DELETE FROM duels WHERE tournament = ?1
+               AND id IN (SELECT id FROM duels WHERE tournament = ?1 LIMIT ?2)";
+    if db.execute(sql, params![id, STRIDE]).await? > 0 {
+        return Ok(true);
+    }
+    for table in ["entrants", "reports"] {
+        db.execute(&format!("DELETE FROM {table} WHERE tournament = ?1"), params![id]).await?;
+    }
+    db.execute("DELETE FROM tournaments WHERE id = ?1", params![id]).await.map(|_| false)
 }
 
 async fn delete_match(db: &Db, id: Uuid) -> Result<()> {

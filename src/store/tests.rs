@@ -70,6 +70,7 @@ on_both_databases!(
     a_stale_node_cannot_put_off_a_newer_due_time,
     abandoned_matches_all_expire_and_leave_nothing_behind,
     pruning_keeps_whatever_someone_remaining_played,
+    pruning_keeps_a_tournament_while_anyone_in_it_remains,
     unreadable_matches_do_not_crowd_out_the_sweep,
     a_page_costs_the_same_whatever_else_is_stored,
 );
@@ -230,6 +231,45 @@ async fn pruning_keeps_whatever_someone_remaining_played(database: &Scratch) {
     let names =
         store.load(finished[1]).await.unwrap().unwrap().people.map(|person| person.unwrap().name);
     assert_eq!(names, [Name::Deleted, Name::Chosen("Member".into())]);
+}
+
+async fn pruning_keeps_a_tournament_while_anyone_in_it_remains(database: &Scratch) {
+    use crate::referee::tournament::{Command, Entry, Format, Terms};
+    let store = database.open().await;
+    let [old, member] = [(); 2].map(|()| Token::issue(new_id()));
+    for token in [old, member] {
+        store.add_guest(token, Name::Guest(1)).await.unwrap();
+    }
+    let naming = CheckedName { name: "Member".into(), skeleton: "member".into() };
+    assert!(store.name_player(member.player, naming, Some("hash".into())).await.unwrap());
+    let cases = [(old, old, true), (old, old, false), (member, old, true), (old, member, true)];
+    let ids = cases.map(|_| new_id());
+    for (id, (host, entrant, is_over)) in ids.into_iter().zip(cases) {
+        let terms = Terms {
+            host: host.player,
+            format: Format::Arena,
+            kind: crate::rules::Kind::Euclid,
+            difficulty: None,
+            clock: crate::referee::TimeControl::new(60_000, 0).unwrap(),
+            duration: Some(DAY),
+            meetings: None,
+            private: false,
+            rated: false,
+            engines: false,
+            created_at: now().wall,
+            starts_at: None,
+        };
+        store.host(id, terms, None, None, None).await.unwrap();
+        let record = store.load_tournament(id).await.unwrap().unwrap();
+        let (mut state, player) = (record.state.clone(), entrant.player);
+        state.obey(player, &Command::Enter(Entry { player, ..Entry::default() }), now()).unwrap();
+        let command = if is_over { Command::CallOff } else { Command::Begin };
+        state.obey(host.player, &command, now()).unwrap();
+        assert!(store.step_tournament(&record, &state, vec![], vec![], vec![]).await.unwrap());
+    }
+    assert_eq!(store.prune(now().wall + 2 * DAY).await.unwrap(), 1);
+    assert!(store.load_tournament(ids[0]).await.unwrap().is_none());
+    assert_eq!((count(&store, "tournaments").await, count(&store, "entrants").await), (3, 3));
 }
 
 async fn unreadable_matches_do_not_crowd_out_the_sweep(database: &Scratch) {
