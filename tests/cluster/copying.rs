@@ -1,6 +1,7 @@
 //! Moving up from SQLite, and restoring PostgreSQL.
 
 use crate::layout::*;
+use crate::play::{host_arena, tournament};
 use crate::support::*;
 
 /// Standard output if the copy succeeds, or else standard error.
@@ -70,6 +71,52 @@ with_services! {
         postgres.run("pg_restore", &format!("--single-transaction --dbname {} dump", restored.location));
         assert_carries_on(&new, &table, &leaders);
         assert_carries_on(&restored, &table, &leaders);
+    }
+
+    fn a_tournament_in_play_is_copied_and_goes_on() {
+        let (postgres, mut old) = (Postgres::start(None), Server::on(Database::sqlite(), &[]));
+        let (host, id) = host_arena(&old, json!({}));
+        let code = tournament(&old, &id)["code"].clone();
+        let mut players = [(); 2].map(|()| old.guest());
+        for player in &mut players {
+            player.ok(json!({"type": "enter", "tournament": id}));
+        }
+        old.again(&host).ok(json!({"type": "begin", "tournament": id}));
+        let join_leg = |player: &mut Socket| {
+            let leg = player.expect(json!({"type": "paired"}))["match"].clone();
+            player.ok(json!({"type": "join", "match": leg}));
+            leg
+        };
+        let lose_leg = |player: &mut Socket| {
+            let leg = join_leg(player);
+            player.ok(json!({"type": "resign", "match": leg}));
+        };
+        // One duel is counted, and the next is in its second leg.
+        (0..3).for_each(|_| lose_leg(&mut players[0]));
+        let leg = join_leg(&mut players[0]);
+        until("the tournament knows of the leg", || tournament(&old, &id)["boards"] == json!([leg]));
+        let before = tournament(&old, &id);
+        old.kill();
+
+        let target = postgres.database();
+        copy(&old.database, &target).unwrap();
+        let new = node(&target, &[]);
+        let after = tournament(&new, &code);
+        assert_eq!(after["standings"], before["standings"]);
+        let left = [&before, &after].map(|view| view["remaining_ms"].as_i64().unwrap());
+        assert!(left[1] > left[0] - 30_000 && left[1] <= left[0] + 1_000, "{left:?}");
+
+        let mut players = players.map(|player| new.again(&player));
+        for player in &mut players {
+            player.ok(json!({"type": "follow", "tournament": id}));
+        }
+        lose_leg(&mut players[0]);
+        let standings = json!([
+            {"player": {"id": players[1].id}, "points": 6, "won": 2, "legs_won": 4},
+            {"player": {"id": players[0].id}, "points": 0, "lost": 2},
+        ]);
+        players[1].expect(json!({"type": "tournament", "standings": standings}));
+        assert_ne!(join_leg(&mut players[0]), leg);
     }
 
     fn a_file_from_any_release_is_copied_as_it_is() {

@@ -5,6 +5,7 @@ use std::time::{Duration, Instant};
 
 use crate::layout::*;
 use crate::play::{Crowd, Fault, Transcript, check};
+use crate::report;
 use crate::support::*;
 
 /// Three nodes behind the proxy, with a crowd at play.
@@ -86,10 +87,6 @@ impl Scene {
         report(&format!("node {how}: its bots move"), took[1]);
         report(&format!("node {how}: its flag falls late by"), took[2]);
     }
-}
-
-fn report(what: &str, took: Duration) {
-    println!("timed: {what}: {} ms", took.as_millis());
 }
 
 /// The longest that one of some moves takes to reach the opponent.

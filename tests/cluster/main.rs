@@ -17,6 +17,7 @@ macro_rules! with_services {
 }
 
 mod across;
+mod contests;
 mod copying;
 mod costs;
 mod dates;
@@ -26,3 +27,7 @@ mod play;
 mod proxy;
 mod starting;
 mod stranded;
+
+fn report(what: &str, took: std::time::Duration) {
+    println!("timed: {what}: {} ms", took.as_millis());
+}

@@ -14,7 +14,7 @@ pub struct Transcript {
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Fault {
-    /// A match, seat or rematch that was shown is not stored.
+    /// A match, seat, rematch or second leg that was shown is not stored.
     LostMatch,
     /// A move that was shown is not stored at its ply.
     LostMove,
@@ -26,6 +26,12 @@ pub enum Fault {
     WrongRating,
     /// The log has a gap, or the server cannot read it.
     BrokenLog,
+    /// A duel has a leg too many or too few, or a result that does not follow from its legs.
+    WrongDuel,
+    /// A player's duel began before their last one had ended.
+    TwoDuelsAtOnce,
+    /// A standing, shown or final, is not what the stored legs add up to.
+    WrongStanding,
 }
 
 #[derive(Default)]
@@ -51,15 +57,18 @@ pub fn check(database: &Database, transcripts: &[Transcript]) -> Verdict {
     }
     verdict.trace_moves(transcripts);
     verdict.audit_ratings(&sql);
+    for row in sql.rows("SELECT id FROM tournaments") {
+        verdict.audit_tournament(&row["id"], &reader, transcripts);
+    }
     verdict
 }
 
-fn items(list: &Value) -> &[Value] {
+pub(super) fn items(list: &Value) -> &[Value] {
     list.as_array().map_or(&[], Vec::as_slice)
 }
 
 impl Verdict {
-    fn require(&mut self, holds: bool, fault: Fault, evidence: impl FnOnce() -> String) {
+    pub(super) fn require(&mut self, holds: bool, fault: Fault, evidence: impl FnOnce() -> String) {
         if !holds {
             self.faults.push((fault, evidence()));
         }
@@ -90,9 +99,12 @@ impl Verdict {
         let is_kept = |shown: &Value, stored: &Value| shown.is_null() || shown == stored;
         let mut seats = items(&shown["seats"]).iter().zip(items(&stored["seats"]));
         let seated = seats.all(|(shown, stored)| is_kept(&shown["id"], &stored["id"]));
-        let rematches = [&shown["next"], &shown["rematch"]["next"]];
-        let rematched = rematches.iter().all(|next| is_kept(next, &stored["rematch"]["next"]));
-        self.require(seated && rematched, Fault::LostMatch, evidence);
+        let sequel = if shown["type"] == "next_leg" { "duel" } else { "rematch" };
+        let goes_on = is_kept(&shown["next"], &stored[sequel]["next"])
+            && ["duel", "rematch"]
+                .iter()
+                .all(|by| is_kept(&shown[by]["next"], &stored[by]["next"]));
+        self.require(seated && goes_on, Fault::LostMatch, evidence);
 
         let Some(ply) = shown["ply"].as_u64().map(|ply| ply as usize) else { return };
         self.views += 1;
@@ -104,6 +116,8 @@ impl Verdict {
         self.require(kept, Fault::LostMove, evidence);
         let is_final = shown["result"] == stored["result"] && ply == moves.len();
         self.require(shown["result"].is_null() || is_final, Fault::TwoResults, evidence);
+        let duel = is_kept(&shown["duel"]["result"], &stored["duel"]["result"]);
+        self.require(duel, Fault::TwoResults, evidence);
         let changes = is_kept(&shown["rating_changes"], &stored["rating_changes"]);
         self.require(changes, Fault::WrongRating, evidence);
     }
@@ -128,7 +142,11 @@ impl Verdict {
     }
 
     fn audit_ratings(&mut self, sql: &Sql) {
-        let decided = |view: &&Value| view["rated"] == true && view["result"]["winner"].is_u64();
+        let decided = |view: &&Value| {
+            // A duel is rated once, by the leg that ends it.
+            let contest = view.get("duel").unwrap_or(view);
+            view["rated"] == true && contest["result"]["winner"].is_u64()
+        };
         let due = self.stored.values().filter(decided).flat_map(|view| {
             [0, 1]
                 .map(|seat| json!({"player": view["seats"][seat]["id"], "match_id": view["match"]}))

@@ -3,6 +3,7 @@
 mod checker;
 mod line;
 mod person;
+mod standings;
 
 use std::net::SocketAddr;
 use std::sync::Arc;
@@ -18,7 +19,24 @@ use crate::support::*;
 /// Long enough for several reconnections that each meet a frozen node.
 const RECOVERY: Duration = Duration::from_secs(90);
 
+/// The host and the id of an arena that outlasts any test. The checker knows only Euclid.
+pub fn host_arena(server: &Server, terms: Value) -> (Socket, Value) {
+    let arena = json!({
+        "type": "host", "format": "arena", "duration_ms": 3_600_000,
+        "game": {"kind": "euclid"}, "difficulty": 2, "clock": clock(60_000, 0),
+    });
+    let mut host = server.guest();
+    let id = host.ok(with(arena, terms))["tournament"].clone();
+    (host, id)
+}
+
+/// The stored tournament with this id or code.
+pub fn tournament(server: &Server, id: &Value) -> Value {
+    server.get(&format!("/api/tournaments/{}", id.as_str().unwrap())).json()
+}
+
 /// People who play, seek and watch until they are stopped.
+#[derive(Default)]
 pub struct Crowd {
     people: Vec<JoinHandle<Transcript>>,
     /// For each person who plays without pause, how many of their moves have been accepted.
@@ -44,23 +62,38 @@ impl Crowd {
                 Habit::Watches,
             ],
         ];
-        let mut crowd = Self { people: Vec::new(), moves: Vec::new(), stop: Arc::default() };
+        let mut crowd = Self::default();
         for (number, habit) in habits.concat().into_iter().enumerate() {
-            let moves = Arc::<AtomicU64>::default();
-            if let Habit::Plays(_) = habit {
-                crowd.moves.push(moves.clone());
-            }
             let token = match &habit {
                 Habit::Plays(wish) if wish["rated"] == true => {
                     home.account(&format!("Regular {}", char::from(b'A' + number as u8))).token
                 }
                 _ => home.guest().token,
             };
-            let (person, stop) = (Person::new(habit, proxy, token, moves), crowd.stop.clone());
-            crowd.people.push(std::thread::spawn(move || person.live(&stop)));
+            crowd.add(habit, proxy, token);
         }
         crowd.play(5);
         crowd
+    }
+
+    /// Eight accounts that have entered a tournament.
+    pub fn enter(home: &Server, proxy: SocketAddr, tournament: &Value) -> Self {
+        let mut crowd = Self::default();
+        for name in ["Ada", "Bea", "Cyd", "Dov", "Eve", "Fay", "Gus", "Hal"] {
+            let mut account = home.account(name);
+            account.ok(json!({"type": "enter", "tournament": tournament}));
+            crowd.add(Habit::Competes(tournament.clone()), proxy, account.token);
+        }
+        crowd
+    }
+
+    fn add(&mut self, habit: Habit, proxy: SocketAddr, token: Value) {
+        let moves = Arc::<AtomicU64>::default();
+        if let Habit::Plays(_) | Habit::Competes(_) = habit {
+            self.moves.push(moves.clone());
+        }
+        let (person, stop) = (Person::new(habit, proxy, token, moves), self.stop.clone());
+        self.people.push(std::thread::spawn(move || person.live(&stop)));
     }
 
     /// Waits until every player has made this many more moves, and returns how long that took.

@@ -15,6 +15,8 @@ use super::line::{Line, Lost};
 use crate::support::*;
 
 const THINKING: Duration = Duration::from_millis(25);
+/// At most. It is long enough for faults to land within legs, and not only between them.
+const THINKING_IN_A_LEG: Duration = Duration::from_millis(500);
 const BACK_OFF: Duration = Duration::from_millis(150);
 /// How long an opponent has to turn up. One whose node died while pairing may never know to.
 const NO_SHOW: Duration = Duration::from_secs(8);
@@ -29,6 +31,8 @@ pub enum Habit {
     LosesOnTime(Value),
     /// Follows the lobby, and the best match in it.
     Watches,
+    /// Follows this tournament, having entered it, and plays each leg that it is sent to.
+    Competes(Value),
 }
 
 /// A match that has not been seen to end.
@@ -147,6 +151,10 @@ impl Person {
     fn find_bearings(&mut self) {
         self.expecting = true;
         let requests = match self.habit {
+            Habit::Competes(ref id) => {
+                let follow = json!({"type": "follow", "ref": "follow", "tournament": id});
+                return self.outbox.push(follow);
+            }
             Habit::Watches => &["lobby"][..],
             _ => &["unseek", "my_matches"],
         };
@@ -159,27 +167,34 @@ impl Person {
         if ongoing.view["status"] == "finished" {
             // Both players draw the same lot from the id.
             let lot = id.as_str().unwrap().ends_with(['0', '1', '2', '3']);
-            let is_player =
-                ongoing.view["you"].is_u64() && ongoing.view["rematch"]["next"].is_null();
+            let view = &ongoing.view;
+            let may_ask =
+                view["you"].is_u64() && view["rematch"]["next"].is_null() && view["duel"].is_null();
             self.matches.remove(id);
-            self.ask(if lot && is_player { "rematch" } else { "unwatch" }, id);
+            self.ask(if lot && may_ask { "rematch" } else { "unwatch" }, id);
         }
     }
 
     fn act(&mut self) {
-        let (Habit::Plays(wish) | Habit::LosesOnTime(wish)) = &self.habit else { return };
-        if self.matches.is_empty() && !std::mem::replace(&mut self.expecting, true) {
-            self.outbox.push(with(wish.clone(), json!({"ref": "wish"})));
+        match &self.habit {
+            Habit::Watches => return,
+            Habit::Competes(_) => {}
+            Habit::Plays(wish) | Habit::LosesOnTime(wish) => {
+                if self.matches.is_empty() && !std::mem::replace(&mut self.expecting, true) {
+                    self.outbox.push(with(wish.clone(), json!({"ref": "wish"})));
+                }
+            }
         }
         for (id, Ongoing { view, answered, joined_at }) in &mut self.matches {
             let ply = view["ply"].as_u64().unwrap();
             let dawdles = ply >= 2 && matches!(self.habit, Habit::LosesOnTime(_));
+            let is_leg = view["duel"].is_object();
             if view["turn"] == view["you"] && *answered < Some(ply) && !dawdles {
-                sleep(THINKING);
+                sleep(if is_leg { THINKING_IN_A_LEG.mul_f64(rand::random()) } else { THINKING });
                 *answered = Some(ply);
                 let fields = json!({"match": id, "ply": ply, "move": any_move(view)});
                 self.outbox.push(with(json!({"type": "move", "ref": "move"}), fields));
-            } else if ply < 2 && joined_at.elapsed() > NO_SHOW {
+            } else if ply < 2 && !is_leg && joined_at.elapsed() > NO_SHOW {
                 *joined_at = Instant::now();
                 self.outbox.push(json!({"type": "resign", "ref": "resign", "match": id}));
             }
