@@ -96,6 +96,18 @@ fn churn_abandons_every_stage_and_the_server_lets_go() {
 }
 
 #[test]
+fn an_arena_of_sixty_behind_one_address_meets_no_limit() {
+    let server = Server::start();
+    let is_busy = || server.database.number("SELECT count(*) FROM duels") >= 60;
+    let report = run_until(&server, "--entrants 60 --pace 300 --json", is_busy).report(0);
+    assert_has(&report, json!({"sockets": 61, "wrong_state": null, "stalled": 0}));
+    assert_eq!(report["refusals"], json!({}));
+    assert!(report["latency_ms"]["pairing"]["count"].as_u64() >= Some(120), "{report}");
+    assert!(report["follower_bytes_per_second"].as_u64() > Some(0), "{report}");
+    assert_eq!(server.database.number("SELECT count(*) FROM codes"), 0, "it is called off");
+}
+
+#[test]
 fn meeting_a_limit_names_the_flag_that_lifts_it() {
     let server = Server::start();
     let refused = || server.metric("lastmove_refusals_total{code=\"rate_limited\"}") >= 5.0;

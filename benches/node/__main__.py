@@ -1,6 +1,7 @@
 """Measures one Lastmove node on loopback, and prints JSON. Needs Linux and two cores.
 
     python3 benches/node target/release/lastmove sockets 15000
+    python3 benches/node target/release/lastmove arena 2000
     python3 benches/node target/release/lastmove churn 600
     python3 benches/node target/release/lastmove history 1000000
 
@@ -29,8 +30,8 @@ def main() -> None:
         allow_abbrev=False,
     )
     parser.add_argument("binary", type=Path)
-    parser.add_argument("scenario", choices=["sockets", "churn", "history"])
-    parser.add_argument("size", type=int, help="sockets, seconds or matches")
+    parser.add_argument("scenario", choices=["sockets", "arena", "churn", "history"])
+    parser.add_argument("size", type=int, help="sockets, entrants, seconds or matches")
     args, flags = parser.parse_known_args()
     if not args.binary.is_file():
         parser.error(f"there is no binary at {args.binary}")
@@ -46,7 +47,9 @@ def main() -> None:
     with tempfile.TemporaryDirectory(prefix="lastmove-bench-") as folder:
         bench = Bench(args.binary.resolve(), Path(folder, "bench.db"), server_core)
         if args.scenario == "sockets":
-            figures = traffic.sockets(bench, args.size, flags)
+            figures = traffic.sockets(bench, "--players", args.size, flags)
+        elif args.scenario == "arena":
+            figures = traffic.sockets(bench, "--entrants", args.size, flags)
         elif args.scenario == "churn":
             figures = traffic.churn(bench, args.size, flags)
         else:

@@ -36,14 +36,14 @@ def measuring(bench: Bench, server: Server, flags: list[str]) -> Iterator[Json]:
         report.update(json.loads(output))
 
 
-def sockets(bench: Bench, count: int, flags: list[str]) -> Json:
-    """Players in pairs: the generator's report, and the server's costs over the same window."""
+def sockets(bench: Bench, part: str, count: int, flags: list[str]) -> Json:
+    """Players or entrants: the generator's report, and the server's costs over the same window."""
     parser = argparse.ArgumentParser(allow_abbrev=False)
     parser.add_argument("--duration", type=int, default=30)
     ramp_up = max(MATCH_SECONDS, count // NEW_SOCKETS_A_SECOND)
     parser.add_argument("--ramp-up", type=int, default=ramp_up)
     times, flags = parser.parse_known_args(flags)
-    flags += ["--players", str(count)]
+    flags += [part, str(count)]
     flags += ["--duration", str(times.duration), "--ramp-up", str(times.ramp_up)]
     with bench.serve() as server:
         idle = server.resident_bytes()

@@ -8,6 +8,7 @@ use std::process::ExitCode;
 use std::time::Duration;
 
 use anyhow::ensure;
+use clap::builder::ArgPredicate;
 use clap::value_parser;
 
 use super::{games, values};
@@ -20,6 +21,7 @@ use crate::rules::Kind;
 #[derive(clap::Args)]
 #[command(after_help = "Examples, against `lastmove serve --no-rate-limits`:
   lastmove load --players 1000 --bots 100 --spectators 400
+  lastmove load --entrants 2000 --ramp-up 20
   lastmove load --players 0 --churn 50 --duration 600 --json")]
 pub(super) struct Args {
     /// The server's address
@@ -28,6 +30,7 @@ pub(super) struct Args {
 
     /// Sockets that play each other, in pairs
     #[arg(long, value_name = "N", default_value_t = 100, value_parser = even)]
+    #[arg(default_value_if("entrants", ArgPredicate::IsPresent, "0"))]
     players: u16,
 
     /// Sockets that each play a built-in bot
@@ -37,6 +40,10 @@ pub(super) struct Args {
     /// Sockets that watch, spread evenly over the matches
     #[arg(long, value_name = "N", default_value_t = 0)]
     spectators: u16,
+
+    /// Sockets that play in one arena; with this, --players is 0 unless given
+    #[arg(long, value_name = "N", value_parser = value_parser!(u16).range(2..))]
+    entrants: Option<u16>,
 
     /// Visits a second that each vanish at some stage of a match, without a goodbye
     #[arg(long, value_name = "RATE", default_value_t = 0)]
@@ -86,6 +93,7 @@ pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
         players: args.players,
         bots: args.bots,
         spectators: args.spectators,
+        entrants: args.entrants.unwrap_or(0),
         churn: args.churn,
         game: args.game,
         pace: Duration::from_millis(args.pace),
@@ -96,7 +104,8 @@ pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
     };
     let has_matches = settings.matches() > 0;
     ensure!(has_matches || args.spectators == 0, "spectators need --players or --bots");
-    ensure!(has_matches || args.churn > 0, "give some --players, --bots or --churn");
+    let has_work = has_matches || args.entrants.is_some() || args.churn > 0;
+    ensure!(has_work, "give some --players, --bots, --entrants or --churn");
 
     let runtime = super::single_threaded_runtime()?;
     let report = runtime.block_on(load::run(settings, remark, ctrl_c()));

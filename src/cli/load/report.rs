@@ -9,6 +9,9 @@ pub(super) fn text(f: &mut fmt::Formatter, report: &Report) -> fmt::Result {
     writeln!(f, "Sockets    {sockets}")?;
     writeln!(f, "Moves      {moves_per_second:.1} a second: {moves} in {seconds:.1} s")?;
     writeln!(f, "Matches    {matches_finished} finished")?;
+    if let Some(bytes) = report.follower_bytes_per_second {
+        writeln!(f, "Arena      {bytes} bytes a second to each follower")?;
+    }
     let states = if report.wrong_state.is_some() { "then a WRONG one" } else { "all right" };
     writeln!(f, "States     {} checked, {states}", report.states_checked)?;
     if report.abandoned.total() > 0 {
@@ -25,6 +28,7 @@ pub(super) fn text(f: &mut fmt::Formatter, report: &Report) -> fmt::Result {
             Hop::Opponent => "Move to opponent",
             Hop::Spectator => "Move to spectator",
             Hop::Bot => "Move to bot's move",
+            Hop::Pairing => "Free to paired",
             Hop::Generator => "Generator's timers",
         };
         writeln!(f, "{label:18} {count:9} {p50:8.2} {p90:8.2} {p99:8.2} {p99_9:8.2} {max:8.2}")?;

@@ -4,6 +4,7 @@ use std::cell::{Cell, OnceCell, RefCell};
 use std::rc::Rc;
 
 use serde::Deserialize;
+use serde::de::IgnoredAny;
 use serde_json::Value;
 use tokio::time::Instant;
 
@@ -16,7 +17,7 @@ use crate::solver::{self, Level};
 #[derive(Deserialize)]
 pub struct Shown<'a> {
     #[serde(rename = "match")]
-    id: &'a str,
+    pub id: &'a str,
     seq: u64,
     status: Phase,
     ply: usize,
@@ -25,10 +26,16 @@ pub struct Shown<'a> {
     result: Option<MatchResult>,
     #[serde(rename = "move")]
     made: Option<Move>,
+    duel: Option<Leg>,
     // Only in a `match`.
     game: Option<Game>,
-    you: Option<Seat>,
+    pub you: Option<Seat>,
     moves: Option<Vec<Move>>,
+}
+
+#[derive(Deserialize)]
+struct Leg {
+    result: Option<IgnoredAny>,
 }
 
 #[derive(Clone, Copy, PartialEq, PartialOrd, Deserialize)]
@@ -63,6 +70,14 @@ impl KnownMatch {
         Self { id, game, host, bot, timed, moves, confirmed, move_in_flight, resigned, result }
     }
 
+    /// A leg that none of the generator's sockets has moved in.
+    pub fn dealt(shown: &Shown) -> Option<Self> {
+        let known = Self::new(shown.game?, shown.you?, false, true);
+        known.moves.replace(shown.moves.as_ref()?.iter().map(|&made| (made, None)).collect());
+        known.confirmed.set(shown.ply);
+        Some(known)
+    }
+
     /// Empty until the server has shown the match.
     pub fn id(&self) -> &str {
         self.id.get().map_or("", String::as_str)
@@ -78,6 +93,7 @@ pub struct Replay {
     seq: u64,
     /// `None` until the whole match has been shown.
     status: Option<Phase>,
+    pub ended_duel: bool,
 }
 
 type Checked = Result<(), String>;
@@ -88,7 +104,8 @@ fn require(holds: bool, fault: &str) -> Checked {
 
 impl Replay {
     pub fn new(known: Rc<KnownMatch>, seat: Option<Seat>) -> Self {
-        Self { position: known.game.start(), known, seat, ply: 0, seq: 0, status: None }
+        let position = known.game.start();
+        Self { position, known, seat, ply: 0, seq: 0, status: None, ended_duel: false }
     }
 
     pub fn is_finished(&self) -> bool {
@@ -152,6 +169,7 @@ impl Replay {
         require(shown.turn == turn, "the turn is wrong")?;
         require(shown.status != Phase::Waiting || self.ply == 0, "the status is wrong")?;
         (self.seq, self.status) = (shown.seq, Some(shown.status));
+        self.ended_duel = shown.duel.is_some_and(|leg| leg.result.is_some());
         self.check_result(shown.result, tally)
     }
 

@@ -10,7 +10,7 @@ use tokio::time::{Instant, sleep, sleep_until, timeout};
 use super::check::KnownMatch;
 use super::tally::Hop;
 use super::user::{Failure, Outgoing, VirtualUser};
-use super::{LoadTest, Settings};
+use super::{LoadTest, Settings, arena};
 
 /// How long, after the end, a socket waits for what it is still owed.
 const PATIENCE: Duration = Duration::from_secs(10);
@@ -27,12 +27,14 @@ pub enum Part {
     },
     Guest,
     Spectator,
+    ArenaHost,
+    Entrant,
 }
 
 /// Every socket, group by group.
 pub fn seating(settings: &Settings) -> impl Iterator<Item = (LatestMatch, Part)> {
     let (groups, spectators) = (settings.matches(), u32::from(settings.spectators));
-    (0..groups).flat_map(move |index| {
+    let tables = (0..groups).flat_map(move |index| {
         let against_bot = index < settings.bots.into();
         let watching = spectators / groups + u32::from(index < spectators % groups);
         let parts = [Part::Host { against_bot }]
@@ -40,7 +42,11 @@ pub fn seating(settings: &Settings) -> impl Iterator<Item = (LatestMatch, Part)>
             .chain((!against_bot).then_some(Part::Guest))
             .chain((0..watching).map(|_| Part::Spectator));
         std::iter::repeat(LatestMatch::default()).zip(parts)
-    })
+    });
+    let arena = [Part::ArenaHost].into_iter().chain(std::iter::repeat(Part::Entrant));
+    std::iter::repeat(LatestMatch::default())
+        .zip(arena.take(settings.followers() as usize))
+        .chain(tables)
 }
 
 /// One socket's whole life.
@@ -82,6 +88,11 @@ async fn play_on(
     if part != Part::Spectator {
         user.ask(&Outgoing::Hello).await?;
     }
+    match part {
+        Part::ArenaHost => return arena::host(test, user).await,
+        Part::Entrant => return arena::compete(test, user).await,
+        _ => {}
+    }
     loop {
         let known = if let Part::Host { against_bot } = part {
             let known = user.create(test.settings.clock, against_bot).await?;
@@ -93,16 +104,21 @@ async fn play_on(
             user.enter(&known, part == Part::Guest).await?;
             known
         };
-        while !user.is_finished() {
-            if !user.is_on_turn() {
-                user.hear().await?;
-                continue;
-            }
-            think(test, user).await?;
-            user.play().await?;
-        }
+        play_out(test, user).await?;
         user.ask(&Outgoing::Unwatch { id: known.id() }).await?;
     }
+}
+
+pub async fn play_out(test: &LoadTest, user: &mut VirtualUser) -> Result<(), Failure> {
+    while !user.is_finished() {
+        if user.is_on_turn() {
+            think(test, user).await?;
+            user.play().await?;
+        } else {
+            user.hear().await?;
+        }
+    }
+    Ok(())
 }
 
 async fn think(test: &LoadTest, user: &mut VirtualUser) -> Result<(), Failure> {
@@ -115,7 +131,7 @@ async fn think(test: &LoadTest, user: &mut VirtualUser) -> Result<(), Failure> {
     Ok(())
 }
 
-/// Waits for the moves in flight, and leaves no match unfinished.
+/// Waits for the moves in flight, and leaves nothing unfinished but legs, which their clocks end.
 async fn leave(mut user: VirtualUser, part: Part) -> Result<(), Failure> {
     let catching_up = async {
         // Polled, because another socket may learn that the awaited move was refused.
@@ -128,6 +144,8 @@ async fn leave(mut user: VirtualUser, part: Part) -> Result<(), Failure> {
     let goodbye = async {
         if let Part::Host { .. } = part {
             user.resign().await?;
+        } else if let Some(code) = user.code.take().filter(|_| part == Part::ArenaHost) {
+            user.ask(&Outgoing::CallOff { tournament: &code }).await?;
         }
         user.close().await;
         Ok(())

@@ -3,6 +3,7 @@
 //! Everything runs on one thread, so that a move's sender and its receivers share a clock and what
 //! is known of the match without locks.
 
+mod arena;
 mod check;
 mod churn;
 mod lasting;
@@ -43,6 +44,8 @@ pub struct Settings {
     /// Sockets that each play a built-in bot.
     pub bots: u16,
     pub spectators: u16,
+    /// Sockets that play in one arena, which one more hosts.
+    pub entrants: u16,
     /// Visits a second.
     pub churn: u32,
     /// `None` mixes all the games.
@@ -63,7 +66,13 @@ impl Settings {
 
     /// The sockets that stay for the whole run.
     fn sockets(&self) -> u32 {
-        [self.players, self.bots, self.spectators].into_iter().map(u32::from).sum()
+        let others = [self.players, self.bots, self.spectators].into_iter().map(u32::from);
+        others.sum::<u32>() + self.followers()
+    }
+
+    /// The arena's entrants and its host.
+    fn followers(&self) -> u32 {
+        u32::from(self.entrants) + u32::from(self.entrants > 0)
     }
 }
 
@@ -71,6 +80,7 @@ impl Settings {
 struct LoadTest {
     settings: Settings,
     tally: RefCell<Tally>,
+    arena: arena::Arena,
     /// Lasting sockets that have yet to connect or fail.
     arriving: Cell<u32>,
     /// Lasting sockets that are open.
@@ -143,6 +153,7 @@ async fn conduct(
         arriving: settings.sockets().into(),
         settings,
         tally: RefCell::default(),
+        arena: arena::Arena::default(),
         open: Cell::default(),
         over: CancellationToken::new(),
         spoilt: CancellationToken::new(),
@@ -166,5 +177,5 @@ async fn conduct(
     let sockets = test.open.get();
     test.over.cancel();
     tasks.join_all().await;
-    Report::new(sockets, test.tally.take())
+    Report::new(sockets, test.settings.followers(), test.tally.take())
 }

@@ -15,6 +15,8 @@ pub struct Report {
     pub moves: u64,
     pub moves_per_second: f64,
     pub matches_finished: u64,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub follower_bytes_per_second: Option<u64>,
     pub latency_ms: BTreeMap<Hop, Latency>,
     pub states_checked: u64,
     pub wrong_state: Option<String>,
@@ -43,16 +45,18 @@ impl Latency {
 }
 
 impl Report {
-    pub(super) fn new(sockets: u32, tally: Tally) -> Self {
+    pub(super) fn new(sockets: u32, followers: u32, tally: Tally) -> Self {
         let seconds = tally.window.length().as_millis() as f64 / 1_000.0;
-        let rate = if seconds > 0.0 { tally.moves as f64 / seconds } else { 0.0 };
+        let rate = |count: u64| if seconds > 0.0 { count as f64 / seconds } else { 0.0 };
         let latencies = tally.micros.iter().map(|(&hop, micros)| (hop, Latency::new(micros)));
         Self {
             sockets,
             seconds,
             moves: tally.moves,
-            moves_per_second: (rate * 10.0).round() / 10.0,
+            moves_per_second: (rate(tally.moves) * 10.0).round() / 10.0,
             matches_finished: tally.matches,
+            follower_bytes_per_second: (rate(tally.tournament_bytes) as u64)
+                .checked_div(followers.into()),
             latency_ms: latencies.collect(),
             states_checked: tally.states,
             wrong_state: tally.wrong,

@@ -18,6 +18,7 @@ pub struct Tally {
     // Within the window.
     pub moves: u64,
     pub matches: u64,
+    pub tournament_bytes: u64,
     pub micros: BTreeMap<Hop, Histogram<u64>>,
     // Over the whole run.
     pub states: u64,
@@ -37,6 +38,8 @@ pub enum Hop {
     Spectator,
     /// From a player's move to the bot's answer.
     Bot,
+    /// From an arena's start, or the end of a duel, to the next one.
+    Pairing,
     /// How late the generator's own timers fire, which shows whether it keeps up.
     Generator,
 }

@@ -60,6 +60,23 @@ pub enum Outgoing<'a> {
         clock: TimeControl,
     },
     Lobby,
+    Host {
+        game: Value,
+        format: &'a str,
+        duration_ms: u64,
+        difficulty: u8,
+        clock: TimeControl,
+        private: bool,
+    },
+    Enter {
+        tournament: &'a str,
+    },
+    Begin {
+        tournament: &'a str,
+    },
+    CallOff {
+        tournament: &'a str,
+    },
 }
 
 #[derive(Serialize)]
@@ -75,6 +92,9 @@ struct Heading<'a> {
     r#type: &'a str,
     #[serde(rename = "ref")]
     reference: Option<u8>,
+    #[serde(rename = "match")]
+    id: Option<&'a str>,
+    code: Option<&'a str>,
 }
 
 /// Why a socket cannot go on.
@@ -95,6 +115,10 @@ pub struct VirtualUser {
     link: Link,
     /// The match that it follows, or has asked to.
     replay: Option<Replay>,
+    /// A leg that it has been sent to, and not yet been shown.
+    paired: Option<String>,
+    /// The code of the arena that it follows.
+    pub code: Option<String>,
     unanswered: bool,
     /// Set when the last request was refused, and is worth sending again.
     retry_after: Option<Duration>,
@@ -103,7 +127,8 @@ pub struct VirtualUser {
 impl VirtualUser {
     pub async fn connect(test: Rc<LoadTest>) -> Result<Self, Failure> {
         let link = Link::connect(&test.settings.server).await?;
-        Ok(Self { test, link, replay: None, unanswered: false, retry_after: None })
+        let (replay, paired, code, unanswered, retry_after) = Default::default();
+        Ok(Self { test, link, replay, paired, code, unanswered, retry_after })
     }
 
     pub async fn close(self) {
@@ -116,6 +141,10 @@ impl VirtualUser {
 
     pub fn is_on_turn(&self) -> bool {
         self.replay.as_ref().is_some_and(Replay::is_on_turn)
+    }
+
+    pub fn has_ended_duel(&self) -> bool {
+        self.replay.as_ref().is_some_and(|replay| replay.ended_duel)
     }
 
     /// Whether a reply, or a move that someone has made, has yet to arrive.
@@ -142,6 +171,18 @@ impl VirtualUser {
         self.replay = Some(Replay::new(known.clone(), seated.then(|| known.host.other())));
         let id = known.id();
         self.ask(&if seated { Outgoing::Join { id } } else { Outgoing::Watch { id } }).await
+    }
+
+    pub async fn next_pairing(&mut self) -> Result<String, Failure> {
+        while self.paired.is_none() {
+            self.hear().await?;
+        }
+        Ok(self.paired.clone().unwrap_or_default())
+    }
+
+    pub async fn join_leg(&mut self, id: &str) -> Result<(), Failure> {
+        self.replay = None;
+        self.ask(&Outgoing::Join { id }).await
     }
 
     /// Makes a move, if it is still this socket's turn.
@@ -210,10 +251,24 @@ impl VirtualUser {
         self.unanswered &= heading.reference.is_none();
         match heading.r#type {
             "match" | "state" => {
+                let shown: Shown = read(text)?;
+                if self.paired.take_if(|id| id == shown.id).is_some() {
+                    self.replay =
+                        self.test.arena.leg(&shown).map(|leg| Replay::new(leg, shown.you));
+                }
                 let replay = self.replay.as_mut();
                 let replay = replay.ok_or(Failure::Wrong("the socket follows no match".into()))?;
-                let shown: Shown = read(text)?;
                 replay.check(shown, &mut self.test.tally.borrow_mut()).map_err(Failure::Wrong)
+            }
+            "paired" => {
+                self.paired = heading.id.map(String::from);
+                Ok(())
+            }
+            "tournament" => {
+                self.code = heading.code.map(String::from);
+                let mut tally = self.test.tally.borrow_mut();
+                tally.tournament_bytes += text.len() as u64 * u64::from(tally.window.is_open());
+                Ok(())
             }
             "error" => self.accept_refusal(read(text)?, heading.reference.is_some()),
             _ => Ok(()),
