@@ -5,6 +5,7 @@ import { resolveRoute } from './pages/routes.js';
 import { shell } from './pages/shell.js';
 import { startAlerts } from './panels/inbox/alerts.js';
 import { admitItems } from './state/inbox.js';
+import { startLeading } from './state/tournament-legs.js';
 import { addStylesheet, mount } from './ui/dom.js';
 import { startRouter } from './ui/router.js';
 
@@ -15,3 +16,4 @@ connect();
 await Promise.all(KINDS.map((kind) => addStylesheet(GAMES[kind].stylesheet)));
 mount(document.body, shell);
 startRouter(resolveRoute);
+startLeading();

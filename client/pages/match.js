@@ -1,25 +1,17 @@
+/** @import { Contest } from '../state/tournaments.js' */
 /** @import { View } from '../ui/router.js' */
 import { t } from '../locales/catalogue.js';
 import { session } from '../net/session.js';
 import { deadEnd } from '../panels/dead-end.js';
 import { createTable } from '../panels/table/index.js';
+import { tournamentStrip } from '../panels/tournament.js';
 import { endSeekForTimedMatch } from '../state/lobby.js';
 import { isPlayingTimed, putOnScreen } from '../state/on-screen.js';
 import { noteLeaving } from '../state/running.js';
+import { returnAfterDuel } from '../state/tournament-legs.js';
+import { followTournament } from '../state/tournaments.js';
 import { navigate, rewriteAddress } from '../ui/router.js';
-
-const ID = /([\da-f]{8})-?([\da-f]{4})-?([\da-f]{4})-?([\da-f]{4})-?([\da-f]{12})(?![\da-f])/;
-
-/**
- * An id as the server writes it. On its way, a link may lose its dashes or its case, or take in the
- * punctuation around it.
- * @param {string} text
- */
-function readId(text) {
-  return ID.exec(text.replace(/%[\da-f]{2}/gi, '').toLowerCase())
-    ?.slice(1)
-    .join('-');
-}
+import { readId } from './ids.js';
 
 /**
  * One address serves as a match's invitation, its board, its stands and its replay.
@@ -32,7 +24,8 @@ export default function matchPage(page) {
     return () => deadEnd(t('match.none'), t('error.no_such_match'));
   }
   if (id !== page.params.id) rewriteAddress(`/match/${id}`);
-  const { followed, draw } = createTable(id, page);
+  const table = createTable(id, page);
+  const { followed } = table;
   putOnScreen(followed, page.signal);
   const player = () => session.me?.id;
   let seenBy = player();
@@ -47,5 +40,25 @@ export default function matchPage(page) {
     // The inbox brings a player who is away once they are back, and the server waits until then.
     if (!document.hidden || you === null || !time_control) navigate(`/match/${rematch.next}`);
   });
-  return draw;
+  const strip = createStrip(table, page.signal);
+  return () => [strip(), table.draw()];
+}
+
+/**
+ * The tournament, if the match turns out to be a leg in one.
+ * @param {ReturnType<typeof createTable>} table
+ * @param {AbortSignal} signal
+ */
+function createStrip(table, signal) {
+  /** @type {Contest | null} */
+  let contest = null;
+  table.followed.observers.add(({ duel }) => {
+    if (contest || !duel?.tournament) return;
+    contest = followTournament(duel.tournament, signal);
+    returnAfterDuel(contest, table, signal);
+  });
+  return () => {
+    const { match } = table.followed;
+    return contest && match && tournamentStrip(contest, match);
+  };
 }

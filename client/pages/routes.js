@@ -17,6 +17,9 @@ const ROUTES = {
   '/match/:id': async () => ({ default: match }),
   '/watch': () => import('./watch.js'),
   '/channel': () => import('./channel.js'),
+  '/tournaments': () => import('./tournaments/index.js'),
+  '/tournament/:id': () => import('./tournaments/tournament.js'),
+  '/tournament/:id/projector': () => import('./tournaments/projector.js'),
   '/leaderboard': () => import('./leaderboard.js'),
   '/player/:id': () => import('./profile/index.js'),
   '/challenge/:id': () => import('./challenge.js'),
@@ -39,6 +42,7 @@ export const NAVIGATION = [
   { label: () => t('shell.puzzles'), path: '/puzzles', covers: /^\/puzzles/ },
   { label: () => t('shell.analysis'), path: '/analysis', covers: /^\/analysis/ },
   { label: () => t('shell.watch'), path: '/watch', covers: /^\/(watch|channel)/ },
+  { label: () => t('shell.tournaments'), path: '/tournaments', covers: /^\/tournament/ },
   { label: () => t('shell.leaderboard'), path: '/leaderboard', covers: /^\/leaderboard/ },
 ];
 

@@ -1,10 +1,13 @@
-// The box for a tournament's six-digit code.
+// The box for a tournament's six-digit code, and the way back to those that the player is in.
 
 import { t } from '../locales/catalogue.js';
-import { api } from '../net/api.js';
+import { isolated } from '../locales/format.js';
+import { enteredTournaments, findTournament } from '../state/tournaments.js';
 import { h } from '../ui/dom.js';
 import { createForm, field } from '../ui/forms.js';
+import { link } from '../ui/parts.js';
 import { navigate } from '../ui/router.js';
+import { titleOf } from './tournament.js';
 
 /** @param {AbortSignal} signal */
 export function createCodeBox(signal) {
@@ -14,8 +17,7 @@ export function createCodeBox(signal) {
       .normalize('NFKC')
       .replace(/[\s\p{Pd}]/gu, '');
     if (!/^\d{6}$/.test(code)) throw new Error(t('code.six_digits'));
-    /** @type {{ tournament: string }} */
-    const { tournament } = await api(`tournaments/${code}`);
+    const tournament = await findTournament(code);
     if (!signal.aborted) navigate(`/tournament/${tournament}`);
   });
   const input = { name: 'code', inputmode: 'numeric', autocomplete: 'off', enterkeyhint: 'go' };
@@ -24,5 +26,12 @@ export function createCodeBox(signal) {
       'div.code-box',
       null,
       form(t('code.join'), field(t('code.label'), { ...input, placeholder: t('code.digits') }), ''),
+      enteredTournaments().map((view) =>
+        link(
+          t('code.back_to', { title: isolated(titleOf(view)) }),
+          `/tournament/${view.tournament}`,
+          { look: 'primary' },
+        ),
+      ),
     );
 }

@@ -1,7 +1,7 @@
 import { expect, expectAccessible, PHONE, test } from './support/fixtures.js';
 import { button, goTo } from './support/play.js';
 
-const PAGES = ['Play', 'Learn', 'Puzzles', 'Analysis', 'Watch', 'Leaderboard'];
+const PAGES = ['Play', 'Learn', 'Puzzles', 'Analysis', 'Watch', 'Tournaments', 'Leaderboard'];
 const header = (page) => page.getByRole('banner');
 
 test('on a phone, the menu has every page, the account and the sound', async ({ visit }) => {
@@ -26,20 +26,19 @@ test('on a phone, the menu has every page, the account and the sound', async ({ 
   await expect(page.getByRole('main')).toBeFocused();
 });
 
-test('the header has room for two more links at every width', async ({ visit }) => {
+test('the header has room for one more link at every width', async ({ visit }) => {
   const page = await visit();
   await expect(header(page).getByRole('navigation').getByRole('link')).toHaveText(PAGES);
   for (const width of [320, 360, 390, 411, 412, 430, 759, 760, 860, 1179, 1180, 1280]) {
     await page.setViewportSize({ width, height: 800 });
     const overflow = await header(page).evaluate((element) => {
       const nav = element.querySelector('nav');
-      const added = ['Tournaments', 'Classes'].map((textContent) =>
-        nav.appendChild(Object.assign(document.createElement('a'), { textContent })),
-      );
+      const added = Object.assign(document.createElement('a'), { textContent: 'Classes' });
+      nav.append(added);
       const excess = [nav, element].map(
         ({ scrollWidth, clientWidth }) => scrollWidth - clientWidth,
       );
-      for (const each of added) each.remove();
+      added.remove();
       return excess;
     });
     expect(overflow, `at ${width}`).toEqual([0, 0]);

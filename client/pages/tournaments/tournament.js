@@ -1,0 +1,158 @@
+// One address serves as a tournament's invitation, its waiting room, its standings and its record.
+
+/** @import { TournamentView } from '../../protocol.js' */
+import { GAMES } from '../../games/index.js';
+import { t } from '../../locales/catalogue.js';
+import { facts } from '../../locales/format.js';
+import { rulesPicture } from '../../panels/game-box.js';
+import { nameInText } from '../../panels/players.js';
+import { createShare, shareButton } from '../../panels/share.js';
+import { titleOf } from '../../panels/tournament.js';
+import { observeTournaments, placeIn, widenStandings } from '../../state/tournaments.js';
+import { keepAwake } from '../../ui/awake.js';
+import { h } from '../../ui/dom.js';
+import { icon } from '../../ui/icons.js';
+import { card, link, loading, section } from '../../ui/parts.js';
+import { tournamentPage } from './address.js';
+import { createDuels, crossTable } from './duels.js';
+import { createEntry } from './entry.js';
+import { beginButton, cancelButton, endButton, isHosting } from './hosting.js';
+import { podium } from './podium.js';
+import { createStandings } from './standings.js';
+import { moment, progress, shownCode, takesEntries, termsOf } from './words.js';
+
+/** @param {TournamentView} view */
+const hasCrossTable = ({ format, began_at, cancelled, entrants }) =>
+  format === 'round_robin' && began_at !== null && !cancelled && entrants > 1;
+
+/**
+ * A host who also plays needs this tab for that, so theirs opens another.
+ * @param {TournamentView} view
+ */
+function projectorLink(view) {
+  return h(
+    'a.button',
+    {
+      href: `#/tournament/${view.tournament}/projector`,
+      class: { quiet: !isHosting(view) },
+      target: view.you && view.status !== 'finished' ? '_blank' : null,
+    },
+    icon('screen'),
+    t('tournament.projector'),
+  );
+}
+
+/** @param {TournamentView} view */
+function hostCard(view) {
+  return card(
+    t('hosting.label'),
+    h('h2', null, t('hosting.label')),
+    h('div.row', null, beginButton(view), projectorLink(view)),
+    h('div.row', null, endButton(view), cancelButton(view)),
+  );
+}
+
+/** @param {TournamentView} view */
+function aboutCard(view) {
+  const { tournament, kind, status, host, began_at, starts_at } = view;
+  const when = began_at ?? starts_at;
+  return card(
+    t('tournament.about'),
+    h('h2', null, t('tournament.about')),
+    status === 'waiting' && [
+      h('div.felt.lid', { class: kind }, rulesPicture(kind)),
+      h('p', null, GAMES[kind].explanation()),
+      link(t('tournament.learn'), `/learn/${kind}`),
+    ],
+    h('p', null, t('duel.format')),
+    h('p', null, t('tournament.scoring')),
+    h(
+      'p.hint',
+      null,
+      facts(t('tournament.hosted_by', { name: nameInText(host) }), when !== null && moment(when)),
+    ),
+    h(
+      'div.row',
+      null,
+      began_at !== null &&
+        h(
+          'a.button',
+          { href: `api/tournaments/${tournament}/standings.csv`, download: '' },
+          icon('download'),
+          t('tournament.csv'),
+        ),
+      !isHosting(view) && projectorLink(view),
+      !takesEntries(view) && shareButton(t('tournament.link'), `/tournament/${tournament}`),
+    ),
+  );
+}
+
+export default tournamentPage('', (page, contest) => {
+  const entry = createEntry(contest);
+  const standings = createStandings(page, contest);
+  const duels = createDuels(contest.id, null, page.signal);
+  const share = createShare(t('tournament.link'));
+
+  function keepUp() {
+    const { view } = contest;
+    if (!view) return;
+    if (isHosting(view) || view.status === 'finished' || hasCrossTable(view)) {
+      widenStandings(contest);
+    }
+    if (hasCrossTable(view)) duels.keepUp(`${view.status} ${view.duels_left}`);
+  }
+  keepUp();
+  observeTournaments(keepUp, page.signal);
+  // A phone that sleeps while its player waits is not paired.
+  const isWaiting = () => placeIn(contest.view)?.state === 'active';
+  observeTournaments(keepAwake(isWaiting, page.signal), page.signal);
+
+  /** @param {TournamentView} view */
+  const invitation = (view) =>
+    view.code &&
+    takesEntries(view) &&
+    card(
+      t('tournament.invite'),
+      h('p.own-code', null, t('code.label'), shownCode(view.code)),
+      share(`/tournament/${view.tournament}`),
+    );
+
+  return (view) => {
+    const { kind, status, entrants, began_at } = view;
+    const hosts = isHosting(view);
+    const about = h('div.tournament-about', { key: 'about' }, aboutCard(view));
+    // On a phone, a newcomer needs the rules more than the list of names.
+    const isAboutFirst = status === 'waiting' && !hosts;
+    return h(
+      'div.tournament',
+      null,
+      h(
+        'div.tournament-head',
+        null,
+        h('div', null, h('h1', null, h('bdi', null, titleOf(view))), h('p', null, termsOf(view))),
+        progress(contest, view),
+      ),
+      status === 'finished' && h('div.felt.podium-cloth', { class: kind }, podium(view)),
+      h('div.tournament-own', null, hosts && [hostCard(view), invitation(view)], entry(view)),
+      isAboutFirst && about,
+      h(
+        'div.tournament-results',
+        { key: 'results' },
+        section(
+          began_at === null ? t('standings.joined') : t('standings.title'),
+          h('span.hint', null, t('tournament.players', { count: entrants })),
+          standings(view),
+        ),
+        hasCrossTable(view) &&
+          section(
+            t('duels.cross_table_title'),
+            null,
+            duels.list ? crossTable(view.standings, duels.list) : loading(),
+            h('p.hint', null, t('duels.cross_table_hint')),
+          ),
+      ),
+      !isAboutFirst && about,
+      h('div.tournament-invite', null, !hosts && invitation(view)),
+    );
+  };
+});
