@@ -69,11 +69,8 @@ impl Tournaments {
     pub async fn enter(self: Arc<Self>, who: Caller, request: Enter, reply: Reply) {
         let given = check_key(request.key.as_deref())
             .and_then(|()| request.name.as_deref().map(text::guest).transpose());
-        let name = |given: Option<String>| {
-            given.map_or(who.identity.name.clone(), |own| Name::Chosen(own.into()))
-        };
-        let (account, engine) = (who.identity.account, who.engine);
-        let ask = given.map(|given| Ask::Enter { name: name(given), account, engine });
+        let ask =
+            given.map(|name| Ask::Enter { who, name: name.map(|own| Name::Chosen(own.into())) });
         self.post(&request.tournament, reply, ask).await;
     }
 

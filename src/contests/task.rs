@@ -16,7 +16,7 @@ use super::Tournaments;
 use super::followers::Followers;
 use super::view::Table;
 use crate::matches::{Plan, make};
-use crate::node::{Reply, Topic};
+use crate::node::{Caller, Reply, Topic};
 use crate::players::text;
 use crate::protocol::{Message, Problem};
 use crate::referee::tournament::{
@@ -39,7 +39,7 @@ pub type Mail = (Reply, Ask);
 pub enum Ask {
     Follow { top: Option<u32> },
     Unfollow,
-    Enter { name: Name, account: bool, engine: bool },
+    Enter { who: Caller, name: Option<Name> },
     Obey(Command),
 }
 
@@ -203,19 +203,32 @@ fn obey(state: &mut Tournament, reply: &Reply, ask: &Ask, now: Now) -> Result<()
         Ask::Unfollow => Ok(()),
         Ask::Follow { .. } => state.obey(player, &Command::Return, now),
         Ask::Obey(ref command) => state.obey(player, command, now),
-        Ask::Enter { ref name, account, engine } => {
-            let mut enter = |name: &Name| {
-                let ((text, guest_number), skeleton) =
-                    (name.columns(), text::skeleton(&name.english()));
-                let label = Label { name: text.into(), guest_number, skeleton: skeleton.into() };
-                state.obey(player, &Command::Enter(Entry { player, label, account, engine }), now)
-            };
-            let mut answer = enter(name);
-            // Nobody is turned away for a name that the server gave them.
-            while answer == Err(Refusal::NameTaken) && matches!(name, Name::Guest(_)) {
-                answer = enter(&Name::new_guest());
-            }
-            answer
-        }
+        Ask::Enter { ref who, ref name } => enter(state, who, name.as_ref(), now),
     }
+}
+
+fn enter(
+    state: &mut Tournament,
+    who: &Caller,
+    given: Option<&Name>,
+    now: Now,
+) -> Result<(), Refusal> {
+    let (player, own, engine) = (who.id(), &who.identity.name, who.engine);
+    let entry = |name: &Name| {
+        let ((text, guest_number), skeleton) = (name.columns(), text::skeleton(&name.english()));
+        let label = Label { name: text.into(), guest_number, skeleton: skeleton.into() };
+        // An account's mark vouches for its name, and for no other.
+        Entry { player, label, account: who.identity.account && name == own, engine }
+    };
+    let first = match (given.filter(|_| !state.terms.rated), state.number_of(player)) {
+        (None, Some(number)) => Entry { engine, ..state.entrants[number].entry.clone() },
+        (given, _) => entry(given.unwrap_or(own)),
+    };
+    let is_made_up = first.label.guest_number.is_some();
+    let mut answer = state.obey(player, &Command::Enter(first), now);
+    // Nobody is turned away for a name that the server gave them.
+    while answer == Err(Refusal::NameTaken) && is_made_up {
+        answer = state.obey(player, &Command::Enter(entry(&Name::new_guest())), now);
+    }
+    answer
 }

@@ -53,6 +53,14 @@ async fn person(db: &Db, player: Uuid, id: Uuid, state: &Match) -> Result<Person
         }
         None => Person::unrated(Name::Deleted, false),
     };
+    if let Some(tournament) = state.setup.tournament().filter(|_| !state.setup.rated) {
+        let sql = "SELECT name, guest_number FROM entrants WHERE player = ?1 AND tournament = ?2";
+        let entered = db.first(sql, params![player, tournament]).await?;
+        let entered = entered.as_ref().map(Name::of).transpose()?;
+        if let Some(name) = entered.filter(|name| ![&Name::Deleted, &person.name].contains(&name)) {
+            person = Person { name, account: false, ..person };
+        }
+    }
     if state.setup.rated && state.outcome.is_some() {
         let sql = "SELECT old_value, old_provisional, new_value - old_value AS change
                    FROM rating_changes WHERE player = ?1 AND match_id = ?2";

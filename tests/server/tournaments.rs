@@ -203,6 +203,28 @@ fn two_entrants_cannot_share_a_name_even_by_entering_at_once() {
 }
 
 #[test]
+fn an_entry_has_its_own_name_which_is_no_accounts() {
+    let server = Server::start();
+    let (mut ann, mut ben) = (server.account("Ann"), named(&server, "Ben"));
+    let rated = &ann.ok(with(arena(), json!({"rated": true})))["tournament"];
+    let own = ann.ok(with(about("enter", rated), json!({"name": "Zed"})));
+    assert_has(&own["you"]["player"], json!({"name": "Ann", "account": true}));
+
+    let id = &ann.ok(arena())["tournament"];
+    for (entrant, name) in [(&mut ann, "Zed"), (&mut ben, "Ben B")] {
+        entrant.ok(with(about("enter", id), json!({"name": name})));
+        assert_eq!(
+            entrant.ok(about("enter", id))["you"]["player"],
+            json!({"id": entrant.id, "name": name})
+        );
+    }
+    ann.ok(about("begin", id));
+    let seats = server.find(&paired(&mut ben))["seats"].clone();
+    assert!(seats.as_array().unwrap().contains(&json!({"id": ann.id, "name": "Zed"})), "{seats}");
+    assert_eq!(server.again(&ben).ok(about("follow", id))["you"]["player"]["name"], "Ben B");
+}
+
+#[test]
 fn a_large_field_is_paged_and_its_spreadsheet_keeps_names_as_text() {
     let server = Server::unlimited();
     let id = &server.guest().ok(arena())["tournament"];

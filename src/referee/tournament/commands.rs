@@ -105,11 +105,10 @@ impl Tournament {
             Active => {}
             Paused | Away => self.resume(number, now),
         }
-        let known = &mut self.entrants[number].entry;
-        // Nobody is kept out by a name that they have come by since, or loses one that they gave.
-        let keeps_name = is_taken || entry.label.guest_number.is_some();
-        let label = if keeps_name { known.label.clone() } else { entry.label.clone() };
-        *known = Entry { label, ..entry.clone() };
+        // Nobody is kept from resuming by a name.
+        if !is_taken {
+            self.entrants[number].entry = entry.clone();
+        }
         Ok(())
     }
 
