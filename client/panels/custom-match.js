@@ -49,15 +49,15 @@ export function openCustomMatch(kind, opponent) {
 
 /** @param {Kind} kind */
 export function openDuel(kind) {
-  openDialog(t('custom.title'), createMatchForm(kind, 'friend', true));
+  openDialog(t('duel.new'), createMatchForm(kind, 'friend', true));
 }
 
 /**
  * @param {Kind} kind
  * @param {Opponent | Player} against A kind of opponent to begin with, or a player to challenge.
- * @param {boolean} [duel] Whether a duel is chosen to begin with.
+ * @param {boolean} [isOnlyForDuels]
  */
-export function createMatchForm(kind, against, duel = false) {
+export function createMatchForm(kind, against, isOnlyForDuels = false) {
   const challenged = typeof against === 'string' ? null : against;
   const chosen = {
     kind,
@@ -66,7 +66,7 @@ export function createMatchForm(kind, against, duel = false) {
     isDealt: true,
     movesFirst: /** @type {boolean | null} */ (null),
     clock: /** @type {TimeControl | null | 'custom'} */ (null),
-    duel,
+    duel: isOnlyForDuels,
     rated: false,
   };
   const mayBeRated = () =>
@@ -150,10 +150,11 @@ export function createMatchForm(kind, against, duel = false) {
         levelChoice(t('level.legend'), chosen.level, (level) => {
           chosen.level = level;
         }),
-      choice('duel', t('custom.format'), [
-        [t('custom.single'), false],
-        [t('duel.name'), true],
-      ]),
+      !isOnlyForDuels &&
+        choice('duel', t('custom.format'), [
+          [t('custom.single'), false],
+          [t('duel.name'), true],
+        ]),
       chosen.duel && h('p.hint', { key: 'format' }, t('duel.format')),
       mayBeRated() &&
         checkbox(t('custom.rated'), isRated(), (isOn) => {

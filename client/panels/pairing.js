@@ -39,6 +39,14 @@ function othersIn(pool) {
   return pool.players - (isSameWish(pool, lobby.seek) ? 1 : 0);
 }
 
+/**
+ * Rated play is always a duel here, though programs may still ask for a single match.
+ * @param {SeekPool | MatchView} entry
+ */
+function isOffered(entry) {
+  return isKnown(entry) && (!entry.rated || Boolean(entry.duel));
+}
+
 /** @param {Wish} wish */
 function wishName({ kind, clock, rated, duel, difficulty }) {
   return facts(GAMES[kind].name(), terms(clock, rated, duel), difficultyName(difficulty));
@@ -64,6 +72,8 @@ function setDuel(isOn) {
 export function quickPairing(kind) {
   const rated = Boolean(session.me?.account) && remembered.get('rated') !== 'no';
   const duel = rated || remembered.get('duel') !== null;
+  const single = rated ? t('pairing.unrated') : t('pairing.no_duel');
+  const untimed = duel ? single : t('pairing.no_clock');
   return h(
     'div.pairing',
     { role: 'group', 'aria-label': t('pairing.title') },
@@ -92,7 +102,6 @@ export function quickPairing(kind) {
       const isSought = isSameWish(wish, lobby.seek);
       const pool = lobby.latest?.seeks.find((each) => isSameWish(each, wish));
       const waiting = pool ? othersIn(pool) : 0;
-      const untimed = duel ? t('pairing.no_duel') : t('pairing.no_clock');
       const note = clock ? t('pairing.minutes', { count: clock.initial_ms / 60_000 }) : untimed;
       return h(
         'button.clock-choice',
@@ -116,10 +125,12 @@ export function quickPairing(kind) {
  * @param {Wish} wish
  */
 function nearestPool(wish) {
-  const pools = lobby.latest?.seeks.filter(
-    (pool) =>
-      pool.kind === wish.kind && !isSameWish(pool, wish) && (!pool.rated || session.me?.account),
-  );
+  const pools = lobby.latest?.seeks
+    .filter(isOffered)
+    .filter(
+      (pool) =>
+        pool.kind === wish.kind && !isSameWish(pool, wish) && (!pool.rated || session.me?.account),
+    );
   return pools?.find(({ clock }) => isSameWish({ ...wish, clock }, wish)) ?? pools?.[0];
 }
 
@@ -210,9 +221,9 @@ function openSeek(pool) {
 /** @param {Lobby} lobby */
 export function openList({ open, open_duels = [], seeks }) {
   const rows = [
-    ...seeks.filter((pool) => isKnown(pool) && othersIn(pool) > 0).map(openSeek),
+    ...seeks.filter((pool) => isOffered(pool) && othersIn(pool) > 0).map(openSeek),
     ...[...open_duels, ...open]
-      .filter(isKnown)
+      .filter(isOffered)
       .sort((a, b) => b.created_at - a.created_at)
       .map(openMatch),
   ];

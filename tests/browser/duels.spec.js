@@ -2,13 +2,15 @@ import {
   bySeat,
   createDuel,
   expectLegInPlay,
+  giveUp,
   legs,
   playBest,
   playLeg,
   resignLeg,
 } from './support/duel.js';
 import { expectFit } from './support/fit.js';
-import { expect, expectAccessible, SMALL_PHONE, test } from './support/fixtures.js';
+import { expect, expectAccessible, SMALL_PHONE } from './support/fixtures.js';
+import { test } from './support/network.js';
 import {
   ask,
   board,
@@ -20,6 +22,7 @@ import {
   moves,
   open,
   region,
+  register,
   result,
   status,
   stored,
@@ -50,8 +53,9 @@ test('two people duel, by touch and by mouse, through a reload, while a third wa
   const { duel, opening } = await stored(phone);
   const seated = await bySeat(players);
   const [leader, chaser] = [seated[duel.favourite], seated[1 - duel.favourite]];
-  await expect(legs(leader)).toContainText(['Yours to win', '’s to win']);
-  await expect(legs(chaser)).toContainText(['’s to win', 'Yours to win']);
+  await expect(legs(leader)).toContainText(['Yours to win', 'Theirs to win']);
+  await expect(legs(chaser)).toContainText(['Theirs to win', 'Yours to win']);
+  await expect(legs(spectator)).toContainText(['’s to win', '’s to win']);
   await expect(region(spectator, 'Moves').getByText('Preset')).toHaveCount(opening);
   for (const page of everyone) await expect(page.locator(HELP)).toHaveCount(0);
   await expect(verdictSwitch(spectator)).toBeVisible();
@@ -68,7 +72,7 @@ test('two people duel, by touch and by mouse, through a reload, while a third wa
   for (const page of everyone) await expect(page.locator(`.ending, ${HELP}`)).toHaveCount(0);
   await desk.reload();
   for (const page of everyone) await expectLegInPlay(page, 2);
-  await expect(status(chaser)).toContainText(/Time to beat: [\d.]+ s. You have used/);
+  await expect(status(chaser)).toContainText(/Time to beat: [\d.]+\ss. You have used/);
   await expect(status(leader)).toContainText('They have used');
   await expectFit(phone);
   await phone.setViewportSize(SMALL_PHONE.viewport);
@@ -97,14 +101,90 @@ test('two people duel, by touch and by mouse, through a reload, while a third wa
   await expect(button(desk, 'Rematch')).toBeVisible();
 });
 
+test('a link lost between the legs leads to the second, or to the result', async ({
+  network,
+  visit,
+}) => {
+  const host = await visit();
+  const address = network.to(await createDuel(host, 'Euclid', 'Anyone'));
+  const guest = await visit(address, SMALL_PHONE);
+  await button(guest, 'Take the seat').tap();
+  for (const page of [host, guest]) await expectLegInPlay(page, 1);
+  const spectator = await visit(address);
+  await expectLegInPlay(spectator, 1);
+  await playLeg([host, guest], 1);
+  network.refuse();
+  await giveUp(host);
+  await expect(status(host)).toContainText(/won leg 1Time to beat: .* You resigned/);
+  await expectLegInPlay(host, 2);
+  network.restore();
+  for (const page of [guest, spectator]) await expectLegInPlay(page, 2);
+
+  network.refuse();
+  await giveUp(host);
+  await expect(result(host)).toContainText('You lost the duel');
+  network.restore();
+  await expect(result(guest)).toContainText('You won the duel');
+  await expect(result(spectator)).toContainText('two legs to none');
+  await goTo(host, 'Watch');
+  await expect(region(host, 'Just finished').getByRole('listitem')).toHaveText([
+    /beat .*Euclid · 10\+5 · Duel · Difficulty 2 · 2–0/,
+  ]);
+});
+
+test('a duel outlasts a crash between its legs, and another in the second', async ({
+  server,
+  visit,
+}) => {
+  const players = await sitDownToDuel(visit, 'Euclid');
+  const everyone = [...players, await visit(players[0].url())];
+  await expectLegInPlay(everyone[2], 1);
+  async function crash() {
+    await server.stop('SIGKILL');
+    for (const page of everyone) await expect(page.getByText(/Reconnecting/).first()).toBeVisible();
+    await server.restart();
+  }
+  await resignLeg(...players);
+  await expect(status(players[0])).toContainText('won leg 1');
+  const score = await legs(players[1]).first().textContent();
+  await crash();
+  for (const page of everyone) await expectLegInPlay(page, 2);
+  await playLeg(players, 1);
+  await crash();
+  await expect(legs(players[1]).first()).toHaveText(score);
+  await giveUp(players[1]);
+  for (const page of everyone) await expect(result(page)).toContainText('One leg each');
+});
+
+test('rated play is a duel on the clock, and a program’s single match is not offered', async ({
+  visit,
+}) => {
+  const [ada, emmy] = [await register(visit, 'Ada'), await register(visit, 'Emmy')];
+  await ask(emmy, { type: 'seek', game: { kind: 'euclid' }, clock: CLOCK, rated: true });
+  await ask(emmy, { type: 'create', game: { kind: 'euclid' }, rated: true });
+  await ask(emmy, { type: 'create', game: { kind: 'paint_chain' } });
+  await expect(region(ada, 'Open matches').getByRole('listitem')).toHaveText([/Paint Chain/]);
+
+  await button(region(ada, 'Euclid'), 'Custom').click();
+  const radio = (name) => ada.getByRole('dialog').getByRole('radio', { name });
+  const rated = ada.getByRole('dialog').getByRole('checkbox', { name: 'Rated' });
+  await rated.check();
+  await radio('Single match').check();
+  await expect(rated).not.toBeChecked();
+  await rated.check();
+  await expect(radio('Duel')).toBeChecked();
+  await expect(radio('Untimed')).toHaveCount(0);
+  await button(ada, 'Create match').click();
+  await expect(ada.locator('.match-title')).toContainText('3+2 · Rated duel');
+});
+
 test('a duel with the bot goes on from another page, and has a rematch', async ({ visit }) => {
   const page = await visit();
   await createDuel(page, 'Euclid', 'The bot', 'Perfect', '4');
   async function resignOnSecondTurn() {
     await playBest(page);
     await expect(page.locator('.board.playable')).toBeVisible();
-    await button(page, 'Resign').click();
-    await button(page.getByRole('dialog'), 'Resign').click();
+    await giveUp(page);
   }
   await expectLegInPlay(page, 1);
   await expect(region(page, 'Hints')).toBeVisible();
@@ -112,9 +192,10 @@ test('a duel with the bot goes on from another page, and has a rematch', async (
   await expect(status(page)).toContainText(/Perfect bot. won leg 1/);
   await goTo(page, 'Learn');
   await expectLegInPlay(page, 2);
-  await button(page, 'Resign').click();
-  await button(page.getByRole('dialog'), 'Resign').click();
-  await expect(result(page)).toContainText('You lost the duelBy two legs to none.');
+  await giveUp(page);
+  await expect(result(page)).toContainText(
+    'You lost the duelYou resigned. It ended two legs to none.',
+  );
 
   await button(page, 'Rematch').click();
   await expectLegInPlay(page, 1);
@@ -169,8 +250,7 @@ test('a challenge to a duel, and its one result, are told in the inbox', async (
   await resignLeg(ada, emmy);
   for (const page of [ada, emmy]) await expectLegInPlay(page, 2);
   await goTo(emmy, 'Learn');
-  await button(ada, 'Resign').click();
-  await button(ada.getByRole('dialog'), 'Resign').click();
+  await giveUp(ada);
   await emmy.locator('.bell').click();
   await expect(emmy.getByRole('dialog').getByRole('listitem')).toContainText([
     'You won the duel with',

@@ -41,6 +41,18 @@ export function followLegs({ followed, observers, signal }, goToLeg) {
 }
 
 /**
+ * A player is told no names, for which a phone has no room.
+ * @param {MatchView} match
+ * @param {number} seat
+ */
+function wordsFor(match, seat) {
+  if (match.you === seat) return { won: t('status.you_won'), toWin: t('duel.yours') };
+  if (match.you !== null) return { won: t('duel.they_won'), toWin: t('duel.theirs') };
+  const name = nameAt(match, seat);
+  return { won: t('status.won', { name }), toWin: t('duel.players', { name }) };
+}
+
+/**
  * @param {MatchView} match
  * @param {LegView} duel
  * @param {number} leg
@@ -49,10 +61,9 @@ function legSummary(match, duel, leg) {
   const score = duel.legs[leg - 1];
   if (score && score.winner !== null) {
     const { winner, time_ms } = score;
-    const name = nameAt(match, winner);
     return [
       token(winner),
-      h('span.words', null, winner === match.you ? t('status.you_won') : t('status.won', { name })),
+      h('span.words', null, wordsFor(match, winner).won),
       time_ms !== null && h('span.time', null, thinkingTime(time_ms)),
     ];
   }
@@ -61,9 +72,7 @@ function legSummary(match, duel, leg) {
   const seat = legOwner(match, leg);
   if (seat === null)
     return h('span.words', null, leg === duel.leg ? t('duel.in_play') : t('duel.to_come'));
-  const whose =
-    seat === match.you ? t('duel.yours') : t('duel.theirs', { name: nameAt(match, seat) });
-  return [token(seat), h('span.words', null, whose)];
+  return [token(seat), h('span.words', null, wordsFor(match, seat).toWin)];
 }
 
 /**

@@ -4,7 +4,7 @@
 /** @import { Followed } from '../../state/matches.js' */
 /** @import { Table } from './index.js' */
 import { GAMES } from '../../games/index.js';
-import { t } from '../../locales/catalogue.js';
+import { inTurn, t } from '../../locales/catalogue.js';
 import { facts } from '../../locales/format.js';
 import { session } from '../../net/session.js';
 import { isBetweenLegs, isSecret } from '../../state/duels.js';
@@ -65,11 +65,25 @@ function cause(match) {
  * @param {MatchView} match
  */
 export function reason(match) {
-  const { result, you } = match;
+  const { duel } = match;
   const explained = cause(match);
   if (explained) return explained;
   if (match.seats.includes(null)) return t('result.never_started');
-  if (match.duel?.result) return duelReason(match, match.duel);
+  if (!duel?.result) return ownReason(match);
+  return inTurn(duel.leg === 2 && cutShort(match), duelReason(match, duel));
+}
+
+/**
+ * What ended a leg, where neither its board nor its duel's result shows it.
+ * @param {MatchView} match
+ */
+function cutShort(match) {
+  return ['resigned', 'timeout'].includes(match.result?.reason ?? '') && ownReason(match);
+}
+
+/** @param {MatchView} match */
+function ownReason(match) {
+  const { result, you } = match;
   if (!result || result.winner === null) return t('result.not_played_out');
   const seat = result.reason === 'last_move' ? result.winner : 1 - result.winner;
   const [isYou, name] = [seat === you, nameAt(match, seat)];
@@ -147,7 +161,7 @@ function detail({ followed, cursor }, match) {
       : t('status.showing_move', { ply: cursor, count: match.ply });
   }
   if (followed.pending) return t('status.sending');
-  if (match.duel && isBetweenLegs(match)) return timeToBeat(match.duel);
+  if (match.duel && isBetweenLegs(match)) return inTurn(timeToBeat(match.duel), cutShort(match));
   if (match.result) return t('status.after', { count: match.ply - match.opening });
   if (match.status === 'waiting') return t('status.starts_when_full');
   if (isSecret(match)) return t('duel.waits_for_both', { time: timeLeft(waitingMs(followed)) });

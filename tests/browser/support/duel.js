@@ -54,9 +54,13 @@ export async function playLeg(players, most = Infinity) {
   }
 }
 
+export async function giveUp(page) {
+  await button(page, 'Resign').click();
+  await button(page.getByRole('dialog'), 'Resign').click();
+}
+
 /** Resigns after a move each, since sooner would make the duel void. */
 export async function resignLeg(loser, winner) {
   await playLeg([loser, winner], 1);
-  await button(loser, 'Resign').click();
-  await button(loser.getByRole('dialog'), 'Resign').click();
+  await giveUp(loser);
 }
