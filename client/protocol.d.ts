@@ -2,6 +2,16 @@
 
 export type About = { match: string, };
 
+export type AboutAssignment = { assignment: string, };
+
+export type AboutClass = {
+/**
+ * An id or a code.
+ */
+class: string, };
+
+export type AboutPupil = { class: string, pupil: string, };
+
 export type AboutTournament = {
 /**
  * An id or a code.
@@ -64,6 +74,85 @@ last_giveaway: number | null, };
  */
 export type Argument = number | Array<number> | string;
 
+export type Assign = { class: string,
+/**
+ * Up to 60 characters.
+ */
+title: string,
+/**
+ * From 1 to 30.
+ */
+tasks: Array<TaskRequest>,
+/**
+ * Milliseconds since 1970. Work after it counts, and is marked late.
+ */
+due_at?: Size | null,
+/**
+ * Whether pupils may take hints; true if left out.
+ */
+hints?: boolean | null,
+/**
+ * As in `create`.
+ */
+key?: string | null, };
+
+export type AssignmentSummary = { assignment: string, title: string,
+/**
+ * Milliseconds since 1970.
+ */
+due_at: number | null, hints: boolean, task_count: number,
+/**
+ * How many of them the reader had solved, when the class was last asked for or changed.
+ */
+solved: number, };
+
+export type AssignmentView = { assignment: string, class: ClassSummary, title: string,
+/**
+ * Milliseconds since 1970.
+ */
+due_at: number | null, hints: boolean, tasks: Array<Task>,
+/**
+ * A pupil's own, by task. Empty for anyone else.
+ */
+marks: Array<Mark>, };
+
+/**
+ * What anyone may see of a player's progress.
+ */
+export type Attainment = {
+/**
+ * One for each game.
+ */
+games: Array<GameProgress>,
+/**
+ * The rungs, the lowest first. They are the same in each game.
+ */
+ladder: Array<Rung>,
+/**
+ * Puzzles in a row that were solved at once, without a hint.
+ */
+streak: Streak,
+/**
+ * Days in a row, by UTC, on which a daily puzzle was solved.
+ */
+days: Streak, };
+
+export type Attempt = { assignment: string,
+/**
+ * An index into its `tasks`.
+ */
+task: Size,
+/**
+ * As in `create`.
+ */
+key?: string | null, };
+
+export type CarryOver = { streak?: Streak | null,
+/**
+ * Puzzles that have counted for the streak or against it, and those that were solved.
+ */
+scored?: Array<PuzzleRequest> | null, solved?: Array<PuzzleRequest> | null, lessons?: Array<LessonSteps> | null, };
+
 /**
  * Who brought about an ending that its `reason` does not explain. Later versions may add causes.
  */
@@ -78,7 +167,29 @@ export type Challenge = {
  */
 player: string, game: GameRequest, difficulty?: Size | null, seat?: Seat | null, clock?: ClockRequest | null, private?: boolean | null, key?: string | null, rated?: boolean | null, moves?: Array<Move> | null, group?: string | null, duel?: boolean | null, };
 
+export type ChangeAssignment = { assignment: string, title?: string | null,
+/**
+ * 0 takes the due date away.
+ */
+due_at?: Size | null, hints?: boolean | null, };
+
+export type ChangeClass = { class: string, title?: string | null,
+/**
+ * Whether new pupils may enrol.
+ */
+open?: boolean | null,
+/**
+ * An archived class takes no pupils and no tries.
+ */
+archived?: boolean | null, };
+
 export type ChangePassword = { password: string, new_password: string, };
+
+export type ChangePupil = { class: string, pupil: string, name?: string | null,
+/**
+ * Whoever acts as the pupil must then come back by the new code.
+ */
+new_code?: boolean | null, };
 
 /**
  * A grid of starts and the seat that wins each.
@@ -110,6 +221,63 @@ seat: Seat | null, text: string, };
  */
 export type ChatRoom = "players" | "spectators";
 
+/**
+ * What anyone who has its code or one of its links may know of a class.
+ */
+export type ClassSummary = { class: string, title: string,
+/**
+ * Six letters and digits to enrol by.
+ */
+code: string, open: boolean, archived: boolean,
+/**
+ * Whether the reader is its teacher.
+ */
+teaching: boolean,
+/**
+ * The pupil that the reader acts as.
+ */
+you: Pupil | null, };
+
+export type ClassView = {
+/**
+ * For the teacher, in order of enrolment. Empty for anyone else.
+ */
+pupils: Array<Pupil>,
+/**
+ * For the teacher and the pupils, the newest first.
+ */
+assignments: Array<AssignmentSummary>,
+/**
+ * For the teacher and the pupils: the class's latest tournament, which may be over.
+ */
+tournament: string | null, class: string, title: string,
+/**
+ * Six letters and digits to enrol by.
+ */
+code: string, open: boolean, archived: boolean,
+/**
+ * Whether the reader is its teacher.
+ */
+teaching: boolean,
+/**
+ * The pupil that the reader acts as.
+ */
+you: Pupil | null, };
+
+export type Climb = {
+/**
+ * Only its `kind`.
+ */
+game: GameRequest,
+/**
+ * The next if left out. Any below that may be played again.
+ */
+rung?: Size | null,
+/**
+ * As in `create`.
+ */
+private?: boolean | null, key?: string | null, };
+
 export type ClockRequest = {
 /**
  * From 5,000 to 10,800,000.
@@ -137,7 +305,13 @@ waiting_ms?: number, };
 /**
  * Why a request was refused. Later versions may add codes.
  */
-export type Code = "bad_message" | "hello_required" | "bad_token" | "bad_name" | "bad_game" | "bad_clock" | "no_such_match" | "match_full" | "rate_limited" | "unavailable" | "not_seated" | "not_started" | "match_over" | "stale_ply" | "not_your_turn" | "illegal_move" | "match_not_over" | "no_rematch" | "cannot_be_rated" | "account_required" | "bad_chat" | "chat_off" | "not_following" | "name_taken" | "bad_password" | "wrong_password" | "already_registered" | "banned" | "no_such_player" | "not_found" | "method_not_allowed" | "too_large" | "too_slow" | "damaged_match" | "not_allowed" | "already_started" | "no_such_duel" | "no_such_tournament" | "tournament_full" | "tournament_over" | "too_few_entrants";
+export type Code = "bad_message" | "hello_required" | "bad_token" | "bad_name" | "bad_game" | "bad_clock" | "no_such_match" | "match_full" | "rate_limited" | "unavailable" | "not_seated" | "not_started" | "match_over" | "stale_ply" | "not_your_turn" | "illegal_move" | "match_not_over" | "no_rematch" | "cannot_be_rated" | "account_required" | "bad_chat" | "chat_off" | "not_following" | "name_taken" | "bad_password" | "wrong_password" | "already_registered" | "banned" | "no_such_player" | "not_found" | "method_not_allowed" | "too_large" | "too_slow" | "damaged_match" | "not_allowed" | "already_started" | "no_such_duel" | "no_such_tournament" | "tournament_full" | "tournament_over" | "too_few_entrants" | "no_such_class" | "no_such_assignment" | "no_such_pupil" | "class_closed" | "class_full";
+
+export type ComeBack = {
+/**
+ * The pupil's.
+ */
+code: string, };
 
 /**
  * How a timed or rated match will end, short of the clock, if the seat on turn does nothing.
@@ -259,6 +433,20 @@ legs: Array<string>, result: DuelResult | null, };
 
 export type Empty = object;
 
+export type Enrol = {
+/**
+ * The class's.
+ */
+code: string,
+/**
+ * Up to 24 characters.
+ */
+name: string,
+/**
+ * Not needed, since enrolling again under the same name changes nothing.
+ */
+key?: string | null, };
+
 export type Enter = {
 /**
  * An id or a code.
@@ -306,6 +494,16 @@ export type Format = "arena" | "round_robin";
  * A game and its start, within the limits of a match.
  */
 export type Game = { "kind": "paint_chain", beads: number, paint: number, } | { "kind": "euclid", piles: [number, number], };
+
+export type GameProgress = { kind: Kind,
+/**
+ * How many rungs have been climbed.
+ */
+rung: number,
+/**
+ * The lesson's steps that are done, and how many it has.
+ */
+steps: Array<number>, step_count: number, };
 
 export type GameRating = { kind: Kind, rating: ShownRating,
 /**
@@ -394,6 +592,11 @@ engines?: boolean | null,
  * When it begins by itself, in milliseconds since 1970, up to 30 days ahead.
  */
 starts_at?: Size | null,
+/**
+ * The id of a class that the host teaches. It is then private and has no code, and only
+ * the pupils may enter, under their names in the class.
+ */
+class?: string | null,
 /**
  * As in `create`.
  */
@@ -514,6 +717,15 @@ next: string | null,
 result: DuelOutcome | null, };
 
 /**
+ * A game's lesson. Its steps are counted from 1.
+ */
+export type Lesson = { steps: Array<LessonStep>, };
+
+export type LessonStep = { "goal": "win", game: Game, moves: Array<Move>, } | { "goal": "value", game: Game, moves: Array<Move>, } | { "goal": "read" };
+
+export type LessonSteps = { kind: Kind, steps: Array<number>, };
+
+/**
  * How well a bot plays.
  */
 export type Level = "easy" | "medium" | "hard" | "perfect";
@@ -538,6 +750,42 @@ live: Array<MatchView>, seeks: Array<SeekPool>,
  * The public match that was the last to be played to an end.
  */
 last_finished: string | null, };
+
+export type Mark = {
+/**
+ * Matches begun. In a lesson, one, and one more for each mistake.
+ */
+tries: number, solved: boolean,
+/**
+ * The try that solved it, from 1, and when.
+ */
+solved_on: number | null, solved_at: number | null,
+/**
+ * Whether that was after the due date.
+ */
+late: boolean,
+/**
+ * Hints taken until it was solved.
+ */
+hints: number,
+/**
+ * The earliest, until it was solved.
+ */
+slip: Slip | null,
+/**
+ * In a lesson: the steps that are solved, and those in which there was a mistake.
+ */
+steps: Array<number>, missed_steps: Array<number>,
+/**
+ * The latest try's match, and whether that is still being played.
+ */
+match: string | null, playing: boolean, };
+
+export type MarksView = { assignment: string,
+/**
+ * In order of enrolment.
+ */
+pupils: Array<PupilMarks>, };
 
 /**
  * One page of a list of matches.
@@ -592,6 +840,14 @@ previous: string | null,
  * Wins by each seat's player in the earlier matches or duels of this run of rematches.
  */
 score: [number, number], rematch: Rematch,
+/**
+ * The rung of the ladder that it is played on, if any.
+ */
+rung?: number,
+/**
+ * Left out unless it is a pupil's try.
+ */
+attempt?: TaskOfMatch,
 /**
  * Grows with everything stored about the match. Count moves by `ply`.
  */
@@ -668,7 +924,19 @@ line: string, room: ChatRoom, from: Player,
 /**
  * The speaker's seat, if any.
  */
-seat: Seat | null, text: string, } | { "type": "chat_history", match: string, lines: Array<ChatLine>, } | { "type": "seeking" } | { "type": "paired", match: string, } | { "type": "seek_ended" } | { "type": "lobby" } & Lobby | { "type": "lobby_left" } | { "type": "matches" } & MatchPage | { "type": "inbox" } & InboxPage | { "type": "tournament" } & TournamentView | { "type": "tournaments" } & TournamentPage | { "type": "unfollowed", tournament: string, } | { "type": "signed_in", player: Player, token: string, } | { "type": "signed_out",
+seat: Seat | null, text: string, } | { "type": "chat_history", match: string, lines: Array<ChatLine>, } | { "type": "seeking" } | { "type": "paired", match: string, } | { "type": "seek_ended" } | { "type": "lobby" } & Lobby | { "type": "lobby_left" } | { "type": "matches" } & MatchPage | { "type": "inbox" } & InboxPage | { "type": "tournament" } & TournamentView | { "type": "tournaments" } & TournamentPage | { "type": "unfollowed", tournament: string, } | { "type": "class" } & ClassView | { "type": "classes", classes: Array<ClassSummary>, } | { "type": "class_unfollowed" } | { "type": "enrolled" } & ClassView | { "type": "assignment" } & AssignmentView | { "type": "marks" } & MarksView | { "type": "spreadsheet",
+/**
+ * A whole CSV file, with a byte-order mark.
+ */
+text: string, } | { "type": "tries" } & TriesView | { "type": "progress" } & OwnProgress | { "type": "hinted", match: string, } | { "type": "checked",
+/**
+ * Null if the game goes on.
+ */
+solved: boolean | null,
+/**
+ * Whether the streak grew.
+ */
+counted: boolean, progress: OwnProgress, } | { "type": "signed_in", player: Player, token: string, } | { "type": "signed_out",
 /**
  * Left out in a reply.
  */
@@ -707,6 +975,16 @@ export type MyTournaments = {
  */
 cursor?: string | null, };
 
+export type OpenClass = {
+/**
+ * Up to 60 characters.
+ */
+title: string,
+/**
+ * As in `create`.
+ */
+key?: string | null, };
+
 /**
  * What a list of matches is ordered by, latest first. `ended` lists only finished matches.
  */
@@ -720,6 +998,32 @@ export type Outcome = {
  * Null when the match was aborted.
  */
 winner: Seat | null, reason: Reason, };
+
+export type OwnProgress = {
+/**
+ * Ladder matches in play that still count, since no hint has been taken in them.
+ */
+climbing: Array<string>,
+/**
+ * The last 300 puzzles that were solved, each as `kind/difficulty/seed`.
+ */
+solved: Array<string>,
+/**
+ * One for each game.
+ */
+games: Array<GameProgress>,
+/**
+ * The rungs, the lowest first. They are the same in each game.
+ */
+ladder: Array<Rung>,
+/**
+ * Puzzles in a row that were solved at once, without a hint.
+ */
+streak: Streak,
+/**
+ * Days in a row, by UTC, on which a daily puzzle was solved.
+ */
+days: Streak, };
 
 /**
  * Later versions may add states.
@@ -840,7 +1144,15 @@ created_at: number,
 /**
  * One for each game that the player has played rated.
  */
-ratings: Array<GameRating>, };
+ratings: Array<GameRating>, progress: Attainment, };
+
+export type Pupil = { id: string, name: string,
+/**
+ * Eight letters and digits to come back by. Only the pupil and the teacher are shown it.
+ */
+code: string, };
+
+export type PupilMarks = { id: string, name: string, tasks: Array<Mark>, };
 
 /**
  * A won position, to be played to the end against the perfect bot.
@@ -871,6 +1183,12 @@ difficulty: number,
  */
 seed: number, };
 
+export type PuzzleRequest = { kind: Kind, difficulty: number,
+/**
+ * Drawn if left out of a task.
+ */
+seed?: number | null, };
+
 export type RatingPoint = {
 /**
  * Null for a private match.
@@ -880,6 +1198,28 @@ match: string | null,
  * Milliseconds since 1970.
  */
 at: number, value: number, };
+
+export type ReadClass = {
+/**
+ * An id or a code.
+ */
+class: string,
+/**
+ * Has the teacher or a pupil sent it again as it changes, in place of any other class.
+ */
+follow?: boolean | null, };
+
+export type ReadMarks = { assignment: string,
+/**
+ * Has them sent again as they change, in place of any other marks.
+ */
+follow?: boolean | null, };
+
+export type ReadTries = { assignment: string, task: Size,
+/**
+ * One's own if left out.
+ */
+pupil?: string | null, };
 
 /**
  * Why a match ended. Later versions may add reasons.
@@ -920,7 +1260,7 @@ name: string, };
 /**
  * A request. Each may also carry a `ref`, a string or an integer, which its reply repeats.
  */
-export type Request = { "type": "hello" } & Hello | { "type": "create" } & Create | { "type": "challenge" } & Challenge | { "type": "decline" } & About | { "type": "cancel" } & About | { "type": "join" } & About | { "type": "watch" } & About | { "type": "unwatch" } & About | { "type": "move" } & Play | { "type": "resign" } & About | { "type": "abort" } & About | { "type": "rematch" } & About | { "type": "decline_rematch" } & About | { "type": "chat" } & Say | { "type": "chat_history" } & About | { "type": "exhibit" } & Exhibit | { "type": "seek" } & Seek | { "type": "unseek" } & Empty | { "type": "lobby" } & Empty | { "type": "leave_lobby" } & Empty | { "type": "my_matches" } & MyMatches | { "type": "inbox" } & InboxQuery | { "type": "dismiss" } & Dismiss | { "type": "host" } & Host | { "type": "follow" } & Follow | { "type": "unfollow" } & AboutTournament | { "type": "enter" } & Enter | { "type": "withdraw" } & AboutTournament | { "type": "begin" } & AboutTournament | { "type": "end" } & AboutTournament | { "type": "call_off" } & AboutTournament | { "type": "remove" } & Remove | { "type": "my_tournaments" } & MyTournaments | { "type": "rename" } & Rename | { "type": "register" } & Credentials | { "type": "sign_in" } & Credentials | { "type": "change_password" } & ChangePassword | { "type": "sign_out" } & SignOut | { "type": "delete_account" } & DeleteAccount | { "type": "ping" } & Empty;
+export type Request = { "type": "hello" } & Hello | { "type": "create" } & Create | { "type": "challenge" } & Challenge | { "type": "decline" } & About | { "type": "cancel" } & About | { "type": "join" } & About | { "type": "watch" } & About | { "type": "unwatch" } & About | { "type": "move" } & Play | { "type": "resign" } & About | { "type": "abort" } & About | { "type": "rematch" } & About | { "type": "decline_rematch" } & About | { "type": "chat" } & Say | { "type": "chat_history" } & About | { "type": "exhibit" } & Exhibit | { "type": "seek" } & Seek | { "type": "unseek" } & Empty | { "type": "lobby" } & Empty | { "type": "leave_lobby" } & Empty | { "type": "my_matches" } & MyMatches | { "type": "inbox" } & InboxQuery | { "type": "dismiss" } & Dismiss | { "type": "host" } & Host | { "type": "follow" } & Follow | { "type": "unfollow" } & AboutTournament | { "type": "enter" } & Enter | { "type": "withdraw" } & AboutTournament | { "type": "begin" } & AboutTournament | { "type": "end" } & AboutTournament | { "type": "call_off" } & AboutTournament | { "type": "remove" } & Remove | { "type": "my_tournaments" } & MyTournaments | { "type": "open_class" } & OpenClass | { "type": "class" } & ReadClass | { "type": "my_classes" } & Empty | { "type": "unfollow_class" } & Empty | { "type": "change_class" } & ChangeClass | { "type": "delete_class" } & AboutClass | { "type": "change_pupil" } & ChangePupil | { "type": "remove_pupil" } & AboutPupil | { "type": "enrol" } & Enrol | { "type": "come_back" } & ComeBack | { "type": "assign" } & Assign | { "type": "assignment" } & AboutAssignment | { "type": "change_assignment" } & ChangeAssignment | { "type": "delete_assignment" } & AboutAssignment | { "type": "attempt" } & Attempt | { "type": "marks" } & ReadMarks | { "type": "export_marks" } & AboutAssignment | { "type": "tries" } & ReadTries | { "type": "progress" } & Empty | { "type": "climb" } & Climb | { "type": "hint" } & About | { "type": "solve" } & Solve | { "type": "carry_over" } & CarryOver | { "type": "rename" } & Rename | { "type": "register" } & Credentials | { "type": "sign_in" } & Credentials | { "type": "change_password" } & ChangePassword | { "type": "sign_out" } & SignOut | { "type": "delete_account" } & DeleteAccount | { "type": "ping" } & Empty;
 
 /**
  * What one move did.
@@ -986,6 +1326,8 @@ paired: boolean,
  * The winning moves that leave no row without a twin, in ascending order.
  */
 pairing_moves: Array<Move>, };
+
+export type Rung = { bot: Level, difficulty: number, };
 
 export type Say = { match: string,
 /**
@@ -1073,6 +1415,41 @@ export type SignedOutBy = "banned" | "deleted" | "token_ended";
  */
 export type Size = number;
 
+/**
+ * The first move of a try that gave the win away.
+ */
+export type Slip = {
+/**
+ * Its place among all the moves, the opening's too.
+ */
+ply: number, move: Move, };
+
+/**
+ * Names a `puzzle`, or a `lesson` and a `step`. It is safe to repeat.
+ */
+export type Solve = { puzzle?: PuzzleRequest | null, lesson?: Kind | null,
+/**
+ * From 1.
+ */
+step?: Size | null,
+/**
+ * Both sides' moves so far, without the opening. The defender's are those that an analysis
+ * hints at.
+ */
+moves?: Array<Move> | null,
+/**
+ * For a step whose goal is `value`.
+ */
+answer?: Size | null,
+/**
+ * The plies at which a hint has been taken.
+ */
+hints?: Array<number> | null,
+/**
+ * With `task`: the lesson task that a step is also done for.
+ */
+assignment?: string | null, task?: Size | null, };
+
 export type Standing = {
 /**
  * From 1. It is 0 in the `you` of someone who has been removed.
@@ -1101,6 +1478,28 @@ match?: string, };
 
 export type Status = "waiting" | "playing" | "finished";
 
+export type Streak = { current: number, best: number, };
+
+export type Task = { "kind": "position", game: Game, moves: Array<Move>, seat: Seat, bot: Level, } | { "kind": "puzzle", game: Game, moves: Array<Move>, seat: Seat, difficulty: number, seed: number, } | { "kind": "lesson", lesson: Kind, steps: number, };
+
+/**
+ * The task that a match is a try at.
+ */
+export type TaskOfMatch = { assignment: string, task: number, pupil: string, };
+
+/**
+ * A complete `game` with its terms, a `puzzle` or a `lesson`.
+ */
+export type TaskRequest = { game?: GameRequest | null, moves?: Array<Move> | null,
+/**
+ * The pupil's; the one that can win if left out.
+ */
+seat?: Seat | null,
+/**
+ * `perfect` if left out.
+ */
+bot?: Level | null, puzzle?: PuzzleRequest | null, lesson?: Kind | null, };
+
 /**
  * Each seat's time at the start, and what a move adds.
  */
@@ -1120,9 +1519,13 @@ next: string | null, };
  */
 export type TournamentSummary = { tournament: string,
 /**
- * Six digits to join by. Null once it has finished.
+ * Six digits to join by. Null once it has finished, and for a class's.
  */
-code: string | null, title: string | null, host: Player, format: Format, kind: Kind, difficulty: number | null, clock: TimeControl,
+code: string | null,
+/**
+ * The class whose pupils alone may enter.
+ */
+class: string | null, title: string | null, host: Player, format: Format, kind: Kind, difficulty: number | null, clock: TimeControl,
 /**
  * An arena's length.
  */
@@ -1191,9 +1594,13 @@ next: string | null,
  */
 you?: Standing, tournament: string,
 /**
- * Six digits to join by. Null once it has finished.
+ * Six digits to join by. Null once it has finished, and for a class's.
  */
-code: string | null, title: string | null, host: Player, format: Format, kind: Kind, difficulty: number | null, clock: TimeControl,
+code: string | null,
+/**
+ * The class whose pupils alone may enter.
+ */
+class: string | null, title: string | null, host: Player, format: Format, kind: Kind, difficulty: number | null, clock: TimeControl,
 /**
  * An arena's length.
  */
@@ -1214,6 +1621,33 @@ cancelled: boolean, entrants: number,
  * When it begins by itself, in milliseconds since 1970. Null if it waits for its host.
  */
 starts_at: number | null, began_at: number | null, ended_at: number | null, };
+
+export type TriesView = { assignment: string, pupil: string, task: number,
+/**
+ * The oldest first.
+ */
+tries: Array<Try>, };
+
+/**
+ * A match, or in a lesson one go at one step.
+ */
+export type Try = { match: string | null,
+/**
+ * In a lesson: the step, and the moves played from its position or the answer given.
+ */
+step: number | null, moves: Array<Move>, answer: number | null,
+/**
+ * When it ended, or else began, in milliseconds since 1970.
+ */
+at: number,
+/**
+ * Null while it is being played.
+ */
+solved: boolean | null,
+/**
+ * The plies at which a hint was taken.
+ */
+hints: Array<number>, slip: Slip | null, };
 
 /**
  * A run of unpainted beads and what it is worth.

@@ -12,6 +12,7 @@
 //! ```
 
 mod catalogue;
+mod classes;
 mod cli;
 mod contests;
 #[cfg(any(test, fuzzing))]
@@ -32,6 +33,7 @@ mod server;
 mod services;
 mod session;
 pub mod solver;
+mod spreadsheet;
 mod store;
 mod study;
 mod text;

@@ -4,11 +4,13 @@
 use std::sync::Arc;
 use std::time::Duration;
 
+use crate::classes::Classes;
 use crate::contests::{Results, Tournaments};
 use crate::lobby::{Lobby, Seeks};
 use crate::matches::{Cluster, CreateLimits, Creation, Directory, Lists, Matches};
 use crate::metrics::Metrics;
 use crate::node::{Bus, Codes, Fitness, Inboxes, Limiter, ServiceClock, Tasks, Workers};
+use crate::players::progress::Progress;
 use crate::players::{Accounts, Chat, Greeting, Inbox, Online, Profiles, Retention};
 use crate::store::{self, Store};
 use crate::study::Study;
@@ -39,6 +41,8 @@ pub struct Services {
     pub accounts: Accounts,
     pub profiles: Profiles,
     pub chat: Chat,
+    pub progress: Arc<Progress>,
+    pub classes: Arc<Classes>,
     pub tournaments: Arc<Tournaments>,
     pub results: Results,
     pub lobby: Arc<Lobby>,
@@ -88,10 +92,19 @@ impl Services {
         }
 
         let codes = Arc::new(Codes::new(store.clone(), &limiter));
+        let creation = Arc::new(Creation { matches: matches.clone(), limits: limits.clone() });
+        let progress = Arc::new(Progress {
+            store: store.clone(),
+            clock: clock.clone(),
+            creation: creation.clone(),
+            workers: workers.clone(),
+        });
         Ok(Arc::new(Self {
-            creation: Arc::new(Creation { matches: matches.clone(), limits: limits.clone() }),
+            classes: Classes::start(progress.clone(), codes.clone(), &limiter, &tasks),
+            creation,
+            progress,
             accounts: Accounts::new(store.clone(), online.clone(), &limiter),
-            profiles: Profiles { store: store.clone() },
+            profiles: Profiles { store: store.clone(), clock: clock.clone() },
             chat: Chat::new(chat, &limiter),
             tournaments: Tournaments::start(&matches, codes.clone(), &limiter),
             results: Results { store: store.clone(), clock: clock.clone(), codes },

@@ -38,7 +38,9 @@ impl Tournaments {
             check_key(request.key.as_deref())?;
             self.hosted.check(reply.client.address)?;
             let most = self.rate_limits.then_some(MOST_UNFINISHED);
-            match self.store.host(new_id(), terms, title, request.key.as_deref(), most).await? {
+            let key = request.key.as_deref();
+            match self.store.host(new_id(), terms, title, request.class, key, most).await? {
+                Hosted::NotTeacher => Err(Problem::not_allowed(say!("error.not_teacher"))),
                 Hosted::Stored(id) => Ok(id),
                 Hosted::TooMany => {
                     let reason = say!("limit.tournaments_per_host", most = MOST_UNFINISHED);
@@ -80,6 +82,9 @@ fn terms(who: &Caller, request: &Host, now: Millis) -> Result<Terms, Problem> {
     if rated && engines {
         return Err(Problem::new(Code::CannotBeRated, say!("error.engine_in_rated")));
     }
+    if rated && request.class.is_some() {
+        return Err(Problem::new(Code::CannotBeRated, say!("error.class_is_unrated")));
+    }
     Ok(Terms {
         host: who.id(),
         format: request.format,
@@ -88,7 +93,7 @@ fn terms(who: &Caller, request: &Host, now: Millis) -> Result<Terms, Problem> {
         clock,
         duration,
         meetings,
-        private,
+        private: private || request.class.is_some(),
         rated,
         engines,
         created_at: now,

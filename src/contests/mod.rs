@@ -18,6 +18,7 @@ use task::{Ask, Mail};
 use tokio::sync::mpsc::{self, UnboundedSender};
 use uuid::Uuid;
 
+use crate::catalogue::say;
 use crate::matches::{Matches, check_key};
 use crate::node::{
     Address, Bus, Caller, Codes, Inboxes, Limiter, Rate, Reply, ServiceClock, Tasks,
@@ -67,11 +68,22 @@ impl Tournaments {
     }
 
     pub async fn enter(self: Arc<Self>, who: Caller, request: Enter, reply: Reply) {
-        let given = check_key(request.key.as_deref())
-            .and_then(|()| request.name.as_deref().map(text::guest).transpose());
-        let ask =
-            given.map(|name| Ask::Enter { who, name: name.map(|own| Name::Chosen(own.into())) });
-        self.post(&request.tournament, reply, ask).await;
+        let entry = async {
+            check_key(request.key.as_deref())?;
+            let (named, from) = (&request.tournament, reply.client.address);
+            let id = self.codes.resolve(named, from, Some(who.id())).await?;
+            let id = id.ok_or_else(Problem::no_such_tournament)?;
+            let name = match self.store.class_entry(id, who.id()).await? {
+                None => request.name.as_deref().map(text::guest).transpose()?,
+                Some(Some(pupil)) => Some(pupil.name),
+                Some(None) => return Err(Problem::not_allowed(say!("error.pupils_only"))),
+            };
+            Ok((id, name.map(|own| Name::Chosen(own.into()))))
+        };
+        match entry.await {
+            Ok((id, name)) => self.ask(id, reply, Ask::Enter { who, name }),
+            Err(problem) => reply.send(Err(problem)),
+        }
     }
 
     pub async fn remove(self: Arc<Self>, Remove { tournament, player }: Remove, reply: Reply) {

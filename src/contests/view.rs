@@ -16,10 +16,11 @@ pub const MOST_STANDINGS: usize = 100;
 const MOST_BOARDS: usize = 6;
 
 pub fn summary(heading: &Heading) -> TournamentSummary {
-    let Heading { id, code, title, host, terms, phase, entrants, .. } = heading.clone();
+    let Heading { id, code, class, title, host, terms, phase, entrants, .. } = heading.clone();
     TournamentSummary {
         id,
         code,
+        class,
         title,
         host: player(host.id, &host.name, host.account),
         format: terms.format,

@@ -18,6 +18,7 @@ use crate::store::{CHALLENGE_COUNTS_FOR, Created, Person, Quota, Record};
 const MAX_KEY_BYTES: usize = 256;
 const MAX_GROUP_BYTES: usize = 64;
 pub(super) const MOST_WAITING: u32 = 50;
+const MOST_UNFINISHED: u32 = 1_000;
 
 /// How fast matches may be asked for, whether by `create`, `seek` or `rematch`.
 #[derive(Clone)]
@@ -64,7 +65,7 @@ pub struct Creation {
 }
 
 /// A match to follow, with its record if that is known to be the latest.
-pub(super) type Made = (Uuid, Option<Record>);
+pub type Made = (Uuid, Option<Record>);
 
 impl Creation {
     pub async fn create(self: Arc<Self>, who: Caller, request: Create, reply: Reply) {
@@ -72,13 +73,26 @@ impl Creation {
             let (terms, player, bot) = (terms(&who, &request)?, who.id(), request.bot);
             let quota = match bot {
                 None => Quota::Waiting { player, most: MOST_WAITING },
-                Some(_) => Quota::Unfinished { player, most: 1_000 },
+                Some(_) => Quota::Unfinished { player, most: MOST_UNFINISHED },
             };
             let plan = Plan::Create { host: who.occupant(), bot, terms };
             let (key, quotas) = (request.key.as_deref(), self.if_limited([quota]));
             self.store(&reply.client, &who, plan, key, quotas).await
         };
         self.follow(made.await, reply);
+    }
+
+    /// Makes a match against a bot on terms that another service has chosen.
+    pub async fn set(
+        &self,
+        client: &Arc<Client>,
+        who: &Caller,
+        plan: Plan<'_>,
+        key: Option<&str>,
+    ) -> Result<Made, Problem> {
+        check_key(key)?;
+        let quota = Quota::Unfinished { player: who.id(), most: MOST_UNFINISHED };
+        self.store(client, who, plan, key, self.if_limited([quota])).await
     }
 
     pub async fn exhibit(self: Arc<Self>, who: Caller, request: Exhibit, reply: Reply) {
@@ -128,7 +142,7 @@ impl Creation {
         }
     }
 
-    pub(super) fn follow(&self, made: Result<Made, Problem>, reply: Reply) {
+    pub fn follow(&self, made: Result<Made, Problem>, reply: Reply) {
         match made {
             Ok((id, record)) => {
                 reply

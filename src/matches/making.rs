@@ -5,9 +5,11 @@ use std::time::Instant;
 
 use uuid::Uuid;
 
+use crate::referee::progress::LADDER;
 use crate::referee::tournament::Terms;
 use crate::referee::{BadOpening, Match, Millis, Now, Occupant, Origin, Setup, TimeControl};
-use crate::rules::{Kind, Move, Seat, StartChoice};
+use crate::referee::{Cell, Purpose};
+use crate::rules::{Game, Kind, Move, Seat, StartChoice};
 use crate::solver::{self, Difficulty, Level, Scenario};
 use crate::store::{NewMatch, SeekTerms, new_id};
 
@@ -52,6 +54,21 @@ pub enum Plan<'a> {
         terms: &'a Terms,
         players: [Occupant; 2],
         duel: Uuid,
+    },
+    /// `rung` is on the ladder.
+    Rung {
+        player: Occupant,
+        kind: Kind,
+        rung: u8,
+        private: bool,
+    },
+    Task {
+        pupil: Occupant,
+        cell: Cell,
+        game: Game,
+        opening: Vec<Move>,
+        seat: Seat,
+        bot: Level,
     },
 }
 
@@ -145,8 +162,26 @@ pub fn make(plan: Plan, now: Now) -> Result<NewMatch, BadOpening> {
             setup.leg.iter_mut().for_each(|leg| leg.tournament = Some(id));
             (duel, setup)
         }
+        Plan::Rung { player, kind, rung, private } => {
+            let (bot, difficulty) = LADDER[usize::from(rung) - 1];
+            let Scenario { game, moves, position } =
+                deal(kind, Difficulty::new(difficulty.into()).ok());
+            let plain =
+                Setup::new(Origin::Ladder, game, against(bot, player, solver::winner(&position)));
+            let purpose = Some(Box::new(Purpose::Rung(rung)));
+            (new_id(), Setup { opening: moves, private, purpose, ..plain })
+        }
+        Plan::Task { pupil, cell, game, opening, seat, bot } => {
+            let plain = Setup::new(Origin::Assignment, game, against(bot, pupil, seat));
+            let purpose = Some(Box::new(Purpose::Task(cell)));
+            (new_id(), Setup { opening, private: true, purpose, ..plain })
+        }
     };
     // A node's first deal takes a while, which no clock should pay for.
     let now = Now { service: now.service + began.elapsed().as_millis() as Millis, ..now };
     NewMatch::new(id, setup, now)
+}
+
+fn against(bot: Level, player: Occupant, seat: Seat) -> [Option<Occupant>; 2] {
+    Seat::BOTH.map(|own| Some(if own == seat { player } else { Occupant::Bot(bot) }))
 }

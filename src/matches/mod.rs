@@ -20,7 +20,7 @@ use std::sync::Arc;
 
 pub use cluster::Cluster;
 pub use creation::{
-    CreateLimits, Creation, check_key, check_may_play_rated, difficulty, duel, time_control,
+    CreateLimits, Creation, Made, check_key, check_may_play_rated, difficulty, duel, time_control,
 };
 pub use directory::Directory;
 pub use lists::Lists;

@@ -6,8 +6,9 @@ use uuid::Uuid;
 
 use crate::catalogue::say;
 use crate::protocol::{ClockView, Countdown, MatchView, Player, Presence, Progress};
-use crate::protocol::{DuelOutcome, LegScore, LegView, Rematch, Seated};
+use crate::protocol::{DuelOutcome, LegScore, LegView, Rematch, Seated, TaskOfMatch};
 use crate::referee::{Attendance, Match, Millis, Moment, Now, Occupant, Place, Reason, Score};
+use crate::referee::{Cell, Purpose};
 use crate::rules::{Game, Seat};
 use crate::solver::{self, Difficulty, Level};
 use crate::store::{Name, Person, Record};
@@ -26,6 +27,13 @@ pub struct Conditions {
 pub fn whole(record: &Record, conditions: Conditions, you: Option<Seat>) -> MatchView {
     let Record { id, state, people } = record;
     let setup = &state.setup;
+    let (rung, attempt) = match setup.purpose.as_deref() {
+        Some(&Purpose::Rung(rung)) => (Some(rung), None),
+        Some(&Purpose::Task(Cell { assignment, task, pupil, .. })) => {
+            (None, Some(TaskOfMatch { assignment, task, pupil }))
+        }
+        None => (None, None),
+    };
     MatchView {
         id: *id,
         game: game(state),
@@ -43,6 +51,8 @@ pub fn whole(record: &Record, conditions: Conditions, you: Option<Seat>) -> Matc
         previous: setup.previous,
         score: setup.score,
         rematch: rematch(state),
+        rung,
+        attempt,
         progress: progress(record, conditions),
     }
 }

@@ -45,10 +45,20 @@ impl Codes {
         if let Ok(id) = text.parse() {
             return Ok(Some(id));
         }
-        // A Chinese keyboard gives full-width digits.
-        let code: String =
-            text.nfkc().filter(|&c| !c.is_whitespace() && c != '-').take(7).collect();
-        if code.len() != 6 || !code.bytes().all(|byte| byte.is_ascii_digit()) {
+        self.look_up(text, address, player).await
+    }
+
+    /// For a code that is a secret, where an id must not do in its place.
+    pub async fn look_up(
+        &self,
+        text: &str,
+        address: Address,
+        player: Option<Uuid>,
+    ) -> Result<Option<Uuid>, Problem> {
+        // A Chinese keyboard gives full-width letters and digits.
+        let signs = text.nfkc().filter(|&c| !c.is_whitespace() && c != '-');
+        let code: String = signs.take(9).map(|sign| sign.to_ascii_uppercase()).collect();
+        if ![6, 8].contains(&code.len()) || !code.bytes().all(|byte| byte.is_ascii_alphanumeric()) {
             return Ok(None);
         }
         let own = player.map(|player| self.by_player.begin(player)).transpose()?;

@@ -122,7 +122,7 @@ fn items(player: Uuid, Concern { record, notices, in_play }: &Concern) -> Vec<In
             Origin::Invitation | Origin::Challenge => state.host == Some(seat),
             Origin::Seek | Origin::Rematch => state.bots() == 0,
             Origin::SecondLeg | Origin::Tournament => true,
-            Origin::AgainstBot | Origin::Exhibition => false,
+            Origin::AgainstBot | Origin::Exhibition | Origin::Ladder | Origin::Assignment => false,
         };
         if has_waited && state.awaits_first_move(seat) && dismissed.is_none() {
             add(ItemKind::Started, 0, state.active_at);

@@ -1,4 +1,5 @@
-//! Players: guests and accounts, their names, their sockets, their inboxes and what they may say.
+//! Players: guests and accounts, their names, their sockets, their inboxes, their progress and what
+//! they may say.
 
 mod accounts;
 mod chat;
@@ -7,6 +8,7 @@ mod limits;
 mod online;
 pub mod password;
 mod profiles;
+pub mod progress;
 mod retention;
 pub mod text;
 

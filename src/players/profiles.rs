@@ -2,14 +2,16 @@
 
 use std::sync::Arc;
 
-use super::text;
+use super::{progress, text};
 use crate::matches::view;
+use crate::node::ServiceClock;
 use crate::protocol::{Leaderboard, Problem, Profile};
 use crate::rules::Kind;
 use crate::store::{self, Identity, Store, birth_of};
 
 pub struct Profiles {
     pub store: Arc<Store>,
+    pub clock: Arc<ServiceClock>,
 }
 
 impl Profiles {
@@ -21,7 +23,9 @@ impl Profiles {
     pub async fn profile(&self, id_or_name: &str) -> Result<Profile, Problem> {
         let Identity { id, name, account, .. } = self.find(id_or_name).await?;
         let ratings = self.store.ratings(id).await?;
-        Ok(Profile { player: view::player(id, &name, account), created_at: birth_of(id), ratings })
+        let progress = progress::attainment(&self.store.progress(id).await?, self.clock.now().wall);
+        let (player, created_at) = (view::player(id, &name, account), birth_of(id));
+        Ok(Profile { player, created_at, ratings, progress })
     }
 
     pub async fn leaderboard(&self, kind: Kind) -> Result<Leaderboard, Problem> {

@@ -55,6 +55,11 @@ pub enum Code {
     TournamentFull,
     TournamentOver,
     TooFewEntrants,
+    NoSuchClass,
+    NoSuchAssignment,
+    NoSuchPupil,
+    ClassClosed,
+    ClassFull,
 }
 
 /// The body of an `error` message, and of an HTTP error.
@@ -102,6 +107,10 @@ impl Problem {
 
     pub fn no_such_tournament() -> Self {
         Self::new(Code::NoSuchTournament, say!("error.no_such_tournament"))
+    }
+
+    pub fn not_allowed(sentence: Sentence) -> Self {
+        Self::new(Code::NotAllowed, sentence)
     }
 
     pub fn no_such_player() -> Self {
@@ -155,6 +164,7 @@ impl From<Refusal> for Problem {
             | Refusal::TooManyOffers
             | Refusal::NotLastLeg
             | Refusal::InTournament
+            | Refusal::SetTerms
             | Refusal::OpponentGone => Code::NoRematch,
             Refusal::NotChallenged | Refusal::NotHost => Code::NotAllowed,
             Refusal::AlreadyStarted => Code::AlreadyStarted,

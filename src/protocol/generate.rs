@@ -9,7 +9,7 @@ use serde_json::{Map, Value, json};
 use ts_rs::{Config, TS, TypeVisitor};
 
 use super::*;
-use crate::solver::{Analysis, Chart, Puzzle};
+use crate::solver::{Analysis, Chart, Lesson, Puzzle};
 
 #[test]
 fn generated_declarations_are_current() {
@@ -24,6 +24,7 @@ fn generated_declarations_are_current() {
     all.visit::<DuelPage>();
     all.visit::<DuelView>();
     all.visit::<Leaderboard>();
+    all.visit::<Lesson>();
     all.visit::<Profile>();
     all.visit::<Puzzle>();
     let body: String = all.found.into_values().collect();
@@ -45,6 +46,7 @@ fn generated_schema_is_current() {
         named::<DuelPage>,
         named::<DuelView>,
         named::<Leaderboard>,
+        named::<Lesson>,
         named::<Profile>,
         named::<Puzzle>,
     ] {

@@ -14,12 +14,13 @@
 //! | `GET api/deal/{kind}?`[`DealQuery`] | [`Deal`] |
 //! | `POST api/analyse` with [`AnalyseRequest`] | the solver's `Analysis` |
 //! | `GET api/puzzles/{kind}?`[`PuzzleQuery`], `GET api/puzzles/{kind}/daily` | its `Puzzle` |
+//! | `GET api/lessons/{kind}` | its `Lesson` |
 //! | `GET api/charts/{kind}` | its `Chart` |
 
 use serde::Deserialize;
 use uuid::Uuid;
 
-use super::{Order, Player, ShownRating};
+use super::{Attainment, Order, Player, ShownRating};
 use crate::referee::Status;
 use crate::rules::{Game, GameRequest, Kind, Move};
 
@@ -89,6 +90,7 @@ views! {
         pub created_at: i64,
         /// One for each game that the player has played rated.
         pub ratings: Vec<GameRating>,
+        pub progress: Attainment,
     }
 
     pub struct GameRating {

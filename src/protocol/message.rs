@@ -5,6 +5,7 @@ use std::sync::Arc;
 use serde::Serialize;
 use uuid::Uuid;
 
+use super::{AssignmentView, ClassSummary, ClassView, MarksView, OwnProgress, TriesView};
 use super::{
     Countdown, InboxPage, MatchPage, MatchView, Player, Presence, Problem, Progress, Ref, Rematch,
 };
@@ -98,6 +99,35 @@ pub enum Message {
     Tournaments(TournamentPage),
     Unfollowed {
         tournament: Uuid,
+    },
+    /// Also sent unasked to a socket that follows it.
+    Class(Box<ClassView>),
+    /// The newest first.
+    Classes {
+        classes: Vec<ClassSummary>,
+    },
+    /// Also sent unasked when a followed class or assignment is deleted, or the reader removed.
+    ClassUnfollowed,
+    Enrolled(Box<ClassView>),
+    Assignment(Box<AssignmentView>),
+    /// Also sent unasked to a socket that follows them.
+    Marks(MarksView),
+    Spreadsheet {
+        /// A whole CSV file, with a byte-order mark.
+        text: String,
+    },
+    Tries(TriesView),
+    Progress(Box<OwnProgress>),
+    Hinted {
+        #[serde(rename = "match")]
+        id: Uuid,
+    },
+    Checked {
+        /// Null if the game goes on.
+        solved: Option<bool>,
+        /// Whether the streak grew.
+        counted: bool,
+        progress: Box<OwnProgress>,
     },
     SignedIn {
         player: Player,

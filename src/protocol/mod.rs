@@ -10,6 +10,18 @@ macro_rules! views {
     )*};
 }
 
+/// Gives each type what a request needs.
+macro_rules! fields {
+    ($($item:item)*) => {$(
+        #[derive(serde::Deserialize)]
+        #[cfg_attr(test, derive(ts_rs::TS, schemars::JsonSchema))]
+        #[cfg_attr(test, ts(optional_fields = nullable), schemars(inline))]
+        #[serde(deny_unknown_fields)]
+        $item
+    )*};
+}
+
+mod class;
 mod duel;
 mod error;
 #[cfg(test)]
@@ -17,15 +29,18 @@ mod generate;
 mod http;
 mod inbox;
 mod message;
+mod progress;
 mod request;
 mod tournament;
 mod view;
 
+pub use class::*;
 pub use duel::*;
 pub use error::{Code, Problem};
 pub use http::*;
 pub use inbox::*;
 pub use message::*;
+pub use progress::*;
 pub use request::*;
 pub use tournament::*;
 pub use view::*;

@@ -2,8 +2,9 @@
 
 use serde::{Deserialize, de::DeserializeOwned};
 use serde_json::{Map, Value};
+use uuid::Uuid;
 
-use super::{MAX_NESTING, Problem};
+use super::*;
 use crate::catalogue::say;
 use crate::referee::tournament::Format;
 use crate::rules::{GameRequest, Move, Seat, Size};
@@ -82,6 +83,52 @@ pub enum Request {
     Remove(Remove),
     /// Lists those that one hosts or has entered, private ones too. Reply: `tournaments`.
     MyTournaments(MyTournaments),
+    /// Makes a class, whose teacher is the caller. Reply: `class`.
+    OpenClass(OpenClass),
+    /// Reads a class. Reply: `class`.
+    Class(ReadClass),
+    /// Lists the classes that one teaches or is in. Reply: `classes`.
+    MyClasses(Empty),
+    /// Stops following a class and its marks. Reply: `class_unfollowed`.
+    UnfollowClass(Empty),
+    /// The teacher changes a class. Reply: `class`.
+    ChangeClass(ChangeClass),
+    /// The teacher erases a class, with its names and marks. Reply: `classes`.
+    DeleteClass(AboutClass),
+    /// The teacher renames a pupil, or gives them a new code. Reply: `class`.
+    ChangePupil(ChangePupil),
+    /// The teacher erases a pupil's name and marks. Reply: `class`.
+    RemovePupil(AboutPupil),
+    /// Joins a class under a name. Reply: `enrolled`.
+    Enrol(Enrol),
+    /// Acts as the pupil who has this personal code. Reply: `enrolled`.
+    ComeBack(ComeBack),
+    /// The teacher sets tasks. Reply: `assignment`.
+    Assign(Assign),
+    /// Reads an assignment, with one's own marks. Reply: `assignment`.
+    Assignment(AboutAssignment),
+    /// The teacher changes an assignment, but never its tasks. Reply: `assignment`.
+    ChangeAssignment(ChangeAssignment),
+    /// The teacher erases an assignment and its marks. Reply: `class`.
+    DeleteAssignment(AboutAssignment),
+    /// A pupil begins a try at a task, or returns to one, and follows it. Reply: `match`.
+    Attempt(Attempt),
+    /// The teacher reads the marks. Reply: `marks`.
+    Marks(ReadMarks),
+    /// The teacher asks for the marks as CSV. Reply: `spreadsheet`.
+    ExportMarks(AboutAssignment),
+    /// Reads one's own tries at a task or, for the teacher, any pupil's. Reply: `tries`.
+    Tries(ReadTries),
+    /// Reads one's own progress. Reply: `progress`.
+    Progress(Empty),
+    /// Makes a match on a rung of the ladder, and follows it. Reply: `match`.
+    Climb(Climb),
+    /// Says that one is taking a hint in a match, which may be refused. Reply: `hinted`.
+    Hint(About),
+    /// Hands in a go at a puzzle or a lesson's step. Reply: `checked`.
+    Solve(Solve),
+    /// Adds the progress that a browser kept, unchecked. Reply: `progress`.
+    CarryOver(CarryOver),
     /// Changes one's name. Reply: `welcome`.
     Rename(Rename),
     /// Turns this guest into an account, keeping the history. Reply: `welcome`.
@@ -113,16 +160,6 @@ pub enum Order {
     #[default]
     Created,
     Ended,
-}
-
-macro_rules! fields {
-    ($($item:item)*) => {$(
-        #[derive(Deserialize)]
-        #[cfg_attr(test, derive(ts_rs::TS, schemars::JsonSchema))]
-        #[cfg_attr(test, ts(optional_fields = nullable), schemars(inline))]
-        #[serde(deny_unknown_fields)]
-        $item
-    )*};
 }
 
 fields! {
@@ -246,6 +283,9 @@ fields! {
         pub engines: Option<bool>,
         /// When it begins by itself, in milliseconds since 1970, up to 30 days ahead.
         pub starts_at: Option<Size>,
+        /// The id of a class that the host teaches. It is then private and has no code, and only
+        /// the pupils may enter, under their names in the class.
+        pub class: Option<Uuid>,
         /// As in `create`.
         pub key: Option<String>,
     }

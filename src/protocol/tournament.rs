@@ -12,8 +12,10 @@ views! {
     pub struct TournamentSummary {
         #[serde(rename = "tournament")]
         pub id: Uuid,
-        /// Six digits to join by. Null once it has finished.
+        /// Six digits to join by. Null once it has finished, and for a class's.
         pub code: Option<String>,
+        /// The class whose pupils alone may enter.
+        pub class: Option<Uuid>,
         pub title: Option<String>,
         pub host: Player,
         pub format: Format,

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use uuid::Uuid;
 
-use super::{LegView, is_false};
+use super::{LegView, TaskOfMatch, is_false};
 use crate::catalogue::Sentence;
 use crate::referee::{Cause, Outcome, Reason, Status, TimeControl};
 use crate::rules::{Game, Move, Position, Seat};
@@ -89,6 +89,14 @@ views! {
         /// Wins by each seat's player in the earlier matches or duels of this run of rematches.
         pub score: [u32; 2],
         pub rematch: Rematch,
+        /// The rung of the ladder that it is played on, if any.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        #[cfg_attr(test, ts(optional))]
+        pub rung: Option<u8>,
+        /// Left out unless it is a pupil's try.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        #[cfg_attr(test, ts(optional))]
+        pub attempt: Option<TaskOfMatch>,
         #[serde(flatten)]
         pub progress: Progress,
     }

@@ -89,6 +89,7 @@ pub enum Refusal {
     OpponentGone,
     NotLastLeg,
     InTournament,
+    SetTerms,
 }
 
 impl Refusal {
@@ -110,6 +111,7 @@ impl Refusal {
             Self::AlreadyStarted => say!("error.already_started"),
             Self::OpponentGone => say!("error.opponent_gone"),
             Self::NotLastLeg => say!("error.not_last_leg"),
+            Self::SetTerms => say!("error.rematch_of_set_terms"),
             Self::InTournament => say!("error.rematch_in_tournament"),
             Self::StalePly { current, given } => say!("error.stale_ply", current, given),
             Self::Illegal(cause) => cause.sentence(),
@@ -301,6 +303,8 @@ impl Match {
             return Err(Refusal::NotLastLeg);
         } else if self.setup.tournament().is_some() {
             return Err(Refusal::InTournament);
+        } else if self.setup.purpose.is_some() {
+            return Err(Refusal::SetTerms);
         }
         let opponent = self.setup.seats[seat.other().index()];
         let opponent =

@@ -3,7 +3,7 @@
 use serde::Serialize;
 use uuid::Uuid;
 
-use super::{Clocks, Leg, Millis, Origin, TimeControl, Wait};
+use super::{Clocks, Leg, Millis, Origin, Purpose, TimeControl, Wait};
 use crate::rules::{Game, Move, Seat};
 use crate::solver::Level;
 
@@ -78,6 +78,7 @@ pub struct Setup {
     /// Wins by each seat's player earlier in this run of rematches.
     pub score: [u32; 2],
     pub leg: Option<Box<Leg>>,
+    pub purpose: Option<Box<Purpose>>,
 }
 
 impl Setup {
@@ -96,6 +97,7 @@ impl Setup {
             previous: None,
             score: [0; 2],
             leg: None,
+            purpose: None,
         }
     }
 }

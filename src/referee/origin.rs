@@ -1,5 +1,7 @@
 //! Why a match was made, and the rules that follow from that.
 
+use uuid::Uuid;
+
 /// The server sets it from how the match came about, so unlike a `group` it cannot be claimed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Origin {
@@ -18,6 +20,26 @@ pub enum Origin {
     SecondLeg,
     /// A tournament paired two entrants.
     Tournament,
+    /// A player asked for a rung of the ladder.
+    Ladder,
+    /// A pupil attempted a task.
+    Assignment,
+}
+
+/// What a match against a bot counts towards.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Purpose {
+    Rung(u8),
+    Task(Cell),
+}
+
+/// One pupil's place in the marks for one task.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Cell {
+    pub class: Uuid,
+    pub assignment: Uuid,
+    pub pupil: Uuid,
+    pub task: u8,
 }
 
 // No arm is a wildcard, so that a new origin has to answer each question.
@@ -27,7 +49,7 @@ impl Origin {
         match self {
             Self::Invitation | Self::Challenge | Self::Rematch => true,
             Self::AgainstBot | Self::Exhibition | Self::Seek => false,
-            Self::SecondLeg | Self::Tournament => false,
+            Self::SecondLeg | Self::Tournament | Self::Ladder | Self::Assignment => false,
         }
     }
 
@@ -37,7 +59,7 @@ impl Origin {
                 true
             }
             Self::SecondLeg => true,
-            Self::Exhibition | Self::Tournament => false,
+            Self::Exhibition | Self::Tournament | Self::Ladder | Self::Assignment => false,
         }
     }
 }

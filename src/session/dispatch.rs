@@ -130,6 +130,81 @@ impl Session {
                 })
             }),
 
+            (Request::OpenClass(terms), Some(who)) => self
+                .counted(reply, async move |all, client| {
+                    all.classes.open(&client, who, terms).await
+                }),
+            (Request::Class(query), Some(who)) => self.list(reply, |reply| {
+                Some(Box::pin(services.classes.clone().read(who, query, reply)))
+            }),
+            (Request::Marks(query), Some(who)) => self.list(reply, |reply| {
+                Some(Box::pin(services.classes.clone().marks(who, query, reply)))
+            }),
+            (Request::UnfollowClass(_), Some(_)) => {
+                services.classes.unfollow(&self.client);
+                done(reply, Ok(Message::ClassUnfollowed))
+            }
+            (Request::MyClasses(_), Some(who)) => {
+                self.counted(reply, async move |all, _| all.classes.list(who).await)
+            }
+            (Request::ChangeClass(to), Some(who)) => self
+                .counted(reply, async move |all, client| all.classes.amend(&client, who, to).await),
+            (Request::DeleteClass(about), Some(who)) => self
+                .counted(reply, async move |all, client| {
+                    all.classes.delete(&client, who, about.class).await
+                }),
+            (Request::ChangePupil(to), Some(who)) => self
+                .counted(reply, async move |all, client| {
+                    all.classes.amend_pupil(&client, who, to).await
+                }),
+            (Request::RemovePupil(about), Some(who)) => self
+                .counted(reply, async move |all, client| {
+                    all.classes.remove_pupil(&client, who, about).await
+                }),
+            (Request::Enrol(entry), Some(who)) => self.counted(reply, async move |all, client| {
+                all.classes.enrol(&client, who, entry).await
+            }),
+            (Request::ComeBack(proof), Some(who)) => self
+                .counted(reply, async move |all, client| {
+                    all.classes.come_back(&client, who, proof.code).await
+                }),
+            (Request::Assign(terms), Some(who)) => self.counted(reply, async move |all, client| {
+                all.classes.assign(&client, who, terms).await
+            }),
+            (Request::Assignment(about), Some(who)) => self.counted(reply, async move |all, _| {
+                all.classes.assignment(who, about.assignment).await
+            }),
+            (Request::ChangeAssignment(to), Some(who)) => {
+                self.counted(reply, async move |all, _| all.classes.amend_assignment(who, to).await)
+            }
+            (Request::DeleteAssignment(about), Some(who)) => self
+                .counted(reply, async move |all, _| {
+                    all.classes.delete_assignment(who, about.assignment).await
+                }),
+            (Request::ExportMarks(about), Some(who)) => self.counted(reply, async move |all, _| {
+                all.classes.export(who, about.assignment).await
+            }),
+            (Request::Tries(query), Some(who)) => {
+                self.counted(reply, async move |all, _| all.classes.tries(who, query).await)
+            }
+            (Request::Hint(about), Some(who)) => {
+                self.counted(reply, async move |all, _| all.classes.hint(who, about.id).await)
+            }
+            (Request::Solve(go), Some(who)) => {
+                self.counted(reply, async move |all, _| all.classes.solve(who, go).await)
+            }
+            (Request::Progress(_), Some(who)) => {
+                self.counted(reply, async move |all, _| all.progress.read(who.id()).await)
+            }
+            (Request::CarryOver(kept), Some(who)) => self
+                .counted(reply, async move |all, _| all.progress.carry_over(who.id(), kept).await),
+            (Request::Attempt(task), Some(who)) => self.list(reply, |reply| {
+                Some(Box::pin(services.classes.clone().attempt(who, task, reply)))
+            }),
+            (Request::Climb(terms), Some(who)) => self.list(reply, |reply| {
+                Some(Box::pin(services.progress.clone().climb(who, terms, reply)))
+            }),
+
             (Request::Rename(to), Some(who)) => self.later(reply, async move |all, client| {
                 all.accounts.rename(&client, who, to.name).await
             }),
@@ -184,6 +259,15 @@ impl Session {
             Ok(()) => answer(reply),
             Err(problem) => done(reply, Err(problem)),
         }
+    }
+
+    /// As [`Session::later`], limited as a list is.
+    fn counted<Answering: Future<Output = Answer> + Send + 'static>(
+        &self,
+        reply: Reply,
+        ask: impl FnOnce(Arc<Services>, Arc<Client>) -> Answering,
+    ) -> Option<Work> {
+        self.list(reply, |reply| self.later(reply, ask))
     }
 
     fn later<Answering: Future<Output = Answer> + Send + 'static>(

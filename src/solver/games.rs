@@ -13,7 +13,7 @@ use super::deal::{Deck, Shape};
 use super::dice::Dice;
 use super::euclid::PileReasons;
 use super::paint_chain::RingReasons;
-use super::{Difficulty, Level, Scenario};
+use super::{Difficulty, LessonStep, Level, Scenario};
 use crate::catalogue::Sentence;
 use crate::rules::{Game, Move, Seat};
 
@@ -55,6 +55,8 @@ pub(super) trait Dealer {
     /// A start, and the moves that reach a won position with this many decisions. Links carry the
     /// seed of the dice, so what is drawn from them, and in which order, may never change.
     fn puzzle(decisions: u8, dice: &mut Dice) -> ([u64; 2], Vec<Move>);
+    /// At most 32 steps. Progress is stored by their places, so new ones go at the end.
+    fn lesson() -> Vec<LessonStep>;
 }
 
 /// The positions on which programs are tested. A start's size is the larger of its numbers.

@@ -21,6 +21,7 @@ mod dice;
 mod difficulty;
 pub mod euclid;
 mod games;
+mod lesson;
 pub mod paint_chain;
 mod puzzle;
 pub(crate) mod scenarios;
@@ -35,10 +36,11 @@ pub use bot::{Level, UnknownLevel};
 pub(crate) use chart::chart;
 pub(crate) use deal::{deal, deal_at, deal_pair, stand_in};
 pub(crate) use difficulty::{BadDifficulty, Difficulty};
-pub(crate) use puzzle::{daily_puzzle, puzzle};
+pub(crate) use lesson::{LessonStep, PlayedOut, first_slip, lesson, play_out};
+pub(crate) use puzzle::{Puzzle, daily_difficulty, daily_puzzle, puzzle};
 pub(crate) use scenarios::Scenario;
 #[cfg(test)]
-pub(crate) use {chart::Chart, games::Reasons, puzzle::Puzzle};
+pub(crate) use {chart::Chart, games::Reasons, lesson::Lesson};
 
 use crate::rules::{Kind, Move, Position, Seat, for_kind, on_board};
 use games::Strategy;

@@ -37,9 +37,12 @@ pub(crate) fn puzzle(kind: Kind, difficulty: u8, seed: u32) -> Result<Puzzle, Ba
 
 /// The same puzzle for everyone on a day. They grow harder through the week.
 pub(crate) fn daily_puzzle(kind: Kind, days_since_epoch: u32) -> Puzzle {
+    compose(kind, daily_difficulty(days_since_epoch), days_since_epoch)
+}
+
+pub(crate) fn daily_difficulty(days_since_epoch: u32) -> u8 {
     // 1 January 1970 was a Thursday.
-    let weekday = (days_since_epoch % 7 + 3) % 7;
-    compose(kind, WEEK[weekday as usize], days_since_epoch)
+    WEEK[(days_since_epoch as usize % 7 + 3) % 7]
 }
 
 fn compose(kind: Kind, difficulty: u8, seed: u32) -> Puzzle {

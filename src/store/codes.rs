@@ -1,5 +1,6 @@
-//! Six-digit codes, short enough to read off a wall, each of which stands for an id while it lasts.
+//! Codes, short enough to read off a wall, each of which stands for an id while it lasts.
 
+use rand::seq::IndexedRandom;
 use uuid::Uuid;
 
 use super::driver::{Db, params};
@@ -8,6 +9,34 @@ use super::{Error, Result, Store};
 /// Even with half of all codes in use, this many draws all but never fail.
 const DRAWS: usize = 30;
 
+/// No vowels, so that no code is a word, and nothing that looks like something else.
+const SIGNS: &[u8] = b"BCDFGHJKMNPQRSTVWXZ234679";
+const LETTERS: usize = 19;
+
+/// The longer that a code lasts and the more that it opens, the more of them there are.
+#[derive(Clone, Copy)]
+pub(super) enum Shape {
+    Tournament,
+    Class,
+    Pupil,
+}
+
+impl Shape {
+    fn draw(self) -> String {
+        let length = match self {
+            // A leading zero would be dropped by whoever takes it for a number.
+            Self::Tournament => return rand::random_range(100_000..1_000_000).to_string(),
+            Self::Class => 6,
+            Self::Pupil => 8,
+        };
+        let signs = |place| if place == 0 { &SIGNS[..LETTERS] } else { SIGNS };
+        (0..length)
+            .flat_map(|place| signs(place).choose(&mut rand::rng()))
+            .map(|&own| char::from(own))
+            .collect()
+    }
+}
+
 impl Store {
     pub async fn subject_of(&self, code: String) -> Result<Option<Uuid>> {
         let sql = "SELECT subject FROM codes WHERE code = ?1";
@@ -15,12 +44,10 @@ impl Store {
     }
 }
 
-pub(super) async fn issue(db: &Db, subject: Uuid) -> Result<()> {
+pub(super) async fn issue(db: &Db, subject: Uuid, shape: Shape) -> Result<()> {
     let sql = "INSERT INTO codes (code, subject) VALUES (?1, ?2) ON CONFLICT DO NOTHING";
     for _ in 0..DRAWS {
-        // A leading zero would be dropped by whoever takes it for a number.
-        let code = rand::random_range(100_000..1_000_000).to_string();
-        if db.execute(sql, params![code, subject]).await? == 1 {
+        if db.execute(sql, params![shape.draw(), subject]).await? == 1 {
             return Ok(());
         }
     }

@@ -10,7 +10,7 @@ use uuid::Uuid;
 
 use crate::referee::tournament::{Format, Participation};
 use crate::referee::{Cause, Clocks, Event, Occupant, Origin, Outcome, Reason, Setup};
-use crate::referee::{Duel, Leg, Place, Score, Showing, TimeControl, Wait, WonBy};
+use crate::referee::{Cell, Duel, Leg, Place, Purpose, Score, Showing, TimeControl, Wait, WonBy};
 use crate::rules::{Game, Kind, Move, Seat};
 use crate::solver::{Difficulty, Level};
 
@@ -52,7 +52,7 @@ codes! {
     Reason { LastMove = 0, Resigned = 1, Timeout = 2, Abandoned = 3, Aborted = 4 }
     Origin {
         Invitation = 0, AgainstBot = 1, Exhibition = 2, Seek = 3, Rematch = 4, Challenge = 5,
-        SecondLeg = 6, Tournament = 7
+        SecondLeg = 6, Tournament = 7, Ladder = 8, Assignment = 9
     }
     WonBy { Wins = 0, Time = 1, Forfeit = 2 }
     Format { Arena = 0, RoundRobin = 1 }
@@ -80,6 +80,14 @@ enum Stored {
     SeatedAndHeld([Holder; 2], Option<Times>, i64),
     Began(Times, i64),
     Continued([u8; 16]),
+    CreatedFor(Aim, u8, Box<Terms>, Option<Times>, i64),
+}
+
+#[derive(Serialize, Deserialize)]
+enum Aim {
+    Rung(u8),
+    /// The class, the assignment and the pupil, and the task.
+    Task([[u8; 16]; 3], u8),
 }
 
 #[derive(Serialize, Deserialize)]
@@ -136,7 +144,12 @@ pub fn encode(event: &Event) -> Vec<u8> {
             let (origin, terms) = (setup.origin.code(), Box::new(Terms::of(setup)));
             let (leg, times) = (setup.leg.as_deref().map(LegTerms::of), times(clocks));
             match (leg, setup.challenged.map(Uuid::into_bytes)) {
-                (None, None) => Stored::Created(origin, terms, times, at),
+                (None, None) => match setup.purpose.as_deref() {
+                    None => Stored::Created(origin, terms, times, at),
+                    Some(&purpose) => {
+                        Stored::CreatedFor(Aim::of(purpose), origin, terms, times, at)
+                    }
+                },
                 (None, Some(player)) => Stored::Challenged(player, origin, terms, times, at),
                 (Some(leg), player) => Stored::CreatedLeg(leg, player, origin, terms, times, at),
             }
@@ -189,6 +202,11 @@ pub fn decode(body: &[u8], kind: Option<Kind>) -> Result<Event> {
         Stored::Created(origin, terms, times, at) => {
             let origin = Origin::from_code(origin)?;
             Event::Created { setup: Box::new(terms.read(origin)?), clocks: clocks(times), at }
+        }
+        Stored::CreatedFor(aim, origin, terms, times, at) => {
+            let purpose = Some(Box::new(aim.read()));
+            let setup = Setup { purpose, ..terms.read(Origin::from_code(origin)?)? };
+            Event::Created { setup: Box::new(setup), clocks: clocks(times), at }
         }
         Stored::Challenged(player, origin, terms, times, at) => {
             let challenged = Some(Uuid::from_bytes(player));
@@ -295,6 +313,7 @@ impl Terms {
             previous: self.previous.map(Uuid::from_bytes),
             score: self.score,
             leg: None,
+            purpose: None,
         })
     }
 }
@@ -341,6 +360,27 @@ impl LegTerms {
             held: self.held,
             place,
         })
+    }
+}
+
+impl Aim {
+    fn of(purpose: Purpose) -> Self {
+        match purpose {
+            Purpose::Rung(rung) => Self::Rung(rung),
+            Purpose::Task(Cell { class, assignment, pupil, task }) => {
+                Self::Task([class, assignment, pupil].map(Uuid::into_bytes), task)
+            }
+        }
+    }
+
+    fn read(self) -> Purpose {
+        match self {
+            Self::Rung(rung) => Purpose::Rung(rung),
+            Self::Task(ids, task) => {
+                let [class, assignment, pupil] = ids.map(Uuid::from_bytes);
+                Purpose::Task(Cell { class, assignment, pupil, task })
+            }
+        }
     }
 }
 

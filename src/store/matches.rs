@@ -70,7 +70,7 @@ impl Store {
         let lane = match new.state.setup.challenged {
             // A batch's jobs run side by side, and would each count the same challenges.
             Some(_) => Lane::Alone,
-            None if is_exhibition => Lane::Alone,
+            None if is_exhibition || new.state.setup.purpose.is_some() => Lane::Alone,
             None => Lane::Shared(if key.is_some() { creator } else { id }),
         };
         let key = key.map(|key| [creator.as_bytes(), key.as_bytes()].concat());
@@ -180,6 +180,7 @@ pub(super) async fn insert(db: &Db, new: NewMatch, key: Option<Vec<u8>>) -> Resu
         return Ok(false);
     }
     notices::record(db, id, notices::caused_by_making(&state)).await?;
+    ending::count_towards_purpose(db, id, &state).await?;
     insert_event(db, id, 1, first_event).await
 }
 

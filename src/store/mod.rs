@@ -4,6 +4,7 @@
 //! and [`Store::write`] decide where it runs.
 
 mod chat;
+mod classes;
 mod cluster;
 mod codes;
 mod driver;
@@ -20,6 +21,7 @@ mod name;
 mod notices;
 mod people;
 mod players;
+mod progress;
 mod prune;
 mod ratings;
 mod reports;
@@ -38,6 +40,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::time::Duration;
 
 pub use chat::{LINES_PER_ROOM, StoredLine};
+pub use classes::{Assignment, Class, ClassChange, ClassRefusal, Roll};
 pub use cluster::{Head, LATE, Listing, PresenceReport, Section};
 use driver::postgres::{self, Postgres};
 use driver::sqlite::{self, Sqlite};

@@ -7,7 +7,7 @@ use sha2::{Digest, Sha256};
 use uuid::Uuid;
 
 use super::driver::{Db, Job, Lane, Lock, Row, Value, params};
-use super::{Name, Result, Store, summaries, tournaments};
+use super::{Name, Result, Store, classes, summaries, tournaments};
 use crate::referee::Millis;
 
 /// How far behind `seen_at` may fall, which spares most visits a write.
@@ -58,7 +58,7 @@ pub struct Identity {
 }
 
 /// A name, with the form that it shares with its look-alikes.
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub struct CheckedName {
     pub name: String,
     pub skeleton: String,
@@ -192,15 +192,17 @@ impl Store {
         .await
     }
 
-    /// Erases a player's name, password, tokens, ratings and chat. Their opponents keep the matches.
+    /// Erases a player's name, password, tokens, ratings, progress, chat and classes. Their opponents
+    /// keep the matches.
     pub async fn erase(&self, id: Uuid) -> Result<()> {
         self.change(id, true, move |db: Db| async move {
             let sql = "UPDATE players SET name = '', guest_number = NULL, account = NULL,
                        password = NULL WHERE id = ?1";
             db.execute(sql, params![id]).await?;
-            for table in ["tokens", "ratings", "chat", "notices"] {
+            for table in ["tokens", "ratings", "chat", "notices", "progress", "members"] {
                 db.execute(&format!("DELETE FROM {table} WHERE player = ?1"), params![id]).await?;
             }
+            classes::delete_taught_by(&db, id).await?;
             tournaments::erase_name(&db, id).await?;
             // What a match changed is part of its result, and tells nothing of the rating itself.
             let sql = "UPDATE rating_changes SET new_value = new_value - old_value, old_value = 0

@@ -4,15 +4,15 @@
 use uuid::Uuid;
 
 use super::driver::{Db, Lane, params};
-use super::{Result, Store, matches, tournaments};
+use super::{Result, Store, classes, matches, tournaments};
 use crate::referee::Millis;
 
 /// Rows examined in one transaction, so that moves never queue behind a long one.
 const STRIDE: u32 = 100;
 
 impl Store {
-    /// Deletes guests unseen since `cutoff` who have no unfinished match, and exhibitions from
-    /// before it. Returns how many guests went.
+    /// Deletes guests unseen since `cutoff` who have no unfinished match and are in no class, and
+    /// exhibitions from before it. Returns how many guests went.
     pub async fn prune(&self, cutoff: Millis) -> Result<u64> {
         let cutoff = cutoff.saturating_sub(super::players::SEEN_WITHIN);
         // Ids sort by age, so nobody from here on can have been away long enough.
@@ -75,7 +75,8 @@ async fn prune_guest(db: Db, guest: Uuid, cutoff: Millis) -> Result<Step> {
     // Checks again, and locks the guest against coming back half deleted.
     let sql =
         "UPDATE players SET banned = banned WHERE id = ?1 AND account IS NULL AND seen_at < ?2
-               AND NOT EXISTS (SELECT 1 FROM seats WHERE player = ?1 AND status NOT IN (2, 3))";
+               AND NOT EXISTS (SELECT 1 FROM seats WHERE player = ?1 AND status NOT IN (2, 3))
+               AND NOT EXISTS (SELECT 1 FROM members WHERE player = ?1)";
     if db.execute(sql, params![guest, cutoff]).await? == 0 {
         return Ok(Step::Kept);
     }
@@ -97,9 +98,10 @@ async fn prune_guest(db: Db, guest: Uuid, cutoff: Millis) -> Result<Step> {
     if played.len() == STRIDE as usize {
         return Ok(Step::More);
     }
-    for table in ["tokens", "chat", "notices"] {
+    for table in ["tokens", "chat", "notices", "progress"] {
         db.execute(&format!("DELETE FROM {table} WHERE player = ?1"), params![guest]).await?;
     }
+    classes::delete_taught_by(&db, guest).await?;
     tournaments::erase_name(&db, guest).await?;
     db.execute("DELETE FROM players WHERE id = ?1", params![guest]).await?;
     Ok(Step::Gone)

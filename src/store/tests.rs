@@ -259,7 +259,7 @@ async fn pruning_keeps_a_tournament_while_anyone_in_it_remains(database: &Scratc
             created_at: now().wall,
             starts_at: None,
         };
-        store.host(id, terms, None, None, None).await.unwrap();
+        store.host(id, terms, None, None, None, None).await.unwrap();
         let record = store.load_tournament(id).await.unwrap().unwrap();
         let (mut state, player) = (record.state.clone(), entrant.player);
         state.obey(player, &Command::Enter(Entry { player, ..Entry::default() }), now()).unwrap();

@@ -7,10 +7,9 @@ use serde::Serialize;
 
 use crate::node::{ServiceClock, Workers};
 use crate::protocol::{AnalyseRequest, Deal, DealQuery, Problem, PuzzleQuery};
+use crate::referee::progress::day_of;
 use crate::rules::Kind;
 use crate::solver::{self, Difficulty, Scenario};
-
-const DAY_MS: i64 = 24 * 3_600_000;
 
 type Answer = Result<String, Problem>;
 
@@ -39,10 +38,13 @@ impl Study {
         self.solve(move || Ok(solver::puzzle(kind, query.difficulty, seed)?)).await
     }
 
-    /// The day changes at midnight UTC.
     pub async fn daily_puzzle(&self, kind: Kind) -> Answer {
-        let day = self.clock.now().wall / DAY_MS;
-        self.solve(move || Ok(solver::daily_puzzle(kind, day as u32))).await
+        let day = day_of(self.clock.now().wall);
+        self.solve(move || Ok(solver::daily_puzzle(kind, day))).await
+    }
+
+    pub async fn lesson(&self, kind: Kind) -> Answer {
+        self.solve(move || Ok(solver::lesson(kind))).await
     }
 
     pub async fn chart(&self, kind: Kind) -> Answer {

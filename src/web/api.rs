@@ -116,6 +116,10 @@ pub async fn daily_puzzle(State(site): Shared, Segment(kind): Segment) -> Answer
     site.services.study.daily_puzzle(kind.parse()?).await.map(json)
 }
 
+pub async fn lesson(State(site): Shared, Segment(kind): Segment) -> Answer {
+    site.services.study.lesson(kind.parse()?).await.map(json)
+}
+
 pub async fn chart(State(site): Shared, Segment(kind): Segment) -> Answer {
     site.services.study.chart(kind.parse()?).await.map(json)
 }

@@ -2,13 +2,14 @@
 
 use axum::Json;
 use axum::extract::{Request, State};
+use axum::http::header;
 use axum::response::IntoResponse;
 use serde::Deserialize;
 
 use super::api::{Answer, Options, Segment, Shared};
-use super::spreadsheet;
 use crate::catalogue::say;
 use crate::protocol::{DuelQuery, Message, Standing, TournamentQuery};
+use crate::spreadsheet;
 
 pub async fn duel(State(site): Shared, Segment(id): Segment) -> Answer {
     Ok(Json(site.services.results.duel(&id).await?).into_response())
@@ -72,5 +73,10 @@ pub async fn standings(State(site): Shared, Segment(named): Segment, request: Re
     };
     let rows =
         [headings.map(|own| own.to_string())].into_iter().chain(standings.into_iter().map(row));
-    Ok(spreadsheet::download(&format!("lastmove-standings-{id}"), rows))
+    let disposition = format!("attachment; filename=\"lastmove-standings-{id}.csv\"");
+    let headers = [
+        (header::CONTENT_TYPE, "text/csv; charset=utf-8".into()),
+        (header::CONTENT_DISPOSITION, disposition),
+    ];
+    Ok((headers, spreadsheet::file(rows)).into_response())
 }

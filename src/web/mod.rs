@@ -7,7 +7,6 @@ mod listener;
 mod proxy;
 mod routes;
 mod socket;
-mod spreadsheet;
 mod upgrade;
 
 use std::sync::Arc;

@@ -45,6 +45,7 @@ pub fn public_routes(site: &Arc<Site>, with_metrics: bool) -> Router {
         .route("/api/deal/{kind}", get(api::deal))
         .route("/api/puzzles/{kind}", get(api::puzzle))
         .route("/api/puzzles/{kind}/daily", get(api::daily_puzzle))
+        .route("/api/lessons/{kind}", get(api::lesson))
         .route("/api/charts/{kind}", get(api::chart))
         .route("/api/qr", get(api::qr_code))
         .route_layer(middleware::from_fn_with_state(site.clone(), limit_calls))

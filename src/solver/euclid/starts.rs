@@ -10,10 +10,10 @@ use rand::{Rng, RngExt};
 use super::{decisions, puzzle, steps, winning_multiple};
 use crate::rules::euclid::Piles;
 use crate::rules::{Game, Move};
-use crate::solver::Difficulty;
 use crate::solver::deal::{Deck, Shape};
 use crate::solver::dice::Dice;
 use crate::solver::games::Dealer;
+use crate::solver::{Difficulty, LessonStep};
 
 /// The larger pile, by difficulty.
 const SIZES: [Range<u64>; 5] = [10..50, 30..100, 80..300, 300..1_000, 1_000..10_000];
@@ -26,6 +26,15 @@ impl Dealer for Piles {
 
     fn deck() -> &'static Deck {
         &DECK
+    }
+
+    fn lesson() -> Vec<LessonStep> {
+        let win = |piles| {
+            let game = Game::euclid(piles).expect("the piles are small");
+            LessonStep::Win { game, moves: Vec::new() }
+        };
+        let taught = [[21, 7], [9, 4], [19, 4], [25, 7], [45, 19], [73, 19], [31, 22]];
+        taught.map(win).into_iter().chain([LessonStep::Read, win([63, 46])]).collect()
     }
 
     fn shape(&self) -> Shape {

@@ -7,6 +7,7 @@ mod analysis;
 mod batch;
 mod deals;
 mod grundy;
+mod lesson;
 mod puzzle;
 pub(super) mod rows;
 mod scenarios;

@@ -4,13 +4,13 @@ use std::sync::LazyLock;
 
 use rand::Rng;
 
-use super::{deals, puzzle, shape};
+use super::{deals, lesson, puzzle, shape};
 use crate::rules::paint_chain::Ring;
 use crate::rules::{Game, Move};
-use crate::solver::Difficulty;
 use crate::solver::deal::{Deck, Shape};
 use crate::solver::dice::Dice;
 use crate::solver::games::Dealer;
+use crate::solver::{Difficulty, LessonStep};
 
 static DECK: LazyLock<Deck> = LazyLock::new(|| rings().collect());
 
@@ -20,6 +20,10 @@ impl Dealer for Ring {
 
     fn deck() -> &'static Deck {
         &DECK
+    }
+
+    fn lesson() -> Vec<LessonStep> {
+        lesson::steps()
     }
 
     fn shape(&self) -> Shape {

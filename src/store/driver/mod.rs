@@ -11,7 +11,7 @@ use postgres::Postgres;
 pub use sql::{Db, Lock};
 use sqlite::Sqlite;
 pub(super) use value::params;
-pub use value::{Row, Value};
+pub use value::{Json, Row, Value};
 
 use super::Result;
 

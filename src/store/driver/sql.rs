@@ -25,6 +25,7 @@ pub enum Lock {
     Exhibitions,
     Challenges,
     Hosting,
+    Classes,
 }
 
 impl Db {

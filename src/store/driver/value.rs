@@ -60,6 +60,21 @@ conversions! {
     crate::rules::Kind: |kind| kind.name().into(), Value::Text(name) => name.parse().ok();
 }
 
+/// A value that is stored as JSON text.
+pub struct Json<T>(pub T);
+
+impl<T: serde::Serialize> From<Json<T>> for Value {
+    fn from(Json(value): Json<T>) -> Self {
+        Self::Text(serde_json::to_string(&value).expect("it has only string keys"))
+    }
+}
+
+impl<T: serde::de::DeserializeOwned> FromValue for Json<T> {
+    fn from_value(value: Value) -> Option<Self> {
+        serde_json::from_str(&String::from_value(value)?).ok().map(Json)
+    }
+}
+
 impl From<&str> for Value {
     fn from(text: &str) -> Self {
         Self::Text(text.into())

@@ -27,7 +27,8 @@ const MIGRATIONS: &[Migration] = migrations![
     "0003_lists",
     "0004_inbox",
     "0005_deals",
-    "0006_contests"
+    "0006_contests",
+    "0007_classes"
 ];
 
 /// The version of an up-to-date schema.

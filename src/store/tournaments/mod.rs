@@ -9,7 +9,7 @@ use uuid::Uuid;
 
 use super::driver::{Db, Lane, Lock, params};
 use super::encoding::Coded;
-use super::{Identity, NewMatch, Result, Store, codes, matches, reports};
+use super::{CheckedName, Identity, NewMatch, Result, Store, classes, codes, matches, reports};
 use crate::referee::tournament::{Counted, Entrant, Phase, Report, Terms, Tournament};
 use crate::referee::{Millis, Status};
 use crate::rules::Seat;
@@ -22,6 +22,7 @@ pub struct Heading {
     pub seq: u32,
     pub code: Option<String>,
     pub title: Option<String>,
+    pub class: Option<Uuid>,
     pub host: Identity,
     pub terms: Terms,
     pub phase: Phase,
@@ -37,6 +38,7 @@ pub enum Hosted {
     /// Now, or earlier under the same key.
     Stored(Uuid),
     TooMany,
+    NotTeacher,
 }
 
 /// What a node needs to take a tournament further.
@@ -78,6 +80,7 @@ impl Store {
         id: Uuid,
         terms: Terms,
         title: Option<String>,
+        class: Option<Uuid>,
         key: Option<&str>,
         most: Option<u32>,
     ) -> Result<Hosted> {
@@ -93,20 +96,28 @@ impl Store {
             if most.is_some_and(|most| unfinished >= most) {
                 return Ok(Hosted::TooMany);
             }
+            if let Some(class) = class
+                && classes::take_turn(&db, class).await? != Some(terms.host)
+            {
+                return Ok(Hosted::NotTeacher);
+            }
             let sql = "INSERT INTO tournaments (id, seq, host, creation_key, title, format, kind,
                            difficulty, initial_ms, increment_ms, duration_ms, meetings, listed, rated,
-                           engines, created_at, starts_at, status, entrants, due_wall)
+                           engines, created_at, starts_at, status, entrants, due_wall, class)
                        VALUES (?1, 1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11, ?12, ?13, ?14, ?15,
-                               ?16, 0, 0, ?17)";
+                               ?16, 0, 0, ?17, ?18)";
             #[rustfmt::skip]
             let row = params![
                 id, terms.host, key, title, terms.format.code(), terms.kind,
                 terms.difficulty.map(Difficulty::decisions), terms.clock.initial_ms,
                 terms.clock.increment_ms, terms.duration, terms.meetings, !terms.private,
-                terms.rated, terms.engines, terms.created_at, terms.starts_at, terms.due(),
+                terms.rated, terms.engines, terms.created_at, terms.starts_at, terms.due(), class,
             ];
             db.execute(sql, row).await?;
-            codes::issue(&db, id).await.map(|()| Hosted::Stored(id))
+            if class.is_none() {
+                codes::issue(&db, id, codes::Shape::Tournament).await?;
+            }
+            Ok(Hosted::Stored(id))
         })
         .await
     }
@@ -224,15 +235,20 @@ async fn save_duel(db: &Db, tournament: Uuid, counted: Counted) -> Result<u64> {
         .await
 }
 
-/// Takes a player's name off their entries, as a step of each tournament so that every node notices.
+/// Takes a player's name off their entries.
 pub(super) async fn erase_name(db: &Db, player: Uuid) -> Result<()> {
     let sql = "SELECT tournament FROM entrants WHERE player = ?1 ORDER BY tournament";
-    for id in db.column::<Uuid>(sql, params![player]).await? {
-        let sql = "UPDATE tournaments SET seq = seq + 1 WHERE id = ?1 RETURNING seq";
-        let seq: u32 = db.value(sql, params![id]).await?;
-        let sql = "UPDATE entrants SET seq = ?3, name = '', guest_number = NULL, skeleton = ''
-                   WHERE player = ?1 AND tournament = ?2";
-        db.execute(sql, params![player, id, seq]).await?;
+    for id in db.column(sql, params![player]).await? {
+        rename(db, id, Some(player), CheckedName::default()).await?;
     }
     Ok(())
+}
+
+/// Renames one entrant or all, as a step of the tournament so that every node notices.
+pub(super) async fn rename(db: &Db, id: Uuid, player: Option<Uuid>, to: CheckedName) -> Result<()> {
+    let sql = "UPDATE tournaments SET seq = seq + 1 WHERE id = ?1 RETURNING seq";
+    let seq: u32 = db.value(sql, params![id]).await?;
+    let sql = "UPDATE entrants SET seq = ?3, name = ?4, guest_number = NULL, skeleton = ?5
+               WHERE tournament = ?1 AND player = coalesce(?2, player)";
+    db.execute(sql, params![id, player, seq, to.name, to.skeleton]).await.map(drop)
 }

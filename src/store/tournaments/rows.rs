@@ -47,6 +47,7 @@ pub fn heading(row: &Row) -> Result<Heading> {
         seq: row.get("seq")?,
         code: row.get("code")?,
         title: row.get("title")?,
+        class: row.get("class")?,
         host: Identity { id: terms.host, name, account, banned: false },
         terms,
         phase: Phase {

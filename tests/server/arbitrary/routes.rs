@@ -29,6 +29,7 @@ const ROUTES: &[(&str, Option<&str>)] = &[
     ("/api/deal/<paint_chain>?difficulty=<3>", Some("Deal")),
     ("/api/puzzles/<euclid>?difficulty=<3>&seed=<7>", Some("Puzzle")),
     ("/api/puzzles/<paint_chain>/daily", Some("Puzzle")),
+    ("/api/lessons/<paint_chain>", Some("Lesson")),
     ("/api/charts/<euclid>", Some("Chart")),
     ("/api/qr?text=<hello>", None),
     ("/api/schema", None),

@@ -12,8 +12,13 @@ use tokio_tungstenite::tungstenite::protocol::frame::coding::{Data, OpCode};
 use super::{Mangler, for_each_seed};
 use crate::support::*;
 
-/// A valid request of every type, about the match `id` or the tournament where it needs one.
-fn requests([id, arena]: [&Value; 2], ply: u64, account: &str, token: &Value) -> Vec<Value> {
+/// A valid request of every type, about these subjects where it needs one.
+fn requests(
+    [id, arena, class, set]: [&Value; 4],
+    ply: u64,
+    account: &str,
+    token: &Value,
+) -> Vec<Value> {
     let (kind, time, password) = (json!({"kind": "euclid"}), clock(60_000, 0), Socket::PASSWORD);
     let about = [
         "join",
@@ -26,6 +31,7 @@ fn requests([id, arena]: [&Value; 2], ply: u64, account: &str, token: &Value) ->
         "cancel",
         "abort",
         "decline",
+        "hint",
     ];
     let commands = ["follow", "unfollow", "enter", "withdraw", "begin", "end", "call_off"];
     let bare = ["unseek", "lobby", "leave_lobby", "ping", "inbox", "my_tournaments"];
@@ -63,6 +69,31 @@ fn requests([id, arena]: [&Value; 2], ply: u64, account: &str, token: &Value) ->
     requests.extend(vec![play; 4]);
     requests.extend(about.map(|name| json!({"type": name, "match": id})));
     requests.extend(commands.map(|name| json!({"type": name, "tournament": arena})));
+    let puzzle = json!({"kind": "euclid", "difficulty": 1, "seed": 7});
+    let tasks = json!([{"game": euclid(25, 7), "seat": 0, "bot": "easy"}, {"puzzle": puzzle}]);
+    requests.extend([
+        json!({"type": "open_class", "title": "9B", "key": "k"}),
+        json!({"type": "class", "class": class, "follow": true}),
+        json!({"type": "change_class", "class": class, "title": "9C", "open": true, "archived": false}),
+        json!({"type": "delete_class", "class": id}),
+        json!({"type": "change_pupil", "class": class, "pupil": id, "name": "Al", "new_code": true}),
+        json!({"type": "remove_pupil", "class": class, "pupil": id}),
+        json!({"type": "enrol", "code": class, "name": "Ada"}),
+        json!({"type": "come_back", "code": "BCDF-GHJK"}),
+        json!({"type": "assign", "class": class, "title": "T", "tasks": tasks, "due_at": 1, "hints": false}),
+        json!({"type": "assignment", "assignment": set}),
+        json!({"type": "change_assignment", "assignment": set, "due_at": 0, "hints": true}),
+        json!({"type": "delete_assignment", "assignment": id}),
+        json!({"type": "attempt", "assignment": set, "task": 0}),
+        json!({"type": "marks", "assignment": set, "follow": true}),
+        json!({"type": "export_marks", "assignment": set}),
+        json!({"type": "tries", "assignment": set, "task": 0, "pupil": id}),
+        json!({"type": "climb", "game": kind, "rung": 1}),
+        json!({"type": "solve", "puzzle": puzzle, "moves": [{"multiple": 1}], "hints": [0]}),
+        json!({"type": "solve", "lesson": "paint_chain", "step": 5, "answer": 2, "assignment": set, "task": 2}),
+        json!({"type": "carry_over", "streak": {"current": 2, "best": 3}, "solved": [puzzle], "lessons": [{"kind": "euclid", "steps": [1]}]}),
+    ]);
+    requests.extend(["my_classes", "unfollow_class", "progress"].map(|name| json!({"type": name})));
     requests.extend(bare.map(|name| json!({"type": name})));
     requests
 }
@@ -116,7 +147,7 @@ fn the_requests_cover_every_type() {
         serde_json::from_str(include_str!("../../../client/protocol.schema.json")).unwrap();
     let shapes = schema["$defs"]["Request"]["oneOf"].as_array().unwrap().iter();
     let published = shapes.map(|shape| shape["properties"]["type"]["const"].to_string());
-    let requests = requests([&json!("id"); 2], 0, "Ada", &json!("token"));
+    let requests = requests([&json!(uuid::Uuid::nil()); 4], 0, "Ada", &json!("token"));
     requests.iter().for_each(|request| assert_fits("Request", request));
     let covered = requests.iter().map(|request| request["type"].to_string());
     assert_eq!(covered.collect::<BTreeSet<_>>(), published.collect());
@@ -129,11 +160,14 @@ fn every_nearly_valid_request_gets_exactly_one_reply() {
         let terms = mangler.pick(&[json!({}), json!({"clock": clock(60_000, 1_000)})]);
         let Table { id, players: [mut first, second], .. } = Table::new(server, marathon(), terms);
         let arena = first.ok(crate::tournaments::arena())["tournament"].clone();
+        let set = crate::classes::set_tasks(&mut first, json!({}));
+        let (class, set) = (set["class"]["class"].clone(), set["assignment"].clone());
         let (token, account) = (first.token.clone(), format!("Ada {}", accounts.next().unwrap()));
         let (mut sockets, mut ply) = ([first, second, server.socket()], 0);
         mangler.known.extend([&id, &token].map(|text| text.as_str().unwrap().to_owned()));
-        for reference in 100..220 {
-            let request = mangler.pick(&requests([&id, &arena], ply, &account, &token));
+        for reference in 100..300 {
+            let request =
+                mangler.pick(&requests([&id, &arena, &class, &set], ply, &account, &token));
             let frame = spoil(mangler, &request, reference);
             let socket = &mut sockets[mangler.rng.random_range(0..3)];
             socket.raw.send(Message::text(&frame)).unwrap();

@@ -1,8 +1,5 @@
 //! CSV files that a spreadsheet opens as they were meant.
 
-use axum::http::header;
-use axum::response::{IntoResponse, Response};
-
 /// Excel reads a file without it in the computer's own code page.
 const BYTE_ORDER_MARK: &str = "\u{FEFF}";
 
@@ -14,15 +11,11 @@ pub fn text(cell: &str) -> String {
     format!("{}{cell}", if is_formula || is_number { "'" } else { "" })
 }
 
-/// `file` goes into a header, and must not be a user's text.
-pub fn download<const N: usize>(file: &str, rows: impl Iterator<Item = [String; N]>) -> Response {
+/// The rows are all of one length.
+pub fn file(rows: impl Iterator<Item = impl IntoIterator<Item = String>>) -> String {
     let mut builder = csv::WriterBuilder::new();
     let mut writer =
         builder.terminator(csv::Terminator::CRLF).from_writer(Vec::from(BYTE_ORDER_MARK));
     rows.for_each(|row| writer.write_record(row).expect("the rows are alike, and go to memory"));
-    let headers = [
-        (header::CONTENT_TYPE, "text/csv; charset=utf-8".into()),
-        (header::CONTENT_DISPOSITION, format!("attachment; filename=\"{file}.csv\"")),
-    ];
-    (headers, writer.into_inner().expect("it goes to memory")).into_response()
+    String::from_utf8(writer.into_inner().expect("it goes to memory")).expect("the cells are text")
 }

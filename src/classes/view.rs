@@ -1,0 +1,38 @@
+//! What each reader may see of a class.
+
+use std::collections::HashMap;
+
+use uuid::Uuid;
+
+use crate::protocol::{AssignmentSummary, ClassSummary, ClassView, Pupil};
+use crate::store::{Assignment, Class, Roll};
+
+pub fn summary(class: &Class, reader: Uuid, you: Option<Pupil>) -> ClassSummary {
+    let Class { id, teacher, title, code, is_open, archived, .. } = class.clone();
+    ClassSummary { id, title, code, open: is_open, archived, teaching: reader == teacher, you }
+}
+
+pub fn is_inside(roll: &Roll, reader: Uuid) -> bool {
+    roll.class.teacher == reader || roll.members.contains_key(&reader)
+}
+
+/// `solved` is the reader's, by assignment.
+pub fn class(roll: &Roll, reader: Uuid, solved: &HashMap<Uuid, u32>) -> ClassView {
+    let you = roll.pupils.iter().find(|pupil| roll.members.get(&reader) == Some(&pupil.id));
+    let (summary, is_inside) =
+        (summary(&roll.class, reader, you.cloned()), is_inside(roll, reader));
+    let listed = |own: &Assignment| AssignmentSummary {
+        id: own.id,
+        title: own.title.clone(),
+        due_at: own.due_at,
+        hints: own.hints,
+        task_count: own.tasks.len() as u32,
+        solved: solved.get(&own.id).copied().unwrap_or(0),
+    };
+    ClassView {
+        pupils: if summary.teaching { roll.pupils.clone() } else { Vec::new() },
+        assignments: roll.assignments.iter().filter(|_| is_inside).map(listed).collect(),
+        tournament: roll.tournament.filter(|_| is_inside),
+        summary,
+    }
+}

@@ -1,0 +1,205 @@
+//! Changes to a class. Each is checked and made in one transaction, with the class locked.
+
+use uuid::Uuid;
+
+use super::{Assignment, Class, acts_as, delete, find, take_turn};
+use crate::referee::Millis;
+use crate::store::codes::{self, Shape};
+use crate::store::driver::{Db, Json, Lane, params};
+use crate::store::{CheckedName, Result, Store, new_id, tournaments};
+
+const MOST_PUPILS: u32 = 500;
+const MOST_ASSIGNMENTS: u32 = 200;
+/// Coming back in one more browser ends the oldest.
+const PLAYERS_PER_PUPIL: u32 = 20;
+
+pub enum ClassChange {
+    Enrol(CheckedName),
+    ComeBack { pupil: Uuid },
+    // The rest are the teacher's.
+    Class { title: Option<String>, is_open: Option<bool>, archived: Option<bool> },
+    Delete,
+    Pupil { id: Uuid, name: Option<CheckedName>, new_code: bool },
+    RemovePupil(Uuid),
+    Assign { new: Assignment, key: Option<String> },
+    Assignment { id: Uuid, title: Option<String>, due_at: Option<Millis>, hints: Option<bool> },
+    DeleteAssignment(Uuid),
+}
+
+pub enum ClassRefusal {
+    NoSuchClass,
+    NoSuchPupil,
+    NotTeacher,
+    Closed,
+    Archived,
+    NameTaken,
+    /// The player acts as another pupil of the class.
+    Enrolled,
+    TooManyPupils(u32),
+    TooManyAssignments(u32),
+}
+
+/// With the id of the assignment that was set, and otherwise the class's.
+type Outcome = Result<Uuid, ClassRefusal>;
+
+impl Store {
+    pub async fn change_class(&self, id: Uuid, by: Uuid, change: ClassChange) -> Result<Outcome> {
+        self.write(Lane::Alone, move |db: Db| async move {
+            take_turn(&db, id).await?;
+            match find(&db, id).await? {
+                Some(class) => apply(&db, class, by, change).await,
+                None => Ok(Err(ClassRefusal::NoSuchClass)),
+            }
+        })
+        .await
+    }
+}
+
+async fn apply(db: &Db, class: Class, by: Uuid, change: ClassChange) -> Result<Outcome> {
+    let id = class.id;
+    match change {
+        ClassChange::Enrol(name) => return enrol(db, &class, by, name).await,
+        ClassChange::ComeBack { pupil } => return link(db, id, by, pupil).await,
+        _ if by != class.teacher => return Ok(Err(ClassRefusal::NotTeacher)),
+        ClassChange::Class { title, is_open, archived } => {
+            let sql =
+                "UPDATE classes SET title = coalesce(?2, title), is_open = coalesce(?3, is_open),
+                                          archived = coalesce(?4, archived) WHERE id = ?1";
+            db.execute(sql, params![id, title, is_open, archived]).await?;
+        }
+        ClassChange::Delete => delete(db, id).await?,
+        ClassChange::Pupil { id: pupil, name, new_code } => {
+            return change_pupil(db, id, pupil, name, new_code).await;
+        }
+        ClassChange::RemovePupil(pupil) => {
+            if has_pupil(db, id, pupil).await? {
+                rename_entries(db, id, pupil, CheckedName::default()).await?;
+                unlink(db, id, pupil).await?;
+                db.execute("DELETE FROM pupils WHERE id = ?1", params![pupil]).await?;
+                let sql = "DELETE FROM work WHERE class = ?1 AND pupil = ?2";
+                db.execute(sql, params![id, pupil]).await?;
+            }
+        }
+        ClassChange::Assign { new, key } => return assign(db, &class, new, key).await,
+        ClassChange::Assignment { id: assignment, title, due_at, hints } => {
+            let sql =
+                "UPDATE assignments SET title = coalesce(?3, title), hints = coalesce(?5, hints),
+                           due_at = nullif(coalesce(?4, due_at), 0) WHERE class = ?1 AND id = ?2";
+            db.execute(sql, params![id, assignment, title, due_at, hints]).await?;
+        }
+        ClassChange::DeleteAssignment(assignment) => {
+            let both = params![id, assignment];
+            db.execute("DELETE FROM work WHERE class = ?1 AND assignment = ?2", both).await?;
+            db.execute("DELETE FROM assignments WHERE class = ?1 AND id = ?2", both).await?;
+        }
+    }
+    Ok(Ok(id))
+}
+
+async fn holder_of(db: &Db, class: Uuid, name: &CheckedName) -> Result<Option<Uuid>> {
+    let sql = "SELECT id FROM pupils WHERE class = ?1 AND skeleton = ?2";
+    Ok(db.column(sql, params![class, &*name.skeleton]).await?.pop())
+}
+
+async fn has_pupil(db: &Db, class: Uuid, pupil: Uuid) -> Result<bool> {
+    let sql = "SELECT 1 FROM pupils WHERE class = ?1 AND id = ?2";
+    Ok(db.first(sql, params![class, pupil]).await?.is_some())
+}
+
+async fn enrol(db: &Db, class: &Class, player: Uuid, name: CheckedName) -> Result<Outcome> {
+    let own = acts_as(db, class.id, player).await?.map(|pupil| pupil.id);
+    let sql = "SELECT count(*) FROM pupils WHERE class = ?1";
+    let size: u32 = db.value(sql, params![class.id]).await?;
+    let refusal = match (own, holder_of(db, class.id, &name).await?) {
+        (Some(own), Some(holder)) if own == holder => return Ok(Ok(class.id)),
+        // Behind a closed door, nobody can try out names to learn who is in the class.
+        _ if class.archived => ClassRefusal::Archived,
+        _ if !class.is_open => ClassRefusal::Closed,
+        (_, Some(_)) => ClassRefusal::NameTaken,
+        (Some(_), None) => ClassRefusal::Enrolled,
+        _ if size >= MOST_PUPILS => ClassRefusal::TooManyPupils(MOST_PUPILS),
+        (None, None) => {
+            let (pupil, CheckedName { name, skeleton }) = (new_id(), name);
+            let sql = "INSERT INTO pupils (class, id, name, skeleton) VALUES (?1, ?2, ?3, ?4)";
+            db.execute(sql, params![class.id, pupil, name, skeleton]).await?;
+            codes::issue(db, pupil, Shape::Pupil).await?;
+            return link(db, class.id, player, pupil).await;
+        }
+    };
+    Ok(Err(refusal))
+}
+
+async fn link(db: &Db, class: Uuid, player: Uuid, pupil: Uuid) -> Result<Outcome> {
+    if !has_pupil(db, class, pupil).await? {
+        return Ok(Err(ClassRefusal::NoSuchPupil));
+    } else if let Some(own) = acts_as(db, class, player).await? {
+        return Ok(if own.id == pupil { Ok(class) } else { Err(ClassRefusal::Enrolled) });
+    }
+    let sql = "DELETE FROM members WHERE class = ?1 AND pupil = ?2 AND player NOT IN
+               (SELECT player FROM members WHERE class = ?1 AND pupil = ?2 ORDER BY since DESC LIMIT ?3)";
+    db.execute(sql, params![class, pupil, PLAYERS_PER_PUPIL - 1]).await?;
+    let sql = "INSERT INTO members (class, player, pupil, since) VALUES (?1, ?2, ?3, now_ms())";
+    db.execute(sql, params![class, player, pupil]).await.map(|_| Ok(class))
+}
+
+/// Ends a pupil's code, and with it every player's right to act as them.
+async fn unlink(db: &Db, class: Uuid, pupil: Uuid) -> Result<()> {
+    db.execute("DELETE FROM members WHERE class = ?1 AND pupil = ?2", params![class, pupil])
+        .await?;
+    codes::end(db, pupil).await
+}
+
+async fn change_pupil(
+    db: &Db,
+    class: Uuid,
+    pupil: Uuid,
+    name: Option<CheckedName>,
+    new_code: bool,
+) -> Result<Outcome> {
+    if !has_pupil(db, class, pupil).await? {
+        return Ok(Err(ClassRefusal::NoSuchPupil));
+    }
+    if let Some(name) = name {
+        if holder_of(db, class, &name).await?.is_some_and(|holder| holder != pupil) {
+            return Ok(Err(ClassRefusal::NameTaken));
+        }
+        rename_entries(db, class, pupil, name.clone()).await?;
+        let sql = "UPDATE pupils SET name = ?2, skeleton = ?3 WHERE id = ?1";
+        db.execute(sql, params![pupil, name.name, name.skeleton]).await?;
+    }
+    if new_code {
+        unlink(db, class, pupil).await?;
+        codes::issue(db, pupil, Shape::Pupil).await?;
+    }
+    Ok(Ok(class))
+}
+
+/// In the class's tournaments, before the pupil's own row changes.
+async fn rename_entries(db: &Db, class: Uuid, pupil: Uuid, to: CheckedName) -> Result<()> {
+    let sql = "SELECT tournament, player FROM tournaments JOIN entrants ON tournament = id
+               WHERE class = ?1 AND skeleton = (SELECT skeleton FROM pupils WHERE id = ?2)
+               ORDER BY tournament";
+    for row in db.rows(sql, params![class, pupil]).await? {
+        tournaments::rename(db, row.get("tournament")?, row.get("player")?, to.clone()).await?;
+    }
+    Ok(())
+}
+
+async fn assign(db: &Db, class: &Class, new: Assignment, key: Option<String>) -> Result<Outcome> {
+    let key = key.map(String::into_bytes);
+    let sql = "SELECT id FROM assignments WHERE class = ?1 AND creation_key = ?2";
+    if let Some(earlier) = db.column(sql, params![class.id, key.clone()]).await?.pop() {
+        return Ok(Ok(earlier));
+    }
+    let sql = "SELECT count(*) FROM assignments WHERE class = ?1";
+    if class.archived {
+        return Ok(Err(ClassRefusal::Archived));
+    } else if db.value::<u32>(sql, params![class.id]).await? >= MOST_ASSIGNMENTS {
+        return Ok(Err(ClassRefusal::TooManyAssignments(MOST_ASSIGNMENTS)));
+    }
+    let sql = "INSERT INTO assignments (id, class, creation_key, title, due_at, hints, tasks)
+               VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7)";
+    let Assignment { id, class, title, due_at, hints, tasks } = new;
+    db.execute(sql, params![id, class, key, title, due_at, hints, Json(tasks)]).await?;
+    Ok(Ok(id))
+}
