@@ -62,11 +62,10 @@ export function act(body) {
  * @param {TournamentView} view
  * @param {Standing} you
  */
-export function pauseButton({ tournament, format, status, pairing }, { state, player }) {
+export function pauseButton({ tournament, format, status, pairing }, { state }) {
   if (format !== 'arena' || status !== 'playing' || !pairing) return null;
   if (state !== 'active') {
-    const name = player.stock_name ? null : player.name;
-    const resume = () => act({ type: 'enter', tournament, name });
+    const resume = () => act({ type: 'enter', tournament });
     const label = state === 'away' ? t('tournament.im_back') : t('tournament.resume');
     return button(label, resume, { look: 'primary' });
   }

@@ -1,5 +1,6 @@
 import { expectFit } from './support/fit.js';
-import { expect, expectAccessible, SMALL_PHONE, test } from './support/fixtures.js';
+import { expect, expectAccessible, SMALL_PHONE } from './support/fixtures.js';
+import { test } from './support/network.js';
 import { ask, button, goTo, open, region, register, setHidden } from './support/play.js';
 import {
   countWakeLocks,
@@ -217,6 +218,34 @@ test('a phone keeps its board in view, pauses, sleeps, and reads its last result
   await expectAccessible(phone);
 });
 
+test('a phone that misses a duel, or loses its link for one, gets back into play', async ({
+  visit,
+  network,
+}) => {
+  test.setTimeout(300_000);
+  const teacher = await visit();
+  const { tournament } = await host(teacher, { clock: { initial_ms: 20_000, increment_ms: 0 } });
+  await open(teacher, `tournament/${tournament}`);
+  const phone = await visit(network.to(`#/tournament/${tournament}`), SMALL_PHONE);
+  await giveName(phone, 'Ann');
+  await expect(place(phone)).toBeVisible();
+  await enterSockets(teacher, tournament, ['Ben']);
+  await button(teacher, 'Begin').click();
+  const ann = rows(teacher).filter({ hasText: 'Ann' });
+
+  await expect(place(phone)).toContainText('You missed a duel', PATIENT);
+  await expect(ann).toContainText(/Away.*0–1/);
+  await button(place(phone), 'I’m back').tap();
+  await expect(phone.locator('.board.playable')).toBeVisible();
+
+  const lost = phone.url();
+  network.refuse();
+  await expect(ann).toContainText(/Away.*0–2/, PATIENT);
+  network.restore();
+  await expect(phone).not.toHaveURL(lost, PATIENT);
+  await expect(phone.locator('.board.playable')).toBeVisible();
+});
+
 test('a live leg gives nothing away, and its player is told if it stops counting', async ({
   visit,
 }) => {
@@ -229,6 +258,7 @@ test('a live leg gives nothing away, and its player is told if it stops counting
   await open(screen, `tournament/${tournament}/projector`);
   await button(screen, 'Begin').click();
   await expect(phone.locator('.board.playable')).toBeVisible();
+  await expect(phone.locator('.seats')).toContainText('Ann');
   await expect(phone.getByRole('button', { name: /^Hint/ })).toHaveCount(0);
 
   // The two names differ only by their seat's token, and by whose turn it is.

@@ -1,7 +1,7 @@
 // The leading duels as small boards. They show positions and the legs that have been won, and
 // never which seat can win.
 
-/** @import { MatchView, TournamentView } from '../../protocol.js' */
+/** @import { MatchView } from '../../protocol.js' */
 /** @import { Followed } from '../../state/matches.js' */
 /** @import { Contest } from '../../state/tournaments.js' */
 import { t } from '../../locales/catalogue.js';
@@ -12,23 +12,19 @@ import { observeTournaments } from '../../state/tournaments.js';
 import { h } from '../../ui/dom.js';
 import { crown, token } from '../../ui/icons.js';
 
-/**
- * @param {TournamentView} view
- * @param {MatchView} match
- */
-function smallBoard({ standings }, { game, position, seats, turn, duel }) {
+/** @param {MatchView} match */
+function smallBoard({ game, position, seats, turn, duel }) {
   return [
     h('div.felt', { class: game.kind }, !duel?.secret && picture({ game, position })),
-    seats.map((seated, seat) => {
-      const player = standings.find(({ player }) => player.id === seated?.id)?.player ?? seated;
-      return h(
+    seats.map((player, seat) =>
+      h(
         'p',
         { class: { 'on-turn': turn === seat } },
         token(seat),
         h('bdi', null, player && nameOf(player)),
         duel?.legs.map(({ winner }) => winner === seat && crown()),
-      );
-    }),
+      ),
+    ),
   ];
 }
 
@@ -60,14 +56,14 @@ export function createBoards(contest, signal) {
   observeTournaments(keepUp, signal);
   signal.addEventListener('abort', () => show([]));
 
-  return (/** @type {TournamentView} */ view) =>
+  return () =>
     slots.length === 0
       ? h('p.no-boards', null, t('projector.no_boards'))
       : h(
           'ul.leading-boards',
           { 'aria-label': t('projector.boards'), class: `of-${slots.length}` },
           slots.map(({ followed: { id, match } }) =>
-            h('li', { key: id }, match ? smallBoard(view, match) : h('div.felt')),
+            h('li', { key: id }, match ? smallBoard(match) : h('div.felt')),
           ),
         );
 }

@@ -23,12 +23,8 @@ function createJoining({ id: tournament }) {
   let suggested = /** @type {string | undefined} */ (undefined);
 
   const form = createForm(async (read) => {
-    const name = read('name').trim();
-    const { me } = session;
-    // Boards show a player's own name, so a guest takes this one for their own.
-    if (!me?.account && name !== me?.name) await request({ type: 'rename', name });
     try {
-      await request({ type: 'enter', tournament, name: (me?.account && name) || null });
+      await request({ type: 'enter', tournament, name: read('name').trim() || null });
     } catch (error) {
       needsAlias ||= isRefusal(error, 'name_taken');
       throw error;

@@ -148,7 +148,7 @@ export default tournamentPage('/projector', (page, contest) => {
     const { status, standings, cancelled } = view;
     if (status === 'waiting') return [invitation(view), names(view)];
     if (status === 'playing') {
-      return [leaders(view, standings.slice(0, ROWS)), boards(view), invitation(view)];
+      return [leaders(view, standings.slice(0, ROWS)), boards(), invitation(view)];
     }
     if (cancelled || !standings[0]?.points) return podium(view);
     const others = standings.slice(PLACES, PLACES + ROWS);
