@@ -3,6 +3,7 @@
 mod bots;
 mod deals;
 mod exhaustive;
+mod lessons;
 mod puzzles;
 mod scenarios;
 mod search;
