@@ -13,10 +13,11 @@ use crate::protocol::Text;
 use crate::referee::Millis;
 use crate::referee::tournament::{Phase, Tournament};
 
-/// The pause between two broadcasts, and what each follower adds to it. So a node sends no more for
-/// a large field than for one of a few hundred.
-const PACE: Duration = Duration::from_millis(150);
-const PACE_PER_FOLLOWER: Duration = Duration::from_millis(2);
+/// The least time between two messages to one follower, and on average to any two. So a node sends
+/// no more for a large field than for one of a hundred, and never holds up moves with a burst.
+const PACE: Duration = Duration::from_millis(250);
+const PACE_OF_ALL: Duration = Duration::from_millis(2);
+const LONGEST_BURST: u32 = 500;
 
 struct Follower {
     client: Arc<Client>,
@@ -24,6 +25,7 @@ struct Follower {
     /// The last version that it was sent, and the last leg that it was told of.
     version: u64,
     leg: Option<Uuid>,
+    sent_at: Option<Instant>,
 }
 
 pub struct Followers {
@@ -31,7 +33,8 @@ pub struct Followers {
     /// By the client's address in memory.
     list: HashMap<usize, Follower>,
     version: u64,
-    sent_at: Option<Instant>,
+    /// The time up to which [`PACE_OF_ALL`] has been used.
+    spent_until: Instant,
     /// What is sent without waiting when it changes: the phase, [`Table::timing`], and this node's
     /// last lapse.
     told: Option<(Phase, ([bool; 2], Millis))>,
@@ -50,7 +53,7 @@ fn key(client: &Arc<Client>) -> usize {
 
 impl Followers {
     pub fn new(id: Uuid) -> Self {
-        Self { id, list: HashMap::new(), version: 0, sent_at: None, told: None }
+        Self { id, list: HashMap::new(), version: 0, spent_until: Instant::now(), told: None }
     }
 
     pub fn is_empty(&self) -> bool {
@@ -74,8 +77,13 @@ impl Followers {
     /// Adds a follower, and returns its reply.
     pub fn add(&mut self, client: &Arc<Client>, top: Option<u32>, table: &mut Table) -> Text {
         client.follow_tournament(self.id);
-        let new =
-            || Follower { client: client.clone(), top: MOST_STANDINGS, version: 0, leg: None };
+        let new = || Follower {
+            client: client.clone(),
+            top: MOST_STANDINGS,
+            version: 0,
+            leg: None,
+            sent_at: None,
+        };
         let follower = self.list.entry(key(client)).or_insert_with(new);
         follower.top = top.map_or(follower.top, |top| MOST_STANDINGS.min(top as usize));
         self.reply_to(client, table)
@@ -94,24 +102,36 @@ impl Followers {
         self.list.retain(|_, follower| follower.client.follows_tournament(self.id));
         let (phase, timing) = (table.phase(), (table.timing(), lapsed_at));
         let before = self.told.replace((phase, timing)).unwrap_or((phase, timing));
-        if before != (phase, timing) {
-            self.sent_at = None;
-            // A new phase is a step, which has been counted.
-            self.version += u64::from(before.0 == phase);
-        }
-        let pace = PACE + PACE_PER_FOLLOWER * self.list.len() as u32;
-        let is_time = self.sent_at.is_none_or(|at| at.elapsed() >= pace);
+        let is_urgent = before != (phase, timing);
+        // A new phase is a step, which has been counted.
+        self.version += u64::from(is_urgent && before.0 == phase);
+        self.broadcast(table, is_urgent);
         for follower in self.list.values_mut() {
-            let player = follower.client.player_id();
-            if is_time && follower.version < self.version {
-                self.sent_at = Some(Instant::now());
-                if follower.client.offer(&table.message(follower.top, player)) {
-                    follower.version = self.version;
-                }
-            }
-            if let Some(leg) = table.leg_of(player).filter(|&leg| follower.leg != Some(leg)) {
+            let leg = table.leg_of(follower.client.player_id());
+            if let Some(leg) = leg.filter(|&leg| follower.leg != Some(leg)) {
                 follower.client.tell_paired(leg);
                 follower.leg = Some(leg);
+            }
+        }
+    }
+
+    /// Whoever has gone longest without news is told first.
+    fn broadcast(&mut self, table: &mut Table, is_urgent: bool) {
+        let (now, version) = (Instant::now(), self.version);
+        let is_due = |own: &&mut Follower| {
+            own.version < version && (is_urgent || own.sent_at.is_none_or(|at| now >= at + PACE))
+        };
+        let mut due = Vec::from_iter(self.list.values_mut().filter(is_due));
+        if !is_urgent {
+            let saved = (now - self.spent_until).min(PACE_OF_ALL * LONGEST_BURST);
+            due.sort_unstable_by_key(|own| own.sent_at);
+            due.truncate(saved.div_duration_f32(PACE_OF_ALL) as usize);
+            self.spent_until = now - saved + PACE_OF_ALL * due.len() as u32;
+        }
+        for follower in due {
+            follower.sent_at = Some(now);
+            if follower.client.offer(&table.message(follower.top, follower.client.player_id())) {
+                follower.version = version;
             }
         }
     }
