@@ -17,6 +17,7 @@ macro_rules! with_services {
 }
 
 mod across;
+mod classes;
 mod contests;
 mod copying;
 mod costs;
