@@ -60,6 +60,10 @@ impl Followers {
         self.list.is_empty()
     }
 
+    pub fn are_behind(&self) -> bool {
+        self.list.values().any(|follower| follower.version < self.version)
+    }
+
     pub fn note_change(&mut self) {
         self.version += 1;
     }

@@ -25,7 +25,8 @@ use crate::referee::tournament::{
 use crate::referee::{Millis, Now, Status};
 use crate::store::{self, Name, TournamentRecord, new_id};
 
-/// Between turns, while this node has followers of a tournament in play, and otherwise.
+/// Between turns, while this node has followers of a tournament in play or who lack news, and
+/// otherwise.
 const BUSY: Duration = Duration::from_millis(200);
 const IDLE: Duration = Duration::from_secs(1);
 /// Well within the time for which other nodes believe it.
@@ -100,6 +101,7 @@ impl Task {
             {
                 _ if self.is_behind => Duration::ZERO,
                 (true, false) => BUSY,
+                _ if self.followers.are_behind() => BUSY,
                 (false, true)
                     if self.all.mailboxes.remove_if(&id, |_, _| mailbox.is_empty()).is_some() =>
                 {
