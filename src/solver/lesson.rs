@@ -2,9 +2,9 @@
 
 use serde::Serialize;
 
-use super::games::{Dealer, Strategy, Teacher};
-use super::{IllegalAt, Scenario, winner};
-use crate::rules::{Game, Kind, Move, Position, Seat, for_kind, on_board};
+use super::games::Dealer;
+use super::{IllegalAt, Scenario, analyse, winner};
+use crate::rules::{Game, Kind, Move, Seat, for_kind};
 
 /// A game's lesson. Its steps are counted from 1.
 #[derive(Clone, Debug, Serialize)]
@@ -57,7 +57,8 @@ pub(crate) fn play_out(
     let learner = winner(&position);
     for (index, &made) in played.iter().enumerate() {
         let is_regular = winner(&position) == learner
-            && (position.mover() == learner || defence(&position) == Some(made));
+            && (position.mover() == learner
+                || defence(game, &[opening, &played[..index]].concat()) == Some(made));
         position.play(made).map_err(|cause| IllegalAt { index, cause })?;
         if !is_regular {
             return Ok(PlayedOut::Irregular);
@@ -70,9 +71,9 @@ pub(crate) fn play_out(
     })
 }
 
-/// The move that an analysis hints at.
-fn defence(position: &Position) -> Option<Move> {
-    on_board!(position.board(), board => board.teacher().advise()).map(|advice| advice.play)
+/// The move that an analysis hints at, which can depend on how the position was reached.
+fn defence(game: Game, moves: &[Move]) -> Option<Move> {
+    analyse(game, moves).ok()?.hints.map(|hints| hints.play)
 }
 
 /// The ply at which `seat` first gave a won position away, from ply `from` on. The moves are legal.

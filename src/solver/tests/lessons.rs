@@ -4,7 +4,7 @@ use std::cmp::Ordering;
 
 use super::search::{Search, State};
 use crate::rules::{Kind, Move};
-use crate::solver::{LessonStep, lesson};
+use crate::solver::{LessonStep, PlayedOut, analyse, lesson, play_out, puzzle};
 
 const GOLDEN_RATIO: f64 = 1.618_033_988_749_895;
 const PAINT: u64 = 3;
@@ -103,6 +103,21 @@ fn paint_chains_rules_hold_for_the_rows_in_its_table() {
                 cuts(lengths[place]).any(|parts| !search.wins(rows(&[parts, others].concat())));
             assert!(wins, "{lengths:?}: cut a row with a coin in the leftmost odd column");
         }
+    }
+}
+
+#[test]
+fn any_winning_line_against_the_hinted_defence_is_accepted() {
+    for (&kind, seed) in Kind::ALL.iter().flat_map(|kind| (0..40).map(move |seed| (kind, seed))) {
+        let set = puzzle(kind, 1 + seed as u8 % 3, seed).unwrap();
+        let mut moves = set.moves.clone();
+        while let analysis = analyse(set.game, &moves).unwrap()
+            && let Some(hints) = analysis.hints
+        {
+            moves.push(analysis.winning_moves.last().copied().unwrap_or(hints.play));
+        }
+        let played = &moves[set.moves.len()..];
+        assert_eq!(play_out(set.game, &set.moves, played), Ok(PlayedOut::Won), "{kind:?} {seed}");
     }
 }
 
