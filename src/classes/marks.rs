@@ -10,7 +10,7 @@ use super::{Answer, Classes, Found};
 use crate::catalogue::say;
 use crate::node::{Caller, Reply};
 use crate::protocol::{MarksView, Message, Problem, Pupil, PupilMarks, ReadMarks};
-use crate::referee::marks::{Mark, Task};
+use crate::referee::marks::Mark;
 use crate::spreadsheet;
 use crate::store::{Assignment, Roll};
 
@@ -43,7 +43,7 @@ impl Classes {
         }
         let row = |pupil: PupilMarks| {
             let solved = pupil.tasks.iter().filter(|mark| mark.solved).count();
-            let cells = pupil.tasks.iter().zip(&assignment.tasks).flat_map(cells);
+            let cells = pupil.tasks.iter().flat_map(cells);
             [spreadsheet::text(&pupil.name), solved.to_string()].into_iter().chain(cells).collect()
         };
         let headings = Vec::from_iter(headings.iter().map(ToString::to_string));
@@ -71,22 +71,17 @@ pub fn by_task(set: &Assignment, pupil: Uuid, all: &mut HashMap<(Uuid, u8), Mark
     (0..set.tasks.len() as u8).map(mark).collect()
 }
 
-fn cells((mark, task): (&Mark, &Task)) -> [String; 5] {
+fn cells(mark: &Mark) -> [String; 5] {
     let result = match mark.solved_on {
         Some(1) => say!("csv.first_try"),
         Some(number) => say!("csv.later_try", number),
         None if mark.tries > 0 => say!("csv.unsolved"),
         None => say!("csv.untried"),
     };
-    let slip = match task {
-        // Counted as the page counts them, from the first move that was played.
-        Task::Position { moves, .. } | Task::Puzzle { moves, .. } => {
-            mark.slip.map(|slip| say!("csv.move", number = slip.ply as usize - moves.len() + 1))
-        }
-        Task::Lesson { .. } => {
-            let steps = Vec::from_iter(mark.missed_steps.iter().map(|&step| u64::from(step)));
-            (!steps.is_empty()).then(|| say!("csv.steps", count = steps.len(), steps))
-        }
+    let steps = Vec::from_iter(mark.missed_steps.iter().map(|&step| u64::from(step)));
+    let slip = match mark.slip {
+        Some(slip) => Some(say!("csv.move", number = slip.ply + 1)),
+        None => (!steps.is_empty()).then(|| say!("csv.steps", count = steps.len(), steps)),
     };
     let [late, slip] = [mark.late.then(|| say!("csv.late")), slip]
         .map(|said| said.map(|own| own.to_string()).unwrap_or_default());
