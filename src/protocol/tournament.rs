@@ -1,11 +1,75 @@
-//! Tournaments, as clients see them.
+//! Tournaments: what is asked, and what is seen.
 
 use uuid::Uuid;
 
-use super::{DuelResult, Player};
+use super::{ClockRequest, DuelResult, Player};
 use crate::referee::tournament::{Format, Participation};
 use crate::referee::{Status, TimeControl};
-use crate::rules::Kind;
+use crate::rules::{GameRequest, Kind, Size};
+
+fields! {
+    pub struct Host {
+        /// Only its `kind`.
+        pub game: GameRequest,
+        pub format: Format,
+        /// Of each leg.
+        pub clock: ClockRequest,
+        /// An arena's length, from 20,000 to 43,200,000.
+        pub duration_ms: Option<Size>,
+        /// How often each pair meets in a round robin, from 1 to 20; 1 if left out.
+        pub meetings: Option<Size>,
+        /// Up to 60 characters.
+        pub title: Option<String>,
+        /// As in `create`.
+        pub difficulty: Option<Size>,
+        /// Keeps it and its matches out of every public list.
+        pub private: Option<bool>,
+        /// Only accounts may then enter.
+        pub rated: Option<bool>,
+        /// Lets engines enter.
+        pub engines: Option<bool>,
+        /// When it begins by itself, in milliseconds since 1970, up to 30 days ahead.
+        pub starts_at: Option<Size>,
+        /// The id of a class that the host teaches. It is then private and has no code, and only
+        /// the pupils may enter, under their names in the class.
+        pub class: Option<Uuid>,
+        /// As in `create`.
+        pub key: Option<String>,
+    }
+
+    pub struct AboutTournament {
+        /// An id or a code.
+        pub tournament: String,
+    }
+
+    pub struct Follow {
+        /// An id or a code.
+        pub tournament: String,
+        /// How many standings this socket is sent from now on, up to the default of 100.
+        pub top: Option<u32>,
+    }
+
+    pub struct Enter {
+        /// An id or a code.
+        pub tournament: String,
+        /// The name to enter under, in place of the player's own.
+        pub name: Option<String>,
+        /// Not needed, since entering again changes nothing.
+        pub key: Option<String>,
+    }
+
+    pub struct Remove {
+        /// An id or a code.
+        pub tournament: String,
+        /// An id.
+        pub player: String,
+    }
+
+    pub struct MyTournaments {
+        /// The `next` of the page before.
+        pub cursor: Option<String>,
+    }
+}
 
 views! {
     /// What a list says of a tournament.
