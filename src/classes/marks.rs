@@ -67,7 +67,7 @@ impl Classes {
 }
 
 pub fn by_task(set: &Assignment, pupil: Uuid, all: &mut HashMap<(Uuid, u8), Mark>) -> Vec<Mark> {
-    let mark = |task| all.remove(&(pupil, task)).unwrap_or_default().as_of(set.due_at);
+    let mark = |task| all.remove(&(pupil, task)).unwrap_or_default().due_by(set.due_at);
     (0..set.tasks.len() as u8).map(mark).collect()
 }
 

@@ -173,7 +173,7 @@ impl Work {
 
 impl Mark {
     /// The due date can be moved, so lateness is not stored.
-    pub fn as_of(self, due_at: Option<Millis>) -> Self {
+    pub fn due_by(self, due_at: Option<Millis>) -> Self {
         Self { late: self.solved_at.zip(due_at).is_some_and(|(at, due)| at > due), ..self }
     }
 }
