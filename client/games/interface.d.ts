@@ -1,7 +1,7 @@
 // What the page needs from a game. Who wins a position is the server's business.
 
 import type { Rewordings } from '../locales/catalogue.js';
-import type { Analysis, Game, Move, Position, Reasons } from '../protocol.js';
+import type { Analysis, Game, Move, Position, Reasons, Sentence } from '../protocol.js';
 import type { Child } from '../ui/dom.js';
 
 export interface GameModule {
@@ -70,6 +70,8 @@ export interface Scene {
   marks?: { move: Move; wins: boolean }[];
   /** The solver's numbers, for a board that has a place for them. */
   reasons?: Reasons;
+  /** A sentence of the solver's about this position. The board points at what it names. */
+  about?: Sentence;
   /** Shown while no move is previewed. */
   caption?: string;
   /** Makes the board playable. */
@@ -114,15 +116,19 @@ export interface ReasonFigures {
   markable(game: Game, analysis: Analysis): Move[];
   /** Asks whether the reader is new to the ideas that the figure uses. */
   lessonPrompt(): string;
-  /** A table that the learner may consult, if this start has one. */
-  createReference?(game: Game, signal: AbortSignal): (() => Child) | null;
+  /** How the keys begin of the sentences that can lead an explanation, the most telling first. */
+  leads: string[];
+  /** For those that would not stand alone as they are. */
+  asLead?: Rewordings;
+  /** A table that the learner may consult, if play from this position has one. */
+  createReference?(game: Game, position: Position, signal: AbortSignal): (() => Child) | null;
   /** The solver speaks of the player to move. These say the same of the bot. */
   aboutTheBot?: Rewordings;
   /** In a game where perfect play leaves the loser only forced moves, says so. */
   noChoiceWarning?(): string;
 }
 
-/** The words are written for their positions, but every answer that is marked is the server's. */
+/** The words for the server's lesson, step for step. The positions and the answers are its own. */
 export interface Lesson {
   promise: string;
   steps: LessonStep[];
@@ -136,15 +142,16 @@ interface StepText {
   text: string[];
 }
 
-/** The learner plays `line` out from the winning seat, or else probes it. */
+/** The learner plays a position out from the winning seat, or else probes it. */
 export interface PositionStep extends StepText {
-  line: Line;
   /** Comes before the play. */
   question?: Question;
   /** In place of play, moves are tried. This says what one led to. */
   probe?(position: Position, move: Move, after: Reasons): Probed;
   /** Whether the board shows the solver's numbers. */
   labelled?: boolean;
+  /** Small enough to stay in view with the board. */
+  gauge?(reasons: Reasons): Child;
   figure?(reasons: Reasons): Child;
   createReference?(signal: AbortSignal): () => Child;
   /** Why a wrong move fails, for a learner who has yet to meet the theory. */

@@ -28,6 +28,8 @@ const HELLO = 'hello';
 
 /** Requests that would not be harmless twice, so they fail rather than being sent again. */
 const SENT_ONCE = ['exhibit', 'seek', 'register', 'change_password', 'sign_out', 'delete_account'];
+/** Nor are these, since the next socket may be another player's. `state/progress.js` repeats them. */
+const PERSONAL = ['progress', 'solve', 'carry_over'];
 
 const offline = () => new Refusal({ code: 'offline', message: t('net.offline') });
 
@@ -79,7 +81,7 @@ export const checkLink = pulse.check;
  * @returns {Promise<MessageOf<T>>}
  */
 export function request(body) {
-  const once = SENT_ONCE.includes(body.type);
+  const once = SENT_ONCE.includes(body.type) || PERSONAL.includes(body.type);
   if (unanswered.size >= MOST_UNANSWERED || (!isWelcomed && once)) {
     return Promise.reject(offline());
   }

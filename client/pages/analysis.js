@@ -5,11 +5,12 @@
 /** @import { Page, View } from '../ui/router.js' */
 import { FIRST_KIND, GAMES, rulesOf } from '../games/index.js';
 import { MOST_MOVES, openingQuery, pathOf, replay, upTo } from '../games/line.js';
-import { fromServer, inTurn, t } from '../locales/catalogue.js';
+import { inTurn, t } from '../locales/catalogue.js';
 import { facts, parseWhole } from '../locales/format.js';
 import { createBoard } from '../panels/board.js';
 import { boardPage, boardTitle, lineName } from '../panels/board-page.js';
 import { chooseStart } from '../panels/choose-start.js';
+import { leadOf, leadWords } from '../panels/explanation.js';
 import { createMoveList } from '../panels/moves.js';
 import { seatName } from '../panels/players.js';
 import { shareButton } from '../panels/share.js';
@@ -48,7 +49,7 @@ function analysisBoard(page, first) {
   const { game } = first;
   const rules = rulesOf(game);
   const board = createBoard();
-  const reference = GAMES[game.kind].reasons.createReference?.(game, page.signal);
+  const reference = GAMES[game.kind].reasons.createReference?.(game, rules.start, page.signal);
   const moveList = createMoveList(page.signal);
   const here = createAnalyst(page.signal, keepReview);
   const whole = createAnalyst(page.signal, keepReview);
@@ -61,11 +62,13 @@ function analysisBoard(page, first) {
   let isTelling = !page.query.has('quiet');
   page.title = facts(t('analysis.title'), GAMES[game.kind].name());
 
+  /** @returns {Record<string, string>} */
+  const secrecy = () => (isTelling ? {} : { quiet: '1' });
   const path = () =>
     pathOf('/analysis', line, {
       ...openingQuery(opening),
       ...(shown < line.moves.length && { at: String(shown) }),
-      ...(!isTelling && { quiet: '1' }),
+      ...secrecy(),
     });
 
   /** @param {Analysis} analysis */
@@ -138,6 +141,7 @@ function analysisBoard(page, first) {
         onMove: isOver ? null : play,
         marks: analysis ? allMarks(game, analysis) : [],
         reasons: analysis?.reasons,
+        about: leadOf(game.kind, analysis?.sentences),
       }),
       side: [
         h(
@@ -150,7 +154,7 @@ function analysisBoard(page, first) {
             () => goTo(shown + 1),
             shown === line.moves.length,
           ),
-          button(t('analysis.new'), () => chooseStart('/analysis', game.kind), {
+          button(t('analysis.new'), () => chooseStart('/analysis', game.kind, secrecy()), {
             look: 'quiet',
             icon: 'sliders',
             'aria-label': t('analysis.new_start'),
@@ -175,9 +179,9 @@ function analysisBoard(page, first) {
               null,
               h('strong', null, t('analysis.gave_it_away', { ply: latest?.review.length ?? 0 })),
               ' ',
-              fromServer(lastMove.sentences, lastMove.reason),
+              leadWords(game.kind, lastMove.sentences, lastMove.reason),
             ),
-          latest && [reasonsFigure(latest), h('p', null, explanationOf(latest))],
+          latest && [explanationOf(latest), reasonsFigure(latest)],
           reference?.(),
           retrying(problem),
         ),

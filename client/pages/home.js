@@ -8,15 +8,17 @@ import { exhibitionButton } from '../panels/exhibition.js';
 import { gameBox, rulesPicture } from '../panels/game-box.js';
 import { itemLink } from '../panels/inbox/index.js';
 import { createCodeBox } from '../panels/join-code.js';
+import { climb, ladderLine, progressTiles } from '../panels/ladder.js';
 import { openList, quickPairing } from '../panels/pairing.js';
 import { wall } from '../panels/wall.js';
 import { chosenDifficulty } from '../state/difficulty.js';
 import { inboxItems, isFromBot, oneForEachMatch } from '../state/inbox.js';
 import { followLobby, lobby } from '../state/lobby.js';
 import { followOwnMatches } from '../state/own-matches.js';
+import { followProgress, ownProgress } from '../state/progress.js';
 import { startMatch } from '../state/starting.js';
 import { h } from '../ui/dom.js';
-import { button, empty, loading, section, stressed } from '../ui/parts.js';
+import { button, empty, link, loading, section, stressed } from '../ui/parts.js';
 
 const LIVE_SHOWN = 4;
 
@@ -27,15 +29,17 @@ function playBox(kind) {
     kind,
     { eyebrow: t('home.for_two'), motto: GAMES[kind].motto(), figure: rulesPicture(kind) },
     h('p', null, GAMES[kind].explanation()),
+    h(
+      'div.climb',
+      null,
+      ladderLine(ownProgress(), kind),
+      button(t('home.play_the_bot'), () => climb(kind), { look: 'primary', icon: 'bot' }),
+    ),
     // A form of its own keeps each box's radio buttons apart from the other's.
     h('form.deal', null, difficultyField()),
     h(
       'div.ways',
       null,
-      button(t('home.play_the_bot'), () => startMatch({ ...deal, bot: 'easy' }), {
-        look: 'primary',
-        icon: 'bot',
-      }),
       button(t('home.invite'), () => startMatch({ ...deal, private: true }), { icon: 'link' }),
       button(t('duel.name'), () => openDuel(kind), { icon: 'clock' }),
       button(t('home.custom'), () => openCustomMatch(kind, 'friend'), {
@@ -84,10 +88,12 @@ export default function home(page) {
   const own = followOwnMatches(page.signal);
   const codeBox = createCodeBox(page.signal);
   followLobby(page.signal);
+  followProgress(page.signal);
 
   return () => {
     const due = myTurns().filter((item) => !isFromBot(item));
     const { latest } = lobby;
+    const progress = ownProgress();
     const live = latest?.live.filter(isKnown);
     return [
       h(
@@ -102,6 +108,11 @@ export default function home(page) {
       codeBox(),
       h('div.boxes', null, KINDS.map(playBox)),
       ownMatches(own),
+      section(
+        t('progress.yours'),
+        link(t('learn.your_classes'), '/classes', { look: 'quiet', icon: 'people' }),
+        progress ? progressTiles(progress) : h('div.attainments'),
+      ),
       h(
         'div.lobby',
         null,

@@ -9,15 +9,17 @@ import { facts } from '../locales/format.js';
 import { h } from '../ui/dom.js';
 
 /**
+ * A page with a `prompt`, even an empty one, keeps it and the felt in view on a phone.
  * @param {Kind} kind
- * @param {{ head: Child, felt: Child, side: Child, isMyTurn?: boolean }} parts
+ * @param {{ head: Child, prompt?: Child, felt: Child, side: Child, isMyTurn?: boolean }} parts
  */
-export function boardPage(kind, { head, felt, side, isMyTurn }) {
+export function boardPage(kind, { head, prompt, felt, side, isMyTurn }) {
+  const table = h('div.felt.table', { class: { [kind]: true, 'my-turn': isMyTurn } }, felt);
   return h(
     'div.match.board-page',
     null,
     h('div.match-head', null, head),
-    h('div.felt.table', { class: { [kind]: true, 'my-turn': isMyTurn } }, felt),
+    prompt === undefined ? table : h('div.bench', null, h('div.prompt', null, prompt), table),
     h('div.match-side', null, side),
   );
 }

@@ -51,13 +51,14 @@ export function dealt({ signal }, kind, view) {
  * Asks for a game and its sizes, and goes to that start.
  * @param {string} base The page to go to.
  * @param {Kind} initial
+ * @param {Record<string, string>} [query] More of that page's address.
  */
-export function chooseStart(base, initial) {
+export function chooseStart(base, initial, query) {
   let kind = initial;
   /** @param {Line} line */
   const go = (line) => {
     closeDialog();
-    navigate(pathOf(base, line, openingQuery(line.moves.length)));
+    navigate(pathOf(base, line, { ...openingQuery(line.moves.length), ...query }));
   };
   const form = createForm((read) => go({ game: chosenGame(kind, read), moves: [] }));
   const dealOne = oneAtATime(() => deal(kind).then((line) => isOpen() && go(line), notifyFailure));

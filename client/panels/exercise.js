@@ -1,5 +1,5 @@
-// A won position, played to the end against the solver's best resistance. It is no match: nothing
-// is stored, and a move that gives the win away is explained and taken back.
+// A won position, played to the end against the solver's best resistance. It is no match: a move
+// that gives the win away is explained and taken back.
 
 /** @import { Analysis, Move, Seat } from '../protocol.js' */
 /** @import { Line, Scene } from '../games/interface.js' */
@@ -14,6 +14,7 @@ import { button, card, cheer, retrying } from '../ui/parts.js';
 import { playSound } from '../ui/sound.js';
 import { banner } from './banner.js';
 import { createBoard } from './board.js';
+import { inWords, sentenceList } from './explanation.js';
 import { createHints } from './hints.js';
 import { reasonsFigure, winningMarks } from './verdicts.js';
 
@@ -26,22 +27,36 @@ const BOT_PAUSE_MS = 700;
  * @property {AbortSignal} signal
  * @property {string} [fault] Why wrong moves fail, in place of the solver's fuller account.
  * @property {(line: Line) => void} [onChange] Called with each line that reaches the board.
- * @property {() => void} [onSlip]
- * @property {() => void} [onHelp]
- * @property {() => void} [onSolved]
+ * @property {(go: { moves: Move[], hints: number[] }, isSolved: boolean) => void} onGo Called at a
+ *   hint, a slip and the win, with what there is to hand in.
+ * @property {() => boolean} [hintsAreOff]
  */
 
 /** @param {Task} task */
 export function createExercise(task) {
-  const { line: first, seat, signal, fault, onChange, onSlip, onHelp, onSolved } = task;
+  const { line: first, seat, signal, fault, onChange, onGo, hintsAreOff } = task;
   const { game } = first;
   const rules = rulesOf(game);
   const board = createBoard();
-  const hints = createHints(signal, { skipped: 1, onHelp });
+  const hints = createHints(signal, { skipped: 1, onHelp: noteHelp, areOff: hintsAreOff });
   const judge = createAnalyst(signal, respond);
   let line = first;
   /** @type {'choosing' | 'waiting' | 'slipped' | 'solved'} */
   let phase = 'choosing';
+  /** The plies at which help was taken. @type {Set<number>} */
+  const helped = new Set();
+
+  /** @param {Line} played */
+  function report({ moves }) {
+    onGo({ moves: moves.slice(first.moves.length), hints: [...helped] }, phase === 'solved');
+  }
+
+  /** @param {Line} at */
+  function noteHelp(at) {
+    if (helped.has(at.moves.length)) return;
+    helped.add(at.moves.length);
+    report(at);
+  }
 
   /** @param {Line} next */
   function show(next) {
@@ -60,14 +75,20 @@ export function createExercise(task) {
   }
 
   /** @param {Analysis} analysis */
-  function whyItLoses({ explanation, sentences, review }) {
-    if (!fault) {
-      const aboutTheBot = {
-        'explain.mover_wins': () => t('exercise.bot_wins'),
-        ...GAMES[game.kind].reasons.aboutTheBot,
-      };
-      return inTurn(t('exercise.bots_move'), fromServer(sentences, explanation, aboutTheBot));
-    }
+  function botsWin({ explanation, sentences }) {
+    const aboutTheBot = {
+      'explain.mover_wins': () => t('exercise.bot_wins'),
+      ...GAMES[game.kind].reasons.aboutTheBot,
+    };
+    return [t('exercise.bots_move'), ...inWords(sentences, explanation, aboutTheBot)];
+  }
+
+  /**
+   * In short, and without the answer, which is the rest of what the solver says of the move.
+   * @param {Analysis} analysis
+   */
+  function whyItLoses({ review }) {
+    if (!fault) return fromServer(review.at(-1)?.sentences.slice(0, 1), t('exercise.bot_can_win'));
     // A lesson's words are about its idea, which is no help with a finish that was overlooked.
     const best = review.at(-1)?.best;
     const before = upTo(line, line.moves.length - 1);
@@ -82,13 +103,13 @@ export function createExercise(task) {
       phase = 'slipped';
       playSound('ended');
       announce(inTurn(t('exercise.spoken_slip'), whyItLoses(analysis)));
-      return onSlip?.();
+      return report(line);
     }
     if (!analysis.hints) {
       phase = 'solved';
       playSound('won');
       announce(t('exercise.spoken_solved'));
-      return onSolved?.();
+      return report(line);
     }
     setTimeout(reply, BOT_PAUSE_MS, analysis.hints.move);
   }
@@ -162,8 +183,12 @@ export function createExercise(task) {
      */
     felt(success, extra) {
       const judged = judge.analysis;
-      const refutation = phase === 'slipped' &&
-        judged?.hints && { marks: winningMarks(judged), preview: judged.hints.move };
+      const slipped = phase === 'slipped' ? judged : null;
+      const refutation = slipped?.hints && {
+        marks: winningMarks(slipped),
+        preview: slipped.hints.move,
+        ...(!fault && { about: slipped.review.at(-1)?.sentences[0], reasons: slipped.reasons }),
+      };
       return [
         board({
           game,
@@ -175,10 +200,10 @@ export function createExercise(task) {
           ...hints.scene(toAdvise()),
           ...refutation,
         }),
-        phase === 'slipped' &&
+        slipped &&
           banner(
             t('exercise.that_loses'),
-            t('exercise.reply_in_gold'),
+            [h('span.why', null, whyItLoses(slipped)), ' ', t('exercise.reply_in_gold')],
             button(t('exercise.try_again'), takeBack, { look: 'primary', icon: 'undo' }),
           ),
         phase === 'solved' && [
@@ -190,21 +215,30 @@ export function createExercise(task) {
 
     hints: () => isPlaying() && [hints.draw(toAdvise()), retrying(judge.problem)],
 
+    /** What lies behind the reason on the felt. A lesson's own words need nothing more. */
     slip() {
       const judged = judge.analysis;
-      if (phase !== 'slipped' || !judged) return null;
+      if (phase !== 'slipped' || !judged || fault) return null;
       const move = judged.review.at(-1);
+      /** @param {{ target: HTMLDetailsElement }} event */
+      const ontoggle = ({ target }) => target.open && noteHelp(upTo(line, line.moves.length - 1));
       return card(
         t('exercise.why_it_loses'),
         h('h2', null, t('exercise.why_it_loses')),
-        h('p', null, whyItLoses(judged)),
-        !fault && reasonsFigure(judged),
-        !fault &&
+        reasonsFigure(judged),
+        h(
+          'details',
+          null,
+          h('summary', null, t('explanation.in_full')),
+          sentenceList(botsWin(judged)),
+        ),
+        move &&
+          !hintsAreOff?.() &&
           h(
             'details',
-            null,
+            { ontoggle },
             h('summary', null, t('exercise.show_the_answer')),
-            h('p.working', null, move && fromServer(move.sentences, move.reason)),
+            h('p.working', null, fromServer(move.sentences.slice(1), move.reason)),
           ),
       );
     },

@@ -3,8 +3,10 @@
 /** @import { Line, Scene } from '../games/interface.js' */
 import { fromServer, t } from '../locales/catalogue.js';
 import { createAnalyst, lineKey } from '../state/analyses.js';
+import { notifyFailure } from '../ui/announce.js';
 import { h } from '../ui/dom.js';
 import { button, retrying } from '../ui/parts.js';
+import { oneAtATime } from '../ui/taps.js';
 
 const stepWords = () => [
   { title: t('hints.who_wins'), ask: t('hints.ask_who_wins') },
@@ -13,11 +15,20 @@ const stepWords = () => [
 ];
 
 /**
+ * @typedef {object} Terms
+ * @property {number} [skipped] Leaves out the first steps.
+ * @property {(line: Line) => unknown} [onHelp] Comes before each step. If it fails, none is shown.
+ * @property {(proceed: () => unknown) => unknown} [confirm] May ask first.
+ * @property {() => boolean} [areOff]
+ */
+
+/**
  * Both functions take the line on the board, or null while it is not the player's turn.
  * @param {AbortSignal} signal
- * @param {{ skipped?: number, onHelp?: () => void }} [options] `skipped` leaves out the first steps.
+ * @param {Terms} [terms]
  */
-export function createHints(signal, { skipped = 0, onHelp } = {}) {
+export function createHints(signal, terms = {}) {
+  const { skipped = 0, onHelp, confirm = (proceed) => proceed(), areOff } = terms;
   const analyst = createAnalyst(signal);
   const words = stepWords();
   let asked = { key: '', steps: skipped };
@@ -31,6 +42,16 @@ export function createHints(signal, { skipped = 0, onHelp } = {}) {
     };
   }
 
+  const take = oneAtATime(async (/** @type {Line} */ line, /** @type {number} */ steps) => {
+    try {
+      await onHelp?.(line);
+    } catch (error) {
+      return notifyFailure(error);
+    }
+    asked = { key: lineKey(line), steps };
+    analyst.ask(line);
+  });
+
   return {
     /**
      * @param {Line | null} line
@@ -38,9 +59,13 @@ export function createHints(signal, { skipped = 0, onHelp } = {}) {
      */
     scene(line) {
       const { steps, analysis } = reveal(line);
-      if (steps < words.length || !analysis?.hints) return {};
+      if (!analysis?.hints) return {};
+      // Of the first steps, only the rows' values are about anything on the board.
+      const [first] = analysis.hints.sentences[steps - 1] ?? [];
+      if (steps < words.length) return first?.args.lengths ? { about: first } : {};
       const { move } = analysis.hints;
       return {
+        about: analysis.winner === analysis.turn ? first : undefined,
         preview: move,
         marks: analysis.winner === analysis.turn ? [{ move, wins: true }] : [],
       };
@@ -48,14 +73,10 @@ export function createHints(signal, { skipped = 0, onHelp } = {}) {
 
     /** @param {Line | null} line */
     draw(line) {
+      if (areOff?.()) return h('p.hint', null, t('error.hints_off'));
       const { steps, analysis, problem } = reveal(line);
       const next = words[steps];
-      const ask = () => {
-        if (!line || !next) return;
-        asked = { key: lineKey(line), steps: steps + 1 };
-        analyst.ask(line);
-        onHelp?.();
-      };
+      const ask = () => line && next && confirm(() => take(line, steps + 1));
       const hints = analysis?.hints;
       const told = words.map(({ title }, index) => ({
         title,

@@ -4,9 +4,10 @@
 /** @import { Child } from '../ui/dom.js' */
 /** @import { IconName } from '../ui/icons.js' */
 import { GAMES, rulesOf } from '../games/index.js';
-import { fromServer, t } from '../locales/catalogue.js';
+import { t } from '../locales/catalogue.js';
 import { h } from '../ui/dom.js';
 import { icon, token } from '../ui/icons.js';
+import { explanation } from './explanation.js';
 
 /** @type {Record<Verdict, [() => string, IconName]>} */
 const VERDICTS = {
@@ -43,8 +44,8 @@ export function allMarks(game, analysis) {
 }
 
 /** @param {Analysis} analysis */
-export function explanationOf({ sentences, explanation }) {
-  return fromServer(sentences, explanation);
+export function explanationOf({ reasons, sentences, explanation: english }) {
+  return explanation(reasons.kind, sentences, english);
 }
 
 /** @param {Analysis} analysis */

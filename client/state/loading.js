@@ -10,6 +10,13 @@ import { awaited, retrying } from '../ui/parts.js';
 const REST_MS = 500;
 
 /**
+ * Whether a failure may not happen again.
+ * @param {unknown} error
+ */
+export const isPassing = (error) =>
+  isRefusal(error, 'unavailable', 'offline', 'rate_limited', 'too_slow');
+
+/**
  * Calls `load` until it succeeds, is refused for good, or `signal` is aborted.
  * @template T
  * @param {() => Promise<T>} load
@@ -23,7 +30,7 @@ export async function persist(load, signal, onSetback) {
     try {
       return await load();
     } catch (error) {
-      if (!isRefusal(error, 'unavailable', 'offline', 'rate_limited', 'too_slow')) throw error;
+      if (!isPassing(error)) throw error;
       onSetback?.(messageOf(error));
       await new Promise((resolve) => setTimeout(resolve, retryDelay(since)));
       if (signal.aborted) throw error;

@@ -1,33 +1,203 @@
-// How far this browser has got in each lesson. Steps are counted from 1, as in addresses.
+// The player's ladders, lessons and streaks. The server keeps them; work that it has yet to confirm
+// waits in the browser, under its player's id, through lost links, reloads and other players' turns.
 
-/** @import { Kind } from '../protocol.js' */
-import { recall, remember } from '../ui/storage.js';
+/** @import { Attainment, Kind, OwnProgress, Puzzle, Solve } from '../protocol.js' */
+/** @import { MessageOf } from '../net/socket.js' */
+import { isRefusal } from '../net/refusal.js';
+import { session } from '../net/session.js';
+import { keepFresh, request } from '../net/socket.js';
+import { notifyFailure } from '../ui/announce.js';
+import { redraw } from '../ui/dom.js';
+import { remembered } from '../ui/storage.js';
+import { carryOver } from './carry-over.js';
+import { isPassing, persist } from './loading.js';
+import { randomKey } from './starting.js';
 
-const KEPT_STEPS = 100;
+const KEPT_WORK = 200;
+const FOR_EVER = new AbortController().signal;
 
 /**
- * @param {Kind} kind
- * @param {number} step
+ * Work done before any welcome has no `player`, and is theirs who is welcomed next.
+ * @typedef {{ id: string, player: string | null, go: Solve, isSolved: boolean }} Work
  */
-export function markDone(kind, step) {
-  remember(`lesson-${kind}`, String(step), KEPT_STEPS);
+
+/** @type {{ player: string, own: OwnProgress } | null} */
+let known = null;
+/** Who waits for the next reading. @type {((own: OwnProgress) => void)[]} */
+let readers = [];
+/**
+ * This tab's work, by id. Another tab may send it first, and then this one asks again for the answer.
+ * @type {Map<string, { work: Work, resolve: (reply: MessageOf<'checked'> | null) => void }>}
+ */
+const awaited = new Map();
+/** @type {Kind[]} */
+let kinds = [];
+let isSyncing = false;
+let isDue = false;
+
+/** @param {Puzzle} puzzle */
+export const puzzleId = ({ game, difficulty, seed }) => `${game.kind}/${difficulty}/${seed}`;
+
+/** As last read, or null until it has been for this player. */
+export function ownProgress() {
+  return known && known.player === session.me?.id ? known.own : null;
 }
 
 /**
- * Whether each step has been done.
+ * @param {Attainment | null} attainment
  * @param {Kind} kind
- * @param {unknown[]} steps
  */
-export function progress(kind, steps) {
-  const done = recall(`lesson-${kind}`);
-  return steps.map((_, index) => done.includes(String(index + 1)));
+export function inGame(attainment, kind) {
+  return attainment?.games.find((game) => game.kind === kind);
+}
+
+/**
+ * The steps of a lesson that are done, counted from 1.
+ * @param {Kind} kind
+ */
+export function stepsDone(kind) {
+  const waiting = ownWork().filter(({ go, isSolved }) => isSolved && go.lesson === kind);
+  const confirmed = inGame(ownProgress(), kind)?.steps ?? [];
+  return new Set([...confirmed, ...waiting.map(({ go }) => Number(go.step))]);
 }
 
 /**
  * The first step still to do, or the first of all once none is.
- * @param {Kind} kind
+ * @param {Set<number>} done
  * @param {unknown[]} steps
  */
-export function nextStep(kind, steps) {
-  return Math.max(1, progress(kind, steps).indexOf(false) + 1);
+export function nextStep(done, steps) {
+  return Math.max(1, steps.findIndex((_, index) => !done.has(index + 1)) + 1);
+}
+
+/**
+ * Reads the progress afresh, once all the player's work is in.
+ * @returns {Promise<OwnProgress>}
+ */
+export function readProgress() {
+  return new Promise((resolve) => {
+    readers.push(resolve);
+    sync();
+  });
+}
+
+/**
+ * Keeps `ownProgress` current while a page shows it.
+ * @param {AbortSignal} signal
+ */
+export function followProgress(signal) {
+  keepFresh(readProgress, signal);
+}
+
+/**
+ * Hands in a go at a puzzle or a lesson's step.
+ * @param {Solve} go
+ * @param {boolean} [isSolved] Has a step show as done meanwhile.
+ * @returns {Promise<MessageOf<'checked'> | null>} Null after a refusal, which is shown.
+ */
+export function handIn(go, isSolved = false) {
+  const work = { id: randomKey(), player: session.me?.id ?? null, go, isSolved };
+  save([...allWork(), work]);
+  return new Promise((resolve) => {
+    awaited.set(work.id, { work, resolve });
+    sync();
+  });
+}
+
+/**
+ * Sends what is waiting, on every new socket.
+ * @param {Kind[]} games
+ */
+export function startHandingIn(games) {
+  kinds = games;
+  keepFresh(() => {
+    const all = allWork();
+    if (all.some(({ player }) => player === null))
+      save(all.map((work) => ({ ...work, player: work.player ?? session.me?.id ?? null })));
+    sync();
+  }, FOR_EVER);
+}
+
+/** @returns {Work[]} */
+function allWork() {
+  try {
+    return JSON.parse(remembered.get('unsent-work') ?? '[]').filter(
+      (/** @type {Work | null} */ work) => work?.go,
+    );
+  } catch {
+    return [];
+  }
+}
+
+const ownWork = () => allWork().filter(({ player }) => !player || player === session.me?.id);
+
+/** @param {Work[]} work */
+function save(work) {
+  remembered.set('unsent-work', work.length > 0 ? JSON.stringify(work.slice(-KEPT_WORK)) : null);
+}
+
+/** One request at a time: a slip must count before the win after it, and no answer may be stale. */
+async function sync() {
+  isDue = true;
+  if (isSyncing) return;
+  isSyncing = true;
+  while (isDue) {
+    isDue = false;
+    await persist(sendNext, FOR_EVER).catch(notifyFailure);
+    redraw();
+  }
+  isSyncing = false;
+}
+
+async function sendNext() {
+  const player = session.me?.id;
+  if (!player) return;
+  try {
+    const carrying = carryOver(player, kinds);
+    const asked = [...awaited.values()].find(({ work }) => work.player === player);
+    const work = ownWork()[0] ?? asked?.work;
+    if (carrying) await carrying;
+    else if (work) await send(work, player);
+    else if (readers.length > 0) await read(player);
+    else return;
+    isDue = true;
+  } catch (error) {
+    // The next socket starts this again, for whoever it then belongs to.
+    if (!isRefusal(error, 'offline')) throw error;
+  }
+}
+
+/** @param {string} player */
+async function read(player) {
+  const served = readers.length;
+  /** @type {MessageOf<'progress'>} */
+  const own = await request({ type: 'progress' });
+  known = { player, own };
+  for (const resolve of readers.slice(0, served)) resolve(own);
+  readers = readers.slice(served);
+}
+
+/**
+ * @param {Work} work
+ * @param {string} player
+ */
+async function send(work, player) {
+  /** @param {Work[]} instead */
+  const replace = (...instead) =>
+    save(allWork().flatMap((each) => (each.id === work.id ? instead : [each])));
+  try {
+    /** @type {MessageOf<'checked'>} */
+    const reply = await request({ type: 'solve', ...work.go });
+    known = { player, own: reply.progress };
+    replace();
+    awaited.get(work.id)?.resolve(reply);
+  } catch (error) {
+    if (isPassing(error)) throw error;
+    notifyFailure(error);
+    awaited.get(work.id)?.resolve(null);
+    // A step that its class will not take is still the player's own.
+    const { assignment, task: _, ...go } = work.go;
+    replace(...(assignment ? [{ ...work, go }] : []));
+  }
+  awaited.delete(work.id);
 }

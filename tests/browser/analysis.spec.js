@@ -1,5 +1,5 @@
 import { expect, expectAccessible, PHONE, test } from './support/fixtures.js';
-import { board, button, move, moves, region, status, stored } from './support/play.js';
+import { board, button, move, moves, open, region, status, stored } from './support/play.js';
 import { ask, crosses, link, take, ticks } from './support/study.js';
 
 test('both sides are played, taken back and shared as a link', async ({ visit }) => {
@@ -50,7 +50,42 @@ test('a ring shows every move’s fate and its rows’ values, unless told not t
   await page.getByRole('checkbox').uncheck();
   await page.reload();
   await expect(status(page)).toContainText('You play both sides.');
-  await expect(page.locator('.mark, .verdict, .stack, .win-strip')).toHaveCount(0);
+  await expect(page.locator('.mark, .verdict, .stack, .win-strip, .pointed')).toHaveCount(0);
+
+  await button(page, 'New start').tap();
+  await button(page, 'Set up the board').tap();
+  await expect(page).toHaveURL(/23-2\?quiet=1$/);
+  await expect(page.getByRole('checkbox')).not.toBeChecked();
+});
+
+test('an explanation leads with one sentence, and the board points at what it names', async ({
+  visit,
+}) => {
+  const page = await visit('#/analysis/paint_chain/22-3?moves=0.10');
+  const [gist, named] = [page.locator('.gist'), page.locator('.surface .pointed')];
+  await expect(gist).toHaveText(/^The way is to paint from bead 13, which cuts the row of 9 to 6/);
+  await expect(named).toHaveCount(1);
+  const rest = page.getByText('some column has an odd number of 1s');
+  await expect(rest).toBeHidden();
+  await page.getByText('The whole reason').click();
+  await expect(rest).toBeVisible();
+  await move(page, 'End');
+  await expect(gist).toHaveText(
+    'The rows of 6 and 7 are worth 2 and 2, which balance, so every move loses.',
+  );
+  await expect(named).toHaveCount(2);
+
+  await open(page, 'analysis/euclid/25-7');
+  await expect(gist).toHaveText(/^Take one fewer and leave 11 and 7/);
+  await expect
+    .poll(() =>
+      page.locator('.pile:first-child .bar').evaluate((bar) => {
+        const { left } = bar.querySelector('.pointed').getBoundingClientRect();
+        const tiles = [...bar.querySelectorAll('.tile:not(.remainder)')];
+        return tiles.map((tile) => tile.getBoundingClientRect().left >= left);
+      }),
+    )
+    .toEqual([false, true, true]);
 });
 
 test('the largest starts and a long line can be analysed and shared', async ({ visit }) => {

@@ -298,7 +298,7 @@ test('the difficulty is remembered, and dealt moves are nobody’s', async ({ vi
   await page.reload();
   for (const game of ['Paint Chain', 'Euclid'])
     await expect(difficulty(region(page, game), '5')).toBeChecked();
-  await button(region(page, 'Euclid'), 'Play the bot').click();
+  await button(region(page, 'Euclid'), 'Invite a friend').click();
   await expect(board(page)).toBeVisible();
   expect(Math.max(...(await stored(page)).game.piles)).toBeGreaterThanOrEqual(1000);
 

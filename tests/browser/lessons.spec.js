@@ -1,5 +1,6 @@
-import { expect, expectAccessible, PHONE, test } from './support/fixtures.js';
-import { board, button, move, region, result, status } from './support/play.js';
+import { outOfView } from './support/fit.js';
+import { expect, expectAccessible, PHONE, SCREENS, SMALL_PHONE, test } from './support/fixtures.js';
+import { board, button, goTo, move, open, region, result, status } from './support/play.js';
 import { ask, link, playBySolver, take, winOut } from './support/study.js';
 
 const question = (page) => region(page, 'Question');
@@ -65,7 +66,7 @@ async function takeStep(page, { title, shows, leaves, answers, slip, isChart, au
   if (isChart) return;
   if (slip) {
     await playBySolver(page, { paint: 3, wins: false });
-    await expect(region(page, 'Why it loses')).toContainText(slip);
+    await expect(result(page)).toContainText(slip);
     await button(page, 'Try again').click();
   }
   await winOut(page, 3);
@@ -81,9 +82,9 @@ for (const [name, steps] of Object.entries(COURSES)) {
       await takeStep(page, step);
       if (step !== steps.at(-1)) await link(page, 'Next step').click();
     }
-    await link(page, 'Try a dealt start').click();
-    await expect(page.getByRole('radio', { name: 'Perfect' })).toBeChecked();
-    await link(page, 'Learn').click();
+    await button(page, 'Climb the ladder').click();
+    await expect(region(page, 'Ladder')).toContainText('Rung 1 of 8');
+    await goTo(page, 'Learn');
     await expect(region(page, name)).toContainText(`${steps.length} of ${steps.length} done`);
     await expectAccessible(page);
   });
@@ -98,6 +99,32 @@ test('a lesson resumes at the first step not done', async ({ server, visit }) =>
   await link(region(page, 'Euclid'), 'Lesson').click();
   await expect(page).toHaveURL(/#\/learn\/euclid\/2$/);
   await expect(link(page, 'Step 1: Empty a pile, done')).toBeVisible();
+});
+
+test('on a phone, what a step needs is in view when it is needed', async ({ visit }) => {
+  const page = await visit('#/learn/euclid/7', SMALL_PHONE);
+  const expectInView = async (...parts) => {
+    for (const part of parts) await expect(page.locator(part).first()).toBeVisible();
+    for (const screen of SCREENS.toReversed()) {
+      await page.setViewportSize(screen);
+      await expect.poll(() => outOfView(page, parts.join()), `at ${screen.width}`).toEqual([]);
+    }
+  };
+  await expectInView('.prompt h2', '.answers .button', '.gauge .dial', '.surface');
+  await button(page, 'Move second').tap();
+  await expectInView('.praise', '.gauge .dial', '.surface', '.confirm');
+
+  await open(page, 'learn/euclid/6');
+  await playBySolver(page, { wins: false });
+  await expect(result(page)).toContainText('the smaller ratio');
+  await expectInView('.ending .why', '.ending .button', '.gauge .dial', '.surface');
+
+  await open(page, 'learn/paint_chain/5');
+  await move(page, 'Home');
+  await expectInView('.probes', '.answers .button', '.surface', '.confirm');
+  await button(question(page), '2').tap();
+  await expectInView('.praise .button', '.surface');
+  await expect(link(page, 'Next step')).toBeFocused();
 });
 
 /** Where a chart's axes put a start on the screen. */

@@ -32,7 +32,7 @@ test('a puzzle of each game is solved, and makes a streak but no match', async (
     await link(page, 'Puzzles').click();
   }
   await page.reload();
-  await expect(streak(page)).toHaveText(['2', '2']);
+  await expect(streak(page)).toHaveText(['2', '2', '0']);
   expect((await ask(page, 'matches')).matches).toEqual([]);
 });
 
@@ -49,6 +49,9 @@ for (const kind of ['paint_chain', 'euclid']) {
     const start = await board(page).getAttribute('aria-label');
     await playBySolver(page, { paint: game.paint, wins: false });
     await expect(result(page)).toContainText('That loses');
+    await expect(result(page).locator('.why')).toContainText('This left');
+    await expect(result(page).locator('.why')).toBeInViewport({ ratio: 1 });
+    await expect(page.locator('.surface .pointed').first()).toBeAttached();
     const why = region(page, 'Why it loses');
     await expect(why).toContainText(/The bot (wins|has a choice)/);
     const answer = why.getByText(/The win was to|Taking .* wins/);
@@ -72,15 +75,19 @@ for (const kind of ['paint_chain', 'euclid']) {
 test('neither a hint nor a second solving adds to the streak', async ({ visit }) => {
   const page = await visit('#/puzzles/euclid/1/3');
   await winOut(page);
+  await expect(result(page)).toContainText('Your streak is 1.');
   await page.reload();
   await winOut(page);
+  await expect(result(page)).toContainText('You have met this one before');
   await expect(streak(page)).toHaveText(['1', '1']);
 
   await opening(page, () => button(page, 'Next puzzle').click());
   await hintButton(page).click();
   await expect(region(page, 'Hints')).toContainText('The idea.');
+  await playBySolver(page, { wins: false });
+  await button(page, 'Try again').click();
   await winOut(page);
-  await expect(result(page)).toContainText('Solved');
+  await expect(result(page)).toContainText('You took a hint, so your streak stays as it was.');
   await expect(streak(page)).toHaveText(['1', '1']);
 });
 
@@ -105,6 +112,7 @@ test('the daily puzzle has a lasting link, and is ticked off', async ({ server, 
   await link(page, 'Puzzles').click();
   await expect(region(page, 'Euclid')).toContainText('Solved.');
   await expect(region(page, 'Paint Chain')).not.toContainText('Solved.');
+  await expect(streak(page)).toHaveText(['1', '1', '1']);
 });
 
 test('a puzzle goes on after the server restarts', async ({ server, visit }) => {

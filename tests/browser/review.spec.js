@@ -46,6 +46,8 @@ test('a player loses to a bot, is shown why, retries from there and wins', async
   await expect(page.locator('.caption')).toHaveText('19 − 1 × 7 = 12');
   await expect(ticks(page)).toHaveCount(1);
   await expect(crosses(page)).toHaveCount(1);
+  await expect(review(page).locator('.judged .gist')).toHaveText(/^Taking 2 × 7 wins/);
+  await expect(page.locator('.surface .pointed')).toHaveCount(1);
   await page.getByText('Why, in numbers').click();
   await expect(review(page)).toContainText('2.714, above φ');
   await expectAccessible(page);
@@ -56,8 +58,17 @@ test('a player loses to a bot, is shown why, retries from there and wins', async
   await winOut(page);
   await expect(result(page)).toContainText('You won');
   await expect(review(page)).toContainText('You held the win from the start');
+  await expect(page.locator('.lanes .slip, .verdict.gave_it_away')).toHaveCount(0);
   const seats = [{}, { bot: 'perfect' }];
   expect(await stored(page)).toMatchObject({ opening: 2, rated: false, seats });
+});
+
+test('slips before a retry’s start get no cross in its review', async ({ visit }) => {
+  const page = await visit('#/play/euclid/45-19?moves=1.1.1.1&bot=easy');
+  await button(page, 'Move second').click();
+  await winOut(page);
+  await expect(review(page)).toContainText('You held the win from the start');
+  await expect(page.locator('.lanes .slip, .verdict.gave_it_away')).toHaveCount(0);
 });
 
 test('on a phone, a lost ring is reviewed with its values, and retried', async ({ visit }) => {

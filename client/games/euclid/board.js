@@ -96,6 +96,18 @@ function tile({ x, width }, bar, looks, label) {
 }
 
 /**
+ * How many blocks a sentence is about: those of the move that it names, or else all.
+ * @param {Scene} scene
+ * @param {number} most
+ */
+function namedBlocks({ about }, most) {
+  if (!about) return 0;
+  return about.key === 'explain.piles.take_one_fewer'
+    ? most - 1
+    : Number(about.args.multiple ?? most);
+}
+
+/**
  * @param {Scene} scene
  * @param {Frame} frame
  * @returns {Layout}
@@ -119,7 +131,17 @@ export function pilesLayout(scene, frame) {
       [`chosen seat-${scene.turn ?? 0}`]: multiple <= (chosen ?? 0),
     });
     const skipped = t('euclid.board.more', { count: most - 2 * END_BLOCKS });
+    const named = namedBlocks(scene, most);
+    const left = named > 0 ? (blocks.find(({ multiple }) => multiple === named) ?? gap) : undefined;
     return [
+      left &&
+        h('rect.pointed', {
+          x: left.x - 1,
+          y: -4,
+          width: width - INSET - left.x + 2,
+          height: bar + 8,
+          rx: 10,
+        }),
       rest > 0 && tile({ x: INSET, width: rest }, bar, { remainder: most > 0 }, number(remainder)),
       blocks.map((block) => tile(block, bar, looks(block.multiple), number(smaller))),
       gap &&

@@ -1,13 +1,7 @@
 /** @import { Analysis, Reasons } from '../../protocol.js' */
-/** @import { ChartStyle, Lesson, Line } from '../interface.js' */
+/** @import { ChartStyle, Lesson } from '../interface.js' */
 import { t } from '../../locales/catalogue.js';
 import { GOLDEN_RATIO, ratioGauge } from './reasons.js';
-
-/**
- * @param {[number, number]} sizes
- * @returns {Line}
- */
-const piles = (...sizes) => ({ game: { kind: 'euclid', piles: sizes }, moves: [] });
 
 /** @param {Reasons} reasons */
 const gauge = (reasons) => reasons.kind === 'euclid' && ratioGauge(reasons);
@@ -42,28 +36,24 @@ export const lesson = () => ({
     {
       title: t('euclid.lesson.empty.title'),
       text: [t('euclid.lesson.empty.text_1'), t('euclid.lesson.empty.text_2')],
-      line: piles(21, 7),
       fault: t('euclid.lesson.empty.fault'),
       moral: t('euclid.lesson.empty.moral'),
     },
     {
       title: t('euclid.lesson.greedy.title'),
       text: [t('euclid.lesson.greedy.text_1'), t('euclid.lesson.greedy.text_2')],
-      line: piles(9, 4),
       fault: t('euclid.lesson.greedy.fault'),
       moral: t('euclid.lesson.greedy.moral'),
     },
     {
       title: t('euclid.lesson.two_moves.title'),
       text: [t('euclid.lesson.two_moves.text_1'), t('euclid.lesson.two_moves.text_2')],
-      line: piles(19, 4),
       fault: t('euclid.lesson.two_moves.fault'),
       moral: t('euclid.lesson.two_moves.moral'),
     },
     {
       title: t('euclid.lesson.count.title'),
       text: [t('euclid.lesson.count.text_1'), t('euclid.lesson.count.text_2')],
-      line: piles(25, 7),
       question: {
         ask: t('euclid.lesson.count.ask'),
         options: ['0', '1', '2', '3'],
@@ -77,28 +67,25 @@ export const lesson = () => ({
     {
       title: t('euclid.lesson.control.title'),
       text: [t('euclid.lesson.control.text_1')],
-      line: piles(45, 19),
       fault: t('euclid.lesson.control.fault'),
       moral: t('euclid.lesson.control.moral'),
     },
     {
       title: t('euclid.lesson.golden.title'),
       text: [t('euclid.lesson.golden.text_1'), t('euclid.lesson.golden.text_2')],
-      line: piles(73, 19),
-      figure: gauge,
+      gauge,
       fault: t('euclid.lesson.golden.fault'),
       moral: t('euclid.lesson.golden.moral'),
     },
     {
       title: t('euclid.lesson.why.title'),
       text: [t('euclid.lesson.why.text_1'), t('euclid.lesson.why.text_2')],
-      line: piles(31, 22),
       question: {
         ...seatQuestion(),
         nudge: t('euclid.lesson.why.nudge'),
         praise: t('euclid.lesson.why.praise'),
       },
-      figure: gauge,
+      gauge,
       fault: t('euclid.lesson.why.fault'),
       moral: t('euclid.lesson.why.moral'),
     },
@@ -114,7 +101,6 @@ export const lesson = () => ({
     {
       title: t('euclid.lesson.final.title'),
       text: [t('euclid.lesson.final.text_1')],
-      line: piles(63, 46),
       question: {
         ...seatQuestion(),
         nudge: t('euclid.lesson.final.nudge'),

@@ -79,6 +79,12 @@ export const reasonFigures = {
       .map((multiple) => ({ multiple }));
   },
   lessonPrompt: () => t('euclid.lesson_prompt'),
+  leads: [
+    'explain.piles.take_',
+    'comment.piles.win_',
+    'explain.piles.even_run',
+    'explain.piles.odd_run',
+  ],
   aboutTheBot: {
     'explain.piles.has_choice': () => t('euclid.bot_has_choice'),
     'explain.piles.can_empty': ({ smaller = 0, larger = 0, count = 0 }) =>

@@ -4,16 +4,13 @@
 import { t } from '../../locales/catalogue.js';
 import { reasonFigures } from './reasons.js';
 import { piecesLeft } from './rules.js';
-import { createValueTable, ringOfRows } from './values.js';
+import { createValueTable } from './values.js';
 
 /** The whole lesson paints three, so that one table of values serves it all. */
 const PAINT = 3;
 /** The longest row that the lesson's rings can have. */
 const LONGEST_ROW = 20;
 const NARROW = 480;
-
-/** @param {number[]} lengths */
-const rows = (...lengths) => ringOfRows(PAINT, lengths);
 
 /** @param {Analysis} analysis */
 const worth = ({ reasons }) => (reasons.kind === 'paint_chain' ? reasons.xor : null);
@@ -54,35 +51,30 @@ export const lesson = () => ({
     {
       title: t('paint_chain.lesson.last_move.title'),
       text: [t('paint_chain.lesson.last_move.text_1'), t('paint_chain.lesson.last_move.text_2')],
-      line: rows(7),
       fault: t('paint_chain.lesson.last_move.fault'),
       moral: t('paint_chain.lesson.last_move.moral'),
     },
     {
       title: t('paint_chain.lesson.copy.title'),
       text: [t('paint_chain.lesson.copy.text_1'), t('paint_chain.lesson.copy.text_2')],
-      line: rows(9, 9),
       fault: t('paint_chain.lesson.copy.fault'),
       moral: t('paint_chain.lesson.copy.moral'),
     },
     {
       title: t('paint_chain.lesson.twins.title'),
       text: [t('paint_chain.lesson.twins.text_1'), t('paint_chain.lesson.twins.text_2')],
-      line: rows(15),
       fault: t('paint_chain.lesson.twins.fault'),
       moral: t('paint_chain.lesson.twins.moral'),
     },
     {
       title: t('paint_chain.lesson.disguise.title'),
       text: [t('paint_chain.lesson.disguise.text_1'), t('paint_chain.lesson.disguise.text_2')],
-      line: rows(4, 10),
       fault: t('paint_chain.lesson.disguise.fault'),
       moral: t('paint_chain.lesson.disguise.moral'),
     },
     {
       title: t('paint_chain.lesson.value.title'),
       text: [t('paint_chain.lesson.value.text_1'), t('paint_chain.lesson.value.text_2')],
-      line: rows(6),
       probe,
       question: {
         ask: t('paint_chain.lesson.value.ask'),
@@ -95,7 +87,6 @@ export const lesson = () => ({
     {
       title: t('paint_chain.lesson.zero.title'),
       text: [t('paint_chain.lesson.zero.text_1')],
-      line: rows(8),
       probe,
       question: {
         ask: t('paint_chain.lesson.zero.ask'),
@@ -108,7 +99,6 @@ export const lesson = () => ({
     {
       title: t('paint_chain.lesson.match.title'),
       text: [t('paint_chain.lesson.match.text_1'), t('paint_chain.lesson.match.text_2')],
-      line: rows(7, 9),
       labelled: true,
       createReference,
       fault: t('paint_chain.lesson.match.fault'),
@@ -121,7 +111,6 @@ export const lesson = () => ({
         t('paint_chain.lesson.columns.text_2'),
         t('paint_chain.lesson.columns.text_3'),
       ],
-      line: rows(4, 6, 15),
       labelled: true,
       figure: reasonFigures.figure,
       createReference,
@@ -140,7 +129,6 @@ export const lesson = () => ({
     {
       title: t('paint_chain.lesson.final.title'),
       text: [t('paint_chain.lesson.final.text_1')],
-      line: { game: { kind: 'paint_chain', beads: 23, paint: PAINT }, moves: [] },
       question: {
         ask: t('lesson.which_seat'),
         options: [t('seat.move_first'), t('seat.move_second')],

@@ -6,7 +6,7 @@
 /** @import { Ring, RingGame } from './rules.js' */
 import { t } from '../../locales/catalogue.js';
 import { h } from '../../ui/dom.js';
-import { legalStarts } from './rules.js';
+import { legalStarts, rowsOf } from './rules.js';
 import { createValueTable } from './values.js';
 
 const MOST_ROWS = 12;
@@ -94,10 +94,12 @@ function valueStack({ rows, xor }) {
 /**
  * The table of values, folded away until it is wanted. Only rings with short moves have one.
  * @param {RingGame} game
+ * @param {Ring} position
  * @param {AbortSignal} signal
  */
-function createReference({ beads, paint }, signal) {
-  const longest = Math.min(LONGEST_LISTED, beads - paint);
+function createReference({ beads, paint }, { ring }, signal) {
+  const lengths = rowsOf(ring).map(({ length }) => length);
+  const longest = Math.min(LONGEST_LISTED, beads - paint, Math.max(0, ...lengths));
   if (longest < 2 * paint) return null;
   /** @type {(() => Child) | undefined} */
   let table;
@@ -118,4 +120,26 @@ export const reasonFigures = {
   },
   lessonPrompt: () => t('paint_chain.lesson_prompt'),
   createReference,
+  leads: [
+    'explain.ring.way_',
+    'comment.ring.win_',
+    'explain.ring.twins',
+    'explain.ring.unequal_twins',
+    'explain.ring.opening_',
+    'explain.ring.worth',
+    'explain.ring.balanced',
+    'explain.ring.',
+  ],
+  // A won position leads with its move, so these lead only where it is lost.
+  asLead: {
+    'explain.ring.twins': () => t('paint_chain.lead.twins'),
+    'explain.ring.unequal_twins': () => t('paint_chain.lead.unequal_twins'),
+    'explain.ring.worth': ({ count = 0, lengths = [], values = [] }) =>
+      t('paint_chain.lead.worth', { count, lengths, values }),
+    'explain.ring.balanced': () => t('paint_chain.lead.balanced'),
+    'explain.ring.opening_wins': () => t('paint_chain.lead.opening_wins'),
+    'explain.ring.opening_loses': ({ value = 0 }) => t('paint_chain.lead.opening_loses', { value }),
+    'explain.ring.opening_is_halved': () => t('paint_chain.lead.opening_is_halved'),
+    'explain.ring.opening_leaves_one': () => t('paint_chain.lead.opening_leaves_one'),
+  },
 };

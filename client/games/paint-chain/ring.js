@@ -4,7 +4,7 @@
 /** @import { Paint, Ring, RingGame, Row } from './rules.js' */
 import { h } from '../../ui/dom.js';
 import { mark } from '../../ui/icons.js';
-import { rowsOf, runsOf, UNPAINTED } from './rules.js';
+import { rowAt, rowsOf, runsOf, UNPAINTED } from './rules.js';
 
 /** Closer than this many pixels, beads cannot be told apart and rows are drawn as arcs. */
 const LEAST_SPACING = 11;
@@ -121,6 +121,11 @@ export function drawRing(scene, geometry, preview) {
     preview !== null &&
       !hasBeads &&
       h('g.move.preview', null, sector(geometry, preview, paint, String(scene.turn ?? 0))),
+    namedRows(scene).map(({ start, length }) =>
+      h('path.pointed', {
+        d: `M${geometry.sweep(start - 0.4, start + length - 0.6, radius + size + 7)}`,
+      }),
+    ),
     (scene.marks ?? []).map(({ move, wins }) => {
       const middle = /** @type {Paint} */ (move).start + (paint - 1) / 2;
       const reach = markRadius(geometry.spacing);
@@ -132,6 +137,19 @@ export function drawRing(scene, geometry, preview) {
         .map((row) => rowLabel(scene, geometry, row, hubOf(geometry, isMagnified))),
     isMagnified && magnifier(scene, geometry, preview),
   ];
+}
+
+/**
+ * A sentence that names a move is about its row, and any other about all that can be painted.
+ * @param {Scene} scene
+ */
+function namedRows({ about, game, position }) {
+  if (!about) return [];
+  const { beads, paint } = /** @type {RingGame} */ (game);
+  const { ring } = /** @type {Ring} */ (position);
+  const { start } = about.args;
+  const rows = typeof start === 'number' ? [rowAt(ring, start) ?? []].flat() : rowsOf(ring);
+  return rows.filter(({ length }) => length >= paint && length < beads);
 }
 
 /**

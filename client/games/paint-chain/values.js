@@ -16,14 +16,13 @@ const ROWS_A_RING = 9;
  * @param {number[]} lengths
  * @returns {Line}
  */
-export function ringOfRows(paint, lengths) {
+function ringOfRows(paint, lengths) {
   let beads = 0;
   const starts = lengths.map((length) => {
     beads += paint + length;
     return beads - length - paint;
   });
-  // Turned back a bead, which centres a first move of three at the top.
-  const moves = starts.map((start) => ({ start: (start + beads - 1) % beads }));
+  const moves = starts.map((start) => ({ start }));
   return { game: { kind: 'paint_chain', beads, paint }, moves };
 }
 

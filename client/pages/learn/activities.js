@@ -1,7 +1,7 @@
 // What a learner does at a step of a lesson: answer, try moves, or play a position out.
 
-/** @import { Analysis, Move } from '../../protocol.js' */
-/** @import { PositionStep, Probed, Question } from '../../games/interface.js' */
+/** @import { Analysis, Move, Solve } from '../../protocol.js' */
+/** @import { Line, PositionStep, Probed, Question } from '../../games/interface.js' */
 /** @import { Child } from '../../ui/dom.js' */
 import { rulesOf } from '../../games/index.js';
 import { endOf, moverOf } from '../../games/line.js';
@@ -18,20 +18,25 @@ import { playSound } from '../../ui/sound.js';
 /**
  * @typedef {object} Setting
  * @property {PositionStep} step
- * @property {Analysis} analysis Of the step's line.
+ * @property {Line} line
+ * @property {Analysis} analysis Of that line.
  * @property {AbortSignal} signal
- * @property {() => void} onDone
+ * @property {(go: Solve, isSolved: boolean) => void} handIn
+ * @property {() => boolean} hintsAreOff
  * @property {() => Child} onward The way on, for once the step is done.
  */
 
-/** @typedef {() => { felt: Child, side: Child, status?: Child, isMyTurn?: boolean }} Activity */
+/**
+ * The `prompt` is what the learner needs in view with the board.
+ * @typedef {() => { prompt?: Child, felt: Child, side: Child, status?: Child, isMyTurn?: boolean }} Activity
+ */
 
 /**
  * @param {Question} question
  * @param {Analysis} analysis
- * @param {() => void} onRight
+ * @param {(index: number, isRight: boolean) => void} onAnswer
  */
-function createQuestion({ ask, options, answer, nudge, praise }, analysis, onRight) {
+function createQuestion({ ask, options, answer, nudge, praise }, analysis, onAnswer) {
   const right = answer(analysis);
   /** @type {Set<number>} */
   const tried = new Set();
@@ -43,26 +48,42 @@ function createQuestion({ ask, options, answer, nudge, praise }, analysis, onRig
     tried.add(index);
     announce(index === right ? praise : nudge);
     playSound(index === right ? 'start' : 'ended');
-    if (index === right) onRight();
+    onAnswer(index, index === right);
   }
+
+  /**
+   * The answers have just gone, and the focus with them.
+   * @param {HTMLElement} element
+   * @param {boolean} isNew
+   */
+  function drawn(element, isNew) {
+    if (!isNew || document.activeElement !== document.body) return;
+    /** @type {HTMLElement | null} */ (
+      element.querySelector('a, button') ?? document.querySelector('.surface')
+    )?.focus({ preventScroll: true });
+  }
+
+  const open = () => [
+    h('h2', null, ask),
+    h(
+      'div.row.answers',
+      null,
+      options.map((label, index) =>
+        button(label, () => choose(index), {
+          class: { wrong: tried.has(index) },
+          icon: tried.has(index) ? 'close' : undefined,
+        }),
+      ),
+    ),
+    tried.size > 0 && h('p', { key: tried.size }, nudge),
+  ];
 
   return (/** @type {Child} */ onward = null) =>
     card(
       t('lesson.question'),
-      h('h2', null, ask),
-      h(
-        'div.row.answers',
-        null,
-        options.map((label, index) =>
-          button(label, () => choose(index), {
-            class: tried.has(index) ? (index === right ? 'right' : 'wrong') : undefined,
-            icon: tried.has(index) ? (index === right ? 'check' : 'close') : undefined,
-            'aria-disabled': isSettled() && index !== right,
-          }),
-        ),
-      ),
-      tried.size > 0 && h('p', { key: tried.size }, isSettled() ? praise : nudge),
-      isSettled() && onward,
+      isSettled()
+        ? h('div.praise', { drawn }, h('p', null, icon('check'), praise), onward)
+        : open(),
     );
 }
 
@@ -71,12 +92,13 @@ function createQuestion({ ask, options, answer, nudge, praise }, analysis, onRig
  * @param {Setting} setting
  * @returns {Activity}
  */
-export function probing({ step, analysis, onDone, onward }) {
-  const { line } = step;
+export function probing({ step, line, analysis, handIn, onward }) {
   const { game } = line;
   const board = createBoard();
   const start = endOf(line);
-  const question = step.question && createQuestion(step.question, analysis, onDone);
+  const question =
+    step.question &&
+    createQuestion(step.question, analysis, (answer, isRight) => handIn({ answer }, isRight));
   /** By each move's number. @type {Map<number, Probed>} */
   const found = new Map();
 
@@ -102,21 +124,18 @@ export function probing({ step, analysis, onDone, onward }) {
           : t('lesson.all_tried'),
       onMove: (move) => probe(move).catch(notifyFailure),
     }),
-    side: [
-      card(
-        t('lesson.moves_tried'),
-        h('p.eyebrow', null, t('lesson.tried', { count: found.size, choices: analysis.choices })),
-        found.size > 0 &&
-          h(
-            'ul.probes',
-            null,
-            [...found].map(([key, { outcome, value }]) =>
-              h('li', { key }, outcome, icon('forward'), h('strong', null, value)),
-            ),
-          ),
+    // The question waits for a first move, which leaves a phone room for the words until then.
+    prompt: found.size > 0 && [
+      h(
+        'ul.probes',
+        { 'aria-label': t('lesson.moves_tried') },
+        [...new Map([...found.values()].map(({ outcome, value }) => [outcome, value]))].map(
+          ([key, value]) => h('li', { key }, key, icon('forward'), h('strong', null, value)),
+        ),
       ),
       question?.(onward()),
     ],
+    side: h('p.eyebrow', null, t('lesson.tried', { count: found.size, choices: analysis.choices })),
   });
 }
 
@@ -125,12 +144,12 @@ export function probing({ step, analysis, onDone, onward }) {
  * @param {Setting} setting
  * @returns {Activity}
  */
-export function playing({ step, analysis, signal, onDone, onward }) {
-  const { line, labelled, figure, fault, moral } = step;
+export function playing({ step, line, analysis, signal, handIn, hintsAreOff, onward }) {
+  const { labelled, gauge, figure, fault, moral } = step;
   const still = createBoard();
   const reference = step.createReference?.(signal);
   const aid = createAnalyst(signal);
-  const onChange = labelled || figure ? aid.ask : undefined;
+  const onChange = labelled || gauge || figure ? aid.ask : undefined;
   onChange?.(line);
   /** @type {ReturnType<typeof createExercise> | null} */
   let exercise = null;
@@ -141,26 +160,29 @@ export function playing({ step, analysis, signal, onDone, onward }) {
       signal,
       fault,
       onChange,
-      onSolved: onDone,
+      onGo: handIn,
+      hintsAreOff,
     });
   };
-  const question = step.question && createQuestion(step.question, analysis, begin);
+  const question =
+    step.question && createQuestion(step.question, analysis, (_, isRight) => isRight && begin());
   if (!question) begin();
 
   return () => {
     const figures = [aid.latest && figure?.(aid.latest.reasons), reference?.()].filter(Boolean);
     const reasons = labelled ? aid.analysis?.reasons : undefined;
     // The answer's praise is advice on the first move, and is stale after it.
-    const isOpening =
-      (exercise?.line().moves.length ?? 0) <= Number(analysis.winner !== analysis.turn);
+    const played = (exercise?.line().moves.length ?? 0) - line.moves.length;
+    const isOpening = played <= Number(analysis.winner !== analysis.turn);
+    const dial = !exercise?.isSolved() && aid.latest && gauge?.(aid.latest.reasons);
     return {
       isMyTurn: exercise?.isMyTurn(),
       status: exercise?.status(),
+      prompt: [isOpening && question?.(), dial && card(t('lesson.gauge'), dial)],
       felt:
         exercise?.felt({ detail: moral, actions: onward() }, { reasons }) ??
         still({ game: line.game, ...endOf(line) }),
       side: [
-        isOpening && question?.(),
         exercise?.slip(),
         figures.length > 0 && !exercise?.isSolved() && card(t('lesson.working'), figures),
         exercise?.hints(),

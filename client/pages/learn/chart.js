@@ -121,9 +121,10 @@ const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], Arrow
 /**
  * @param {Chart} chart
  * @param {ChartStyle} style
+ * @param {() => Child} onward The way on, which stays in view with the reading.
  * @returns {() => Child}
  */
-export function createChart(chart, style) {
+export function createChart(chart, style, onward) {
   const { kind, winners } = chart;
   const { legend } = style;
   let grid = gridOf(chart, style, 320);
@@ -228,7 +229,7 @@ export function createChart(chart, style) {
           ' ',
           t('analysis.wins', { name: seatName(winner) }),
         ),
-        link(t('chart.open'), path(), { look: 'primary' }),
+        h('div.row', null, link(t('chart.open'), path()), onward()),
       ),
     );
   }

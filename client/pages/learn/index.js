@@ -1,23 +1,24 @@
 // The way in for students and teachers.
 
 /** @import { Kind } from '../../protocol.js' */
+/** @import { Lesson } from '../../games/interface.js' */
 /** @import { Child } from '../../ui/dom.js' */
 /** @import { View } from '../../ui/router.js' */
 import { GAMES, KINDS } from '../../games/index.js';
 import { t } from '../../locales/catalogue.js';
-import { day } from '../../locales/format.js';
 import { withCode } from '../../panels/dead-end.js';
 import { gameBox, rulesPicture } from '../../panels/game-box.js';
-import { nextStep, progress } from '../../state/progress.js';
+import { followProgress, nextStep, stepsDone } from '../../state/progress.js';
 import { h } from '../../ui/dom.js';
 import { link, pageHead, section } from '../../ui/parts.js';
-import { ownClasses } from '../class/links.js';
 
-/** @param {Kind} kind */
-async function loadLessonBox(kind) {
-  const { promise, steps } = await GAMES[kind].loadLesson();
-  const done = progress(kind, steps);
-  const count = done.filter(Boolean).length;
+/**
+ * @param {Kind} kind
+ * @param {Lesson} lesson
+ */
+function lessonBox(kind, { promise, steps }) {
+  const done = stepsDone(kind);
+  const count = done.size;
   const action =
     count === 0 ? t('learn.start') : count < steps.length ? t('learn.carry_on') : t('learn.again');
   const chart = steps.findIndex((step) => 'chart' in step);
@@ -39,7 +40,7 @@ async function loadLessonBox(kind) {
     h(
       'div.ways',
       null,
-      link(action, `/learn/${kind}/${nextStep(kind, steps)}`, { look: 'primary', icon: 'book' }),
+      link(action, `/learn/${kind}/${nextStep(done, steps)}`, { look: 'primary', icon: 'book' }),
       link(steps[chart]?.title ?? '', `/learn/${kind}/${chart + 1}`),
     ),
   );
@@ -47,7 +48,6 @@ async function loadLessonBox(kind) {
 
 /** @param {Child} lessonBoxes */
 function overview(lessonBoxes) {
-  const classes = ownClasses();
   return [
     pageHead(t('learn.title'), t('learn.lead')),
     h('div.boxes.study-boxes', null, lessonBoxes),
@@ -67,33 +67,13 @@ function overview(lessonBoxes) {
         h(
           'div.row',
           null,
+          link(t('learn.your_classes'), '/classes', { icon: 'people' }),
           KINDS.map((kind) =>
-            link(t('learn.set_game', { game: GAMES[kind].name() }), `/play/${kind}?class=1`, {
-              icon: 'people',
+            link(t('learn.set_game', { game: GAMES[kind].name() }), `/classes/set?lesson=${kind}`, {
+              look: 'quiet',
             }),
           ),
         ),
-        classes.length > 0 &&
-          h(
-            'ul.card.rows.history',
-            { 'aria-label': t('learn.your_classes') },
-            classes.map(({ at, kind, path }) =>
-              h(
-                'li',
-                null,
-                h(
-                  'a',
-                  { href: `#${path}` },
-                  h(
-                    'div',
-                    null,
-                    kind ? t('learn.wall_of', { game: GAMES[kind].name() }) : t('class.wall'),
-                  ),
-                  h('span.hint', null, day(at)),
-                ),
-              ),
-            ),
-          ),
       ),
     ),
   ];
@@ -102,5 +82,11 @@ function overview(lessonBoxes) {
 /** @type {View} */
 export default function learn(page) {
   page.title = t('learn.title');
-  return withCode(page, Promise.all(KINDS.map(loadLessonBox)), (boxes) => () => overview(boxes));
+  followProgress(page.signal);
+  const loading = KINDS.map(async (kind) => ({ kind, lesson: await GAMES[kind].loadLesson() }));
+  return withCode(
+    page,
+    Promise.all(loading),
+    (all) => () => overview(all.map(({ kind, lesson }) => lessonBox(kind, lesson))),
+  );
 }

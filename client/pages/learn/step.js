@@ -1,8 +1,9 @@
 // One step of a lesson.
 
-/** @import { Kind } from '../../protocol.js' */
+/** @import { Kind, Lesson as Positions } from '../../protocol.js' */
 /** @import { Lesson, LessonStep } from '../../games/interface.js' */
 /** @import { Page } from '../../ui/router.js' */
+/** @import { Course } from './course.js' */
 /** @import { Activity, Setting } from './activities.js' */
 import { GAMES } from '../../games/index.js';
 import { t } from '../../locales/catalogue.js';
@@ -10,24 +11,27 @@ import { facts } from '../../locales/format.js';
 import { api } from '../../net/api.js';
 import { boardPage } from '../../panels/board-page.js';
 import { brokenLink, deadEnd, withCode } from '../../panels/dead-end.js';
+import { climb } from '../../panels/ladder.js';
 import { analyse } from '../../state/analyses.js';
 import { fetched } from '../../state/loading.js';
-import { markDone, nextStep, progress } from '../../state/progress.js';
+import { nextStep } from '../../state/progress.js';
 import { h } from '../../ui/dom.js';
 import { icon } from '../../ui/icons.js';
-import { link, loading, stressed } from '../../ui/parts.js';
+import { button, link, loading, stressed } from '../../ui/parts.js';
 import { navigate } from '../../ui/router.js';
 import { kindPage } from '../address.js';
 import { playing, probing } from './activities.js';
 import { createChart } from './chart.js';
+import { openCourse } from './course.js';
 
 /**
- * @param {Kind} kind
+ * @param {Course} course
  * @param {LessonStep[]} steps
  * @param {number} current
  */
-function stepLinks(kind, steps, current) {
-  const done = progress(kind, steps);
+function stepLinks(course, steps, current) {
+  const all = course.done();
+  const done = steps.map((_, index) => all.has(index + 1));
   return h(
     'nav.steps',
     { 'aria-label': t('lesson.steps') },
@@ -35,7 +39,7 @@ function stepLinks(kind, steps, current) {
       h(
         'a',
         {
-          href: `#/learn/${kind}/${index + 1}`,
+          href: `#${course.pathTo(index + 1)}`,
           title,
           class: { done: done[index] },
           'aria-label': done[index]
@@ -51,32 +55,116 @@ function stepLinks(kind, steps, current) {
 
 /**
  * @param {Kind} kind
+ * @param {Course} course
  * @param {LessonStep[]} steps
  * @param {number} place
  */
-function onward(kind, steps, place) {
-  if (place < steps.length)
-    return link(t('lesson.next'), `/learn/${kind}/${place + 1}`, { look: 'primary' });
+function onward(kind, { assignment, done, pathTo }, steps, place) {
+  const isLast = place === steps.length;
+  if (assignment?.isPupil) {
+    if (done().size >= steps.length)
+      return link(t('result.to_assignment'), assignment.path, { look: 'primary' });
+    // A task needs every step, so the last leads to any that was skipped.
+    const step = nextStep(done(), steps);
+    if (isLast) return link(t('lesson.skipped', { step }), pathTo(step), { look: 'primary' });
+  }
+  if (!isLast) return link(t('lesson.next'), pathTo(place + 1), { look: 'primary' });
   return [
-    link(t('lesson.dealt_start'), `/play/${kind}?bot=perfect`, { look: 'primary' }),
+    button(t('lesson.to_ladder'), () => climb(kind), { look: 'primary', icon: 'bot' }),
     link(t('puzzles.title'), '/puzzles'),
   ];
 }
 
+/** The server's lessons, which do not change under a page. @type {Map<Kind, Positions>} */
+const positions = new Map();
+
 /**
  * @param {Kind} kind
  * @param {LessonStep} step
- * @param {Omit<Setting, 'step' | 'analysis'>} setting
+ * @param {number} place
+ * @param {Omit<Setting, 'step' | 'line' | 'analysis'>} setting
  * @returns {Promise<Activity>}
  */
-async function prepare(kind, step, setting) {
-  if ('line' in step) {
-    const activity = step.probe ? probing : playing;
-    return activity({ step, analysis: await analyse(step.line), ...setting });
+async function prepare(kind, step, place, setting) {
+  if ('chart' in step) {
+    const chart = createChart(await api(`charts/${kind}`), step.chart, setting.onward);
+    if (!setting.signal.aborted) setting.handIn({}, true);
+    return () => ({ felt: chart(), side: null });
   }
-  const chart = createChart(await api(`charts/${kind}`), step.chart);
-  setting.onDone();
-  return () => ({ felt: chart(), side: setting.onward() });
+  /** @type {Positions} */
+  const lesson = positions.get(kind) ?? (await api(`lessons/${kind}`));
+  positions.set(kind, lesson);
+  const set = lesson.steps[place - 1];
+  if (!set || set.goal === 'read') throw new Error(t('net.not_understood'));
+  const line = { game: set.game, moves: set.moves };
+  const activity = set.goal === 'value' ? probing : playing;
+  return activity({ step, line, analysis: await analyse(line), ...setting });
+}
+
+/**
+ * @param {Kind} kind
+ * @param {Course} course
+ */
+function courseLine(kind, { assignment }) {
+  if (!assignment) {
+    const path = `/classes/set?lesson=${kind}`;
+    return h(
+      'div.row',
+      null,
+      link(t('puzzles.set_a_class'), path, { look: 'quiet', icon: 'people' }),
+    );
+  }
+  return h(
+    'p.for-task',
+    null,
+    h('a', { href: `#${assignment.path}` }, icon('back'), h('bdi', null, assignment.title)),
+    !assignment.isPupil && h('span.hint', null, t('lesson.not_a_pupil')),
+  );
+}
+
+/**
+ * @param {Page} page
+ * @param {Kind} kind
+ * @param {LessonStep[]} steps
+ */
+async function openStep(page, kind, steps) {
+  const course = await openCourse(page, kind);
+  const place = Number(page.params.step);
+  const step = steps[place - 1];
+  if (!step) {
+    const path = course.pathTo(nextStep(course.done(), steps));
+    if (!page.signal.aborted) navigate(path, { replace: true });
+    return loading;
+  }
+  page.title = facts(step.title, GAMES[kind].name());
+  const activity = await prepare(kind, step, place, {
+    signal: page.signal,
+    handIn: (go, isSolved) => course.handIn(place, go, isSolved),
+    hintsAreOff: course.hintsAreOff,
+    onward: () => onward(kind, course, steps, place),
+  });
+
+  return () => {
+    const { status, side, ...parts } = activity();
+    const words = h(
+      'div.lesson',
+      { class: { asking: 'question' in step, gauged: 'gauge' in step } },
+      course.assignment && courseLine(kind, course),
+      h(
+        'p.eyebrow',
+        null,
+        facts(GAMES[kind].name(), t('lesson.place', { number: place, count: steps.length })),
+      ),
+      stepLinks(course, steps, place),
+      h('h1', null, step.title),
+      step.text.map((text) => h('p', null, stressed(text))),
+    );
+    return boardPage(kind, {
+      ...parts,
+      head: [words, status],
+      side: [side, !course.assignment && courseLine(kind, course)],
+    });
+  };
 }
 
 /**
@@ -85,42 +173,15 @@ async function prepare(kind, step, setting) {
  * @param {Lesson} lesson
  */
 function stepPage(page, kind, { steps }) {
-  if (!page.params.step) {
-    navigate(`/learn/${kind}/${nextStep(kind, steps)}`, { replace: true });
-    return loading;
-  }
-  const place = Number(page.params.step);
-  const step = steps[place - 1];
-  if (!step) return brokenLink(page, t('link.no_such_step', { count: steps.length }));
-  page.title = facts(step.title, GAMES[kind].name());
-  const ready = fetched(
-    () =>
-      prepare(kind, step, {
-        signal: page.signal,
-        onDone: () => markDone(kind, place),
-        onward: () => onward(kind, steps, place),
-      }),
-    page.signal,
-  );
-
-  /** @param {Activity} activity */
-  const draw = (activity) => {
-    const { status, ...parts } = activity();
-    const words = h(
-      'div.lesson',
-      null,
-      h(
-        'p.eyebrow',
-        null,
-        facts(GAMES[kind].name(), t('lesson.place', { number: place, count: steps.length })),
-      ),
-      stepLinks(kind, steps, place),
-      h('h1', null, step.title),
-      step.text.map((text) => h('p', null, stressed(text))),
+  const { step } = page.params;
+  if (step && !steps[Number(step) - 1])
+    return brokenLink(page, t('link.no_such_step', { count: steps.length }));
+  const ready = fetched(() => openStep(page, kind, steps), page.signal);
+  return () =>
+    ready(
+      (draw) => draw(),
+      (problem) => deadEnd(t('lesson.not_loaded'), problem),
     );
-    return boardPage(kind, { ...parts, head: [words, status] });
-  };
-  return () => ready(draw, (problem) => deadEnd(t('lesson.not_loaded'), problem));
 }
 
 export default kindPage((page, kind) => {

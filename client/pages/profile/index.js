@@ -1,4 +1,4 @@
-/** @import { GameRating, Profile } from '../../protocol.js' */
+/** @import { Attainment, GameRating, Profile } from '../../protocol.js' */
 /** @import { MessageOf } from '../../net/socket.js' */
 /** @import { View } from '../../ui/router.js' */
 import { GAMES, isKnown } from '../../games/index.js';
@@ -9,10 +9,12 @@ import { session } from '../../net/session.js';
 import { request } from '../../net/socket.js';
 import { deadEnd } from '../../panels/dead-end.js';
 import { createHistory, publicPages } from '../../panels/history.js';
+import { ladderLine, progressTiles } from '../../panels/ladder.js';
 import { nameOf, playerName, shownRating } from '../../panels/players.js';
 import { fetched, persist } from '../../state/loading.js';
+import { readProgress } from '../../state/progress.js';
 import { h } from '../../ui/dom.js';
-import { link, pageHead, section } from '../../ui/parts.js';
+import { card, link, pageHead, section } from '../../ui/parts.js';
 import { createRatingChart } from './rating-chart.js';
 
 /**
@@ -39,7 +41,15 @@ async function load(id, signal) {
     (cursor) => persist(() => pages(cursor), signal),
     profile.player.id,
   );
-  return { ...profile, isMine, history, cards: profile.ratings.filter(isKnown).map(ratingCard) };
+  // One's own includes work that has yet to be sent.
+  const progress = isMine ? await readProgress() : profile.progress;
+  return {
+    ...profile,
+    progress,
+    isMine,
+    history,
+    cards: profile.ratings.filter(isKnown).map(ratingCard),
+  };
 }
 
 /** @param {GameRating} gameRating */
@@ -58,12 +68,26 @@ function ratingCard({ kind, rating, matches, history }) {
     );
 }
 
+/** @param {Attainment} progress */
+function progressSection(progress) {
+  const ladders = progress.games.filter(isKnown).map(({ kind }) => {
+    const title = t('ladder.of_game', { game: GAMES[kind].name() });
+    return card(title, h('h3.eyebrow', null, title), ladderLine(progress, kind));
+  });
+  return section(
+    t('progress.title'),
+    null,
+    h('div.ladders', null, ladders),
+    progressTiles(progress),
+  );
+}
+
 /** @type {View} */
 export default function profile(page) {
   const loaded = fetched(() => load(page.params.id ?? '', page.signal), page.signal);
   return () =>
     loaded(
-      ({ player, created_at, isMine, cards, history }) => {
+      ({ player, created_at, isMine, cards, progress, history }) => {
         page.title = isolated(nameOf(player));
         return [
           pageHead(
@@ -76,8 +100,9 @@ export default function profile(page) {
           h(
             'div.columns',
             null,
-            cards.map((card) => card()),
+            cards.map((draw) => draw()),
           ),
+          progressSection(progress),
           section(t('profile.matches'), null, history()),
         ];
       },

@@ -6,7 +6,7 @@ import { api } from '../../net/api.js';
 import { picture } from '../../panels/board.js';
 import { gameBox } from '../../panels/game-box.js';
 import { fetched } from '../../state/loading.js';
-import { wasSolved } from '../../state/streak.js';
+import { followProgress, ownProgress, puzzleId } from '../../state/progress.js';
 import { h } from '../../ui/dom.js';
 import { link, pageHead } from '../../ui/parts.js';
 import { difficultyButtons, streakBoard } from './parts.js';
@@ -16,7 +16,7 @@ import { difficultyButtons, streakBoard } from './parts.js';
  * @param {Puzzle} daily
  */
 function puzzleBox(kind, daily) {
-  const isSolved = wasSolved(daily);
+  const isSolved = ownProgress()?.solved.includes(puzzleId(daily));
   const path = `/puzzles/${kind}/daily`;
   return gameBox(
     kind,
@@ -41,11 +41,12 @@ function puzzleBox(kind, daily) {
 /** @type {View} */
 export default function puzzles(page) {
   page.title = t('puzzles.title');
+  followProgress(page.signal);
   /** @type {(kind: Kind) => Promise<Puzzle>} */
   const dailyOf = (kind) => api(`puzzles/${kind}/daily`);
   const dailies = fetched(() => Promise.all(KINDS.map(dailyOf)), page.signal);
   return () => [
-    pageHead(t('puzzles.title'), t('puzzles.lead'), streakBoard()),
+    pageHead(t('puzzles.title'), t('puzzles.lead'), streakBoard(true)),
     dailies((all) =>
       h(
         'div.boxes.study-boxes',

@@ -1,7 +1,7 @@
 /** @import { Kind } from '../../protocol.js' */
 import { t } from '../../locales/catalogue.js';
 import { DIFFICULTIES } from '../../state/difficulty.js';
-import { streak } from '../../state/streak.js';
+import { ownProgress } from '../../state/progress.js';
 import { h } from '../../ui/dom.js';
 import { navigate } from '../../ui/router.js';
 
@@ -44,13 +44,20 @@ export function difficultyButtons(kind, current) {
   );
 }
 
-export function streakBoard() {
-  const { current, best } = streak();
+/** @param {boolean} [withDays] */
+export function streakBoard(withDays = false) {
+  const own = ownProgress();
   /**
    * @param {string} label
-   * @param {number} value
+   * @param {number} [value]
    */
   const count = (label, value) =>
-    h('div', null, h('dt.eyebrow', null, label), h('dd', { key: value }, value));
-  return h('dl.streak', null, count(t('puzzles.streak'), current), count(t('puzzles.best'), best));
+    h('div', null, h('dt.eyebrow', null, label), h('dd', { key: value }, value ?? '–'));
+  return h(
+    'dl.streak',
+    null,
+    count(t('puzzles.streak'), own?.streak.current),
+    count(t('puzzles.best'), own?.streak.best),
+    withDays && count(t('progress.days'), own?.days.current),
+  );
 }

@@ -2,7 +2,7 @@
 /** @import { Page } from '../../ui/router.js' */
 import { GAMES, rulesOf } from '../../games/index.js';
 import { pathOf } from '../../games/line.js';
-import { t } from '../../locales/catalogue.js';
+import { inTurn, t } from '../../locales/catalogue.js';
 import { facts } from '../../locales/format.js';
 import { api } from '../../net/api.js';
 import { boardPage, boardTitle } from '../../panels/board-page.js';
@@ -11,7 +11,7 @@ import { createExercise } from '../../panels/exercise.js';
 import { shareButton } from '../../panels/share.js';
 import { DIFFICULTIES } from '../../state/difficulty.js';
 import { fetched } from '../../state/loading.js';
-import { puzzleId, score, streak } from '../../state/streak.js';
+import { followProgress, handIn, ownProgress, puzzleId } from '../../state/progress.js';
 import { h } from '../../ui/dom.js';
 import { button, card, link } from '../../ui/parts.js';
 import { kindPage } from '../address.js';
@@ -37,26 +37,43 @@ function seatLine(seat) {
  * @param {Puzzle} puzzle
  */
 function solve(page, puzzle) {
-  const { game, moves, seat, difficulty } = puzzle;
+  const { game, moves, seat, difficulty, seed } = puzzle;
   const title = page.params.seed ? t('puzzles.puzzle') : t('puzzles.daily');
-  const reference = GAMES[game.kind].reasons.createReference?.(game, page.signal);
-  let hasCounted = false;
+  const reference = GAMES[game.kind].reasons.createReference?.(game, puzzle.position, page.signal);
+  /** What first kept this go from counting. @type {string | null} */
+  let setback = null;
+  let outcome = t('puzzles.saving');
   const exercise = createExercise({
     line: { game, moves },
     seat,
     signal: page.signal,
-    onSlip: () => score(puzzle, 'slipped'),
-    onHelp: () => score(puzzle, 'helped'),
-    onSolved() {
-      hasCounted = score(puzzle, 'solved');
+    async onGo(go, isSolved) {
+      const before = ownProgress();
+      if (!isSolved) setback ??= go.hints.length > 0 ? t('puzzles.hinted') : t('puzzles.slipped');
+      const named = { kind: game.kind, difficulty, seed };
+      const reply = await handIn({ puzzle: named, ...go });
+      if (!isSolved) return;
+      if (!reply) {
+        outcome = t('puzzles.refused');
+        return;
+      }
+      const { counted, progress } = reply;
+      const { streak, days } = progress;
+      // If the first answer was lost, the one to the repeat says that nothing more was counted.
+      const hasGrown =
+        counted || (!setback && streak.current > (before?.streak.current ?? Infinity));
+      outcome = inTurn(
+        hasGrown
+          ? t('puzzles.counted', { count: streak.current })
+          : (setback ?? t('puzzles.not_counted')),
+        !page.params.seed && days.current > 0 && t('puzzles.days', { count: days.current }),
+      );
     },
   });
   page.title = facts(title, GAMES[game.kind].name());
 
   const success = () => ({
-    detail: hasCounted
-      ? t('puzzles.counted', { count: streak().current })
-      : t('puzzles.not_counted'),
+    detail: outcome,
     actions: [
       button(t('puzzles.next'), () => nextPuzzle(game.kind, difficulty), {
         look: 'primary',
@@ -94,14 +111,10 @@ function solve(page, puzzle) {
           null,
           link(t('lesson.link'), `/learn/${game.kind}`, { look: 'quiet', icon: 'book' }),
           shareButton(t('puzzles.link'), `/puzzles/${puzzleId(puzzle)}`),
-          link(
-            t('setup.class_title'),
-            pathOf('/play', { game, moves }, { class: '1', bot: 'perfect' }),
-            {
-              look: 'quiet',
-              icon: 'people',
-            },
-          ),
+          link(t('puzzles.set_a_class'), `/classes/set?puzzle=${puzzleId(puzzle)}`, {
+            look: 'quiet',
+            icon: 'people',
+          }),
         ),
       ],
     });
@@ -131,6 +144,7 @@ export default kindPage((page, kind) => {
   const fault = seed && faultIn(difficulty, seed);
   if (fault) return () => noPuzzle(fault);
   const path = `puzzles/${kind}${seed ? `?${new URLSearchParams({ difficulty, seed })}` : '/daily'}`;
+  followProgress(page.signal);
   const ready = fetched(async () => solve(page, await api(path)), page.signal);
   return () => ready((draw) => draw(), noPuzzle);
 });

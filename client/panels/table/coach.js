@@ -1,17 +1,23 @@
 // The solver during a match: hints against a bot, and the verdict for spectators who ask.
 
 /** @import { MatchView } from '../../protocol.js' */
+/** @import { Child } from '../../ui/dom.js' */
 /** @import { Panel } from './index.js' */
-import { upTo } from '../../games/line.js';
+import { GAMES } from '../../games/index.js';
+import { endOf, upTo } from '../../games/line.js';
 import { inTurn, t } from '../../locales/catalogue.js';
 import { createAnalyst } from '../../state/analyses.js';
 import { isInPlay } from '../../state/duels.js';
+import { followHintRule, hintsAreOff, takeHint, wasHinted } from '../../state/hints.js';
+import { inGame, ownProgress, readProgress } from '../../state/progress.js';
+import { closeDialog, openDialog } from '../../ui/dialog.js';
 import { h } from '../../ui/dom.js';
 import { checkbox } from '../../ui/forms.js';
 import { token } from '../../ui/icons.js';
-import { card, retrying } from '../../ui/parts.js';
+import { button, card, retrying } from '../../ui/parts.js';
 import { perTab } from '../../ui/storage.js';
 import { createHints } from '../hints.js';
+import { ladderLine } from '../ladder.js';
 import { noChoiceWarning } from '../levels.js';
 import { nameAt } from '../players.js';
 import { tally, winningMarks, winStrip } from '../verdicts.js';
@@ -27,9 +33,51 @@ export function opposingBot({ you, seats }) {
 /** @param {MatchView} match */
 const isOpenToHelp = (match) => isInPlay(match) && !match.rated && !match.duel?.tournament;
 
+/**
+ * A duel's rematch keeps to its own order, and a rung or a task has none.
+ * @param {MatchView} match
+ */
+export const rematchSwapsSeats = ({ duel, rung, attempt }) => !duel && !rung && !attempt;
+
+/**
+ * @param {() => unknown} proceed
+ * @param {() => boolean} isWanted
+ */
+function warnOfHint(proceed, isWanted) {
+  const accept = () => {
+    closeDialog();
+    return proceed();
+  };
+  const draw = () => [
+    h('p', null, t('ladder.hint_warning')),
+    h(
+      'div.row',
+      null,
+      button(t('ladder.keep_thinking'), closeDialog, { look: 'primary' }),
+      button(t('ladder.take_the_hint'), accept, { icon: 'bulb' }),
+    ),
+  ];
+  openDialog(t('ladder.hint_question'), draw, isWanted);
+}
+
 /** @type {Panel} */
 export function hintsPanel(table) {
-  const hints = createHints(table.signal);
+  const { followed, signal } = table;
+  /** Whether the server knows of a hint, which may have been taken on another device. */
+  let isSpoilt = false;
+  /** @type {(() => Child) | null | undefined} */
+  let reference;
+  /** @param {MatchView} match */
+  const isNewRung = ({ game, rung = 0 }) => rung > (inGame(ownProgress(), game.kind)?.rung ?? 0);
+  /** @param {MatchView} match */
+  const wouldClimb = (match) => isNewRung(match) && !isSpoilt && !wasHinted(match);
+  const isAtStake = () =>
+    Boolean(followed.match && isInPlay(followed.match) && wouldClimb(followed.match));
+  const hints = createHints(signal, {
+    onHelp: () => followed.match && takeHint(followed.match),
+    confirm: (proceed) => (isAtStake() ? warnOfHint(proceed, isAtStake) : proceed()),
+    areOff: () => hintsAreOff(followed.match?.attempt?.assignment),
+  });
   const start = createAnalyst(table.signal);
   /** @param {MatchView} match */
   const isOffered = (match) => isOpenToHelp(match) && opposingBot(match) !== undefined;
@@ -46,14 +94,39 @@ export function hintsPanel(table) {
     return isOffered(match) && hasMoved && noChoiceWarning(match.game.kind, opposingBot(match));
   }
 
+  let hasBegun = false;
+  table.observers.push((match) => {
+    if (hasBegun || !isOffered(match)) return;
+    hasBegun = true;
+    const { game, rung, attempt } = match;
+    const { position } = endOf(upTo(match, match.opening));
+    reference = GAMES[game.kind].reasons.createReference?.(game, position, signal);
+    if (attempt) followHintRule(attempt.assignment, signal);
+    if (!rung) return;
+    readProgress().then(({ climbing }) => {
+      isSpoilt = !climbing.includes(match.match);
+    });
+  });
   table.observers.push((match) => start.ask(warning(match) ? upTo(match, match.opening) : null));
   table.overlays.push((_, match) => (isOffered(match) ? hints.scene(toAdvise(match)) : null));
   return (match) =>
     isOffered(match) && [
       hints.draw(toAdvise(match)),
+      reference && card(t('coach.reference'), reference()),
+      match.rung !== undefined &&
+        card(
+          t('ladder.title'),
+          ladderLine(ownProgress(), match.game.kind, match.rung),
+          isNewRung(match) &&
+            h('p.hint', null, wouldClimb(match) ? t('ladder.to_climb') : t('ladder.spoilt')),
+        ),
       start.analysis &&
         start.analysis.winner !== match.you &&
-        h('p.hint', null, inTurn(warning(match), !match.duel && t('coach.rematch_swaps'))),
+        h(
+          'p.hint',
+          null,
+          inTurn(warning(match), rematchSwapsSeats(match) && t('coach.rematch_swaps')),
+        ),
     ];
 }
 

@@ -1,17 +1,67 @@
-// The result, laid on the felt where the controls were, and the way to a rematch.
+// The result, laid on the felt where the controls were, and the way on: a rematch, a rung or a try.
 
-/** @import { MatchView } from '../../protocol.js' */
+/** @import { MatchView, OwnProgress } from '../../protocol.js' */
 /** @import { Panel } from './index.js' */
-import { t } from '../../locales/catalogue.js';
+import { inTurn, t } from '../../locales/catalogue.js';
 import { request } from '../../net/socket.js';
 import { isBetweenLegs, winnerOf } from '../../state/duels.js';
+import { wasHinted } from '../../state/hints.js';
+import { inGame, readProgress } from '../../state/progress.js';
 import { hasRunningMatch } from '../../state/running.js';
+import { enter, randomKey } from '../../state/starting.js';
 import { announce, notifyFailure } from '../../ui/announce.js';
 import { h } from '../../ui/dom.js';
+import { icon } from '../../ui/icons.js';
 import { button, cheer, link } from '../../ui/parts.js';
+import { playSound } from '../../ui/sound.js';
 import { oneAtATime } from '../../ui/taps.js';
+import { climb, ladderLine, nextRung } from '../ladder.js';
 import { nameAt } from '../players.js';
+import { opposingBot } from './coach.js';
 import { headline, reason } from './status.js';
+
+/** A shorter win over the perfect bot is no feat. */
+const FEWEST_MOVES = 3;
+
+/** @param {MatchView} match */
+const hasWon = (match) => match.you !== null && winnerOf(match) === match.you;
+
+/**
+ * Whether the reader has beaten the perfect bot unaided.
+ * @param {MatchView} match
+ */
+function isTriumph(match) {
+  const isFeat = opposingBot(match) === 'perfect' && match.ply - match.opening >= FEWEST_MOVES;
+  return isFeat && hasWon(match) && !match.duel && !wasHinted(match);
+}
+
+/**
+ * @param {MatchView} match
+ * @param {OwnProgress} own As it was after the match.
+ */
+function climbNote(match, own) {
+  const { rung = 0, game } = match;
+  if (!hasWon(match)) return null;
+  if ((inGame(own, game.kind)?.rung ?? 0) < rung) return t('ladder.not_climbed', { rung });
+  return rung === own.ladder.length ? t('ladder.top_climbed') : t('ladder.climbed', { rung });
+}
+
+/**
+ * @param {MatchView} match
+ * @param {NonNullable<MatchView['attempt']>} attempt
+ */
+function taskControls(match, { assignment, task }) {
+  const again = () =>
+    enter({ type: 'attempt', assignment, task, key: randomKey() }).catch(notifyFailure);
+  const isDone = hasWon(match) || match.you === null;
+  return [
+    match.you !== null &&
+      button(t('result.try_again'), again, { look: isDone ? undefined : 'primary', icon: 'undo' }),
+    link(t('result.to_assignment'), `/assignment/${assignment}`, {
+      look: isDone ? 'primary' : undefined,
+    }),
+  ];
+}
 
 /** @param {MatchView} match */
 function wayOn({ game, seats, you, duel }) {
@@ -29,6 +79,18 @@ export function endingPanel({ followed, observers }) {
   let wasDeclined = false;
   let isWithdrawing = false;
   let endedHere = false;
+  let hasAsked = false;
+  /** Read once a rung's match is over. @type {OwnProgress | null} */
+  let after = null;
+
+  observers.push(async (match, before) => {
+    const isNews = Boolean(before && !before.result);
+    if (isNews && isTriumph(match)) playSound('triumph');
+    if (hasAsked || !match.result || !match.rung || match.you === null) return;
+    hasAsked = true;
+    after = await readProgress();
+    if (isNews && hasWon(match)) announce(inTurn(climbNote(match, after)));
+  });
 
   observers.push((match, before) => {
     if (!before) return;
@@ -51,6 +113,18 @@ export function endingPanel({ followed, observers }) {
   }
 
   /** @param {MatchView} match */
+  function rungControls({ game: { kind }, you }) {
+    const label = after ? t('ladder.play', { rung: nextRung(after, kind) }) : t('ladder.play_on');
+    return you !== null && button(label, () => climb(kind), { look: 'primary', icon: 'bot' });
+  }
+
+  /** @param {MatchView} match */
+  function controls(match) {
+    if (match.attempt) return taskControls(match, match.attempt);
+    return [match.rung ? rungControls(match) : rematchControls(match), wayOn(match)];
+  }
+
+  /** @param {MatchView} match */
   function rematchControls({ you, seats, rematch, cause, duel }) {
     if (duel?.next) return link(t('duel.to_last_leg'), `/match/${duel.next}`);
     if (duel?.tournament) return null;
@@ -69,7 +143,9 @@ export function endingPanel({ followed, observers }) {
   }
 
   /** @param {MatchView} match */
-  function rematchNote(match) {
+  function note(match) {
+    if (match.attempt) return null;
+    if (match.rung) return after && climbNote(match, after);
     const { offered_by, next } = match.rematch;
     if (next || match.duel?.next || match.duel?.tournament) return null;
     const mayAgree = match.you !== null && offered_by !== match.you && !match.seats.includes(null);
@@ -95,18 +171,28 @@ export function endingPanel({ followed, observers }) {
   return (match) =>
     match.result &&
     !isBetweenLegs(match) && [
-      endedHere && match.you !== null && winnerOf(match) === match.you && cheer(),
+      endedHere && hasWon(match) && (isTriumph(match) ? [cheer(), cheer(), cheer()] : cheer()),
       h(
         'section.ending',
-        { 'aria-label': t('result.label'), tabindex: -1, drawn },
+        {
+          class: { triumph: isTriumph(match) },
+          'aria-label': t('result.label'),
+          tabindex: -1,
+          drawn,
+        },
         h(
           'div',
           null,
-          h('h2', null, headline(match)),
-          h('p', null, reason(match)),
-          rematchNote(match) && h('p.offer', null, rematchNote(match)),
+          isTriumph(match)
+            ? [
+                h('h2', null, icon('crown'), t('result.triumph')),
+                h('p', null, t('result.flawless')),
+              ]
+            : [h('h2', null, headline(match)), h('p', null, reason(match))],
+          note(match) && h('p.offer', null, note(match)),
         ),
-        h('div.row', null, rematchControls(match), wayOn(match)),
+        h('div.row', null, controls(match)),
+        match.rung !== undefined && match.you !== null && ladderLine(after, match.game.kind),
       ),
     ];
 }

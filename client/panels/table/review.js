@@ -5,13 +5,14 @@
 /** @import { Panel } from './index.js' */
 import { GAMES, rulesOf } from '../../games/index.js';
 import { moverOf, openingQuery, pathOf, upTo } from '../../games/line.js';
-import { fromServer, inTurn, t } from '../../locales/catalogue.js';
+import { inTurn, t } from '../../locales/catalogue.js';
 import { createAnalyst } from '../../state/analyses.js';
 import { noteRematch, retry } from '../../state/classes.js';
 import { isBetweenLegs, isSecret } from '../../state/duels.js';
 import { h } from '../../ui/dom.js';
 import { token } from '../../ui/icons.js';
 import { button, iconButton, link, loading, retrying } from '../../ui/parts.js';
+import { explanation, leadOf } from '../explanation.js';
 import { noChoiceWarning, usualLevel } from '../levels.js';
 import { nameAt } from '../players.js';
 import {
@@ -22,7 +23,7 @@ import {
   winningMarks,
   winStrip,
 } from '../verdicts.js';
-import { opposingBot } from './coach.js';
+import { opposingBot, rematchSwapsSeats } from './coach.js';
 
 /**
  * A duel's reviews wait for its end.
@@ -51,12 +52,13 @@ function otherLegLink({ duel }) {
 const movesBefore = ({ opening }, ply) => (ply > opening ? ply - 1 : ply);
 
 /**
- * The way to replay the position after `ply` moves.
+ * The way to replay the position after `ply` moves. A task is tried only from its start.
  * @param {MatchView} match
  * @param {number} ply
  * @param {string} label
  */
 function replayButton(match, ply, label) {
+  if (match.attempt) return null;
   const line = upTo(match, ply);
   if (moverOf(line) !== match.you)
     return link(t('review.play_from_here'), pathOf('/play', line), { icon: 'bot' });
@@ -74,7 +76,7 @@ function noSlip(match, { winner }) {
   const held = t('review.never_slipped', { name: nameAt(match, winner) });
   if (match.you === null) return held;
   const why = noChoiceWarning(match.game.kind, opposingBot(match)) ?? t('review.no_move_could_win');
-  return inTurn(held, why, !match.duel && t('review.rematch_swaps'));
+  return inTurn(held, why, rematchSwapsSeats(match) && t('review.rematch_swaps'));
 }
 
 /**
@@ -122,6 +124,7 @@ export function reviewPanel(table) {
         turn: played.seat,
         preview: played.move,
       }),
+      about: leadOf(match.game.kind, (played ?? analysis)?.sentences),
       reasons: showsNumbers ? analysis?.reasons : undefined,
       marks: [...(analysis ? winningMarks(analysis) : []), ...slip],
     };
@@ -149,7 +152,7 @@ export function reviewPanel(table) {
       { 'aria-live': 'polite', 'aria-atomic': true },
       h('p.ruling', null, token(seat), t('review.move', { ply }), verdictBadge(verdict)),
       h('p.hint', null, played),
-      h('p', null, fromServer(sentences, reason)),
+      explanation(match.game.kind, sentences, reason),
     );
   }
 
@@ -194,6 +197,7 @@ export function reviewPanel(table) {
         slip && slip.seat === match.you && replayButton(match, first - 1, t('review.try_again')),
         wasWinning &&
           analysis.winner === match.you &&
+          !match.attempt &&
           button(t('review.play_it_out'), () => retry(match, resumed), { icon: 'bot' }),
       ),
       slip && lessonOffer(match),
@@ -222,20 +226,15 @@ export function reviewPanel(table) {
               null,
               ply < match.opening ? t('review.before_the_start') : t('review.start'),
             ),
-            h('p', null, analysis && explanationOf(analysis)),
+            analysis && explanationOf(analysis),
           ),
-      h('div.row', null, replayButton(match, movesBefore(match, ply), t('review.try_from_here'))),
+      !match.attempt &&
+        h('div.row', null, replayButton(match, movesBefore(match, ply), t('review.try_from_here'))),
       h(
         'details',
         { open: showsNumbers, ontoggle },
         h('summary', null, t('review.numbers')),
-        latest &&
-          h(
-            'div.working',
-            null,
-            move && h('p', null, explanationOf(latest)),
-            reasonsFigure(latest),
-          ),
+        latest && h('div.working', null, move && explanationOf(latest), reasonsFigure(latest)),
       ),
       retrying(problem),
     ];

@@ -10,6 +10,8 @@ export function faultyLink() {
     /** Whether requests reach the server, and whether its messages reach the page. */
     up: true,
     down: true,
+    /** Picks requests that are lost on every socket. */
+    drops: () => false,
     /** Changes a message from the server on its way. */
     alter: (message) => message,
     /** Delays the server's messages until `release`. */
@@ -28,7 +30,7 @@ export function faultyLink() {
         link.push = (message) => socket.send(JSON.stringify(message));
         socket.onMessage((text) => {
           link.sent.push(JSON.parse(text));
-          if (link.up) server.send(text);
+          if (link.up && !link.drops(link.sent.at(-1))) server.send(text);
         });
         server.onMessage((text) => {
           const deliver = () => socket.send(JSON.stringify(link.alter(JSON.parse(text))));

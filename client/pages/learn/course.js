@@ -1,0 +1,62 @@
+// Whom a lesson is being done for: the learner alone, or also a task in their class.
+
+/** @import { Kind, Solve } from '../../protocol.js' */
+/** @import { Page } from '../../ui/router.js' */
+import { t } from '../../locales/catalogue.js';
+import { parseWhole } from '../../locales/format.js';
+import { followHintRule, hintsAreOff, readAssignment } from '../../state/hints.js';
+import { followProgress, handIn, readProgress, stepsDone } from '../../state/progress.js';
+
+/**
+ * @typedef {object} Course
+ * @property {() => Set<number>} done The steps that are, counted from 1.
+ * @property {(step: number) => string} pathTo
+ * @property {(step: number, go: Solve, isSolved?: boolean) => void} handIn
+ * @property {() => boolean} hintsAreOff
+ * @property {{ title: string, path: string, isPupil: boolean }} [assignment]
+ */
+
+/**
+ * @param {Page} page
+ * @param {Kind} kind
+ * @returns {Promise<Course>}
+ */
+export async function openCourse({ params, query, signal }, kind) {
+  const assignment = query.get('assignment');
+  /** @type {Course} */
+  const own = {
+    done: () => stepsDone(kind),
+    pathTo: (step) => `/learn/${kind}/${step}`,
+    handIn: (step, go, isSolved) => handIn({ lesson: kind, step, ...go }, isSolved),
+    hintsAreOff: () => false,
+  };
+  // Where to resume, and a task's marks, must include what has yet to be sent.
+  if (assignment !== null || !params.step) await readProgress();
+  else followProgress(signal);
+  if (assignment === null) return own;
+
+  const task = parseWhole(query.get('task') ?? '') ?? -1;
+  const { title, tasks, marks } = await readAssignment(assignment);
+  const set = tasks[task];
+  if (set?.kind !== 'lesson' || set.lesson !== kind) throw new Error(t('lesson.not_that_task'));
+  const mark = marks[task];
+  const search = new URLSearchParams({ assignment, task: String(task) });
+  const visited = {
+    ...own,
+    pathTo: (/** @type {number} */ step) => `${own.pathTo(step)}?${search}`,
+    assignment: { title, path: `/assignment/${assignment}`, isPupil: Boolean(mark) },
+  };
+  if (!mark) return visited;
+
+  followHintRule(assignment, signal);
+  const done = new Set(mark.steps);
+  return {
+    ...visited,
+    done: () => done,
+    handIn(step, go, isSolved) {
+      if (isSolved) done.add(step);
+      own.handIn(step, { ...go, assignment, task }, isSolved);
+    },
+    hintsAreOff: () => hintsAreOff(assignment),
+  };
+}

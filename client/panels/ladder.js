@@ -1,0 +1,116 @@
+// Each game's ladder of bots, and the rest of how far a player has got.
+
+/** @import { Attainment, Kind, Streak } from '../protocol.js' */
+/** @import { Child } from '../ui/dom.js' */
+import { GAMES, isKnown } from '../games/index.js';
+import { t } from '../locales/catalogue.js';
+import { inGame } from '../state/progress.js';
+import { enter, randomKey } from '../state/starting.js';
+import { notifyFailure } from '../ui/announce.js';
+import { h } from '../ui/dom.js';
+import { icon } from '../ui/icons.js';
+import { LEVEL_WORDS } from './levels.js';
+
+/**
+ * Starts a match on the player's next rung.
+ * @param {Kind} kind
+ */
+export function climb(kind) {
+  return enter({ type: 'climb', key: randomKey(), game: { kind } }).catch(notifyFailure);
+}
+
+/**
+ * The rung that `climb` plays: the top one again, once all are climbed.
+ * @param {Attainment} attainment
+ * @param {Kind} kind
+ */
+export function nextRung(attainment, kind) {
+  return Math.min(attainment.ladder.length, (inGame(attainment, kind)?.rung ?? 0) + 1);
+}
+
+/**
+ * Such as "Rung 3 of 8: the medium bot, difficulty 2".
+ * @param {Attainment} attainment
+ * @param {number} rung
+ */
+export function rungName({ ladder }, rung) {
+  const terms = ladder[rung - 1];
+  const bot = terms && LEVEL_WORDS[terms.bot]?.().opponent;
+  if (!bot) return '';
+  return t('ladder.rung', { rung, count: ladder.length, bot, difficulty: terms.difficulty });
+}
+
+/**
+ * The rungs as beads on a thread. It keeps its height while it waits, so that nothing moves.
+ * @param {Attainment | null} attainment
+ * @param {Kind} kind
+ * @param {number} [current] The rung being played. The default is the next.
+ */
+export function ladderLine(attainment, kind, current) {
+  if (!attainment) return h('div.ladder');
+  const climbed = inGame(attainment, kind)?.rung ?? 0;
+  const { length } = attainment.ladder;
+  const isTopped = climbed >= length && !current;
+  const marked = current ?? climbed + 1;
+  return h(
+    'div.ladder',
+    null,
+    h(
+      'div.rungs',
+      { role: 'img', 'aria-label': t('ladder.label', { climbed, count: length }) },
+      attainment.ladder.map((_, index) =>
+        h(
+          'span',
+          { class: { done: index < climbed, next: index + 1 === marked } },
+          index + 1 === length ? icon('crown') : index < climbed ? icon('check') : index + 1,
+        ),
+      ),
+    ),
+    h('p', null, isTopped ? t('ladder.topped') : rungName(attainment, marked)),
+  );
+}
+
+/**
+ * @param {string} label
+ * @param {Child} value
+ * @param {Child} note
+ * @param {string} path
+ */
+const tile = (label, value, note, path) =>
+  h(
+    'li',
+    null,
+    h(
+      'a.card',
+      { href: `#${path}` },
+      h('span.eyebrow', null, label),
+      ' ',
+      h('strong', null, value),
+      ' ',
+      note,
+    ),
+  );
+
+/**
+ * The streaks and the lessons.
+ * @param {Attainment} attainment
+ */
+export function progressTiles({ streak, days, games }) {
+  const best = (/** @type {Streak} */ { best }) =>
+    h('span.hint', null, t('progress.best', { best }));
+  return h(
+    'ul.attainments',
+    null,
+    tile(t('progress.streak'), streak.current, best(streak), '/puzzles'),
+    tile(t('progress.days'), days.current, best(days), '/puzzles'),
+    games.filter(isKnown).map(({ kind, steps, step_count }) =>
+      tile(
+        t('progress.lesson', { game: GAMES[kind].name() }),
+        t('progress.steps', { done: steps.length, count: step_count }),
+        // A bare 0 would leave the value unset, and the bar adrift.
+        h('progress', { value: String(steps.length), max: step_count, 'aria-hidden': true }),
+        `/learn/${kind}`,
+      ),
+    ),
+  );
+}
