@@ -27,7 +27,7 @@ import {
   status,
   stored,
 } from './support/play.js';
-import { link } from './support/study.js';
+import { ask as get, link, take } from './support/study.js';
 
 const HELP = '.hints, .verdict, .mark, .win-strip, .review, main a[href*=analysis]';
 const CLOCK = { initial_ms: 600_000, increment_ms: 0 };
@@ -99,6 +99,25 @@ test('two people duel, by touch and by mouse, through a reload, while a third wa
   await expect(region(desk, 'Review').locator('.verdict')).toHaveCount(0);
   await link(result(desk), 'Go to leg 2').click();
   await expect(button(desk, 'Rematch')).toBeVisible();
+});
+
+test('a player who has thrown their leg away is not told that they can force a win', async ({
+  visit,
+}) => {
+  const players = await sitDownToDuel(visit, 'Euclid');
+  const seated = await bySeat(players);
+  const owner = seated[(await stored(players[0])).duel.favourite];
+  for (;;) {
+    const { game, moves: line, turn } = await stored(owner);
+    const { choices, winning_moves } = await get(owner, 'analyse', { game, moves: line });
+    if (seated[turn] === owner && choices > 1) {
+      await take(owner, winning_moves[0].multiple === choices ? choices - 1 : choices);
+      await expect(moves(owner)).toHaveCount(line.length + 1);
+      break;
+    }
+    await playBest(seated[turn]);
+  }
+  await expect(status(owner)).toContainText('This is your leg. Be quick');
 });
 
 test('a link lost between the legs leads to the second, or to the result', async ({
