@@ -23,6 +23,15 @@ export function setSecondGuest(isSecond) {
   perTab.set('guest-token', null);
 }
 
+/**
+ * Has this tab play as a guest, from its next socket on.
+ * @param {string | null} token Null for the browser's own player.
+ */
+export function setTabPlayer(token) {
+  setSecondGuest(token !== null && token !== remembered.get('token'));
+  if (isSecondGuest()) saveToken(token);
+}
+
 const store = () => (isSecondGuest() ? perTab : remembered);
 
 export function savedToken() {

@@ -168,15 +168,19 @@ function changePlayer() {
   if (wasKnown) dispatchEvent(new HashChangeEvent('hashchange'));
 }
 
+export function socketAddress() {
+  const address = new URL('ws', location.href);
+  address.protocol = address.protocol.replace('http', 'ws');
+  return address;
+}
+
 /** Opens a new socket, as whoever the saved token names. */
 export function reconnect() {
   hangUp();
-  const address = new URL('ws', location.href);
-  address.protocol = address.protocol.replace('http', 'ws');
   token = savedToken();
   openedAt = performance.now();
   retryTimer = setTimeout(retry, WELCOME_MS);
-  const opened = new WebSocket(address);
+  const opened = new WebSocket(socketAddress());
   socket = opened;
   opened.onopen = () => {
     pulse.greeted();

@@ -4,6 +4,7 @@ import { t } from '../locales/catalogue.js';
 import { session } from '../net/session.js';
 import { deadEnd } from '../panels/dead-end.js';
 import { createTable } from '../panels/table/index.js';
+import { createTaskStrip } from '../panels/task-strip.js';
 import { tournamentStrip } from '../panels/tournament.js';
 import { endSeekForTimedMatch } from '../state/lobby.js';
 import { isPlayingTimed, putOnScreen } from '../state/on-screen.js';
@@ -45,20 +46,23 @@ export default function matchPage(page) {
 }
 
 /**
- * The tournament, if the match turns out to be a leg in one.
+ * The tournament, if the match turns out to be a leg in one, or the task that it is a try at.
  * @param {ReturnType<typeof createTable>} table
  * @param {AbortSignal} signal
  */
 function createStrip(table, signal) {
   /** @type {Contest | null} */
   let contest = null;
-  table.followed.observers.add(({ duel }) => {
+  /** @type {ReturnType<typeof createTaskStrip> | null} */
+  let task = null;
+  table.followed.observers.add(({ duel, attempt }) => {
+    if (attempt) task ??= createTaskStrip(attempt, signal);
     if (contest || !duel?.tournament) return;
     contest = followTournament(duel.tournament, signal);
     returnAfterDuel(contest, table, signal);
   });
   return () => {
     const { match } = table.followed;
-    return contest && match && tournamentStrip(contest, match);
+    return contest && match ? tournamentStrip(contest, match) : task?.();
   };
 }

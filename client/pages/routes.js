@@ -31,14 +31,25 @@ const ROUTES = {
   '/puzzles/:kind/(daily|:difficulty/:seed)': () => import('./puzzles/puzzle.js'),
   '/learn': () => import('./learn/index.js'),
   '/learn/:kind(/:step)?': () => import('./learn/step.js'),
-  '/class/:group/:kind/:sizes': () => import('./class/pupil.js'),
-  '/wall/:group/:kind/:sizes': () => import('./class/wall.js'),
+  '/classes': () => import('./class/index.js'),
+  '/classes/set(/:kind/:sizes)?': () => import('./class/set.js'),
+  '/join/:code(/:assignment)?': () => import('./class/door.js'),
+  '/class/:id': () => import('./class/room.js'),
+  '/class/:id/codes': () => import('./class/slips.js'),
+  '/assignment/:id': () => import('./class/assignment.js'),
+  '/assignment/:id/wall': () => import('./class/wall.js'),
+  '/class/:group/:kind/:sizes': () => import('./class/link-pupil.js'),
+  '/wall/:group/:kind/:sizes': () => import('./class/link-wall.js'),
 };
 
 /** A link is marked as current on the paths that `covers` matches. */
 export const NAVIGATION = [
   { label: () => t('shell.play'), path: '/', covers: /^\/($|play\/|local\/)/ },
-  { label: () => t('shell.learn'), path: '/learn', covers: /^\/(learn|wall)/ },
+  {
+    label: () => t('shell.learn'),
+    path: '/learn',
+    covers: /^\/(learn|wall|class|join|assignment)/,
+  },
   { label: () => t('shell.puzzles'), path: '/puzzles', covers: /^\/puzzles/ },
   { label: () => t('shell.analysis'), path: '/analysis', covers: /^\/analysis/ },
   { label: () => t('shell.watch'), path: '/watch', covers: /^\/(watch|channel)/ },

@@ -28,8 +28,8 @@ import { h } from '../ui/dom.js';
 import { segmented } from '../ui/forms.js';
 import { token } from '../ui/icons.js';
 import { button, card, link } from '../ui/parts.js';
+import { navigate } from '../ui/router.js';
 import { kindPage, linePage } from './address.js';
-import { openClass } from './class/links.js';
 
 /** @typedef {'bot' | 'friend' | 'class'} Opponent */
 
@@ -51,16 +51,20 @@ function setup(page, first) {
   let line = first;
   let isDealt = !page.params.sizes;
   let deals = 0;
-  let level = readLevel(page.query.get('bot')) ?? usualLevel();
   /** @type {Opponent} */
-  let opponent = page.query.has('class') ? 'class' : 'bot';
+  let opponent = page.query.has('class') ? 'class' : page.query.has('friend') ? 'friend' : 'bot';
+  let level = readLevel(page.query.get('bot')) ?? (opponent === 'class' ? 'perfect' : usualLevel());
+  /** The choices so far, which another start keeps. */
+  const chosenQuery = () => ({ [opponent]: '1', bot: level });
 
   const askAdvice = () => analyst.ask(opponent === 'class' ? line : null);
   askAdvice();
 
   /** @param {Seat} seat */
   function begin(seat) {
-    if (opponent === 'class') return openClass(line, seat, level);
+    if (opponent === 'class') {
+      return navigate(pathOf('/classes/set', line, { seat: String(seat), bot: level }));
+    }
     if (opponent === 'friend') return startMatch({ ...line, seat, private: true });
     rememberLevel(level);
     return startMatch({ ...line, seat, bot: level });
@@ -153,7 +157,7 @@ function setup(page, first) {
             look: 'quiet',
             icon: 'rematch',
           }),
-          button(t('setup.own_start'), () => chooseStart('/play', kind), {
+          button(t('setup.own_start'), () => chooseStart('/play', kind, chosenQuery()), {
             look: 'quiet',
             icon: 'sliders',
           }),

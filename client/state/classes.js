@@ -1,4 +1,4 @@
-// Which of this browser's matches belong to a class, so that another try stays on its wall.
+// Which of this browser's matches belong to a released class link, so that another try stays on its wall.
 
 /** @import { MatchView } from '../protocol.js' */
 /** @import { Setup } from './starting.js' */

@@ -1,123 +1,174 @@
-// A class's pupils, each with their latest match, kept current.
+// The pupils who share this device. Each is a player of their own. Any but the browser's own player
+// lasts for one tab, so that nobody's other tabs change hands.
 
-/** @import { MatchPage, MatchView } from '../protocol.js' */
-/** @import { Analyst } from './analyses.js' */
-import { api } from '../net/api.js';
-import { messageOf } from '../ui/announce.js';
-import { redraw } from '../ui/dom.js';
-import { createAnalyst } from './analyses.js';
-import { follow } from './matches.js';
+/** @import { ClassSummary, Request } from '../protocol.js' */
+/** @import { MessageOf } from '../net/socket.js' */
+import { askAs } from '../net/aside.js';
+import { isRefusal } from '../net/refusal.js';
+import { savedToken, session, setTabPlayer } from '../net/session.js';
+import { reconnect, request } from '../net/socket.js';
+import { perTab, remembered } from '../ui/storage.js';
 
-/** Moves arrive by the socket. New pupils are found by asking. */
-const ROLL_CALL_MS = 2500;
-const MOST_PAGES = 5;
-/** Well within what a socket may follow. Further matches move at each roll call. */
-const MOST_FOLLOWED = 60;
-
-/**
- * @typedef {object} Pupil
- * @property {MatchView} match Their latest.
- * @property {number} tries
- * @property {{ id: string, off: AbortController } | null} live
- * @property {Analyst} analyst Asked only while the register `isJudging`.
- */
-
-/** @param {MatchView} match */
-export const pupilSeat = ({ seats }) => (seats[0]?.bot ? 1 : 0);
+const KEPT_PUPILS = 60;
+/** A tab that has lain unused for a lesson's length may have changed hands. */
+const TRUSTED_MS = 45 * 60_000;
 
 /**
- * A class's matches, newest first.
- * @param {string} group
+ * One who came by a released class link has only a name and a token, and that name for an id.
+ * @typedef {{ id: string, name: string, token: string | null, class?: string, title?: string, code?: string }} Known
  */
-async function matchesOf(group) {
-  /** @type {MatchView[]} */
-  const matches = [];
-  /** @type {string | null} */
-  let cursor = '';
-  for (let pages = 0; pages < MOST_PAGES && cursor !== null; pages++) {
-    /** @type {MatchPage} */
-    const page = await api(
-      `matches?${new URLSearchParams({ group, limit: '100', ...(cursor && { cursor }) })}`,
-    );
-    matches.push(...page.matches);
-    cursor = page.next;
+
+/** @returns {Known[]} The latest first. */
+export function knownPupils() {
+  try {
+    return [...JSON.parse(remembered.get('pupils') ?? '[]')];
+  } catch {
+    return [];
   }
-  return matches;
 }
 
 /**
- * Keeps a class's pupils current until `signal` is aborted.
- * @param {string} group
- * @param {AbortSignal} signal
+ * @param {(pupil: Known) => boolean} isDropped
+ * @param {Known[]} added
  */
-export function followPupils(group, signal) {
-  const register = {
-    /** In order of arrival, so that no board jumps. @type {Map<string, Pupil>} */
-    pupils: new Map(),
-    isRead: false,
-    /** @type {string | null} */
-    problem: null,
-    isJudging: false,
-    /** @param {boolean} isOn */
-    setJudging(isOn) {
-      register.isJudging = isOn;
-      for (const pupil of register.pupils.values()) update(pupil, pupil.match);
-    },
-  };
+function replaceKnown(isDropped, ...added) {
+  const kept = [...added, ...knownPupils().filter((pupil) => !isDropped(pupil))];
+  remembered.set('pupils', JSON.stringify(kept.slice(0, KEPT_PUPILS)));
+}
 
-  /**
-   * A roll call may be behind the socket, so only news is taken.
-   * @param {Pupil} pupil
-   * @param {MatchView} match
-   */
-  function update(pupil, match) {
-    if (match.match !== pupil.match.match || match.seq >= pupil.match.seq) pupil.match = match;
-    const hasWon = pupil.match.result?.winner === pupilSeat(match);
-    pupil.analyst.ask(register.isJudging && !hasWon ? pupil.match : null);
-  }
+/** @param {string} id */
+export function forgetClass(id) {
+  replaceKnown((pupil) => pupil.class === id);
+}
 
-  /** @param {MatchView[]} matches Newest first. */
-  function enrol(matches) {
-    const { pupils } = register;
-    /** @type {Map<string, { match: MatchView, tries: number }>} */
-    const called = new Map();
-    for (const match of matches.toReversed()) {
-      const id = match.seats[pupilSeat(match)]?.id ?? match.match;
-      called.set(id, { match, tries: (called.get(id)?.tries ?? 0) + 1 });
-    }
-    for (const [id, { match, tries }] of called) {
-      const pupil = pupils.get(id) ?? { match, tries, live: null, analyst: createAnalyst(signal) };
-      pupils.set(id, pupil);
-      pupil.tries = tries;
-      update(pupil, match);
-    }
-    let room = MOST_FOLLOWED;
-    for (const pupil of pupils.values()) {
-      const id = !pupil.match.result && room-- > 0 ? pupil.match.match : undefined;
-      if (pupil.live?.id === id) continue;
-      pupil.live?.off.abort();
-      const off = new AbortController();
-      pupil.live = id ? { id, off } : null;
-      if (id) follow(id, off.signal).observers.add((match) => update(pupil, match));
-    }
-  }
+/**
+ * Keeps the list true to what the server has told this tab's player of a class.
+ * @param {ClassSummary} summary
+ */
+export function notePupil({ class: id, title, you }) {
+  const token = savedToken();
+  replaceKnown(
+    (pupil) => pupil.id === you?.id || (pupil.class === id && pupil.token === token),
+    ...(you && !session.me?.account ? [{ ...you, class: id, title, token }] : []),
+  );
+}
 
-  async function callRoll() {
-    if (signal.aborted) return;
-    try {
-      const matches = document.hidden && register.isRead ? null : await matchesOf(group);
-      if (matches && !signal.aborted) enrol(matches);
-      Object.assign(register, { isRead: true, problem: null });
-    } catch (error) {
-      register.problem = messageOf(error);
-    }
-    redraw();
-    setTimeout(callRoll, ROLL_CALL_MS);
-  }
+/**
+ * Records that the person at this tab is the pupil whom its player acts as.
+ * @param {ClassSummary} summary
+ */
+export function confirmPupil(summary) {
+  notePupil(summary);
+  perTab.set('pupil', `${summary.you?.id}/${Date.now()}`);
+}
 
-  signal.addEventListener('abort', () => {
-    for (const { live } of register.pupils.values()) live?.off.abort();
+/** @param {ClassSummary} summary */
+export function isConfirmed({ you }) {
+  const [id, at] = perTab.get('pupil')?.split('/') ?? [];
+  return you !== null && id === you.id && Date.now() - Number(at) < TRUSTED_MS;
+}
+
+export async function myClasses() {
+  /** @type {MessageOf<'classes'>} */
+  const { classes } = await request({ type: 'my_classes' });
+  return classes;
+}
+
+/** Whether this tab's player is nobody yet, and so is free for whoever joins first. */
+async function isUnclaimed() {
+  return (await myClasses()).length === 0 && Boolean(session.me?.stock_name);
+}
+
+/**
+ * Sends a request as another guest and, if it is granted, makes this tab theirs.
+ * @param {Request} body
+ * @param {string | null} [known] Their token. Without it they are new.
+ */
+async function switchBy(body, known) {
+  // One new guest serves until it is granted, so a repeat is harmless and wrong codes are their own.
+  let token = known ?? perTab.get('spare-token');
+  const ask = () =>
+    askAs(token, body, (given) => {
+      token = given;
+      if (given !== known) perTab.set('spare-token', given);
+    });
+  const reply = await ask().catch((error) => {
+    if (!token || !isRefusal(error, 'bad_token', 'not_allowed')) throw error;
+    token = null;
+    return ask();
   });
-  callRoll();
-  return register;
+  perTab.set('spare-token', null);
+  switchTo(token);
+  return reply;
+}
+
+/** @param {string | null} token Null for the browser's own player. */
+export function switchTo(token) {
+  setTabPlayer(token);
+  session.me = null;
+  reconnect();
+}
+
+/**
+ * @param {Extract<Request, { type: 'enrol' | 'come_back' }>} body
+ * @param {boolean} isOwn Whether this tab's player is to act as the pupil.
+ * @param {string | null} [token]
+ */
+async function takePlace(body, isOwn, token) {
+  const reply = await (isOwn ? request(body) : switchBy(body, token));
+  const view = /** @type {MessageOf<'enrolled'>} */ (reply);
+  confirmPupil(view);
+  return view;
+}
+
+/**
+ * @param {string} code The class's, or its id.
+ * @param {string} name
+ * @param {boolean} isOwn
+ */
+export function enrol(code, name, isOwn) {
+  return takePlace({ type: 'enrol', code, name }, isOwn);
+}
+
+/**
+ * A code as the server writes it.
+ * @param {string} text
+ */
+export function readCode(text) {
+  return text
+    .normalize('NFKC')
+    .replace(/%20|[\s\p{Pd}]/gu, '')
+    .toUpperCase();
+}
+
+/** @param {string} code A pupil's own. */
+export async function comeBack(code) {
+  const classes = await myClasses();
+  const isOwn =
+    classes.some(({ you }) => you?.code === code) || (classes.length === 0 && !session.me?.account);
+  const known = knownPupils().find((pupil) => pupil.code === code);
+  try {
+    return await takePlace({ type: 'come_back', code }, isOwn && !isElsewhere(known), known?.token);
+  } catch (error) {
+    if (isRefusal(error, 'no_such_pupil')) replaceKnown((pupil) => pupil.code === code);
+    throw error;
+  }
+}
+
+/** @param {Known} [pupil] */
+const isElsewhere = (pupil) => pupil !== undefined && pupil.token !== savedToken();
+
+/**
+ * For a released class link, whose wall shows players' own names. It renames nobody who has one.
+ * @param {string} name
+ */
+export async function playUnder(name) {
+  const { me } = session;
+  if (!me || name === me.name) return;
+  if (await isUnclaimed()) return void (await request({ type: 'rename', name }));
+  const own = { id: me.name, name: me.name, token: savedToken() };
+  const keep = (/** @type {Known} */ pupil) => replaceKnown(({ id }) => id === pupil.id, pupil);
+  if (!me.account && !me.stock_name) keep(own);
+  await switchBy({ type: 'rename', name }, knownPupils().find(({ id }) => id === name)?.token);
+  keep({ id: name, name, token: savedToken() });
 }

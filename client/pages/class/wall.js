@@ -1,116 +1,131 @@
-// The teacher's page: the link to hand out, and every pupil's latest match, live.
+// Every pupil's board for an assignment, live, on one screen.
 
-/** @import { Pupil } from '../../state/pupils.js' */
-import { isKnown } from '../../games/index.js';
-import { endOf, moverOf } from '../../games/line.js';
+/** @import { AssignmentView, MarksView, PupilMarks } from '../../protocol.js' */
+/** @import { View } from '../../ui/router.js' */
 import { t } from '../../locales/catalogue.js';
 import { facts } from '../../locales/format.js';
-import { picture } from '../../panels/board.js';
-import { lineName } from '../../panels/board-page.js';
-import { LEVEL_WORDS } from '../../panels/levels.js';
-import { playerName } from '../../panels/players.js';
-import { createShare } from '../../panels/share.js';
-import { turningPoint } from '../../panels/verdicts.js';
-import { followPupils, pupilSeat } from '../../state/pupils.js';
-import { h } from '../../ui/dom.js';
+import { createBoards, isWon } from '../../state/boards.js';
+import { followAssignment } from '../../state/classroom.js';
+import { keepAwake } from '../../ui/awake.js';
+import { addStylesheet, h } from '../../ui/dom.js';
 import { checkbox } from '../../ui/forms.js';
 import { icon } from '../../ui/icons.js';
-import { card, empty, loading, pageHead, retrying, section } from '../../ui/parts.js';
-import { classPage, classPath } from './links.js';
+import { empty } from '../../ui/parts.js';
+import { readId } from '../ids.js';
+import { gradeOf, hintWords } from './mark.js';
+import { classHead, notThere, shownCode } from './parts.js';
+import { isPlayable, taskPicture } from './tasks.js';
+import { standing, tile } from './tile.js';
 
-/** @param {Pupil} pupil */
-function pupilBadge({ match, analyst }) {
-  const seat = pupilSeat(match);
-  if (match.result?.winner === seat)
-    return h('span.verdict.kept_the_win', null, icon('crown'), t('class.won'));
-  const analysis = analyst.latest;
-  if (!analysis)
-    return h('span.verdict', null, match.result ? t('class.did_not_win') : t('class.playing'));
-  if (analysis.winner === seat) {
-    return h(
-      'span.verdict.kept_the_win',
-      null,
-      icon('check'),
-      match.result ? t('class.stopped_winning') : t('class.holds_the_win'),
-    );
-  }
-  const ply = turningPoint(match, analysis);
-  return h(
-    'span.verdict.gave_it_away',
-    null,
-    icon('close'),
-    ply ? t('class.slipped', { ply }) : t('class.losing_seat'),
-  );
-}
+await addStylesheet(new URL('../../styles/class-wall.css', import.meta.url));
 
-/** @param {Pupil} pupil */
-function pupilBoard(pupil) {
-  const { match } = pupil;
-  const { game, position, seats, ply, opening } = match;
-  const player = seats[pupilSeat(match)];
-  return h(
-    'a.mini',
-    { href: `#/match/${match.match}` },
-    h('div.felt', { class: game.kind }, picture({ game, position })),
-    player && playerName(player, { marked: false }),
-    pupilBadge(pupil),
-    h(
-      'p.hint',
-      null,
-      facts(
-        t('match.moves', { count: ply - opening }),
-        pupil.tries > 1 && t('class.try', { number: pupil.tries }),
-      ),
-    ),
-  );
-}
+/** How many columns let up to so many boards fill a 16:9 screen. */
+const COLUMNS = [
+  { most: 5, columns: 5 },
+  { most: 12, columns: 6 },
+  { most: 27, columns: 9 },
+  { most: 30, columns: 10 },
+];
+const MOST_COLUMNS = 13;
 
-export default classPage((page, lesson) => {
+/** @type {View} */
+export default function wallPage(page) {
   page.title = t('class.wall');
-  const { group, line, seat, bot } = lesson;
-  const register = followPupils(group, page.signal);
-  const share = createShare(t('class.link'));
-  const [position, { opponent }] = [lineName(line), LEVEL_WORDS[bot]()];
-  const lead =
-    seat === moverOf(line)
-      ? t('class.pupils_move_first', { position, opponent })
-      : t('class.pupils_move_second', { position, opponent });
-  const start = picture({ game: line.game, position: endOf(line).position });
+  const work = followAssignment(readId(page.params.id ?? '') ?? '', page.signal);
+  keepAwake(() => true, page.signal);
+  /** The task at which each pupil was last seen to do something. @type {Map<string, number>} */
+  const seenAt = new Map();
+  const wall = createBoards(page.signal, ({ attempt }) => {
+    if (attempt) seenAt.set(attempt.pupil, attempt.task);
+  });
 
-  return () => {
-    const pupils = [...register.pupils].filter(([, { match }]) => isKnown(match));
-    const matches = pupils.map(([, pupil]) => pupil.match);
-    const won = matches.filter((match) => match.result?.winner === pupilSeat(match)).length;
-    const playing = matches.filter(({ result }) => !result).length;
+  /** @param {PupilMarks} pupil */
+  function taskOf({ id, tasks }) {
+    const playing = tasks.findLastIndex((mark) => mark.playing);
+    const tried = tasks.findLastIndex((mark) => mark.tries > 0);
+    return seenAt.get(id) ?? (playing >= 0 ? playing : Math.max(0, tried));
+  }
 
-    return [
-      pageHead(t('class.wall'), lead),
+  /**
+   * @param {MarksView} marks
+   * @param {MarksView | null} before
+   */
+  function keepUp({ pupils }, before) {
+    for (const { id, tasks } of pupils) {
+      const old = before?.pupils.find((pupil) => pupil.id === id)?.tasks;
+      const changed = tasks.findLastIndex(({ match, steps }, index) => {
+        const was = old?.[index];
+        return was && (was.match !== match || was.steps.length !== steps.length);
+      });
+      if (changed >= 0) seenAt.set(id, changed);
+    }
+    // A pupil may go back to any unfinished try, which only its next move reveals.
+    const shown = pupils.map((pupil) => pupil.tasks[taskOf(pupil)]);
+    const unfinished = pupils.flatMap(({ tasks }) => tasks.filter((mark) => mark.playing));
+    wall.show([...shown, ...unfinished].flatMap((mark) => mark?.match ?? []));
+  }
+  work.assignment.observers.add(({ tasks }) => {
+    if (tasks.every(isPlayable)) work.marks?.observers.add(keepUp);
+  });
+
+  /**
+   * @param {AssignmentView} view
+   * @param {PupilMarks} pupil
+   */
+  function pupilTile(view, pupil) {
+    const index = taskOf(pupil);
+    const [task, mark] = [view.tasks[index], pupil.tasks[index]];
+    if (!task || !mark) return null;
+    const board = wall.boards.get(mark.match ?? '');
+    const { sign, words } = gradeOf(mark, task);
+    const lines = [
+      h('span.player', null, h('bdi', null, pupil.name)),
+      board?.match && !mark.solved && !isWon(board.match)
+        ? standing(board.match, board.analyst)
+        : h('span.verdict', { class: { kept_the_win: mark.solved } }, icon(sign), words),
       h(
-        'div.classroom',
+        'p.hint',
         null,
-        section(
-          t('class.pupils'),
-          checkbox(t('class.switch'), register.isJudging, register.setJudging),
-          retrying(register.problem),
-          !register.isRead && loading(),
-          register.isRead && pupils.length === 0 && empty(t('class.nobody_yet')),
-          pupils.length > 0 && [
-            h('p', { role: 'status' }, t('class.tally', { count: pupils.length, playing, won })),
-            h(
-              'ul.wall',
-              null,
-              pupils.map(([id, pupil]) => h('li', { key: id }, pupilBoard(pupil))),
-            ),
-          ],
-        ),
-        card(
-          t('class.link'),
-          h('h2', null, t('class.hand_out')),
-          share(classPath('/class', lesson)),
-          h('div.felt.lid', { class: line.game.kind }, h('figure.example', null, start)),
-          h('p.hint', null, t('class.bookmark')),
+        facts(
+          t('task.number', { number: index + 1 }),
+          !mark.solved &&
+            mark.match !== null &&
+            mark.tries > 1 &&
+            t('class.try', { number: mark.tries }),
+          hintWords(mark.hints),
         ),
       ),
     ];
+    if (board?.match) return tile(board.match, lines);
+    return h('div.mini', { class: { 'is-idle': mark.tries === 0 } }, taskPicture(task), lines);
+  }
+
+  return () => {
+    const { view, problem } = work.assignment;
+    if (view && !view.class.teaching) return notThere(t('error.not_teacher'));
+    if (view && !view.tasks.every(isPlayable)) return notThere(t('match.unknown_game'));
+    const pupils = work.marks?.view?.pupils;
+    if (!view || !pupils) return notThere(problem);
+    const count = pupils.length;
+    const done = pupils.filter(({ tasks }) => tasks.every((mark) => mark.solved)).length;
+    const columns = COLUMNS.find(({ most }) => count <= most)?.columns ?? MOST_COLUMNS;
+    return h(
+      'div.class-wall',
+      null,
+      classHead(
+        [t('assignment.marks'), `/assignment/${view.assignment}`],
+        view.title,
+        null,
+        h('p', { role: 'status' }, t('class.finished', { done, count })),
+        view.class.open && h('p', null, t('classes.code'), shownCode(view.class.code)),
+        checkbox(t('class.switch'), wall.isJudging, wall.setJudging),
+      ),
+      count === 0 && empty(t('roster.nobody')),
+      h(
+        'ul.wall',
+        { 'aria-label': t('class.pupils'), style: { '--columns': columns } },
+        pupils.map((pupil) => h('li', { key: pupil.id }, pupilTile(view, pupil))),
+      ),
+    );
   };
-});
+}

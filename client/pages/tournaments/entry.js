@@ -40,7 +40,8 @@ function createJoining({ id: tournament }) {
     }
     suggested ??= me.stock_name ? '' : me.name;
     const input = { name: 'name', value: suggested, autocomplete: 'nickname', enterkeyhint: 'go' };
-    const name = (!me.account || needsAlias) && field(t('entry.name'), input);
+    // Pupils enter under the names that they have in their class.
+    const name = !view.class && (!me.account || needsAlias) && field(t('entry.name'), input);
     return isHosting(view) ? form(t('entry.play_too'), name, '') : form(t('entry.join'), name);
   };
 }
@@ -118,6 +119,7 @@ export function createEntry(contest) {
     if (cancelled || (status === 'finished' && !you)) return null;
     if (you && you.state !== 'removed') return card(t('entry.yours'), ownPlace(contest, view, you));
     if (you) return card(t('entry.yours'), h('p', { role: 'status' }, t('entry.removed')));
+    if (view.class && isHosting(view)) return null;
     if (takesEntries(view)) return card(t('entry.join'), joining(view));
     return !isHosting(view) && card(t('entry.join'), h('p', null, t('entry.closed')));
   };

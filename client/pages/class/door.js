@@ -1,0 +1,193 @@
+// Where a class's link, an assignment's or a code leads: who has come?
+
+/** @import { ClassSummary, ClassView } from '../../protocol.js' */
+/** @import { MessageOf } from '../../net/socket.js' */
+/** @import { Page, View } from '../../ui/router.js' */
+import { t } from '../../locales/catalogue.js';
+import { isolated } from '../../locales/format.js';
+import { isSecondGuest, session } from '../../net/session.js';
+import { accountPath } from '../../net/signed-out.js';
+import { request } from '../../net/socket.js';
+import { fetched } from '../../state/loading.js';
+import {
+  comeBack,
+  confirmPupil,
+  enrol,
+  knownPupils,
+  myClasses,
+  notePupil,
+  readCode,
+  switchTo,
+} from '../../state/pupils.js';
+import { notifyFailure } from '../../ui/announce.js';
+import { h } from '../../ui/dom.js';
+import { checkbox, createForm, field } from '../../ui/forms.js';
+import { button, card, link, loading } from '../../ui/parts.js';
+import { navigate } from '../../ui/router.js';
+import { oneAtATime } from '../../ui/taps.js';
+import { readId } from '../ids.js';
+import { notThere, shownCode } from './parts.js';
+
+const PERSONAL_CODE_LENGTH = 8;
+
+/**
+ * @param {Page} page
+ * @param {ClassView} view
+ * @param {ClassSummary[]} own The classes of this tab's player.
+ */
+function door(page, view, own) {
+  page.title = view.title;
+  const assignment = readId(page.params.assignment ?? '');
+  const inside = assignment ? `/assignment/${assignment}` : `/class/${view.class}`;
+  const others = () =>
+    knownPupils().filter((pupil) => pupil.class === view.class && pupil.id !== view.you?.id);
+  const usual = view.you ?? others()[0];
+  let isAsking = usual !== undefined && !view.teaching && !page.query.has('other');
+  /** Who this tab's player is elsewhere. They may be the one who is joining. */
+  const owner = session.me?.account ? session.me.name : own.find(({ you }) => you)?.you?.name;
+  const isFree = !view.you && !view.teaching;
+  let isOwner = false;
+  /** @type {ClassView | null} */
+  let enrolled = null;
+
+  /** @param {ClassSummary} joined A personal code may be for another class. */
+  function goIn(joined) {
+    const path = joined.class === view.class ? inside : `/class/${joined.class}`;
+    if (!page.signal.aborted) navigate(path, { replace: true });
+  }
+
+  const choose = oneAtATime(async (/** @type {{ id: string, code?: string }} */ { id, code }) => {
+    if (id === view.you?.id) {
+      confirmPupil(view);
+      return goIn(view);
+    }
+    await comeBack(code ?? '').then(goIn, (error) => {
+      isAsking = false;
+      notifyFailure(error);
+    });
+  });
+  const nameForm = createForm(async (read) => {
+    enrolled = await enrol(view.class, read('name'), isFree && (owner ? isOwner : !own.length));
+  });
+  const codeForm = createForm(async (read) => goIn(await comeBack(readCode(read('code')))));
+
+  function leaveTab() {
+    switchTo(null);
+    goIn(view);
+  }
+
+  /** @param {{ id: string, name: string }} pupil */
+  function question(pupil) {
+    const title = t('door.are_you', { name: isolated(pupil.name) });
+    const refuse = () => {
+      isAsking = false;
+    };
+    return card(
+      title,
+      h('h2', null, title),
+      button(t('door.yes'), () => choose(pupil), { look: 'primary' }),
+      button(t('door.no'), refuse),
+    );
+  }
+
+  function known() {
+    const pupils = [...(view.you ? [view.you] : []), ...others()];
+    const choices = pupils.map((pupil) =>
+      button(isolated(pupil.name), () => choose(pupil), { key: pupil.id, icon: 'person' }),
+    );
+    return (
+      pupils.length > 0 &&
+      card(t('door.known'), h('h2', null, t('door.known')), h('div.row', null, choices))
+    );
+  }
+
+  const newcomer = () =>
+    card(
+      t('door.new'),
+      h('h2', null, t('door.new')),
+      view.open && !view.archived
+        ? nameForm(t('door.join'), [
+            field(t('class.your_name'), { name: 'name', autocomplete: 'off', enterkeyhint: 'go' }),
+            isFree &&
+              owner &&
+              checkbox(t('door.i_am', { name: isolated(owner) }), isOwner, (isOn) => {
+                isOwner = isOn;
+              }),
+          ])
+        : h('p', null, view.archived ? t('error.class_archived') : t('error.class_closed')),
+    );
+
+  const returner = () =>
+    card(
+      t('door.returning'),
+      h('h2', null, t('door.returning')),
+      codeForm(
+        t('door.come_back'),
+        field(t('door.personal_code'), {
+          name: 'code',
+          autocomplete: 'off',
+          autocapitalize: 'characters',
+          spellcheck: 'false',
+        }),
+        '',
+      ),
+    );
+
+  /** @param {ClassView} joined */
+  const welcome = (joined) =>
+    joined.you &&
+    card(
+      t('door.personal_code'),
+      h('h2', null, t('door.welcome', { name: isolated(joined.you.name) })),
+      h('p', { role: 'status' }, t('door.personal_code'), shownCode(joined.you.code)),
+      h('p', null, t('door.keep_code')),
+      button(t('door.continue'), () => goIn(joined), {
+        look: 'primary',
+        drawn: (/** @type {HTMLElement} */ element, /** @type {boolean} */ isNew) =>
+          isNew && element.focus(),
+      }),
+    );
+
+  function cards() {
+    if (enrolled) return welcome(enrolled);
+    if (isAsking && usual) return question(usual);
+    return [
+      view.teaching &&
+        card(
+          t('classes.you_teach'),
+          h('p', null, t('door.teacher_here')),
+          link(t('door.as_teacher'), inside, { look: 'primary' }),
+        ),
+      known(),
+      newcomer(),
+      returner(),
+      isSecondGuest()
+        ? button(t('account.usual_player'), leaveTab, { look: 'quiet' })
+        : !session.me?.account &&
+          !view.teaching &&
+          link(t('door.sign_in'), accountPath(inside), { look: 'quiet' }),
+    ];
+  }
+
+  return () => h('div.class-door', null, h('h1', null, h('bdi', null, view.title)), cards());
+}
+
+/** @type {View} */
+export default function doorPage(page) {
+  page.title = t('classes.join');
+  const named = page.params.code ?? '';
+  const code = readId(named) ?? readCode(named).replace(/%[\dA-F]{2}|\W/g, '');
+  const ready = fetched(async () => {
+    if (code.length === PERSONAL_CODE_LENGTH) {
+      const joined = await comeBack(code);
+      if (!page.signal.aborted) navigate(`/class/${joined.class}`, { replace: true });
+      return loading;
+    }
+    /** @type {Promise<MessageOf<'class'>>} */
+    const asked = request({ type: 'class', class: code });
+    const [view, own] = await Promise.all([asked, myClasses()]);
+    notePupil(view);
+    return door(page, view, own);
+  }, page.signal);
+  return () => ready((draw) => draw(), notThere);
+}

@@ -1,0 +1,169 @@
+// What the pages about classes share.
+
+/** @import { ClassSummary } from '../../protocol.js' */
+/** @import { Child } from '../../ui/dom.js' */
+/** @import { Page } from '../../ui/router.js' */
+import { t } from '../../locales/catalogue.js';
+import { day, isolated } from '../../locales/format.js';
+import { session } from '../../net/session.js';
+import { accountPath } from '../../net/signed-out.js';
+import { request } from '../../net/socket.js';
+import { deadEnd } from '../../panels/dead-end.js';
+import { confirmPupil, isConfirmed, notePupil } from '../../state/pupils.js';
+import { notifyFailure } from '../../ui/announce.js';
+import { closeDialog, openDialog } from '../../ui/dialog.js';
+import { addStylesheet, h } from '../../ui/dom.js';
+import { createForm, field } from '../../ui/forms.js';
+import { icon } from '../../ui/icons.js';
+import { button, card, link, loading } from '../../ui/parts.js';
+import { navigate } from '../../ui/router.js';
+
+await addStylesheet(new URL('../../styles/classes.css', import.meta.url));
+
+const LONGEST_TITLE = 60;
+
+/**
+ * Sends a change, whose answer reaches the page as any news does.
+ * @param {Parameters<typeof request>[0]} body
+ */
+export const change = (body) => request(body).catch(notifyFailure);
+
+/**
+ * In halves, to be read aloud.
+ * @param {string} code
+ */
+export function shownCode(code) {
+  const half = code.length / 2;
+  return h('strong.class-code', { translate: 'no' }, `${code.slice(0, half)} ${code.slice(half)}`);
+}
+
+/**
+ * @param {string} label
+ * @param {Record<string, unknown>} [input]
+ */
+export function titleField(label, input) {
+  return field(label, { name: 'title', maxlength: LONGEST_TITLE, autocomplete: 'off', ...input });
+}
+
+/**
+ * @param {string} text A date field's value.
+ * @returns {number} The end of that day here, or 0 for none.
+ */
+export const readDue = (text) => (text ? new Date(`${text}T23:59:59`).getTime() : 0);
+
+/** @param {number | null} at */
+export const dueWords = (at) => at !== null && t('assignment.due_on', { day: day(at) });
+
+/**
+ * The head of a page, under a link to the page above it.
+ * @param {[label: string, path: string]} above
+ * @param {string} title
+ * @param {Child} lead
+ * @param {...Child} actions
+ */
+export function classHead([label, path], title, lead, ...actions) {
+  return h(
+    'div.page-head.class-head',
+    null,
+    h(
+      'div',
+      null,
+      h('a.above', { href: `#${path}` }, icon('back'), h('bdi', null, label)),
+      h('h1', null, h('bdi', null, title)),
+      lead && h('p.lead', null, lead),
+    ),
+    h('div.row', null, actions),
+  );
+}
+
+/**
+ * A row of a list, which leads to a page.
+ * @param {string} path
+ * @param {string} title
+ * @param {Child} detail
+ * @param {Child} [aside]
+ */
+export function linkRow(path, title, detail, aside) {
+  const words = h('div', null, h('bdi.who', null, title), h('p.hint', null, detail));
+  return h('li', { key: path }, h('a', { href: `#${path}` }, words, aside, icon('forward')));
+}
+
+/** @param {string | null} problem Null while the page is on its way. */
+export function notThere(problem) {
+  if (!problem) return loading();
+  return deadEnd(t('classes.not_there'), problem, link(t('classes.title'), '/classes'));
+}
+
+/**
+ * A button that asks before doing what cannot be undone.
+ * @param {{ label: string, question: string, effect: string }} words
+ * @param {() => Promise<unknown>} act
+ */
+export function finalButton({ label, question, effect }, act) {
+  function ask() {
+    const form = createForm(() => act().then(closeDialog));
+    openDialog(question, () => form(label, h('p', null, effect), 'danger'));
+  }
+  return button(label, ask, { key: label, look: 'quiet' });
+}
+
+/** A guest's classes last only as long as this browser's storage. */
+export function accountAdvice() {
+  return (
+    session.me &&
+    !session.me.account &&
+    h(
+      'div.card.class-notice',
+      null,
+      h('p', null, t('classes.guest_warning')),
+      link(t('classes.make_account'), accountPath()),
+    )
+  );
+}
+
+/**
+ * Lets in the teacher, and a pupil whom this tab is known to be. Anyone else is sent to the door.
+ * @param {Page} page
+ * @param {ClassSummary} summary
+ * @param {string} [assignment] Where the door leads on to.
+ */
+export function admit(page, summary, assignment) {
+  if (summary.teaching) return;
+  if (isConfirmed(summary)) return confirmPupil(summary);
+  notePupil(summary);
+  if (!page.signal.aborted) navigate(doorPath(summary.class, assignment), { replace: true });
+}
+
+/**
+ * The link to hand out. It always asks who has come.
+ * @param {string} code The class's, or its id.
+ * @param {string} [assignment]
+ */
+export const doorPath = (code, assignment) => `/join/${code}${assignment ? `/${assignment}` : ''}`;
+
+/**
+ * Hands the tab to another pupil.
+ * @param {ClassSummary} summary
+ * @param {string} [assignment]
+ */
+export function notMeLink({ class: id, you }, assignment) {
+  const path = `${doorPath(id, assignment)}?other`;
+  return you && link(t('door.not_me', { name: isolated(you.name) }), path, { icon: 'people' });
+}
+
+/** @param {ClassSummary} summary */
+export function ownCode({ you }) {
+  return (
+    you &&
+    card(
+      t('door.personal_code'),
+      h(
+        'details',
+        null,
+        h('summary', null, t('door.personal_code')),
+        shownCode(you.code),
+        h('p.hint', null, t('door.keep_code')),
+      ),
+    )
+  );
+}
