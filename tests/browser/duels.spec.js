@@ -120,6 +120,34 @@ test('a player who has thrown their leg away is not told that they can force a w
   await expect(status(owner)).toContainText('This is your leg. Be quick');
 });
 
+test('a second leg allows for a slow page, and says what an upset in the first has changed', async ({
+  network,
+  visit,
+}) => {
+  const host = await visit();
+  const address = await createDuel(host, 'Euclid', 'Anyone');
+  const guest = await visit(network.to(address), SMALL_PHONE);
+  await button(guest, 'Take the seat').tap();
+  for (const page of [host, guest]) await expectLegInPlay(page, 1);
+  const seated = await bySeat([host, guest]);
+  const { favourite } = (await stored(host)).duel;
+  const [behind, ahead] = [seated[favourite], seated[1 - favourite]];
+  await resignLeg(behind, ahead);
+  await expect(status(guest)).toContainText('won leg 1');
+  network.refuse();
+  await expectLegInPlay(host, 2);
+  expect(await host.locator('.match').textContent()).not.toContain('Away');
+  await expect(host.locator('.seats')).toContainText('Away');
+  network.restore();
+  await expectLegInPlay(guest, 2);
+  await expect(legs(behind).last()).toContainText('Upset needed');
+  await expect(status(behind)).toContainText(/time to beat/i);
+  await expect(legs(ahead).last()).toContainText('Yours to win');
+  await expect(status(ahead)).toContainText('Win leg 2 as well, at any speed.');
+  await giveUp(behind);
+  await expect(result(ahead)).toContainText('resigned leg 2.');
+});
+
 test('a link lost between the legs leads to the second, or to the result', async ({
   network,
   visit,
@@ -213,7 +241,7 @@ test('a duel with the bot goes on from another page, and has a rematch', async (
   await expectLegInPlay(page, 2);
   await giveUp(page);
   await expect(result(page)).toContainText(
-    'You lost the duelYou resigned. It ended two legs to none.',
+    'You lost the duelYou resigned leg 2. It ended two legs to none.',
   );
 
   await button(page, 'Rematch').click();

@@ -141,8 +141,11 @@ test('a wrong code and a taken name can be mended, and the host removes and canc
   await expect(box).toHaveValue(wrong);
   await box.fill(code.replace(' ', '-'));
   await box.press('Enter');
-  await giveName(phone, 'ann');
-  await expect(phone.locator('.problem')).toContainText('name');
+  await giveName(phone, '  ');
+  await expect(phone.locator('.problem')).toContainText('Type a name');
+  await phone.getByLabel('Your name').fill('ann');
+  await phone.getByLabel('Your name').press('Enter');
+  await expect(phone.locator('.problem')).toContainText(/^(?!Type).*name/);
   await expect(phone.getByLabel('Your name')).toHaveValue('ann');
   await expectAccessible(phone);
   await giveName(phone, 'Ann B');
@@ -230,6 +233,7 @@ test('a phone that misses a duel, or loses its link for one, gets back into play
   await giveName(phone, 'Ann');
   await expect(place(phone)).toBeVisible();
   await enterSockets(teacher, tournament, ['Ben']);
+  await expect(rows(teacher)).toHaveCount(2);
   await button(teacher, 'Begin').click();
   const ann = rows(teacher).filter({ hasText: 'Ann' });
 
@@ -286,6 +290,31 @@ test('an arena begins at its set time, and ends by itself', async ({ visit }) =>
   await expect(teacher.getByText('Time left')).toBeVisible();
   await expect(teacher.getByText('ended before any duel was won')).toBeVisible(PATIENT);
   expect((await read(teacher, tournament)).began_at).toBeGreaterThanOrEqual(starts_at);
+});
+
+test('an arena asks before it begins with nobody to pair', async ({ visit }) => {
+  const teacher = await visit();
+  const { tournament } = await host(teacher);
+  await open(teacher, `tournament/${tournament}`);
+  await button(teacher, 'Begin').click();
+  await expect(teacher.getByRole('dialog')).toContainText('fewer than two players');
+  expect((await read(teacher, tournament)).status).toBe('waiting');
+  await confirm(teacher, 'Begin');
+  await expect(teacher.getByText('Time left')).toBeVisible();
+});
+
+test('the projector names the no-show who holds up a round robin', async ({ visit }) => {
+  const screen = await visit('', PROJECTOR);
+  const title = 'Thursday maths club, winter championship';
+  const { tournament } = await host(screen, { format: 'round_robin', title });
+  await enterSockets(screen, tournament, ['Ann'], { idle: true });
+  await enterSockets(screen, tournament, ['Ben', 'Cat']);
+  await open(screen, `tournament/${tournament}/projector`);
+  await button(screen, 'Begin').click();
+  await expect(screen.locator('.no-boards')).toHaveText(/for .Ann.The absent .* 30 s/, PATIENT);
+  const heading = screen.getByRole('heading', { level: 1 });
+  expect(await heading.evaluate((h1) => h1.scrollWidth - h1.clientWidth)).toBe(0);
+  await expectReadable(screen);
 });
 
 test('a rated round robin takes accounts, closes when it begins, and can be left', async ({

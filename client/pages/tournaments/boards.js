@@ -1,16 +1,49 @@
 // The leading duels as small boards. They show positions and the legs that have been won, and
 // never which seat can win.
 
-/** @import { MatchView } from '../../protocol.js' */
+/** @import { MatchView, TournamentView } from '../../protocol.js' */
 /** @import { Followed } from '../../state/matches.js' */
 /** @import { Contest } from '../../state/tournaments.js' */
 import { t } from '../../locales/catalogue.js';
+import { list } from '../../locales/format.js';
 import { picture } from '../../panels/board.js';
-import { nameOf } from '../../panels/players.js';
+import { nameInText, nameOf } from '../../panels/players.js';
 import { follow } from '../../state/matches.js';
 import { observeTournaments } from '../../state/tournaments.js';
-import { h } from '../../ui/dom.js';
+import { h, part } from '../../ui/dom.js';
 import { crown, token } from '../../ui/icons.js';
+
+/** Longer than the rest between two duels. */
+const HELD_UP_MS = 6000;
+const MOST_NAMED = 4;
+
+/**
+ * Whom a round robin with nothing to play waits for. Standings do not say who is there, but anyone
+ * who was would have had a duel by now.
+ * @param {TournamentView} view
+ */
+function awaited({ standings }) {
+  const active = standings.filter(({ state }) => state === 'active');
+  const unseen = active.filter(({ won, lost }) => won + lost === 0);
+  if (unseen.length === 0 || unseen.length === active.length || unseen.length > MOST_NAMED)
+    return t('projector.held_up');
+  return t('projector.held_up_by', { names: list(unseen.map(({ player }) => nameInText(player))) });
+}
+
+/**
+ * @param {TournamentView | null} view
+ * @param {number} idleMs
+ */
+function noBoards(view, idleMs) {
+  const mayBeHeldUp = view?.format === 'round_robin' && view.pairing;
+  return h(
+    'div.no-boards',
+    { staleIn: mayBeHeldUp && idleMs < HELD_UP_MS && HELD_UP_MS - idleMs + 1 },
+    mayBeHeldUp && idleMs >= HELD_UP_MS
+      ? [h('p', null, awaited(view)), h('p.patience', null, t('projector.patience'))]
+      : t('projector.no_boards'),
+  );
+}
 
 /** @param {MatchView} match */
 function smallBoard({ game, position, seats, turn, duel }) {
@@ -35,9 +68,13 @@ function smallBoard({ game, position, seats, turn, duel }) {
 export function createBoards(contest, signal) {
   /** A board keeps its place while ranks change. @type {{ followed: Followed, off: AbortController }[]} */
   let slots = [];
+  /** @type {number | null} */
+  let idleSince = null;
 
   /** @param {string[]} ids */
   function show(ids) {
+    if (slots.length > 0) idleSince = null;
+    if (ids.length === 0 && contest.view?.status === 'playing') idleSince ??= performance.now();
     const fresh = ids.filter((id) => !slots.some(({ followed }) => followed.id === id));
     const begin = (/** @type {string} */ id) => {
       const off = new AbortController();
@@ -58,7 +95,7 @@ export function createBoards(contest, signal) {
 
   return () =>
     slots.length === 0
-      ? h('p.no-boards', null, t('projector.no_boards'))
+      ? part(() => noBoards(contest.view, idleSince === null ? 0 : performance.now() - idleSince))
       : h(
           'ul.leading-boards',
           { 'aria-label': t('projector.boards'), class: `of-${slots.length}` },

@@ -23,6 +23,8 @@ function createJoining({ id: tournament }) {
   let suggested = /** @type {string | undefined} */ (undefined);
 
   const form = createForm(async (read) => {
+    // Spaces satisfy `required`, and would enter a guest under a stock name.
+    if (read('name') && !read('name').trim()) throw new Error(t('entry.no_name'));
     try {
       await request({ type: 'enter', tournament, name: read('name').trim() || null });
     } catch (error) {

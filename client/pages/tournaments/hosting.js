@@ -51,8 +51,15 @@ export function finalButton(words, body) {
 }
 
 /** @param {TournamentView} view */
-export function beginButton({ tournament, status }) {
-  const begin = () => act({ type: 'begin', tournament });
+export function beginButton({ tournament, status, format, entrants }) {
+  const body = /** @type {const} */ ({ type: 'begin', tournament });
+  const words = {
+    label: t('hosting.begin'),
+    question: t('hosting.begin_question'),
+    effect: t('hosting.begin_effect'),
+  };
+  // A round robin with so few is refused.
+  const begin = () => (format === 'arena' && entrants < 2 ? askFirst(words, body) : act(body));
   return (
     status === 'waiting' && button(t('hosting.begin'), begin, { key: 'begin', look: 'primary' })
   );

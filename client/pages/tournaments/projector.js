@@ -162,7 +162,12 @@ export default tournamentPage('/projector', (page, contest) => {
       h(
         'div.projector-head',
         null,
-        h('div', null, h('h1', null, h('bdi', null, titleOf(view))), h('p', null, subtitle(view))),
+        h(
+          'div',
+          null,
+          h('h1', { style: { '--letters': titleOf(view).length } }, h('bdi', null, titleOf(view))),
+          h('p', null, subtitle(view)),
+        ),
         progress(contest, view),
         isHosting(view) && beginButton(view),
       ),

@@ -13,6 +13,10 @@ import { playSound } from '../../ui/sound.js';
 const TENTHS_BELOW_MS = 60_000;
 /** With less than this, a clock could run out before an idle link was found to be dead. */
 const CHECK_LINK_BELOW_MS = 15_000;
+const ARRIVAL_MS = 4000;
+
+/** @type {WeakMap<Followed, number>} */
+const firstShownAt = new WeakMap();
 
 /**
  * A clock stops with the link, since only the server knows whether that time is charged.
@@ -53,6 +57,18 @@ export function untilNextLegMs({ match, clockAt }) {
  */
 function lowTime({ initial_ms }) {
   return Math.min(initial_ms / 2, Math.max(10_000, Math.min(60_000, initial_ms / 8)));
+}
+
+/**
+ * How much longer an absent player is taken to be on their way to a leg that has just begun.
+ * @param {Followed} followed
+ */
+export function arrivingMs(followed) {
+  const { match } = followed;
+  if (!match?.duel || match.status !== 'playing' || match.ply - match.opening >= 2) return 0;
+  const since = firstShownAt.get(followed) ?? performance.now();
+  firstShownAt.set(followed, since);
+  return Math.max(0, ARRIVAL_MS - (performance.now() - since));
 }
 
 /** @param {Followed} followed */

@@ -28,6 +28,15 @@ export function legOwner({ duel, you }, leg) {
 }
 
 /**
+ * The seat that won the other player's leg, and so takes the duel just by winning its own.
+ * @param {MatchView} match
+ */
+export function seatAhead(match) {
+  const seat = legOwner(match, 2);
+  return match.duel?.legs[0]?.winner === seat ? seat : null;
+}
+
+/**
  * What the leg in play is a race against.
  * @param {Followed} followed
  * @param {MatchView} match
@@ -42,6 +51,7 @@ export function race(followed, match, duel) {
     const used = thinkingTime(thoughtMs(followed, seat));
     return seat === you ? t('duel.be_quick', { used }) : t('duel.hold_them_up', { used });
   }
+  if (you !== null && seatAhead(match) === you) return t('duel.ahead');
   const usedMs = thoughtMs(followed, chase.seat);
   const [time, used] = [thinkingTime(chase.toBeatMs), thinkingTime(usedMs)];
   const name = nameAt(match, chase.seat);
@@ -59,9 +69,11 @@ export function race(followed, match, duel) {
 
 /**
  * Between the legs: what the second is played for.
+ * @param {MatchView} match
  * @param {LegView} duel
  */
-export function timeToBeat({ legs: [first] }) {
+export function timeToBeat(match, { legs: [first] }) {
+  if (match.you !== null && seatAhead(match) === match.you) return t('duel.ahead');
   return t('duel.to_beat', { time: thinkingTime(first?.time_ms ?? 0) });
 }
 

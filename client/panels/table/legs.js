@@ -12,7 +12,7 @@ import { token } from '../../ui/icons.js';
 import { link } from '../../ui/parts.js';
 import { nameAt } from '../players.js';
 import { nextTick, untilNextLegMs } from './clocks.js';
-import { legOwner, thinkingTime } from './duel-words.js';
+import { legOwner, seatAhead, thinkingTime } from './duel-words.js';
 
 /**
  * Goes on to the second leg when it begins, or on arriving at the first while the second is in
@@ -72,6 +72,8 @@ function legSummary(match, duel, leg) {
   const seat = legOwner(match, leg);
   if (seat === null)
     return h('span.words', null, leg === duel.leg ? t('duel.in_play') : t('duel.to_come'));
+  if (leg === 2 && seatAhead(match) === seat && match.you !== seat)
+    return [token(1 - seat), h('span.words', null, t('duel.upset_needed'))];
   return [token(seat), h('span.words', null, wordsFor(match, seat).toWin)];
 }
 

@@ -6,7 +6,7 @@ import { winnerOf } from '../../state/duels.js';
 import { h, part } from '../../ui/dom.js';
 import { crown, token } from '../../ui/icons.js';
 import { playerMarks, playerName, ratingChange, shownRating } from '../players.js';
-import { clockFace } from './clocks.js';
+import { arrivingMs, clockFace } from './clocks.js';
 
 /**
  * @param {Followed} followed
@@ -16,7 +16,7 @@ export function seats(followed, match) {
   return h(
     'ol.seats',
     { 'aria-label': t('seat.list') },
-    [0, 1].map((seat) => seatCard(followed, match, seat)),
+    [0, 1].map((seat) => part(() => seatCard(followed, match, seat))),
   );
 }
 
@@ -33,11 +33,15 @@ function seatCard(followed, match, seat) {
   const change = match.rating_changes?.[seat];
   const wins = (match.score[seat] ?? 0) + (hasWon ? 1 : 0);
   const matters = match.you === null ? !match.result : match.you !== seat;
-  const isAway = matters && !session.trouble && player && !match.presence.seats[seat];
+  const graceMs = arrivingMs(followed);
+  const isAway = matters && !graceMs && !session.trouble && player && !match.presence.seats[seat];
 
   return h(
     'li.seat',
-    { class: { [`seat-${seat}`]: true, 'on-turn': match.turn === seat, free: !player } },
+    {
+      class: { [`seat-${seat}`]: true, 'on-turn': match.turn === seat, free: !player },
+      staleIn: graceMs > 0 && graceMs + 1,
+    },
     token(seat),
     h(
       'div.who',

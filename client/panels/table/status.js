@@ -11,7 +11,7 @@ import { isBetweenLegs, isSecret } from '../../state/duels.js';
 import { isMyTurn } from '../../state/matches.js';
 import { h } from '../../ui/dom.js';
 import { nameAt, nameInText } from '../players.js';
-import { countdownMs, nextTick, timeLeft, waitingMs } from './clocks.js';
+import { arrivingMs, countdownMs, nextTick, timeLeft, waitingMs } from './clocks.js';
 import { duelHeadline, duelReason, race, timeToBeat } from './duel-words.js';
 
 /** A countdown to an abort starts with every timed match; it is news only near its end. */
@@ -70,7 +70,7 @@ export function reason(match) {
   if (explained) return explained;
   if (match.seats.includes(null)) return t('result.never_started');
   if (!duel?.result) return ownReason(match);
-  return inTurn(duel.leg === 2 && cutShort(match), duelReason(match, duel));
+  return inTurn(duel.leg === 2 && lastLegCutShort(match), duelReason(match, duel));
 }
 
 /**
@@ -79,6 +79,25 @@ export function reason(match) {
  */
 function cutShort(match) {
   return ['resigned', 'timeout'].includes(match.result?.reason ?? '') && ownReason(match);
+}
+
+/**
+ * The same under the duel's result, which may have gone the other way.
+ * @param {MatchView} match
+ */
+function lastLegCutShort(match) {
+  const { result, you } = match;
+  if (!result || result.winner === null) return null;
+  const seat = 1 - result.winner;
+  const [isYou, name] = [seat === you, nameAt(match, seat)];
+  switch (result.reason) {
+    case 'resigned':
+      return isYou ? t('duel.you_resigned_last') : t('duel.resigned_last', { name });
+    case 'timeout':
+      return isYou ? t('duel.you_timed_out_last') : t('duel.timed_out_last', { name });
+    default:
+      return null;
+  }
 }
 
 /** @param {MatchView} match */
@@ -145,6 +164,7 @@ function warning({ followed }, match) {
   // An outage is not charged, but one's own lost link is, and they look the same from here.
   if (clock && followed.lostAt !== null) return t('status.no_link');
   if (!countdown || clock?.waiting_ms !== undefined) return null;
+  if (countdown.seat !== match.you && arrivingMs(followed) > 0) return null;
   const timedFrom = countdown.reason === 'aborted' ? ABORT_WARNING_MS : Infinity;
   const isNear = countdownMs(followed) <= (clock ? timedFrom : DAYS_WARNING_MS);
   return isNear ? deadline(followed, match) : null;
@@ -161,7 +181,8 @@ function detail({ followed, cursor }, match) {
       : t('status.showing_move', { ply: cursor, count: match.ply });
   }
   if (followed.pending) return t('status.sending');
-  if (match.duel && isBetweenLegs(match)) return inTurn(timeToBeat(match.duel), cutShort(match));
+  if (match.duel && isBetweenLegs(match))
+    return inTurn(timeToBeat(match, match.duel), cutShort(match));
   if (match.result) return t('status.after', { count: match.ply - match.opening });
   if (match.status === 'waiting') return t('status.starts_when_full');
   if (isSecret(match)) return t('duel.waits_for_both', { time: timeLeft(waitingMs(followed)) });
