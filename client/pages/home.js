@@ -2,6 +2,7 @@
 /** @import { View } from '../ui/router.js' */
 import { FIRST_KIND, GAMES, isKnown, KINDS } from '../games/index.js';
 import { t } from '../locales/catalogue.js';
+import { isolated } from '../locales/format.js';
 import { openCustomMatch, openDuel } from '../panels/custom-match.js';
 import { difficultyField } from '../panels/difficulty.js';
 import { exhibitionButton } from '../panels/exhibition.js';
@@ -16,6 +17,7 @@ import { inboxItems, isFromBot, oneForEachMatch } from '../state/inbox.js';
 import { followLobby, lobby } from '../state/lobby.js';
 import { followOwnMatches } from '../state/own-matches.js';
 import { followProgress, ownProgress } from '../state/progress.js';
+import { knownPupils } from '../state/pupils.js';
 import { startMatch } from '../state/starting.js';
 import { h } from '../ui/dom.js';
 import { button, empty, link, loading, section, stressed } from '../ui/parts.js';
@@ -83,6 +85,14 @@ function ownMatches(own) {
   );
 }
 
+/** The way back to the class that was last used on this device. */
+function classLink() {
+  const { class: id, title } = knownPupils().find((pupil) => pupil.class) ?? {};
+  return (
+    title && link(t('code.back_to', { title: isolated(title) }), `/class/${id}`, { icon: 'people' })
+  );
+}
+
 /** @type {View} */
 export default function home(page) {
   const own = followOwnMatches(page.signal);
@@ -105,7 +115,7 @@ export default function home(page) {
       due[0] &&
         !lobby.seek &&
         h('a.due', { href: `#/match/${due[0].match}` }, t('home.due', { count: due.length })),
-      codeBox(),
+      codeBox(classLink()),
       h('div.boxes', null, KINDS.map(playBox)),
       ownMatches(own),
       section(

@@ -55,8 +55,9 @@ function createStrip(table, signal) {
   let contest = null;
   /** @type {ReturnType<typeof createTaskStrip> | null} */
   let task = null;
-  table.followed.observers.add(({ duel, attempt }) => {
-    if (attempt) task ??= createTaskStrip(attempt, signal);
+  table.followed.observers.add((match) => {
+    const { duel, attempt } = match;
+    if (attempt) task ??= createTaskStrip(attempt, match, signal);
     if (contest || !duel?.tournament) return;
     contest = followTournament(duel.tournament, signal);
     returnAfterDuel(contest, table, signal);

@@ -1,6 +1,7 @@
 // The box for a tournament's, a class's or a pupil's code, and the way back to the player's
 // tournaments.
 
+/** @import { Child } from '../ui/dom.js' */
 import { t } from '../locales/catalogue.js';
 import { isolated } from '../locales/format.js';
 import { request } from '../net/socket.js';
@@ -38,7 +39,8 @@ export function createCodeBox(signal) {
     spellcheck: 'false',
     enterkeyhint: 'go',
   };
-  return () =>
+  /** @param {Child} [more] Other ways back. */
+  return (more) =>
     h(
       'div.code-box',
       null,
@@ -50,5 +52,6 @@ export function createCodeBox(signal) {
           { look: 'primary' },
         ),
       ),
+      more,
     );
 }

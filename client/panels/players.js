@@ -14,13 +14,27 @@ const BOT_NAMES = {
   perfect: () => t('name.bot.perfect'),
 };
 
+/** What the present page calls a player, by their id. @type {Map<string, () => string | undefined>} */
+const aliases = new Map();
+
+/**
+ * Has a player go by another name, whenever `read` gives one, until `signal` ends.
+ * @param {string} id
+ * @param {() => string | undefined} read
+ * @param {AbortSignal} signal
+ */
+export function alias(id, read, signal) {
+  aliases.set(id, read);
+  signal.addEventListener('abort', () => aliases.get(id) === read && aliases.delete(id));
+}
+
 /**
  * A player's name. One that the server made up is in the reader's language.
  * @param {Seated} player
  */
-export function nameOf({ name, stock_name, bot }) {
+export function nameOf({ id, name, stock_name, bot }) {
   if (bot && bot in BOT_NAMES) return BOT_NAMES[bot]();
-  return fromServer(stock_name && [stock_name], name);
+  return aliases.get(id ?? '')?.() ?? fromServer(stock_name && [stock_name], name);
 }
 
 /**

@@ -5,7 +5,7 @@
 /** @import { MessageOf } from '../net/socket.js' */
 import { askAs } from '../net/aside.js';
 import { isRefusal } from '../net/refusal.js';
-import { savedToken, session, setTabPlayer } from '../net/session.js';
+import { isSecondGuest, savedToken, session, setTabPlayer } from '../net/session.js';
 import { reconnect, request } from '../net/socket.js';
 import { perTab, remembered } from '../ui/storage.js';
 
@@ -107,6 +107,15 @@ export function switchTo(token) {
   setTabPlayer(token);
   session.me = null;
   reconnect();
+}
+
+/** Drops this tab's guest from the device, with every pupil whom they act as. */
+export function forgetGuest() {
+  const token = savedToken();
+  replaceKnown((pupil) => pupil.token === token);
+  perTab.set('pupil', null);
+  if (!isSecondGuest() || token === remembered.get('token')) remembered.set('token', null);
+  switchTo(null);
 }
 
 /**

@@ -24,6 +24,7 @@ import {
   region,
   register,
   result,
+  seat,
   status,
   submit,
 } from './support/play.js';
@@ -69,6 +70,7 @@ test('three tasks, shared and changed devices and a restart leave true marks', a
   await expect(tablet.getByRole('navigation', { name: 'Assignment' })).toContainText(
     /Task 1.*Week 1.*Year 9.*Aisha/,
   );
+  await expect(seat(tablet, 0)).toContainText('Aisha');
   await winOut(tablet);
   await expect(cells(teacher, 'Aisha').first()).toHaveText('First try');
   await backToTasks(tablet);
@@ -99,6 +101,7 @@ test('three tasks, shared and changed devices and a restart leave true marks', a
   await button(tablet, 'No, I’m someone else').click();
   await tablet.getByRole('button', { name: 'Aisha' }).click();
   await link(task(tablet, 2), 'Start').click();
+  await expect(tablet.locator('.for-task')).toContainText('Aisha');
   await take(tablet, 3);
   await expect(cells(teacher, 'Aisha').last()).toHaveText('1 of 9 steps');
 
@@ -132,6 +135,8 @@ test('three tasks, shared and changed devices and a restart leave true marks', a
   await link(dialog(laptop), 'Open Try 2').click();
   await expect(laptop.getByRole('navigation', { name: 'Assignment' })).toContainText('Aisha');
   await expect(result(laptop)).toBeVisible();
+  await expect(region(laptop, 'Review')).toContainText('Aisha');
+  await expect(laptop.getByRole('main')).not.toContainText(/Guest \d/);
 });
 
 test('a teacher runs the roster and the door, then archives and deletes', async ({ visit }) => {
@@ -167,6 +172,12 @@ test('a teacher runs the roster and the door, then archives and deletes', async 
 
   await link(teacher, 'Print codes').click();
   const paper = teacher.getByRole('listitem').filter({ hasText: 'Sam A' });
+  const warning = teacher.getByText('works only on this computer');
+  await expect(warning).toBeVisible();
+  await teacher.emulateMedia({ media: 'print', colorScheme: 'dark' });
+  await expect(teacher.locator('html')).toHaveCSS('color-scheme', 'light');
+  await expect(warning).toBeHidden();
+  await teacher.emulateMedia({ media: null, colorScheme: null });
   const qr = new URL(await paper.getByRole('img').getAttribute('src'), teacher.url());
   await sam.goto(qr.searchParams.get('text'));
   await expect(sam.locator('.class-head')).toContainText('Sam A');
@@ -231,6 +242,59 @@ test('pupils borrow a signed-in browser, and each new tab asks who has come', as
   await button(next, 'Yes, that’s me').tap();
   await expect(task(next, 0)).toContainText('Euclid position');
   await expectAccessible(next);
+});
+
+test('a device forgets a pupil, whose code still brings them back', async ({ visit }) => {
+  const teacher = await visit();
+  const { address } = await setUp(teacher);
+  const tablet = await visit(address, PHONE);
+  const code = await enrol(tablet, 'Aisha');
+  await tablet.getByRole('link', { name: named('Not ', 'Aisha', '\\?') }).click();
+  await enrol(tablet, 'Ben');
+  const forget = async () => {
+    await button(tablet, 'Forget me on this device').tap();
+    await button(dialog(tablet), 'Forget me on this device').press('Enter');
+  };
+  await forget();
+  await expect(heading(tablet, named('Are you ', 'Aisha', '\\?'))).toBeVisible();
+  await button(tablet, 'Yes, that’s me').press('Enter');
+  await forget();
+  await expect(region(tablet, 'New to this class?')).toBeVisible();
+  await tablet.reload();
+  await expect(region(tablet, 'New to this class?')).toBeVisible();
+  expect(await tablet.evaluate(() => JSON.stringify(localStorage))).not.toMatch(/Aisha|Ben/);
+  await tablet.getByLabel('Your personal code').fill(code);
+  await button(tablet, 'Come back').tap();
+  await expect(tablet.locator('.class-head')).toContainText('Aisha');
+  await expect(teacher.getByRole('rowheader')).toHaveText(['Aisha', 'Ben']);
+});
+
+test('a pupil is one player in two classes, and is told when removed in a try', async ({
+  visit,
+}) => {
+  const teacher = await visit();
+  const { address } = await setUp(teacher);
+  const club = await ask(teacher, { type: 'open_class', title: 'Club' });
+  const phone = await visit(address, PHONE);
+  await enrol(phone, 'Aisha');
+  await open(phone, '');
+  const back = phone.getByRole('link', { name: named('Back to ', 'Year 9') });
+  await expect(back).toBeInViewport();
+  await typeCode(phone, club.code);
+  await button(phone, 'Yes, that’s me').tap();
+  await enrol(phone, 'Aisha K');
+  await open(phone, 'classes');
+  await expect(region(phone, 'Your classes').getByRole('listitem')).toHaveCount(2);
+
+  await phone.getByRole('link', { name: 'Year 9' }).tap();
+  await button(phone, 'Yes, that’s me').tap();
+  await phone.getByRole('link', { name: 'Week 1' }).tap();
+  await begin(phone, 0);
+  await openClass(teacher);
+  await teacher.getByRole('button', { name: named('', 'Aisha') }).click();
+  await button(teacher, 'Remove').click();
+  await button(teacher, 'Remove').press('Enter');
+  await expect(phone.getByRole('main')).toContainText('No longer in this class');
 });
 
 test('a form sent twice over a bad link makes one class and one assignment', async ({ visit }) => {
@@ -351,6 +415,8 @@ test('one click invites the class to a tournament, under its own names', async (
   const stranger = await visit(teacher.url());
   await button(stranger, 'Join').click();
   await expect(stranger.locator('.problem')).toContainText('only for the class’s pupils');
+  await teacher.getByRole('link', { name: /projector/i }).click();
+  await expect(teacher.locator('.way-in')).toContainText(/Open your class.*Join the tournament/);
   await button(teacher, 'Begin').click();
   await expect(status(ada)).toBeVisible();
   await expect(ada.locator('.seats')).toContainText('Bob');

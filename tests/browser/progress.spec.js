@@ -235,7 +235,10 @@ test('a lesson that is a task has its own steps, and obeys hints off', async ({ 
   await expect(pupil).toHaveURL((url) => url.hash === `#/learn/euclid/2${query}`);
   await expect(link(pupil, 'Step 1: Empty a pile, done')).toBeAttached();
   expect(await mark()).toMatchObject({ steps: [1], missed_steps: [1], solved: false });
-  await expect(link(pupil, 'Week 1')).toHaveAttribute('href', `#/assignment/${assignment}`);
+  await expect(pupil.getByRole('link', { name: 'Week 1' })).toHaveAttribute(
+    'href',
+    `#/assignment/${assignment}`,
+  );
 
   await open(pupil, `learn/euclid/9${query}`);
   await button(pupil, 'Move second').click();

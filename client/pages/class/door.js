@@ -46,7 +46,8 @@ function door(page, view, own) {
   /** Who this tab's player is elsewhere. They may be the one who is joining. */
   const owner = session.me?.account ? session.me.name : own.find(({ you }) => you)?.you?.name;
   const isFree = !view.you && !view.teaching;
-  let isOwner = false;
+  /** Null until they have said. A pupil who overlooked it would become two players. */
+  let isOwner = /** @type {boolean | null} */ (null);
   /** @type {ClassView | null} */
   let enrolled = null;
 
@@ -67,7 +68,11 @@ function door(page, view, own) {
     });
   });
   const nameForm = createForm(async (read) => {
-    enrolled = await enrol(view.class, read('name'), isFree && (owner ? isOwner : !own.length));
+    enrolled = await enrol(
+      view.class,
+      read('name'),
+      isFree && (owner ? isOwner === true : !own.length),
+    );
   });
   const codeForm = createForm(async (read) => goIn(await comeBack(readCode(read('code')))));
 
@@ -76,17 +81,17 @@ function door(page, view, own) {
     goIn(view);
   }
 
-  /** @param {{ id: string, name: string }} pupil */
-  function question(pupil) {
-    const title = t('door.are_you', { name: isolated(pupil.name) });
-    const refuse = () => {
-      isAsking = false;
-    };
+  /**
+   * @param {string} name
+   * @param {(isThem: boolean) => unknown} answer
+   */
+  function question(name, answer) {
+    const title = t('door.are_you', { name: isolated(name) });
     return card(
       title,
       h('h2', null, title),
-      button(t('door.yes'), () => choose(pupil), { look: 'primary' }),
-      button(t('door.no'), refuse),
+      button(t('door.yes'), () => answer(true), { look: 'primary' }),
+      button(t('door.no'), () => answer(false)),
     );
   }
 
@@ -110,7 +115,7 @@ function door(page, view, own) {
             field(t('class.your_name'), { name: 'name', autocomplete: 'off', enterkeyhint: 'go' }),
             isFree &&
               owner &&
-              checkbox(t('door.i_am', { name: isolated(owner) }), isOwner, (isOn) => {
+              checkbox(t('door.i_am', { name: isolated(owner) }), isOwner === true, (isOn) => {
                 isOwner = isOn;
               }),
           ])
@@ -150,7 +155,17 @@ function door(page, view, own) {
 
   function cards() {
     if (enrolled) return welcome(enrolled);
-    if (isAsking && usual) return question(usual);
+    if (isAsking && usual) {
+      return question(usual.name, (isThem) => {
+        if (isThem) return choose(usual);
+        isAsking = false;
+      });
+    }
+    if (isFree && owner && !usual && isOwner === null && view.open && !view.archived) {
+      return question(owner, (isThem) => {
+        isOwner = isThem;
+      });
+    }
     return [
       view.teaching &&
         card(

@@ -9,7 +9,13 @@ import { session } from '../../net/session.js';
 import { accountPath } from '../../net/signed-out.js';
 import { request } from '../../net/socket.js';
 import { deadEnd } from '../../panels/dead-end.js';
-import { confirmPupil, isConfirmed, notePupil } from '../../state/pupils.js';
+import {
+  confirmPupil,
+  forgetGuest,
+  isConfirmed,
+  myClasses,
+  notePupil,
+} from '../../state/pupils.js';
 import { notifyFailure } from '../../ui/announce.js';
 import { closeDialog, openDialog } from '../../ui/dialog.js';
 import { addStylesheet, h } from '../../ui/dom.js';
@@ -151,8 +157,29 @@ export function notMeLink({ class: id, you }, assignment) {
   return you && link(t('door.not_me', { name: isolated(you.name) }), path, { icon: 'people' });
 }
 
+/**
+ * Takes a pupil off a device that is not theirs. An account signs out instead.
+ * @param {string} id The class's.
+ * @param {{ name: string, code: string }} pupil
+ */
+function forgetButton(id, { name, code }) {
+  const words = {
+    label: t('door.forget'),
+    question: t('door.forget_question', { name: isolated(name) }),
+    effect: t('door.forget_effect', { code }),
+  };
+  return finalButton(words, async () => {
+    // No code brings a guest's own classes back.
+    if ((await myClasses()).some(({ teaching }) => teaching)) {
+      throw new Error(t('door.forget_teacher'));
+    }
+    forgetGuest();
+    navigate(doorPath(id), { replace: true });
+  });
+}
+
 /** @param {ClassSummary} summary */
-export function ownCode({ you }) {
+export function ownCode({ class: id, you }) {
   return (
     you &&
     card(
@@ -164,6 +191,7 @@ export function ownCode({ you }) {
         shownCode(you.code),
         h('p.hint', null, t('door.keep_code')),
       ),
+      !session.me?.account && forgetButton(id, you),
     )
   );
 }

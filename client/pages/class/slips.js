@@ -2,10 +2,10 @@
 
 /** @import { View } from '../../ui/router.js' */
 import { t } from '../../locales/catalogue.js';
-import { createQr } from '../../panels/share.js';
+import { createQr, isLoopback, listenCommand } from '../../panels/share.js';
 import { followClass } from '../../state/classroom.js';
 import { addStylesheet, h } from '../../ui/dom.js';
-import { button } from '../../ui/parts.js';
+import { button, stressed } from '../../ui/parts.js';
 import { addressOf } from '../../ui/router.js';
 import { readId } from '../ids.js';
 import { classHead, doorPath, notThere, shownCode } from './parts.js';
@@ -29,6 +29,13 @@ export default function slips(page) {
         t('roster.codes_lead'),
         button(t('roster.print_now'), () => print(), { look: 'primary' }),
       ),
+      isLoopback() &&
+        h(
+          'div.card.slips-warning',
+          null,
+          h('p', null, stressed(t('share.only_here'))),
+          listenCommand(),
+        ),
       h(
         'ul.slips',
         null,

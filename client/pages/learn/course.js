@@ -3,7 +3,7 @@
 /** @import { Kind, Solve } from '../../protocol.js' */
 /** @import { Page } from '../../ui/router.js' */
 import { t } from '../../locales/catalogue.js';
-import { parseWhole } from '../../locales/format.js';
+import { facts, isolated, parseWhole } from '../../locales/format.js';
 import { followHintRule, hintsAreOff, readAssignment } from '../../state/hints.js';
 import { followProgress, handIn, readProgress, stepsDone } from '../../state/progress.js';
 
@@ -36,7 +36,7 @@ export async function openCourse({ params, query, signal }, kind) {
   if (assignment === null) return own;
 
   const task = parseWhole(query.get('task') ?? '') ?? -1;
-  const { title, tasks, marks } = await readAssignment(assignment);
+  const { title, tasks, marks, class: room } = await readAssignment(assignment);
   const set = tasks[task];
   if (set?.kind !== 'lesson' || set.lesson !== kind) throw new Error(t('lesson.not_that_task'));
   const mark = marks[task];
@@ -44,7 +44,11 @@ export async function openCourse({ params, query, signal }, kind) {
   const visited = {
     ...own,
     pathTo: (/** @type {number} */ step) => `${own.pathTo(step)}?${search}`,
-    assignment: { title, path: `/assignment/${assignment}`, isPupil: Boolean(mark) },
+    assignment: {
+      title: facts(isolated(title), room.you !== null && isolated(room.you.name)),
+      path: `/assignment/${assignment}`,
+      isPupil: Boolean(mark),
+    },
   };
   if (!mark) return visited;
 

@@ -126,7 +126,7 @@ export default tournamentPage('/projector', (page, contest) => {
 
   /** @param {TournamentView} view */
   const invitation = (view) =>
-    view.code &&
+    (view.code || view.class) &&
     takesEntries(view) &&
     h(
       'section.way-in',
@@ -134,10 +134,12 @@ export default tournamentPage('/projector', (page, contest) => {
       h(
         'p.site',
         { style: { '--letters': site.length } },
-        t('projector.go_to', { address: h('strong', { dir: 'ltr' }, site) }),
+        view.code
+          ? t('projector.go_to', { address: h('strong', { dir: 'ltr' }, site) })
+          : t('projector.open_class', { address: h('strong', { dir: 'ltr' }, site) }),
       ),
-      shownCode(view.code),
-      qr(addressOf(`/tournament/${view.tournament}`)),
+      view.code ? shownCode(view.code) : h('p', null, t('projector.then_join')),
+      qr(addressOf(view.code ? `/tournament/${view.tournament}` : `/join/${view.class}`)),
       view.status === 'waiting' &&
         isLoopback() &&
         h('div.only-here', null, h('p', null, stressed(t('share.only_here'))), listenCommand()),
