@@ -200,8 +200,8 @@ test('a task’s hints are counted or refused, and it is retried only whole', as
   await hintButton(pupil).click();
   await expect(region(pupil, 'Hints')).toContainText('You can win from here');
   await ask(teacher, { type: 'change_assignment', assignment, hints: false });
-  await hintButton(pupil).click();
   await expect(pupil.getByRole('main')).toContainText('Your teacher has turned hints off.');
+  await expect(ask(pupil, { type: 'hint', match })).rejects.toThrow();
   await expect(pupil.getByRole('main')).not.toContainText('The idea.');
 
   await take(pupil, 3);
