@@ -1,13 +1,14 @@
 //! What the commands that run an engine share: its arguments, and the report of a fault.
 
 use std::ffi::OsString;
-use std::io::{self, ErrorKind, Write};
+use std::io::{self, Write};
 use std::process::ExitCode;
 
 use serde_json::json;
 
-use crate::programs::Program;
+use crate::judges::Judge;
 use crate::programs::engine::{Fault, FaultKind};
+use crate::programs::{Hindrance, Program};
 use crate::rules::Kind;
 use crate::solver::terminal::example_move;
 use crate::text::excerpt;
@@ -34,25 +35,25 @@ pub(super) fn report_fault(fault: &Fault, program: &Program) -> ExitCode {
     if let Some(line) = &fault.input {
         text += &format!("  Last input:  {}\n", program.fed(line));
     }
-    if let Some(advice) = advice(&fault.kind) {
+    if let Some(advice) = advice(&fault.kind, program) {
         text += &format!("{advice}\n");
     }
     let _ = io::stderr().write_all(text.as_bytes());
     ExitCode::from(2)
 }
 
-fn advice(kind: &FaultKind) -> Option<String> {
+pub(super) fn advice(kind: &FaultKind, program: &Program) -> Option<String> {
     let advice = match kind {
-        FaultKind::Missing { error, .. } if error.kind() == ErrorKind::NotFound => {
-            "Write a program in this folder as ./name, and each argument as a word of its own."
-        }
-        FaultKind::Missing { .. } => {
-            "Make the file executable, or name its interpreter, as in: -- python3 bot.py"
+        FaultKind::Missing { hindrance, .. } => return hindrance.advice.clone(),
+        _ if kind.output().is_some_and(Judge::is_an_answer) => {
+            "That is an answer for an online judge. Test such a program with `lastmove judge`."
         }
         FaultKind::Exited { status: Some(status), .. } if status.success() => {
-            "An engine is started once: it must answer line after line until its input ends."
+            "An engine is started once: it must answer line after line until its input ends. A \
+             solution for an online judge is tested with `lastmove judge` instead."
         }
-        FaultKind::Exited { .. } | FaultKind::Illegal { .. } => return None,
+        FaultKind::Exited { .. } => return Hindrance::suspect(program),
+        FaultKind::Illegal { .. } => return None,
         FaultKind::Silent { .. } => {
             "It hangs, or does not flush its output, or needs a longer --timeout."
         }

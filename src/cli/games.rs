@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 
+use crate::judges::Judge;
 use crate::rules::Kind;
 
 /// The name in JSON, with hyphens.
@@ -23,13 +24,21 @@ pub(super) fn listed() -> impl TypedValueParser<Value = Kind> {
     PossibleValuesParser::new(values).try_map(|text| parse(&text))
 }
 
+/// Reads the name of a judge's problem.
+pub(super) fn problem() -> impl TypedValueParser<Value = &'static Judge> {
+    let described = |judge: &Judge| format!("{}: {}", judge.title, name(judge.kind));
+    let values =
+        Judge::ALL.iter().map(|judge| PossibleValue::new(judge.name).help(described(judge)));
+    PossibleValuesParser::new(values).map(|name| Judge::named(&name).expect("it is listed"))
+}
+
 #[derive(clap::Subcommand)]
 pub(super) enum CaseFile {
     /// Read a count, then that many pairs of beads and paint (HDU 3980)
     ///
     /// Prints "Case #1: aekdycoin" if the first player wins, and "Case #1: abcdxyzk" if not. The
     /// numbers go up to 100000.
-    #[command(alias = "paint_chain")]
+    #[command(alias = "paint_chain", visible_alias = "hdu3980")]
     #[command(after_help = "Example:\n  echo 2  3 1  4 2 | lastmove solve paint-chain")]
     PaintChain {
         /// The file to read, instead of standard input
@@ -39,19 +48,35 @@ pub(super) enum CaseFile {
     ///
     /// Prints "win" or "lose" for the first player. A first line with one number is a count. The
     /// piles are any positive 64-bit numbers.
+    #[command(visible_alias = "openjudge27623")]
     #[command(after_help = "Example:\n  echo 34 12  15 24 | lastmove solve euclid")]
     Euclid {
+        /// The file to read, instead of standard input
+        file: Option<PathBuf>,
+    },
+    /// As euclid, but print "Stan wins" or "Ollie wins" (POJ 2348)
+    #[command(after_help = "Example:\n  echo 34 12  15 24  0 0 | lastmove solve poj2348")]
+    Poj2348 {
+        /// The file to read, instead of standard input
+        file: Option<PathBuf>,
+    },
+    /// As poj2348, but read a count first (Luogu P1290)
+    #[command(after_help = "Example:\n  echo 2  25 7  24 15 | lastmove solve luogu-p1290")]
+    LuoguP1290 {
         /// The file to read, instead of standard input
         file: Option<PathBuf>,
     },
 }
 
 impl CaseFile {
-    pub fn into_parts(self) -> (Kind, Option<PathBuf>) {
-        match self {
-            CaseFile::PaintChain { file } => (Kind::PaintChain, file),
-            CaseFile::Euclid { file } => (Kind::Euclid, file),
-        }
+    pub fn into_parts(self) -> (&'static Judge, Option<PathBuf>) {
+        let (name, file) = match self {
+            CaseFile::PaintChain { file } => ("hdu3980", file),
+            CaseFile::Euclid { file } => ("openjudge27623", file),
+            CaseFile::Poj2348 { file } => ("poj2348", file),
+            CaseFile::LuoguP1290 { file } => ("luogu-p1290", file),
+        };
+        (Judge::named(name).expect("it is listed"), file)
     }
 }
 

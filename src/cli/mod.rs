@@ -12,10 +12,13 @@ mod examine;
 pub mod fuzzing;
 mod games;
 mod grundy;
+mod hand_ins;
 mod input;
+mod judge;
 mod load;
 mod player;
 mod progress;
+mod results;
 mod serve;
 mod signal;
 mod solve;
@@ -45,6 +48,7 @@ enum Command {
     Analyse(analyse::Args),
     Bot(bot::Args),
     Examine(examine::Args),
+    Judge(judge::Args),
     Load(load::Args),
     Player(player::Args),
     Backup(backup::Args),
@@ -62,6 +66,7 @@ pub fn run_cli() -> ExitCode {
         Command::Analyse(args) => analyse::run(args),
         Command::Bot(args) => bot::run(args),
         Command::Examine(args) => examine::run(args),
+        Command::Judge(args) => judge::run(args),
         Command::Load(args) => load::run(args),
         Command::Player(args) => player::run(args),
         Command::Backup(args) => backup::run(args),
@@ -84,10 +89,11 @@ fn arguments() -> Vec<OsString> {
 
 /// On one core, worker threads would only add hand-offs.
 fn runtime() -> io::Result<tokio::runtime::Runtime> {
-    match std::thread::available_parallelism().map(usize::from) {
-        Ok(1) => single_threaded_runtime(),
-        _ => tokio::runtime::Runtime::new(),
-    }
+    if cores() == 1 { single_threaded_runtime() } else { tokio::runtime::Runtime::new() }
+}
+
+fn cores() -> usize {
+    std::thread::available_parallelism().map_or(1, usize::from)
 }
 
 fn single_threaded_runtime() -> io::Result<tokio::runtime::Runtime> {
@@ -97,6 +103,14 @@ fn single_threaded_runtime() -> io::Result<tokio::runtime::Runtime> {
 /// Tells the user something that is not a result. A closed standard error is no reason to stop.
 fn note(message: &str) {
     let _ = writeln!(io::stderr(), "note: {message}");
+}
+
+/// For a command in which the usual status of an error, 1, would say that a program did badly.
+fn or_wrong_call(outcome: anyhow::Result<ExitCode>) -> ExitCode {
+    outcome.unwrap_or_else(|error| {
+        report(&error);
+        ExitCode::from(2)
+    })
 }
 
 fn report(error: &anyhow::Error) -> ExitCode {

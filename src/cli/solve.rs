@@ -8,23 +8,23 @@ use anyhow::Context;
 use super::games::CaseFile;
 use super::input::Input;
 use super::{note, progress};
-use crate::judges::{Cases, Format};
+use crate::judges::Cases;
 use crate::solver;
 
 /// Say who wins each start in a file, in the online judges' formats
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   lastmove solve paint-chain cases.txt
-  echo 34 12 | lastmove solve euclid")]
+  echo 34 12 | lastmove solve poj2348")]
 pub(super) struct Args {
     #[command(subcommand)]
     cases: CaseFile,
 }
 
 pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
-    let (kind, file) = args.cases.into_parts();
-    let (format, Input { name, text }) = (Format::of(kind), Input::read(file.as_deref())?);
-    let cases = Cases::parse(&text, format.layout).with_context(|| name.clone())?;
+    let (judge, file) = args.cases.into_parts();
+    let Input { name, text } = Input::read(file.as_deref())?;
+    let cases = Cases::parse(&text, judge.layout()).with_context(|| name.clone())?;
     if let Some(line) = cases.undecoded_from {
         note(&format!("{name}: line {line}: characters that are not UTF-8 are read as spaces"));
     }
@@ -34,10 +34,10 @@ pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
         note(&format!("{name} has no cases"));
     }
 
-    let answers = solver::first_player_wins(kind, &cases.pairs, progress::solving());
+    let answers = solver::first_player_wins(judge.kind, &cases.pairs, progress::solving());
     let mut out = BufWriter::new(io::stdout().lock());
     for (case, first_wins) in (1..).zip(answers) {
-        writeln!(out, "{}", format.answer(case, first_wins))?;
+        writeln!(out, "{}", judge.answer(case, first_wins))?;
     }
     out.flush()?;
     Ok(ExitCode::SUCCESS)

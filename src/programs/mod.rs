@@ -1,7 +1,13 @@
-//! Other people's programs: running them, and examining their answers.
+//! Other people's programs: building and running them, and checking their answers.
 
 pub mod engine;
 pub mod exam;
+pub mod folder;
+pub mod judging;
 mod process;
+mod run;
+pub mod source;
+mod start;
 
 pub use process::Program;
+pub use start::Hindrance;

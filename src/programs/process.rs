@@ -1,17 +1,19 @@
 //! Running a program, so that nothing it starts is left behind.
 
 use std::ffi::OsString;
-use std::io;
-use std::process::{ExitStatus, Stdio};
+use std::process::ExitStatus;
 
-use tokio::process::{Child, ChildStdin, ChildStdout, Command};
+use tokio::process::{Child, ChildStderr, ChildStdin, ChildStdout, Command};
+
+use super::start::Hindrance;
 
 /// A command line: the file to run, then its arguments.
 #[derive(Clone)]
 pub struct Program(Vec<OsString>);
 
 impl Program {
-    pub fn new(words: Vec<OsString>) -> Program {
+    pub fn new(words: impl IntoIterator<Item = impl Into<OsString>>) -> Program {
+        let words: Vec<_> = words.into_iter().map(Into::into).collect();
         assert!(!words.is_empty(), "a command has a name");
         Program(words)
     }
@@ -20,11 +22,21 @@ impl Program {
         self.0[0].to_string_lossy().into()
     }
 
+    pub(super) fn words(&self) -> &[OsString] {
+        &self.0
+    }
+
     /// A shell command that gives the program one line of input.
     pub fn fed(&self, line: &str) -> String {
         let words: Vec<_> = self.0.iter().map(|word| word.to_string_lossy()).collect();
         let quoted = shlex::try_join(words.iter().map(AsRef::as_ref));
         format!("echo '{line}' | {}", quoted.expect("an argument holds no NUL"))
+    }
+
+    pub(super) fn command(&self) -> Command {
+        let mut command = Command::new(&self.0[0]);
+        command.args(&self.0[1..]);
+        command
     }
 }
 
@@ -35,14 +47,32 @@ pub(super) struct Process {
 }
 
 impl Process {
-    /// Standard error is left as it is, so that it passes through.
-    pub fn spawn(program: &Program) -> io::Result<(Process, ChildStdin, ChildStdout)> {
-        let mut command = Command::new(&program.0[0]);
-        command.args(&program.0[1..]).stdin(Stdio::piped()).stdout(Stdio::piped());
+    /// Starts the program's [`Program::command`], once its streams have been chosen.
+    pub fn spawn(program: &Program, mut command: Command) -> Result<Process, Hindrance> {
+        Hindrance::foresee(program)?;
         let group = ProcessGroup::around(&mut command);
-        let mut child = command.kill_on_drop(true).spawn()?;
-        let (input, output) = child.stdin.take().zip(child.stdout.take()).expect("both are piped");
-        Ok((Process { child, group }, input, output))
+        let child = command.kill_on_drop(true).spawn();
+        Ok(Process { child: child.map_err(|cause| Hindrance::explain(program, &cause))?, group })
+    }
+
+    pub fn pipes(&mut self) -> (Option<ChildStdin>, Option<ChildStdout>, Option<ChildStderr>) {
+        (self.child.stdin.take(), self.child.stdout.take(), self.child.stderr.take())
+    }
+
+    /// Keeps a runaway from filling the memory or the disk that other programs share. Only Linux
+    /// can set another process's limits.
+    pub fn confine(&self) {
+        #[cfg(target_os = "linux")]
+        if let Some(id) = self.child.id() {
+            use rlimit::Resource;
+
+            let limits =
+                [(Resource::DATA, 2 << 30), (Resource::FSIZE, 256 << 20), (Resource::CORE, 0)];
+            for (resource, most) in limits {
+                // It fails only if the program has gone, or has a lower limit already.
+                let _ = rlimit::prlimit(id.cast_signed(), resource, Some((most, most)), None);
+            }
+        }
     }
 
     pub async fn wait(&mut self) -> Option<ExitStatus> {
@@ -68,6 +98,7 @@ impl ProcessGroup {
     /// A system without a shell gets no group, and only the program itself is ended.
     fn around(command: &mut Command) -> Option<ProcessGroup> {
         use std::os::unix::process::CommandExt;
+        use std::process::Stdio;
 
         let mut shell = std::process::Command::new("/bin/sh");
         shell.args(["-c", "trap '' HUP INT QUIT TERM; read -r _; kill -s KILL 0"]).process_group(0);

@@ -20,6 +20,9 @@ fn generated_declarations_are_current() {
     all.visit::<AnalyseRequest>();
     all.visit::<Analysis>();
     all.visit::<Chart>();
+    all.visit::<CheckRequest>();
+    all.visit::<CheckedOutput>();
+    all.visit::<ExerciseList>();
     all.visit::<Deal>();
     all.visit::<DuelPage>();
     all.visit::<DuelView>();
@@ -42,6 +45,8 @@ fn generated_schema_is_current() {
         named::<Problem>,
         named::<Analysis>,
         named::<Chart>,
+        named::<CheckedOutput>,
+        named::<ExerciseList>,
         named::<Deal>,
         named::<DuelPage>,
         named::<DuelView>,
@@ -54,6 +59,7 @@ fn generated_schema_is_current() {
     }
     named::<Request>(&mut read);
     named::<AnalyseRequest>(&mut read);
+    named::<CheckRequest>(&mut read);
     let mut definitions: Map<String, Value> = written.take_definitions(true);
     definitions.extend(read.take_definitions(true));
     for envelope in ["Request", "Message"] {

@@ -16,6 +16,9 @@
 //! | `GET api/puzzles/{kind}?`[`PuzzleQuery`], `GET api/puzzles/{kind}/daily` | its `Puzzle` |
 //! | `GET api/lessons/{kind}` | its `Lesson` |
 //! | `GET api/charts/{kind}` | its `Chart` |
+//! | `GET api/problems` | [`ExerciseList`](super::ExerciseList) |
+//! | `GET api/problems/{name}/input.txt` | an input file |
+//! | `POST api/problems/{name}/check` with [`CheckRequest`](super::CheckRequest) | [`CheckedOutput`](super::CheckedOutput) |
 
 use serde::Deserialize;
 use uuid::Uuid;

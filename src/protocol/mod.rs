@@ -24,6 +24,7 @@ macro_rules! fields {
 mod class;
 mod duel;
 mod error;
+mod exercise;
 #[cfg(test)]
 mod generate;
 mod http;
@@ -38,6 +39,7 @@ mod view;
 pub use class::*;
 pub use duel::*;
 pub use error::{Code, Problem};
+pub use exercise::*;
 pub use http::*;
 pub use inbox::*;
 pub use message::*;

@@ -9,11 +9,12 @@ use rand::Rng;
 use serde::Serialize;
 
 use super::analysis::{Advice, Comment};
+use super::cases::Case;
 use super::deal::{Deck, Shape};
 use super::dice::Dice;
 use super::euclid::PileReasons;
 use super::paint_chain::RingReasons;
-use super::{Difficulty, LessonStep, Level, Scenario};
+use super::{Analysis, Difficulty, LessonStep, Level, Scenario};
 use crate::catalogue::Sentence;
 use crate::rules::{Game, Move, Seat};
 
@@ -70,6 +71,21 @@ pub(super) trait Examiner {
     /// A random start, for which [`Examiner::won_moment`] can find a position.
     fn random_start(up_to: u64, rng: &mut impl Rng) -> [u64; 2];
     fn won_moment(game: Game, rng: &mut impl Rng) -> Scenario;
+}
+
+/// The cases on which a judge's solutions are tested. No number may be above `top`.
+pub(super) trait Setter {
+    /// Every case up to this size is tried.
+    const SMALL: u64;
+    /// How many are drawn at random.
+    const RANDOM: usize;
+    /// Those with a number out of range are dropped afterwards.
+    fn traps(top: u64, dice: &mut Dice) -> Vec<Case>;
+    fn any(top: u64, dice: &mut Dice) -> Case;
+    /// See [`weight`](super::cases::weight).
+    fn weight(case: Case) -> f64;
+    /// Explains a start that a judge allows and a match does not, because it has no first move.
+    fn without_a_move(case: Case) -> Option<Analysis>;
 }
 
 /// The game in plain characters.

@@ -15,6 +15,7 @@
 
 mod analysis;
 mod bot;
+pub(crate) mod cases;
 mod chart;
 mod deal;
 mod dice;

@@ -7,7 +7,12 @@ use crate::rules::{Game, Kind, Move, Position, for_kind, on_board};
 
 /// The game's name and its start.
 pub fn title(game: Game) -> String {
-    for_kind!(game.kind(), B => B::title(game.numbers()))
+    title_of(game.kind(), game.numbers())
+}
+
+/// As [`title`], also for a start that no match allows.
+pub fn title_of(kind: Kind, start: [u64; 2]) -> String {
+    for_kind!(kind, B => B::title(start))
 }
 
 /// The board on one line.

@@ -1,6 +1,8 @@
 //! The solver's endpoints. Each answer is worked out and serialised off the threads that run
 //! matches, and returned as JSON.
 
+mod exercises;
+
 use std::sync::Arc;
 
 use serde::Serialize;

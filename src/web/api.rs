@@ -89,11 +89,28 @@ pub async fn leaderboard(State(site): Shared, Segment(kind): Segment) -> Answer 
     Ok(Json(site.services.profiles.leaderboard(kind.parse()?).await?).into_response())
 }
 
-pub async fn analyse(State(site): Shared, body: Body) -> Answer {
+async fn read<T: DeserializeOwned>(body: Body) -> Result<T, Problem> {
     let body = tokio::time::timeout(BODY_WAIT, axum::body::to_bytes(body, MAX_MESSAGE_BYTES)).await;
     let body = body.map_err(|_| Problem::new(Code::TooSlow, say!("error.too_slow")))?;
-    let request = parse_body(&body.map_err(|_| Problem::too_large())?)?;
-    site.services.study.analyse(request).await.map(json)
+    parse_body(&body.map_err(|_| Problem::too_large())?)
+}
+
+pub async fn analyse(State(site): Shared, body: Body) -> Answer {
+    site.services.study.analyse(read(body).await?).await.map(json)
+}
+
+pub async fn exercises(State(site): Shared) -> Answer {
+    site.services.study.exercises().await.map(json)
+}
+
+pub async fn exercise_input(State(site): Shared, Segment(name): Segment) -> Answer {
+    let (file, text) = site.services.study.exercise_input(&name).await?;
+    let attachment = format!("attachment; filename=\"{file}\"");
+    Ok(([(header::CONTENT_DISPOSITION, attachment)], text).into_response())
+}
+
+pub async fn check_output(State(site): Shared, Segment(name): Segment, body: Body) -> Answer {
+    site.services.study.check_output(&name, read(body).await?).await.map(json)
 }
 
 pub async fn deal(

@@ -12,8 +12,10 @@ use serde::Deserialize;
 use super::games::TypedMatch;
 use super::input::Input;
 use crate::remote::{MatchResult, Named};
-use crate::rules::{Game, Move};
+use crate::rules::{Game, Kind, Move};
 use crate::solver::analyse;
+use crate::solver::cases::explain;
+use crate::solver::terminal::title_of;
 use crate::text::tidy;
 
 /// Review a downloaded match, or a start and its moves: who wins, how and why
@@ -63,8 +65,7 @@ impl MatchFile {
         MatchFile::parse(&text).with_context(|| format!("{name} is not a match in JSON"))
     }
 
-    fn from_start(start: TypedMatch) -> anyhow::Result<MatchFile> {
-        let (kind, numbers, moves) = start.into_parts();
+    fn from_start(kind: Kind, numbers: [u64; 2], moves: Vec<u64>) -> anyhow::Result<MatchFile> {
         Ok(MatchFile {
             game: Game::from_numbers(kind, numbers)?,
             moves: moves.into_iter().map(|number| Move::from_number(kind, number)).collect(),
@@ -77,7 +78,19 @@ impl MatchFile {
 pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
     ensure!(args.file.is_none() || args.start.is_none(), "give a file or a start, not both");
     let mut played = match args.start {
-        Some(start) => MatchFile::from_start(start)?,
+        Some(start) => {
+            let (kind, numbers, moves) = start.into_parts();
+            // A judge may ask about a start that leaves no first move, though no match has one.
+            if let Some(analysis) = explain(kind, numbers).filter(|it| it.turn.is_none())
+                && moves.is_empty()
+            {
+                let text = format!("{}\n\n{}", title_of(kind, numbers), analysis.explanation);
+                let json = serde_json::to_string(&analysis)?;
+                writeln!(io::stdout(), "{}", if args.json { json } else { text })?;
+                return Ok(ExitCode::SUCCESS);
+            }
+            MatchFile::from_start(kind, numbers, moves)?
+        }
         None => MatchFile::read(args.file.as_deref())?,
     };
     if let Some(ply) = args.ply {

@@ -47,11 +47,7 @@ pub(super) struct Args {
 }
 
 pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
-    // The usual status of an error, 1, would say that the engine played badly.
-    Ok(examine(&args).unwrap_or_else(|error| {
-        super::report(&error);
-        ExitCode::from(2)
-    }))
+    Ok(super::or_wrong_call(examine(&args)))
 }
 
 fn examine(args: &Args) -> anyhow::Result<ExitCode> {

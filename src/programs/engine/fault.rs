@@ -1,10 +1,10 @@
 //! The ways in which an engine breaks the protocol.
 
-use std::io;
 use std::process::ExitStatus;
 use std::time::Duration;
 
 use super::MAX_LINE_BYTES;
+use crate::programs::{Hindrance, run};
 use crate::rules::Illegal;
 use crate::text::excerpt;
 
@@ -18,8 +18,8 @@ pub struct Fault {
 
 #[derive(Debug, thiserror::Error)]
 pub enum FaultKind {
-    #[error("cannot start the engine {program:?}: {error}")]
-    Missing { program: String, error: io::Error },
+    #[error("cannot start the engine {program:?}: {hindrance}")]
+    Missing { program: String, hindrance: Hindrance },
     #[error("the engine {}", ending(*status))]
     Exited { status: Option<ExitStatus>, unfinished: Option<String> },
     #[error("the engine did not answer within {limit:?}")]
@@ -71,6 +71,6 @@ fn ending(status: Option<ExitStatus>) -> String {
     match status {
         None => "closed its output".into(),
         Some(status) if status.success() => "exited while it was still needed".into(),
-        Some(status) => format!("crashed ({status})"),
+        Some(status) => run::ending(status),
     }
 }

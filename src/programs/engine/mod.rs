@@ -2,6 +2,7 @@
 
 mod fault;
 
+use std::process::Stdio;
 use std::time::Duration;
 
 use serde::Serialize;
@@ -59,11 +60,15 @@ pub struct Engine {
 
 impl Engine {
     pub fn start(program: &Program) -> Result<Engine, Fault> {
-        let (process, input, output) = Process::spawn(program).map_err(|error| Fault {
-            kind: FaultKind::Missing { program: program.name(), error },
+        // Standard error is left as it is, so that it passes through.
+        let mut command = program.command();
+        command.stdin(Stdio::piped()).stdout(Stdio::piped());
+        let mut process = Process::spawn(program, command).map_err(|hindrance| Fault {
+            kind: FaultKind::Missing { program: program.name(), hindrance },
             input: None,
         })?;
-        Ok(Engine { process, input: Some(input), output, unread: Vec::new(), last_input: None })
+        let (input, Some(output), _) = process.pipes() else { unreachable!("it is piped") };
+        Ok(Engine { process, input, output, unread: Vec::new(), last_input: None })
     }
 
     /// The engine's move, which is legal.
@@ -192,6 +197,11 @@ fn parse(line: &str) -> Result<Move, String> {
         }
         Ok(_) => Err("it is not a JSON object".into()),
         Err(_) if line.trim().is_empty() => Err("it is empty".into()),
+        Err(_) if line.contains('\0') => Err("it is UTF-16, and must be UTF-8".into()),
+        Err(cause) if cause.is_eof() => Err("its JSON must be complete on one line".into()),
+        Err(_) if line.rfind('{').is_some_and(|at| at > 0 && parse(&line[at..]).is_ok()) => {
+            Err("there is other text before the move, such as a prompt".into())
+        }
         Err(_) if line.starts_with("{'") => Err("JSON needs double quotes".into()),
         Err(_) => Err("it is not JSON".into()),
     }

@@ -5,6 +5,7 @@
 //! legal move.
 
 mod analysis;
+mod cases;
 mod puzzle;
 mod scenarios;
 mod starts;

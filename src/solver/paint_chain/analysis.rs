@@ -14,7 +14,7 @@ use crate::solver::games::{Reasons, Teacher};
 const MOST_ROWS_LISTED: usize = 6;
 
 /// Why a position in Paint Chain is won or lost.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Default, Serialize)]
 #[cfg_attr(test, derive(ts_rs::TS, schemars::JsonSchema))]
 pub(crate) struct RingReasons {
     /// The rows long enough to paint, in the order of their first beads. Shorter ones are worth 0.

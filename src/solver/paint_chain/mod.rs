@@ -5,6 +5,7 @@
 
 mod analysis;
 mod batch;
+mod cases;
 mod deals;
 mod grundy;
 mod lesson;

@@ -1,0 +1,44 @@
+//! Finding the programs in a folder.
+
+use std::path::{Path, PathBuf};
+
+use walkdir::WalkDir;
+
+use super::source::Language;
+use super::start::{head, is_foreign, is_program};
+
+/// What a folder of hand-ins holds.
+#[derive(Default)]
+pub struct Found {
+    pub programs: Vec<PathBuf>,
+    pub others: Vec<PathBuf>,
+}
+
+/// Looks into every folder below, as each student may have one. It stops after `most` files.
+pub fn search(folder: &Path, most: usize) -> anyhow::Result<Found> {
+    let is_clutter =
+        |name: &str| name.starts_with('.') || ["__MACOSX", "__pycache__"].contains(&name);
+    let entries = WalkDir::new(folder).sort_by_file_name().into_iter();
+    let entries =
+        entries.filter_entry(|e| e.depth() == 0 || !is_clutter(&e.file_name().to_string_lossy()));
+    let mut found = Found::default();
+    for entry in entries {
+        let file = entry?.into_path();
+        if file.is_dir() {
+            continue;
+        }
+        if is_runnable(&file) { &mut found.programs } else { &mut found.others }.push(file);
+        let count = found.programs.len() + found.others.len();
+        anyhow::ensure!(count <= most, "it holds more than {most} files");
+    }
+    Ok(found)
+}
+
+/// Whether a file is source in a known language, a script, or a program for this system. Its
+/// permissions say nothing: archives lose them, and memory sticks give them to every file.
+pub fn is_runnable(file: &Path) -> bool {
+    let head = head(file);
+    let is_part = file.extension().is_some_and(|end| ["o", "so", "dll"].iter().any(|e| end == *e));
+    let is_source = Language::of(file).is_some() && file.is_file();
+    is_source || (is_program(&head) && !is_foreign(&head) && !is_part)
+}

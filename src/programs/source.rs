@@ -1,0 +1,227 @@
+//! Making a file that was handed in ready to run, with the compilers on the PATH.
+
+use std::ffi::OsString;
+use std::fs::{self, File};
+use std::io::{self, Read};
+use std::path::Path;
+use std::time::Duration;
+
+use tempfile::TempDir;
+use walkdir::WalkDir;
+
+use super::process::Program;
+use super::run::{Ending, run};
+use super::start::locate;
+use crate::text::tidy;
+
+const BUILD_TIME: Duration = Duration::from_secs(60);
+const MAX_SOURCE_BYTES: u64 = 16 << 20;
+const EXECUTABLE: &str = if cfg!(windows) { "program.exe" } else { "program" };
+/// The last two let in what the judges that run on Windows accept.
+const C_FLAGS: &str = "-O2 -w -DONLINE_JUDGE -lm -Dscanf_s=scanf '-D__int64=long long'";
+/// In a class file: the type of a method that takes `String[]`.
+const JAVA_MAIN: &[u8] = b"([Ljava/lang/String;)V";
+
+pub struct Language {
+    pub name: &'static str,
+    endings: &'static [&'static str],
+    /// The first that is on the PATH is used.
+    tools: &'static [&'static str],
+    /// What the tool is given before the file, and after it.
+    flags: [&'static str; 2],
+    product: Product,
+}
+
+#[derive(PartialEq)]
+enum Product {
+    Executable,
+    /// The tool only checks it, and later runs it.
+    Script,
+    Classes,
+}
+
+const LANGUAGES: &[Language] = &[
+    Language {
+        name: "C++",
+        endings: &["cpp", "cc", "cxx", "c++"],
+        tools: &["g++", "c++", "clang++"],
+        flags: ["", C_FLAGS],
+        product: Product::Executable,
+    },
+    Language {
+        name: "C",
+        endings: &["c"],
+        tools: &["gcc", "cc", "clang"],
+        flags: ["", C_FLAGS],
+        product: Product::Executable,
+    },
+    Language {
+        name: "Rust",
+        endings: &["rs"],
+        tools: &["rustc"],
+        flags: ["-O --edition 2021 -A warnings", ""],
+        product: Product::Executable,
+    },
+    Language {
+        name: "Python",
+        endings: &["py"],
+        tools: &["python3", "python"],
+        flags: ["-m py_compile", ""],
+        product: Product::Script,
+    },
+    Language {
+        name: "Java",
+        endings: &["java"],
+        tools: &["javac"],
+        flags: ["-J-Xmx1g -encoding UTF-8 -nowarn -d .", ""],
+        product: Product::Classes,
+    },
+];
+
+impl Language {
+    /// By the file's ending, in either case, and behind the `.txt` that Notepad adds.
+    pub fn of(file: &Path) -> Option<&'static Language> {
+        let name = file.file_name()?.to_string_lossy().to_lowercase();
+        let (_, ending) = name.trim_end_matches(".txt").rsplit_once('.')?;
+        LANGUAGES.iter().find(|language| language.endings.contains(&ending))
+    }
+
+    /// For someone who has tried to run a source file itself.
+    pub(super) fn advice(&self, file: &str) -> String {
+        match self.product {
+            Product::Executable => format!("Build it with {}, and name the result.", self.tools[0]),
+            Product::Script => format!("Name its interpreter: -- {} {file}", self.tools[0]),
+            Product::Classes => format!("Run it with Java: -- java {file}"),
+        }
+    }
+}
+
+/// Why a file could not be built.
+#[derive(Debug)]
+pub struct Unbuilt {
+    /// A sentence.
+    pub reason: String,
+    /// What the compiler said.
+    pub said: String,
+}
+
+impl From<io::Error> for Unbuilt {
+    fn from(cause: io::Error) -> Unbuilt {
+        Unbuilt::because(format!("It could not be built: {cause}."))
+    }
+}
+
+impl Unbuilt {
+    fn because(reason: impl Into<String>) -> Unbuilt {
+        Unbuilt { reason: reason.into(), said: String::new() }
+    }
+}
+
+/// A program and a folder of its own, which goes when this is dropped.
+pub struct Built {
+    pub program: Program,
+    folder: TempDir,
+    /// The copy's name and the original's.
+    names: Option<[String; 2]>,
+}
+
+impl Built {
+    /// Any file that is not source is taken to be a program already.
+    pub async fn from_file(file: &Path) -> Result<Built, Unbuilt> {
+        let (file, folder) = (std::path::absolute(file)?, TempDir::with_prefix("lastmove-")?);
+        let Some(language) = Language::of(&file) else {
+            return Ok(Built { program: Program::new([file]), folder, names: None });
+        };
+        let tool = language.tools.iter().find_map(locate).ok_or_else(|| {
+            let (name, tool) = (language.name, language.tools[0]);
+            Unbuilt::because(format!("It is {name}, and this machine has no {tool} on its PATH."))
+        })?;
+        let (copy, here) = (copy_source(&file, language, folder.path())?, folder.path());
+
+        let [before, after] =
+            language.flags.map(|flags| shlex::split(flags).expect("they are ours"));
+        let mut words = vec![OsString::from(&tool)];
+        words.extend(before.into_iter().chain([copy.clone()]).chain(after).map(Into::into));
+        if language.product == Product::Executable {
+            words.extend(["-o", EXECUTABLE].map(Into::into));
+        }
+        if language.flags[1] == C_FLAGS {
+            // For a header beside the original.
+            words.extend(["-iquote".into(), file.parent().unwrap_or(here).into()]);
+        }
+        let ran = run(&Program::new(words), here, "", BUILD_TIME).await;
+        let ran =
+            ran.map_err(|cause| Unbuilt::because(format!("Its compiler cannot start: {cause}.")))?;
+
+        let original = file.file_name().unwrap_or_default().to_string_lossy().into();
+        let program = Program::new([here.join(EXECUTABLE)]);
+        let mut built = Built { program, folder, names: Some([copy.clone(), original]) };
+        let said = built.in_own_names(&(ran.err + &ran.out));
+        match ran.ending {
+            Ending::Exited(status) if status.success() => {}
+            Ending::Late => {
+                return Err(Unbuilt::because(format!("It was not built within {BUILD_TIME:?}.")));
+            }
+            _ => return Err(Unbuilt { reason: "It does not compile.".into(), said }),
+        }
+        match language.product {
+            Product::Executable => {}
+            Product::Script => built.program = Program::new([tool, built.folder().join(copy)]),
+            Product::Classes => built.program = java(built.folder(), &copy)?,
+        }
+        Ok(built)
+    }
+
+    pub fn folder(&self) -> &Path {
+        self.folder.path()
+    }
+
+    /// What a compiler or a crash said, as if of the file that was handed in.
+    pub fn in_own_names(&self, said: &str) -> String {
+        let Some([copy, original]) = &self.names else { return said.into() };
+        said.replace(&*self.folder().join(copy).to_string_lossy(), copy).replace(copy, original)
+    }
+}
+
+/// The copy has a name that every tool accepts, and none of the marks that editors and web pages
+/// leave. Bytes that are not UTF-8 become spaces, which does no harm in a comment.
+fn copy_source(file: &Path, language: &Language, folder: &Path) -> Result<String, Unbuilt> {
+    let mut bytes = Vec::new();
+    if File::open(file)?.take(MAX_SOURCE_BYTES + 1).read_to_end(&mut bytes)? as u64
+        > MAX_SOURCE_BYTES
+    {
+        return Err(Unbuilt::because(format!("It is over {} MiB.", MAX_SOURCE_BYTES >> 20)));
+    }
+    let text = tidy(&encoding_rs::UTF_8.decode(&bytes).0).replace(['\u{fffd}', '\u{a0}'], " ");
+    if text.trim().is_empty() {
+        return Err(Unbuilt::because("The file is empty."));
+    }
+    let stem = public_class(&text).filter(|_| language.product == Product::Classes);
+    let name = format!("{}.{}", stem.unwrap_or("Main"), language.endings[0]);
+    // How the judges that run on Windows read and print a 64-bit number.
+    fs::write(folder.join(&name), text.replace("%I64", "%ll"))?;
+    Ok(name)
+}
+
+/// Java wants a file to be named after it.
+fn public_class(source: &str) -> Option<&str> {
+    let code = source.lines().filter(|line| !line.trim_start().starts_with(['/', '*']));
+    let words = code.flat_map(|line| line.split(|c: char| !c.is_alphanumeric() && c != '_'));
+    let words: Vec<_> = words.filter(|word| !["", "final"].contains(word)).collect();
+    words.windows(3).find(|words| words[..2] == ["public", "class"]).map(|words| words[2])
+}
+
+/// Runs the class that has a `main`, whatever its name and package.
+fn java(folder: &Path, source: &str) -> Result<Program, Unbuilt> {
+    let has = |bytes: &[u8], part: &[u8]| bytes.windows(part.len()).any(|window| window == part);
+    let files = WalkDir::new(folder).sort_by_file_name().into_iter().flatten();
+    let mut classes: Vec<_> = files.map(|entry| entry.into_path()).collect();
+    classes.retain(|file| fs::read(file).is_ok_and(|it| has(&it, JAVA_MAIN) && has(&it, b"main")));
+    let class = classes.iter().min_by_key(|file| file.file_stem() != Path::new(source).file_stem());
+    let class = class.ok_or_else(|| Unbuilt::because("It has no main(String[]) method."))?;
+    let class = class.strip_prefix(folder).expect("it was found there").with_extension("");
+    let class = class.to_string_lossy().replace(std::path::is_separator, ".");
+    let words =
+        ["java", "-Xmx1g", "-XX:+UseSerialGC", "-XX:-UsePerfData", "-cp"].map(OsString::from);
+    Ok(Program::new(words.into_iter().chain([folder.into(), class.into()])))
+}
