@@ -221,6 +221,18 @@ seat: Seat | null, text: string, };
  */
 export type ChatRoom = "players" | "spectators";
 
+export type CheckRequest = {
+/**
+ * What a program printed for the problem's input.
+ */
+output: string, };
+
+export type CheckedOutput = {
+/**
+ * Null if every line is right.
+ */
+mistake: OutputMistake | null, };
+
 /**
  * What anyone who has its code or one of its links may know of a class.
  */
@@ -461,6 +473,25 @@ name?: string | null,
  */
 key?: string | null, };
 
+/**
+ * One judge's problem.
+ */
+export type Exercise = {
+/**
+ * As in the routes and in `lastmove judge`.
+ */
+name: string, title: string, kind: Kind,
+/**
+ * The largest number in its input.
+ */
+limit: number, sample_input: string, sample_output: string,
+/**
+ * How many cases its `input.txt` has.
+ */
+cases: number, };
+
+export type ExerciseList = { problems: Array<Exercise>, };
+
 export type Exhibit = {
 /**
  * Only its `kind`.
@@ -474,6 +505,8 @@ difficulty?: Size | null,
  * The bots, by seat.
  */
 bots: [Level, Level], };
+
+export type FlawKind = "answer" | "missing" | "extra" | "format";
 
 export type Follow = {
 /**
@@ -747,6 +780,10 @@ open_duels: Array<MatchView>,
  */
 live: Array<MatchView>, seeks: Array<SeekPool>,
 /**
+ * Up to 64 engines that are online and take challenges, the oldest players first.
+ */
+engines: Array<Resident>,
+/**
  * The public match that was the last to be played to an end.
  */
 last_finished: string | null, };
@@ -924,7 +961,7 @@ line: string, room: ChatRoom, from: Player,
 /**
  * The speaker's seat, if any.
  */
-seat: Seat | null, text: string, } | { "type": "chat_history", match: string, lines: Array<ChatLine>, } | { "type": "seeking" } | { "type": "paired", match: string, } | { "type": "seek_ended" } | { "type": "lobby" } & Lobby | { "type": "lobby_left" } | { "type": "matches" } & MatchPage | { "type": "inbox" } & InboxPage | { "type": "tournament" } & TournamentView | { "type": "tournaments" } & TournamentPage | { "type": "unfollowed", tournament: string, } | { "type": "class" } & ClassView | { "type": "classes", classes: Array<ClassSummary>, } | { "type": "class_unfollowed" } | { "type": "enrolled" } & ClassView | { "type": "assignment" } & AssignmentView | { "type": "marks" } & MarksView | { "type": "spreadsheet",
+seat: Seat | null, text: string, } | { "type": "chat_history", match: string, lines: Array<ChatLine>, } | { "type": "seeking" } | { "type": "paired", match: string, } | { "type": "seek_ended" } | { "type": "residing" } | { "type": "lobby" } & Lobby | { "type": "lobby_left" } | { "type": "matches" } & MatchPage | { "type": "inbox" } & InboxPage | { "type": "tournament" } & TournamentView | { "type": "tournaments" } & TournamentPage | { "type": "unfollowed", tournament: string, } | { "type": "class" } & ClassView | { "type": "classes", classes: Array<ClassSummary>, } | { "type": "class_unfollowed" } | { "type": "enrolled" } & ClassView | { "type": "assignment" } & AssignmentView | { "type": "marks" } & MarksView | { "type": "spreadsheet",
 /**
  * A whole CSV file, with a byte-order mark.
  */
@@ -998,6 +1035,39 @@ export type Outcome = {
  * Null when the match was aborted.
  */
 winner: Seat | null, reason: Reason, };
+
+/**
+ * The first thing wrong with an output.
+ */
+export type OutputMistake = { kind: FlawKind,
+/**
+ * Counted from 1. Null for what follows the last case.
+ */
+case: number | null,
+/**
+ * The case's two numbers.
+ */
+numbers: [number, number] | null,
+/**
+ * The case as a start. Null if no match can begin so.
+ */
+game: Game | null,
+/**
+ * The line that should have come, if any.
+ */
+expected: string | null,
+/**
+ * The line that came, if any, cut short.
+ */
+got: string | null,
+/**
+ * What is wrong, and then why the right answer is right.
+ */
+reason: string,
+/**
+ * The reason, for a page that has other languages.
+ */
+sentences: Array<Sentence>, };
 
 export type OwnProgress = {
 /**
@@ -1260,7 +1330,19 @@ name: string, };
 /**
  * A request. Each may also carry a `ref`, a string or an integer, which its reply repeats.
  */
-export type Request = { "type": "hello" } & Hello | { "type": "create" } & Create | { "type": "challenge" } & Challenge | { "type": "decline" } & About | { "type": "cancel" } & About | { "type": "join" } & About | { "type": "watch" } & About | { "type": "unwatch" } & About | { "type": "move" } & Play | { "type": "resign" } & About | { "type": "abort" } & About | { "type": "rematch" } & About | { "type": "decline_rematch" } & About | { "type": "chat" } & Say | { "type": "chat_history" } & About | { "type": "exhibit" } & Exhibit | { "type": "seek" } & Seek | { "type": "unseek" } & Empty | { "type": "lobby" } & Empty | { "type": "leave_lobby" } & Empty | { "type": "my_matches" } & MyMatches | { "type": "inbox" } & InboxQuery | { "type": "dismiss" } & Dismiss | { "type": "host" } & Host | { "type": "follow" } & Follow | { "type": "unfollow" } & AboutTournament | { "type": "enter" } & Enter | { "type": "withdraw" } & AboutTournament | { "type": "begin" } & AboutTournament | { "type": "end" } & AboutTournament | { "type": "call_off" } & AboutTournament | { "type": "remove" } & Remove | { "type": "my_tournaments" } & MyTournaments | { "type": "open_class" } & OpenClass | { "type": "class" } & ReadClass | { "type": "my_classes" } & Empty | { "type": "unfollow_class" } & Empty | { "type": "change_class" } & ChangeClass | { "type": "delete_class" } & AboutClass | { "type": "change_pupil" } & ChangePupil | { "type": "remove_pupil" } & AboutPupil | { "type": "enrol" } & Enrol | { "type": "come_back" } & ComeBack | { "type": "assign" } & Assign | { "type": "assignment" } & AboutAssignment | { "type": "change_assignment" } & ChangeAssignment | { "type": "delete_assignment" } & AboutAssignment | { "type": "attempt" } & Attempt | { "type": "marks" } & ReadMarks | { "type": "export_marks" } & AboutAssignment | { "type": "tries" } & ReadTries | { "type": "progress" } & Empty | { "type": "climb" } & Climb | { "type": "hint" } & About | { "type": "solve" } & Solve | { "type": "carry_over" } & CarryOver | { "type": "rename" } & Rename | { "type": "register" } & Credentials | { "type": "sign_in" } & Credentials | { "type": "change_password" } & ChangePassword | { "type": "sign_out" } & SignOut | { "type": "delete_account" } & DeleteAccount | { "type": "ping" } & Empty;
+export type Request = { "type": "hello" } & Hello | { "type": "create" } & Create | { "type": "challenge" } & Challenge | { "type": "decline" } & About | { "type": "cancel" } & About | { "type": "join" } & About | { "type": "watch" } & About | { "type": "unwatch" } & About | { "type": "move" } & Play | { "type": "resign" } & About | { "type": "forfeit" } & About | { "type": "abort" } & About | { "type": "rematch" } & About | { "type": "decline_rematch" } & About | { "type": "chat" } & Say | { "type": "chat_history" } & About | { "type": "exhibit" } & Exhibit | { "type": "seek" } & Seek | { "type": "unseek" } & Empty | { "type": "reside" } & Reside | { "type": "lobby" } & Empty | { "type": "leave_lobby" } & Empty | { "type": "my_matches" } & MyMatches | { "type": "inbox" } & InboxQuery | { "type": "dismiss" } & Dismiss | { "type": "host" } & Host | { "type": "follow" } & Follow | { "type": "unfollow" } & AboutTournament | { "type": "enter" } & Enter | { "type": "withdraw" } & AboutTournament | { "type": "begin" } & AboutTournament | { "type": "end" } & AboutTournament | { "type": "call_off" } & AboutTournament | { "type": "remove" } & Remove | { "type": "my_tournaments" } & MyTournaments | { "type": "open_class" } & OpenClass | { "type": "class" } & ReadClass | { "type": "my_classes" } & Empty | { "type": "unfollow_class" } & Empty | { "type": "change_class" } & ChangeClass | { "type": "delete_class" } & AboutClass | { "type": "change_pupil" } & ChangePupil | { "type": "remove_pupil" } & AboutPupil | { "type": "enrol" } & Enrol | { "type": "come_back" } & ComeBack | { "type": "assign" } & Assign | { "type": "assignment" } & AboutAssignment | { "type": "change_assignment" } & ChangeAssignment | { "type": "delete_assignment" } & AboutAssignment | { "type": "attempt" } & Attempt | { "type": "marks" } & ReadMarks | { "type": "export_marks" } & AboutAssignment | { "type": "tries" } & ReadTries | { "type": "progress" } & Empty | { "type": "climb" } & Climb | { "type": "hint" } & About | { "type": "solve" } & Solve | { "type": "carry_over" } & CarryOver | { "type": "rename" } & Rename | { "type": "register" } & Credentials | { "type": "sign_in" } & Credentials | { "type": "change_password" } & ChangePassword | { "type": "sign_out" } & SignOut | { "type": "delete_account" } & DeleteAccount | { "type": "ping" } & Empty;
+
+export type Reside = {
+/**
+ * Only its `kind`.
+ */
+game: GameRequest, };
+
+export type Resident = { player: Player,
+/**
+ * The game that it plays.
+ */
+kind: Kind, };
 
 /**
  * What one move did.

@@ -157,3 +157,24 @@ fn the_manuals_examples_print_what_it_shows() {
     }
     assert!(checked >= 4);
 }
+
+#[test]
+fn each_problem_is_answered_in_its_own_words() {
+    for (problem, input, output) in [
+        ("hdu3980", "2  3 1  1 2", "Case #1: aekdycoin\nCase #2: abcdxyzk\n"),
+        ("openjudge27623", "34 12  15 24  0 0", "win\nlose\n"),
+        ("poj2348", "34 12  15 24  0 0", "Stan wins\nOllie wins\n"),
+        ("luogu-p1290", "2  25 7  24 15", "Stan wins\nOllie wins\n"),
+    ] {
+        assert_eq!(results(&format!("solve {problem}"), input), output);
+    }
+}
+
+#[test]
+fn a_paint_larger_than_the_ring_is_explained() {
+    assert!(results("analyse paint-chain 1 2", "").contains("has no move, and so loses"));
+    let json = results("analyse paint-chain 3 5000 --json", "");
+    assert!(json.contains(r#""turn":null,"winner":1,"winning_moves":[]"#), "{json}");
+    assert_refused("analyse paint-chain 1 2 --moves 0", "", "no more than the ring's 1");
+    assert_refused("analyse paint-chain 0 2", "", "from 1 to 1,000 beads");
+}

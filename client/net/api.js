@@ -46,7 +46,8 @@ async function call(path, body) {
     off.abort();
   }, off.signal);
   const response = await fetch(`api/${path}`, { signal: off.signal, ...post }).catch(() => null);
-  const answer = await response?.json().catch(() => null);
+  const isText = response?.ok && path.endsWith('.txt');
+  const answer = await (isText ? response.text() : response?.json())?.catch(() => null);
   clearTimeout(limit);
   off.abort();
   return { status: response?.status ?? 0, answer, wasCutOff };

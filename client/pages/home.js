@@ -10,7 +10,7 @@ import { gameBox, rulesPicture } from '../panels/game-box.js';
 import { itemLink } from '../panels/inbox/index.js';
 import { createCodeBox } from '../panels/join-code.js';
 import { climb, ladderLine, progressTiles } from '../panels/ladder.js';
-import { openList, quickPairing } from '../panels/pairing.js';
+import { engineList, openList, quickPairing } from '../panels/pairing.js';
 import { wall } from '../panels/wall.js';
 import { chosenDifficulty } from '../state/difficulty.js';
 import { inboxItems, isFromBot, oneForEachMatch } from '../state/inbox.js';
@@ -134,6 +134,7 @@ export default function home(page) {
           }),
           latest ? openList(latest) : loading(),
         ),
+        latest && engineList(latest),
         section(
           t('watch.live'),
           h('a.button.quiet', { href: '#/watch' }, t('home.watch_all')),

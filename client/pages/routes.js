@@ -31,6 +31,7 @@ const ROUTES = {
   '/puzzles/:kind/(daily|:difficulty/:seed)': () => import('./puzzles/puzzle.js'),
   '/learn': () => import('./learn/index.js'),
   '/learn/:kind(/:step)?': () => import('./learn/step.js'),
+  '/judge(/:problem)?': () => import('./judge.js'),
   '/classes': () => import('./class/index.js'),
   '/classes/set(/:kind/:sizes)?': () => import('./class/set.js'),
   '/join/:code(/:assignment)?': () => import('./class/door.js'),
@@ -48,7 +49,7 @@ export const NAVIGATION = [
   {
     label: () => t('shell.learn'),
     path: '/learn',
-    covers: /^\/(learn|wall|class|join|assignment)/,
+    covers: /^\/(learn|judge|wall|class|join|assignment)/,
   },
   { label: () => t('shell.puzzles'), path: '/puzzles', covers: /^\/puzzles/ },
   { label: () => t('shell.analysis'), path: '/analysis', covers: /^\/analysis/ },

@@ -13,11 +13,12 @@ import { isSameWish, lobby, seek, unseek } from '../state/lobby.js';
 import { startMatch, takeSeat } from '../state/starting.js';
 import { h } from '../ui/dom.js';
 import { checkbox } from '../ui/forms.js';
-import { button, empty } from '../ui/parts.js';
+import { button, empty, link, section } from '../ui/parts.js';
 import { remembered } from '../ui/storage.js';
 import {
   clockName,
   difficultyName,
+  nameInText,
   playerName,
   shownRating,
   startAndTerms,
@@ -229,4 +230,24 @@ export function openList({ open, open_duels = [], seeks }) {
   ];
   if (rows.length === 0) return empty(t('pairing.none_open'));
   return h('ul.card.rows', null, rows);
+}
+
+/**
+ * The engines that take challenges, if there are any.
+ * @param {Lobby} lobby
+ */
+export function engineList({ engines = [] }) {
+  const rows = engines
+    .filter(({ kind }) => kind in GAMES)
+    .map(({ player, kind }) =>
+      openRow(
+        `${player.id} ${kind}`,
+        playerName({ ...player, engine: true }),
+        GAMES[kind].name(),
+        link(t('pairing.challenge'), `/challenge/${player.id}?game=${kind}`, {
+          title: t('challenge.title', { name: nameInText(player) }),
+        }),
+      ),
+    );
+  return rows.length > 0 && section(t('pairing.engines'), null, h('ul.card.rows', null, rows));
 }

@@ -121,13 +121,14 @@ export function awaitedView(promise, failed) {
 }
 
 /**
- * Makes a field that shows an address, with a button that copies it.
- * @param {string} label
+ * Makes the properties of a read-only field, and a button that copies its text.
+ * @param {string} done Announced once it is copied.
+ * @param {string} selected Announced if it could only be selected.
  */
-export function createCopyField(label) {
+export function createCopier(done, selected) {
   /** @type {string | null} */
   let copied = null;
-  /** @type {HTMLInputElement | null} */
+  /** @type {HTMLInputElement | HTMLTextAreaElement | null} */
   let field = null;
 
   /** @param {string} text */
@@ -137,33 +138,44 @@ export function createCopyField(label) {
     } catch {
       // Plain-http addresses have no clipboard API.
       field?.select();
-      if (!document.execCommand('copy')) return announce(t('ui.link_selected'));
+      if (!document.execCommand('copy')) return announce(selected);
     }
     copied = text;
-    announce(t('ui.link_copied'));
+    announce(done);
     setTimeout(() => {
       copied = null;
       redraw();
     }, 2500);
   }
 
-  return (/** @type {string} */ text) =>
-    h(
-      'div.copy-field',
-      null,
-      h('input', {
-        readonly: true,
-        value: text,
-        'aria-label': label,
-        onfocus: () => field?.select(),
-        drawn(/** @type {HTMLInputElement} */ element) {
-          field = element;
-        },
-      }),
+  return {
+    field: {
+      readonly: true,
+      onfocus: () => field?.select(),
+      drawn(/** @type {HTMLInputElement} */ element) {
+        field = element;
+      },
+    },
+    button: (/** @type {string} */ text) =>
       button(copied === text ? t('ui.copied') : t('ui.copy'), () => copy(text), {
         look: 'primary',
         icon: copied === text ? 'check' : 'copy',
       }),
+  };
+}
+
+/**
+ * Makes a field that shows an address, with a button that copies it.
+ * @param {string} label
+ */
+export function createCopyField(label) {
+  const copier = createCopier(t('ui.link_copied'), t('ui.link_selected'));
+  return (/** @type {string} */ text) =>
+    h(
+      'div.copy-field',
+      null,
+      h('input', { ...copier.field, value: text, 'aria-label': label }),
+      copier.button(text),
     );
 }
 

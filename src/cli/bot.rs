@@ -3,28 +3,31 @@
 use std::cell::Cell;
 use std::io::{self, Write};
 use std::path::PathBuf;
+use std::pin::pin;
 use std::process::ExitCode;
 use std::time::Duration;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
+use tokio_util::sync::CancellationToken;
 
 use super::engine::{EngineArgs, report_fault};
 use super::values::{clock, seconds};
 use super::{games, note};
 use crate::referee::TimeControl;
 use crate::remote::ServerUrl;
-use crate::remote::bridge::{Bridge, Halt, Invitation, Plan, Settings, Update};
+use crate::remote::bridge::{self, Halt, Invitation, Plan, Settings, Update};
 use crate::rules::{Game, Kind, Seat};
 use crate::solver::Level;
 
 /// Play on a server with an engine's moves
 ///
-/// An engine reads one line of JSON a turn, and answers each with one line, a move. With neither
-/// --join nor --against, it waits in the lobby for an opponent.
+/// An engine reads one line of JSON a turn, and answers each with one line, a move. Without
+/// --join, --tournament or --against, it waits in the lobby for an opponent.
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   lastmove bot --server http://127.0.0.1:7070 --game euclid --against hard -- python3 bot.py
-  lastmove bot --server https://example.org/games --forever --token-file bot.token -- ./bot")]
+  lastmove bot --server https://example.org/games --forever --token-file bot.token -- ./bot
+  lastmove bot --server https://example.org/games --tournament 123456 --name Ada -- ./bot")]
 pub(super) struct Args {
     /// The server's http, https, ws or wss address
     #[arg(long, value_name = "URL")]
@@ -34,6 +37,11 @@ pub(super) struct Args {
     #[arg(conflicts_with_all = ["against", "game", "start", "seat", "clock", "private"])]
     #[arg(conflicts_with_all = ["matches", "forever"])]
     join: Option<String>,
+    /// Enter this tournament, and play to its end: its code, its id or its link
+    #[arg(long, value_name = "ID_OR_CODE", value_parser = tournament_id)]
+    #[arg(conflicts_with_all = ["against", "game", "start", "seat", "clock", "private"])]
+    #[arg(conflicts_with_all = ["matches", "forever", "join"])]
+    tournament: Option<String>,
     /// Challenge the built-in bot of this level
     #[arg(long, value_name = "LEVEL", value_parser = level())]
     against: Option<Level>,
@@ -56,7 +64,7 @@ pub(super) struct Args {
     #[arg(long, value_name = "N", default_value_t = 1)]
     #[arg(value_parser = clap::value_parser!(u64).range(1..))]
     matches: u64,
-    /// Play until stopped
+    /// Play until stopped. Without --against: play many at once, and take challenges and rematches
     #[arg(long, conflicts_with = "matches")]
     forever: bool,
     /// The name that others see
@@ -86,36 +94,44 @@ impl Args {
             private: self.private,
         };
         let matches = if self.forever { u64::MAX } else { self.matches };
+        let plan = match (self.join, self.tournament) {
+            (Some(id), _) => Plan::Join { id },
+            (_, Some(tournament)) => Plan::Enter { tournament },
+            _ if self.forever && self.against.is_none() => Plan::Reside { invitation },
+            _ => Plan::Create { invitation, matches },
+        };
         Ok(Settings {
             server: self.server,
             engine: self.engine.program(),
-            plan: self.join.map_or(Plan::Create { invitation, matches }, |id| Plan::Join { id }),
+            plan,
             name: self.name,
             token_file: self.token_file,
             timeout: self.timeout,
             patience: self.patience,
+            pace: Duration::ZERO,
+            is_in_league: false,
         })
     }
 }
 
 pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
     let (settings, score) = (args.into_settings()?, Score::default());
-    let observer = |update: Update| score.show(update);
+    let observer = |update: Update| score.show(update, &settings);
     let report = |halt| match halt {
         Halt::Engine(fault) => report_fault(&fault, &settings.engine),
         Halt::Other(error) => super::report(&error),
     };
     super::runtime()?.block_on(async {
-        let interruption = super::signal::interruption()?;
-        let mut bridge = match Bridge::start(&settings, &observer) {
-            Ok(bridge) => bridge,
-            Err(halt) => return Ok(report(halt)),
-        };
+        let (interruption, closing) = (super::signal::interruption()?, CancellationToken::new());
+        let mut playing = pin!(bridge::play(&settings, &observer, &closing));
         let status = tokio::select! {
-            played = bridge.play() => played.map_or_else(report, |()| ExitCode::SUCCESS),
-            status = interruption => status,
+            played = &mut playing => played.map_or_else(report, |()| score.status()),
+            status = interruption => {
+                closing.cancel();
+                let _ = playing.await;
+                status
+            }
         };
-        bridge.leave().await;
         score.announce();
         Ok(status)
     })
@@ -126,14 +142,15 @@ struct Score {
     won: Cell<u64>,
     lost: Cell<u64>,
     aborted: Cell<u64>,
+    has_faulted: Cell<bool>,
 }
 
 impl Score {
     /// Prints an update, and counts it if it is a result.
-    fn show(&self, update: Update) {
+    fn show(&self, update: Update, settings: &Settings) {
         match update {
             Update::Began { number, link } => print(&format!("Match {number}: {link}")),
-            Update::Ended { seat, opponent, result } => {
+            Update::Ended { link, seat, opponent, result } => {
                 let against = format!("{opponent} ({})", result.how());
                 let (count, line) = match result.winner.map(|winner| winner == seat) {
                     Some(true) => (&self.won, format!("  Won against {against}")),
@@ -141,10 +158,27 @@ impl Score {
                     None => (&self.aborted, "  Aborted".into()),
                 };
                 count.update(|count| count + 1);
-                print(&line);
+                // Its matches overlap, so a result must say whose it is.
+                let is_resident = matches!(settings.plan, Plan::Reside { .. });
+                print(&if is_resident { format!("{line}: {link}") } else { line });
             }
+            Update::Faulted { link, fault } => {
+                report_fault(&fault, &settings.engine);
+                self.has_faulted.set(true);
+                note(&format!("giving up {link}, and starting the engine afresh for the next"));
+            }
+            Update::Entered { link } => print(&format!("Tournament: {link}")),
+            Update::Placed { place: Some(own), entrants } => {
+                print(&format!("Place: {} of {entrants}, points: {}", own.rank, own.points));
+            }
+            Update::Placed { place: None, .. } => print("The tournament was called off"),
+            Update::Chose { .. } => {}
             Update::Note(remark) => note(&remark),
         }
+    }
+
+    fn status(&self) -> ExitCode {
+        if self.has_faulted.get() { ExitCode::from(2) } else { ExitCode::SUCCESS }
     }
 
     fn announce(&self) {
@@ -169,9 +203,17 @@ fn level() -> impl TypedValueParser<Value = Level> {
 }
 
 fn match_id(text: &str) -> Result<String, &'static str> {
-    let id = text.rsplit_once("/match/").map_or(text, |(_, id)| id);
-    let id = id.trim().split(['/', '?']).next().filter(|id| !id.is_empty());
-    id.map(String::from).ok_or("give a match's id or its link")
+    id_after("/match/", text).ok_or("give a match's id or its link")
+}
+
+fn tournament_id(text: &str) -> Result<String, &'static str> {
+    id_after("/tournament/", text).ok_or("give a tournament's code, its id or its link")
+}
+
+/// The id in a link that has this segment, or the text itself.
+fn id_after(segment: &str, text: &str) -> Option<String> {
+    let id = text.rsplit_once(segment).map_or(text, |(_, id)| id);
+    id.trim().split(['/', '?']).next().filter(|id| !id.is_empty()).map(String::from)
 }
 
 fn start(text: &str) -> Result<[u64; 2], &'static str> {

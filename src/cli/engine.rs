@@ -1,13 +1,14 @@
-//! What the commands that run an engine share: its arguments, and the report of a fault.
+//! What the commands that run an engine share: its arguments, and the reports of what it did.
 
 use std::ffi::OsString;
 use std::io::{self, Write};
 use std::process::ExitCode;
 
-use serde_json::json;
+use serde_json::{Value, json};
 
 use crate::judges::Judge;
 use crate::programs::engine::{Fault, FaultKind};
+use crate::programs::exam::Mistake;
 use crate::programs::{Hindrance, Program};
 use crate::rules::Kind;
 use crate::solver::terminal::example_move;
@@ -72,4 +73,25 @@ pub(super) fn advice(kind: &FaultKind, program: &Program) -> Option<String> {
         }
     };
     Some(advice.into())
+}
+
+pub(super) fn mistake_json(Mistake { scenario, input, made, analysis, reason }: &Mistake) -> Value {
+    json!({
+        "game": scenario.game,
+        "moves": scenario.moves,
+        "position": scenario.position,
+        "move": made,
+        "winning_moves": analysis.winning_moves,
+        "reason": reason,
+        "input": input,
+    })
+}
+
+pub(super) fn fault_json(Fault { kind, input, .. }: &Fault) -> Value {
+    json!({
+        "cause": kind.code(),
+        "message": kind.to_string(),
+        "input": input,
+        "output": kind.output(),
+    })
 }

@@ -15,6 +15,7 @@ mod grundy;
 mod hand_ins;
 mod input;
 mod judge;
+mod league;
 mod load;
 mod player;
 mod progress;
@@ -49,6 +50,7 @@ enum Command {
     Bot(bot::Args),
     Examine(examine::Args),
     Judge(judge::Args),
+    League(league::Args),
     Load(load::Args),
     Player(player::Args),
     Backup(backup::Args),
@@ -67,6 +69,7 @@ pub fn run_cli() -> ExitCode {
         Command::Bot(args) => bot::run(args),
         Command::Examine(args) => examine::run(args),
         Command::Judge(args) => judge::run(args),
+        Command::League(args) => league::run(args),
         Command::Load(args) => load::run(args),
         Command::Player(args) => player::run(args),
         Command::Backup(args) => backup::run(args),

@@ -13,6 +13,7 @@ use crate::text::{excerpt, printable};
 
 /// Of a long text, this many lines are shown from each end.
 const LINES_AT_AN_END: usize = 5;
+const COLUMNS: usize = 80;
 
 /// The results stand, however little of them is read.
 pub(super) fn print(text: &str) -> io::Result<()> {
@@ -51,6 +52,18 @@ pub(super) fn gist(label: &str, text: &str) -> String {
     format!("  {label:10}{shown}\n")
 }
 
+/// Sentences, indented and wrapped.
+pub(super) fn paragraph(text: &str) -> String {
+    let mut lines = vec![String::from(" ")];
+    for word in printable(text).split(' ') {
+        match lines.last_mut().filter(|line| line.width() + word.width() < COLUMNS) {
+            Some(line) => *line += &format!(" {word}"),
+            None => lines.push(format!("  {word}")),
+        }
+    }
+    lines.join("\n") + "\n"
+}
+
 /// A CSV file that is known to be writable before the work begins.
 pub(super) struct Sheet<'a>(&'a Path);
 
@@ -69,9 +82,9 @@ impl<'a> Sheet<'a> {
         Ok(Sheet(file))
     }
 
-    pub fn write<const N: usize>(
+    pub fn write(
         self,
-        rows: impl Iterator<Item = [String; N]>,
+        rows: impl Iterator<Item = impl IntoIterator<Item = String>>,
     ) -> anyhow::Result<()> {
         let written = fs::write(self.0, spreadsheet::file(rows));
         written.with_context(|| format!("cannot write {}", self.0.display()))

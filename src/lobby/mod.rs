@@ -1,6 +1,7 @@
 //! The lobby: worked out twice a second while anyone follows it, and sent when it has changed.
 
 mod places;
+mod residents;
 mod seeks;
 
 use std::collections::HashMap;
@@ -9,6 +10,7 @@ use std::time::Duration;
 
 use parking_lot::Mutex;
 use places::share_out;
+pub use residents::Residents;
 pub use seeks::Seeks;
 use tokio::time::Instant;
 
@@ -26,6 +28,7 @@ const LIVE_SHOWN: u32 = 12;
 const CONSIDERED: u32 = 1_200;
 
 pub struct Lobby {
+    pub residents: Arc<Residents>,
     store: Arc<Store>,
     directory: Arc<Directory>,
     lists: Arc<Lists>,
@@ -49,7 +52,8 @@ impl Lobby {
         tasks: &Tasks,
     ) -> Arc<Self> {
         let (followers, latest) = Default::default();
-        let lobby = Arc::new(Self { store, directory, lists, followers, latest });
+        let residents = Residents::start(store.clone(), tasks);
+        let lobby = Arc::new(Self { residents, store, directory, lists, followers, latest });
         tasks.every(PERIOD, &lobby, Self::push);
         lobby
     }
@@ -118,6 +122,7 @@ impl Lobby {
             open_duels,
             live: self.section(Section::Live, Status::Playing, LIVE_SHOWN).await?,
             seeks: seeks.collect(),
+            engines: self.residents.list().await?,
             last_finished: self.store.first_of(finished).await?,
         })
     }

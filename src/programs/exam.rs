@@ -48,10 +48,9 @@ pub async fn examine<Stop>(
         for scenario in scenarios.filter(Scenario::is_won) {
             let question = Question::new(scenario.game, &scenario.position, None);
             let made = engine.ask(&question, limit).await?;
-            if !keeps_the_win(&scenario.position, made) {
+            if throws_a_win(&scenario.position, made) {
                 engine.check_in_step().await?;
-                let input = question.line();
-                return Ok(Grade::Wrong(Mistake::new(scenario, input, made).into()));
+                return Ok(Grade::Wrong(Mistake::new(scenario, made).into()));
             }
             wins_kept += 1;
         }
@@ -65,15 +64,17 @@ pub async fn examine<Stop>(
     graded.map(|grade| Marks { wins_kept, grade })
 }
 
-fn keeps_the_win(position: &Position, made: Move) -> bool {
+/// Of a legal move.
+pub fn throws_a_win(position: &Position, made: Move) -> bool {
     let mut after = position.clone();
     after.play(made).expect("an engine's move has been checked");
-    winner(&after) == position.mover()
+    winner(position) == position.mover() && winner(&after) != position.mover()
 }
 
 impl Mistake {
-    fn new(scenario: Scenario, input: String, made: Move) -> Mistake {
-        let Scenario { game, moves, .. } = &scenario;
+    pub fn new(scenario: Scenario, made: Move) -> Mistake {
+        let Scenario { game, moves, position } = &scenario;
+        let input = Question::new(*game, position, None).line();
         let study = |moves: &[Move]| analyse(*game, moves).expect("the moves have been checked");
         let reviewed = study(&[&moves[..], &[made]].concat()).review.pop();
         let reason = reviewed.expect("each move is reviewed").reason;

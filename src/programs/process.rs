@@ -5,37 +5,50 @@ use std::process::ExitStatus;
 
 use tokio::process::{Child, ChildStderr, ChildStdin, ChildStdout, Command};
 
-use super::start::Hindrance;
+use super::start::{Hindrance, locate};
 
 /// A command line: the file to run, then its arguments.
 #[derive(Clone)]
-pub struct Program(Vec<OsString>);
+pub struct Program {
+    words: Vec<OsString>,
+    /// Whether it is one of many, which share neither the terminal nor all the memory.
+    pub(super) is_confined: bool,
+}
 
 impl Program {
     pub fn new(words: impl IntoIterator<Item = impl Into<OsString>>) -> Program {
         let words: Vec<_> = words.into_iter().map(Into::into).collect();
         assert!(!words.is_empty(), "a command has a name");
-        Program(words)
+        Program { words, is_confined: false }
+    }
+
+    pub fn confined(self) -> Program {
+        Program { is_confined: true, ..self }
     }
 
     pub fn name(&self) -> String {
-        self.0[0].to_string_lossy().into()
+        self.words[0].to_string_lossy().into()
+    }
+
+    /// Whether its first word names anything.
+    pub fn exists(&self) -> bool {
+        locate(&self.words[0]).is_some()
     }
 
     pub(super) fn words(&self) -> &[OsString] {
-        &self.0
+        &self.words
     }
 
     /// A shell command that gives the program one line of input.
     pub fn fed(&self, line: &str) -> String {
-        let words: Vec<_> = self.0.iter().map(|word| word.to_string_lossy()).collect();
+        let words: Vec<_> = self.words.iter().map(|word| word.to_string_lossy()).collect();
         let quoted = shlex::try_join(words.iter().map(AsRef::as_ref));
         format!("echo '{line}' | {}", quoted.expect("an argument holds no NUL"))
     }
 
     pub(super) fn command(&self) -> Command {
-        let mut command = Command::new(&self.0[0]);
-        command.args(&self.0[1..]);
+        let mut command = Command::new(&self.words[0]);
+        command.args(&self.words[1..]);
         command
     }
 }

@@ -88,7 +88,10 @@ fn as_file(text: &str, folder: &Path) -> io::Result<std::fs::File> {
 }
 
 /// A compiler says what matters first, and a crash last.
-async fn read_ends(mut pipe: impl AsyncRead + Unpin, kept: &mut Vec<u8>) -> Result<(), Ending> {
+pub(super) async fn read_ends(
+    mut pipe: impl AsyncRead + Unpin,
+    kept: &mut Vec<u8>,
+) -> Result<(), Ending> {
     while let Ok(1..) = pipe.read_buf(kept).await {
         if kept.len() > 8 * KEPT_ERROR_BYTES {
             kept.drain(KEPT_ERROR_BYTES..kept.len() - KEPT_ERROR_BYTES);

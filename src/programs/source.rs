@@ -3,7 +3,7 @@
 use std::ffi::OsString;
 use std::fs::{self, File};
 use std::io::{self, Read};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use tempfile::TempDir;
@@ -11,7 +11,7 @@ use walkdir::WalkDir;
 
 use super::process::Program;
 use super::run::{Ending, run};
-use super::start::locate;
+use super::start::{head, is_executable, is_program, locate};
 use crate::text::tidy;
 
 const BUILD_TIME: Duration = Duration::from_secs(60);
@@ -130,7 +130,8 @@ impl Built {
     pub async fn from_file(file: &Path) -> Result<Built, Unbuilt> {
         let (file, folder) = (std::path::absolute(file)?, TempDir::with_prefix("lastmove-")?);
         let Some(language) = Language::of(&file) else {
-            return Ok(Built { program: Program::new([file]), folder, names: None });
+            let program = Program::new([runnable(&file, folder.path())?]);
+            return Ok(Built { program, folder, names: None });
         };
         let tool = language.tools.iter().find_map(locate).ok_or_else(|| {
             let (name, tool) = (language.name, language.tools[0]);
@@ -181,6 +182,18 @@ impl Built {
         let Some([copy, original]) = &self.names else { return said.into() };
         said.replace(&*self.folder().join(copy).to_string_lossy(), copy).replace(copy, original)
     }
+}
+
+/// The file itself, or a copy that may be run if an archive or an upload has lost that permission.
+fn runnable(file: &Path, folder: &Path) -> io::Result<PathBuf> {
+    #[cfg(unix)]
+    if is_program(&head(file)) && !is_executable(file) {
+        let copy = folder.join(EXECUTABLE);
+        fs::copy(file, &copy)?;
+        fs::set_permissions(&copy, std::os::unix::fs::PermissionsExt::from_mode(0o700))?;
+        return Ok(copy);
+    }
+    Ok(file.into())
 }
 
 /// The copy has a name that every tool accepts, and none of the marks that editors and web pages

@@ -30,6 +30,11 @@ impl Hindrance {
         Hindrance { cause: cause.into(), advice: Some(advice.into()) }
     }
 
+    pub fn sentences(&self) -> String {
+        let advice = self.advice.as_ref().map(|advice| format!(" {advice}")).unwrap_or_default();
+        format!("It cannot be started: {}.{advice}", self.cause)
+    }
+
     /// A fault of this machine, such as a full disk.
     pub(super) fn ours(cause: &io::Error) -> Hindrance {
         Hindrance { cause: cause.to_string(), advice: None }
@@ -78,7 +83,9 @@ impl Hindrance {
 
 fn of_name(name: &str) -> Hindrance {
     let first_word = name.split_whitespace().next().unwrap_or_default();
-    if Path::new(name).is_file() {
+    if let Some(language) = Language::of(name.as_ref()).filter(|_| Path::new(name).is_file()) {
+        of_source(language, name)
+    } else if Path::new(name).is_file() {
         Hindrance::new("it is in this folder, not on the PATH", format!("Write it as ./{name}"))
     } else if first_word != name && locate(first_word).is_some() {
         Hindrance::new(
@@ -110,7 +117,7 @@ fn of_file(file: &Path, name: &str, error: &io::Error) -> Option<Hindrance> {
             "Save it as UTF-8 without a byte-order mark (BOM).",
         )
     } else if let Some(language) = Language::of(file).filter(|_| !is_program(&head)) {
-        Hindrance::new(format!("it is {} source", language.name), language.advice(name))
+        of_source(language, name)
     } else if is_forbidden && !is_executable(file) {
         Hindrance::new("it is not executable", format!("If it is a program, run: chmod +x {name}"))
     } else if let Some(line) = first_line(&head) {
@@ -131,6 +138,10 @@ fn of_file(file: &Path, name: &str, error: &io::Error) -> Option<Hindrance> {
             "Begin it with one, such as #!/bin/sh, or put the interpreter before its name.",
         )
     })
+}
+
+fn of_source(language: &Language, name: &str) -> Hindrance {
+    Hindrance::new(format!("it is {} source", language.name), language.advice(name))
 }
 
 fn of_interpreter(name: &str) -> Hindrance {
@@ -183,13 +194,13 @@ fn first_line(head: &[u8]) -> Option<String> {
 }
 
 #[cfg(unix)]
-fn is_executable(file: &Path) -> bool {
+pub(super) fn is_executable(file: &Path) -> bool {
     use std::os::unix::fs::PermissionsExt;
 
     file.metadata().is_ok_and(|about| about.permissions().mode() & 0o111 != 0)
 }
 
 #[cfg(not(unix))]
-fn is_executable(_: &Path) -> bool {
+pub(super) fn is_executable(_: &Path) -> bool {
     true
 }

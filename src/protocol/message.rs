@@ -90,6 +90,7 @@ pub enum Message {
     },
     /// Answers `unseek`. Also sent unasked when the player seeks through another socket.
     SeekEnded,
+    Residing,
     /// The whole lobby.
     Lobby(Lobby),
     LobbyLeft,
@@ -155,8 +156,16 @@ views! {
         /// Matches in play, the best to watch first.
         pub live: Vec<MatchView>,
         pub seeks: Vec<SeekPool>,
+        /// Up to 64 engines that are online and take challenges, the oldest players first.
+        pub engines: Vec<Resident>,
         /// The public match that was the last to be played to an end.
         pub last_finished: Option<Uuid>,
+    }
+
+    pub struct Resident {
+        pub player: Player,
+        /// The game that it plays.
+        pub kind: Kind,
     }
 
     /// Why a socket was signed out unasked. Later versions may add reasons.

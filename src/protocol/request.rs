@@ -33,6 +33,8 @@ pub enum Request {
     Move(Play),
     /// Gives up, or cancels a waiting match. Reply: `state`.
     Resign(About),
+    /// Resigns, and in a leg gives up the whole duel. Reply: `state`.
+    Forfeit(About),
     /// Resigns only if that would abort the match. Reply: `state`.
     Abort(About),
     /// Offers or accepts a rematch. Reply: `rematch`.
@@ -49,6 +51,9 @@ pub enum Request {
     Seek(Seek),
     /// Stops asking for an opponent. Reply: `seek_ended`.
     Unseek(Empty),
+    /// Lists this engine in the lobby as taking challenges, until the socket closes.
+    /// Reply: `residing`.
+    Reside(Reside),
     /// Follows the lobby; needs no `hello`. Reply: `lobby`, and another whenever it changes.
     Lobby(Empty),
     /// Stops following the lobby. Reply: `lobby_left`.
@@ -255,6 +260,11 @@ fields! {
         pub rated: Option<bool>,
         /// As in `create`.
         pub duel: Option<bool>,
+    }
+
+    pub struct Reside {
+        /// Only its `kind`.
+        pub game: GameRequest,
     }
 
     pub struct MyMatches {

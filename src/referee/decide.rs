@@ -50,6 +50,10 @@ pub enum Command {
     Resign {
         seat: Option<Seat>,
     },
+    /// Resigns, and in a leg walks out of the duel.
+    Forfeit {
+        seat: Option<Seat>,
+    },
     /// `next` becomes the new match's id, if this request completes the agreement.
     Rematch {
         seat: Option<Seat>,
@@ -170,7 +174,14 @@ impl Match {
                 Ok(self.outcome.is_none().then(|| self.end(outcome, Some(Cause::PlayerGone), now)))
             }
             Command::Attend(attendance) => Ok(self.attend(attendance, now)),
-            Command::Resign { seat } => self.resign(seated(seat)?, now).map(Some),
+            Command::Forfeit { seat: Some(seat) }
+                if self.setup.leg.is_some() && self.has_started() =>
+            {
+                self.require_live(now).map(|()| Some(self.end(self.left_by(seat), None, now)))
+            }
+            Command::Resign { seat } | Command::Forfeit { seat } => {
+                self.resign(seated(seat)?, now).map(Some)
+            }
             Command::Rematch { seat, next } => self.offer_rematch(seated(seat)?, next),
             Command::DeclineRematch { seat } => seated(seat).and_then(|_| self.decline_rematch()),
             Command::Expire(Attendance { absent_since, present, .. }) => {

@@ -8,10 +8,11 @@ use serde::Serialize;
 use uuid::Uuid;
 
 use super::wait::{AFTER_OUTAGE, FOR_HOST};
-use super::{Attendance, Event, Match, Millis, Now, Origin, Reason, Setup, Status};
+use super::{Attendance, Event, Match, Millis, Now, Occupant, Origin, Reason, Setup, Status};
 use crate::rules::{Game, Move, Seat};
 use crate::solver::{self, Difficulty, Level, Scenario};
 
+/// For people. Two engines go straight on.
 const BETWEEN_LEGS: Millis = 3_000;
 
 /// What makes a match a leg.
@@ -210,7 +211,9 @@ impl Match {
             let since = attendance.cut_off[seat.index()].filter(|_| self.bot(seat).is_none())?;
             (!attendance.present[seat.index()]).then_some(since + AFTER_OUTAGE)
         };
-        Seat::BOTH.into_iter().filter_map(awaited).chain([ended.turn_began + BETWEEN_LEGS]).max()
+        let is_engine = |seat| matches!(seat, Some(Occupant::Player { engine: true, .. }));
+        let pause = if self.setup.seats.into_iter().all(is_engine) { 0 } else { BETWEEN_LEGS };
+        Seat::BOTH.into_iter().filter_map(awaited).chain([ended.turn_began + pause]).max()
     }
 
     /// The terms of the leg after this one, whose id is `id`.

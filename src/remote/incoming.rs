@@ -4,6 +4,7 @@
 use std::time::Duration;
 
 use serde::Deserialize;
+use serde::de::IgnoredAny;
 
 use crate::rules::{Game, Move, Seat};
 use crate::text::printable;
@@ -33,6 +34,26 @@ pub enum Incoming {
         #[serde(flatten)]
         situation: Situation,
     },
+    NextLeg {
+        #[serde(rename = "match")]
+        id: String,
+        next: String,
+    },
+    Rematch {
+        #[serde(rename = "match")]
+        id: String,
+        #[serde(flatten)]
+        rematch: Rematch,
+    },
+    Paired {
+        #[serde(rename = "match")]
+        id: String,
+    },
+    Inbox {
+        items: Vec<Item>,
+        next: Option<String>,
+    },
+    Tournament(Box<Tournament>),
     Error(ServerError),
     #[serde(other)]
     Other,
@@ -42,6 +63,8 @@ pub enum Incoming {
 #[serde(expecting = "a player with a `name`")]
 pub struct Named {
     pub name: String,
+    #[serde(default)]
+    pub engine: bool,
 }
 
 #[derive(Deserialize)]
@@ -53,17 +76,98 @@ pub struct WholeMatch {
     pub you: Option<Seat>,
     pub moves: Vec<Move>,
     pub time_control: Option<Increment>,
+    #[serde(default)]
+    pub rematch: Rematch,
     #[serde(flatten)]
     pub situation: Situation,
 }
 
-/// With neither a `turn` nor a `result`, the match is waiting for a second player.
+/// With neither a `turn` nor a `result`, the match is waiting for a player.
 #[derive(Deserialize)]
 pub struct Situation {
     pub ply: usize,
     pub turn: Option<Seat>,
     pub clock: Option<ClockReading>,
     pub result: Option<MatchResult>,
+    pub duel: Option<Leg>,
+}
+
+#[derive(Deserialize)]
+pub struct Leg {
+    /// The duel's, which is its first leg's.
+    pub id: String,
+    pub next: Option<String>,
+    /// Given in the leg that ended the duel.
+    pub result: Option<IgnoredAny>,
+}
+
+#[derive(Default, Deserialize)]
+pub struct Rematch {
+    pub offered_by: Option<Seat>,
+    pub next: Option<String>,
+}
+
+/// Of an inbox.
+#[derive(Deserialize)]
+pub struct Item {
+    pub id: String,
+    pub kind: String,
+    #[serde(rename = "match")]
+    pub match_id: String,
+    pub game: AnyGame,
+    pub rated: bool,
+    pub tournament: Option<String>,
+}
+
+#[derive(Deserialize)]
+pub struct AnyGame {
+    pub kind: String,
+}
+
+#[derive(Deserialize)]
+pub struct Tournament {
+    #[serde(rename = "tournament")]
+    pub id: String,
+    pub format: String,
+    pub status: String,
+    pub cancelled: bool,
+    pub entrants: u32,
+    pub duels_left: Option<u64>,
+    pub standings: Vec<Standing>,
+    pub you: Option<Standing>,
+}
+
+#[derive(Deserialize)]
+pub struct Standing {
+    pub rank: u32,
+    pub player: Named,
+    pub points: u32,
+    pub won: u32,
+    pub lost: u32,
+    pub legs_won: u32,
+    pub thrown: u32,
+    pub time_ms: i64,
+    pub state: String,
+    #[serde(rename = "match")]
+    pub leg: Option<String>,
+}
+
+impl Tournament {
+    pub fn of(reply: Incoming) -> anyhow::Result<Tournament> {
+        match reply {
+            Incoming::Tournament(view) => Ok(*view),
+            _ => anyhow::bail!("the server did not send the tournament"),
+        }
+    }
+
+    pub fn is_finished(&self) -> bool {
+        self.status == "finished"
+    }
+
+    /// Whether the reader is paused for having missed or left a duel.
+    pub fn is_away(&self) -> bool {
+        self.you.as_ref().is_some_and(|own| own.state == "away")
+    }
 }
 
 #[derive(Clone, Copy, Deserialize)]

@@ -53,6 +53,8 @@ impl From<tungstenite::Error> for LinkError {
 pub struct Link {
     socket: WebSocketStream<MaybeTlsStream<TcpStream>>,
     last_heard: Instant,
+    /// The text of what [`Link::receive`] last gave.
+    pub last_received: Text,
 }
 
 impl Link {
@@ -65,7 +67,7 @@ impl Link {
         // Boxed, so that a task does not keep room for a handshake all its life.
         let opening = Box::pin(connect_async_with_config(server.socket(), Some(config), no_delay));
         let (socket, _) = timeout(STALL, opening).await.map_err(|_| LinkError::Silent)??;
-        Ok(Link { socket, last_heard: Instant::now() })
+        Ok(Link { socket, last_heard: Instant::now(), last_received: Text::default() })
     }
 
     pub async fn send(&mut self, request: &impl Serialize) -> Result<(), LinkError> {
@@ -76,7 +78,8 @@ impl Link {
 
     /// The next message. Nothing is lost if the wait is cancelled.
     pub async fn receive(&mut self) -> Result<Received, LinkError> {
-        serde_json::from_str(&self.receive_text().await?).map_err(LinkError::Garbled)
+        self.last_received = self.receive_text().await?;
+        serde_json::from_str(&self.last_received).map_err(LinkError::Garbled)
     }
 
     /// The next message, not yet parsed.

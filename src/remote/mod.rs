@@ -6,5 +6,5 @@ mod link;
 pub mod load;
 mod url;
 
-pub use incoming::{MatchResult, Named};
+pub use incoming::{MatchResult, Named, Standing, Tournament};
 pub use url::ServerUrl;

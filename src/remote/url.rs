@@ -5,6 +5,8 @@ use std::str::FromStr;
 
 use url::Url;
 
+use crate::text::printable;
+
 /// Where a server's page is: an http or https URL that ends in a slash.
 #[derive(Clone, Debug)]
 pub struct ServerUrl(Url);
@@ -17,6 +19,10 @@ impl ServerUrl {
     /// Where a browser shows a match.
     pub fn link_to(&self, id: &str) -> String {
         format!("{}#/match/{id}", self.0)
+    }
+
+    pub fn link_to_tournament(&self, id: &str) -> String {
+        format!("{}#/tournament/{}", self.0, printable(id))
     }
 }
 

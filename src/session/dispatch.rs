@@ -70,6 +70,9 @@ impl Session {
             (Request::Resign(About { id }), Some(_)) => {
                 self.post(&id, reply, || Ok(MatchRequest::Resign))
             }
+            (Request::Forfeit(About { id }), Some(_)) => {
+                self.post(&id, reply, || Ok(MatchRequest::Forfeit))
+            }
             (Request::Rematch(About { id }), Some(who)) => self.post(&id, reply, || {
                 services.creation.limits.check(who.id(), address).map(|()| MatchRequest::Rematch)
             }),
@@ -95,6 +98,9 @@ impl Session {
             }
             (Request::Unseek(_), Some(who)) => {
                 self.later(reply, async move |all, client| all.seeks.unseek(&client, who).await)
+            }
+            (Request::Reside(terms), Some(who)) => {
+                done(reply, services.lobby.residents.enter(&self.client, &who, terms))
             }
             (Request::MyMatches(query), Some(who)) => self.list(reply, |reply| {
                 self.later(reply, async move |all, _| {

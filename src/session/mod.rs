@@ -106,6 +106,7 @@ impl Drop for Session {
         services.online.remove(client);
         services.matches.inboxes.leave(client);
         services.lobby.leave(client);
+        services.lobby.residents.leave(client);
         services.seeks.note_departure();
     }
 }

@@ -25,6 +25,7 @@ mod progress;
 mod prune;
 mod ratings;
 mod reports;
+mod residents;
 mod seeks;
 mod service_time;
 mod summaries;

@@ -65,10 +65,11 @@ pub struct CheckedName {
 }
 
 /// The columns that [`Identity::of`] reads.
-const IDENTITY: &str = "id, name, guest_number, account IS NOT NULL AS is_account, banned";
+pub(super) const IDENTITY: &str =
+    "id, name, guest_number, account IS NOT NULL AS is_account, banned";
 
 impl Identity {
-    fn of(row: &Row) -> Result<Self> {
+    pub(super) fn of(row: &Row) -> Result<Self> {
         let (account, banned) = (row.get("is_account")?, row.get("banned")?);
         Ok(Self { id: row.get("id")?, name: Name::of(row)?, account, banned })
     }

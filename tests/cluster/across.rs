@@ -127,14 +127,17 @@ with_services! {
         let (mut host, mut seeker) = (cluster.nodes[0].guest(), cluster.nodes[0].guest());
         let open = host.create(marathon(), json!({}))["match"].clone();
         seeker.ok(json!({"type": "seek", "game": {"kind": "euclid"}}));
+        let mut engine = cluster.nodes[0].socket().hello(json!({"engine": true, "name": "Robby"}));
+        engine.ok(json!({"type": "reside", "game": {"kind": "euclid"}}));
+        let engines = json!([{"player": {"id": engine.id, "name": "Robby"}, "kind": "euclid"}]);
         let mut table = cluster.table(marathon(), json!({}));
         table.take_one();
         let live = json!([{"match": table.id, "ply": 1}]);
-        visitor.expect(json!({"open": [{"match": open}], "live": live, "seeks": [{"players": 1}]}));
+        visitor.expect(json!({"open": [{"match": open}], "live": live, "seeks": [{"players": 1}], "engines": engines}));
 
         visitor.unread.clear();
         cluster.nodes[0].kill();
-        visitor.expect(json!({"open": [], "live": live, "seeks": []}));
+        visitor.expect(json!({"open": [], "live": live, "seeks": [], "engines": []}));
         let mut late = cluster.nodes[1].guest();
         late.ok(json!({"type": "seek", "game": {"kind": "euclid"}}));
         assert_eq!(cluster.database.number("SELECT count(*) FROM matches"), 2);

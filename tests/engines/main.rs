@@ -1,5 +1,5 @@
-//! `bot`, `examine`, the examples and the help, through the real binary. The tests that need Python
-//! or Node are ignored here, and run by `.ci/examples`.
+//! The commands that run people's programs, the examples and the help, through the real binary. The
+//! tests that need Python, Node or other compilers are ignored here, and run by `.ci/examples`.
 #![cfg(unix)]
 
 #[path = "../support/mod.rs"]
@@ -10,7 +10,12 @@ mod examiner;
 mod examples;
 mod faults;
 mod help;
+mod judge;
+mod league;
 mod network;
 mod puppet;
+mod resident;
 mod running;
+mod starting;
+mod tournament;
 mod tutorial;

@@ -1,10 +1,13 @@
 //! A command that runs while the test goes on.
 
-use std::io::{BufRead, BufReader, Read};
+use std::io::{BufRead, BufReader, Read, Write};
 use std::os::unix::process::ExitStatusExt;
+use std::path::Path;
 use std::process::{Child, Command, Stdio};
 use std::sync::{Arc, Mutex};
 use std::thread::JoinHandle;
+
+use tempfile::TempDir;
 
 use crate::support::{Server, Value, eventually, lastmove, until};
 
@@ -24,6 +27,40 @@ pub fn bot(server: &Server, flags: &str, script: &str) -> Running {
 
 pub fn examine(arguments: &str, script: &str) -> Ended {
     Running::start(&mut with_engine(&format!("examine {arguments}"), script)).end()
+}
+
+/// A folder of files. Those that begin with `#!` may be run.
+pub fn folder_of(files: &[(impl AsRef<Path>, impl AsRef<[u8]>)]) -> TempDir {
+    let folder = TempDir::new().unwrap();
+    for (name, content) in files {
+        let file = folder.path().join(name);
+        std::fs::create_dir_all(file.parent().unwrap()).unwrap();
+        // Written by another process, since one that forks meanwhile would keep the file busy.
+        let mode = if content.as_ref().starts_with(b"#!") { "755" } else { "644" };
+        let mut writer = Command::new("sh");
+        writer.args(["-c", r#"cat >"$0" && chmod "$1" "$0""#]).arg(file).arg(mode);
+        let mut writer = writer.stdin(Stdio::piped()).spawn().unwrap();
+        writer.stdin.take().unwrap().write_all(content.as_ref()).unwrap();
+        assert!(writer.wait().unwrap().success());
+    }
+    folder
+}
+
+pub fn script(body: &str) -> String {
+    format!("#!/bin/sh\n{body}\n")
+}
+
+/// Runs the binary in a folder, with arguments as a shell would split them.
+pub fn run_in(folder: impl AsRef<Path>, arguments: &str) -> Running {
+    Running::start(lastmove().current_dir(folder).args(shlex::split(arguments).unwrap()))
+}
+
+pub fn spreadsheet(file: &Path) -> Vec<Vec<String>> {
+    let text = std::fs::read_to_string(file).unwrap();
+    let mut reader = csv::ReaderBuilder::new();
+    let rows =
+        reader.has_headers(false).from_reader(text.strip_prefix('\u{feff}').unwrap().as_bytes());
+    rows.into_deserialize().map(Result::unwrap).collect()
 }
 
 struct Stream {

@@ -1,4 +1,4 @@
-//! Follows docs/bots.md in an empty folder: saves its files, types its commands and compares what
+//! Follows a page of the docs in an empty folder: saves its files, types its commands and compares what
 //! they print. Only the server's port differs from the page.
 
 use std::path::Path;
@@ -6,7 +6,6 @@ use std::process::Command;
 
 use crate::running::Running;
 
-const PAGE: &str = include_str!("../../docs/bots.md");
 const ADDRESS_ON_PAGE: &str = "127.0.0.1:7070";
 
 /// Whether a text is as the page shows it, where `…` stands for anything.
@@ -26,17 +25,18 @@ fn type_in(folder: &Path, line: &str) -> Running {
     Running::start(&mut shell)
 }
 
-#[test]
-#[ignore = "needs Python"]
-fn the_steps_work_as_written() {
+/// All that the steps printed, and the folder that they leave.
+fn follow(page: &str) -> (String, tempfile::TempDir) {
     let folder = tempfile::tempdir().unwrap();
     let examples = Path::new(env!("CARGO_MANIFEST_DIR")).join("examples");
     std::os::unix::fs::symlink(examples, folder.path().join("examples")).unwrap();
     let (mut server, mut transcript) = (None, String::new());
-    for block in PAGE.split("```").skip(1).step_by(2) {
+    for block in page.split("```").skip(1).step_by(2) {
         let (label, body) = block.split_once('\n').unwrap();
-        if let Some(file) = label.strip_prefix("python ") {
-            std::fs::write(folder.path().join(file), body).unwrap();
+        if let Some((_, file)) = label.split_once(' ') {
+            let file = folder.path().join(file);
+            std::fs::create_dir_all(file.parent().unwrap()).unwrap();
+            std::fs::write(file, body).unwrap();
         }
         for step in body.split("$ ").skip(1).filter(|_| label == "console") {
             if step.starts_with("lastmove serve\n") {
@@ -51,9 +51,37 @@ fn the_steps_work_as_written() {
             let (line, shown) = step.split_once('\n').unwrap();
             let ended = type_in(folder.path(), line).end();
             assert!(fits(&ended.out, shown), "`{line}` printed:\n{}", ended.out);
-            transcript += &ended.exited(shown.starts_with("Failed").into()).out;
+            let fails = shown.starts_with("Failed") || shown.contains("wrong answer");
+            transcript += &ended.exited(fails.into()).out;
         }
     }
+    (transcript, folder)
+}
+
+#[test]
+#[ignore = "needs Python and a C++ compiler"]
+fn a_teacher_gets_marks_and_a_podium() {
+    let (_, folder) = follow(include_str!("../../docs/programming.md"));
+    let columns = |file: &str| {
+        let rows = crate::running::spreadsheet(&folder.path().join(file));
+        Vec::from_iter(rows.iter().map(|row| row[..2].join(" ")))
+    };
+    assert_eq!(
+        columns("marks.csv"),
+        [
+            "program verdict",
+            "doubled.cpp wrong_answer",
+            "exact.py accepted",
+            "rounded.py wrong_answer"
+        ]
+    );
+    assert_eq!(columns("standings.csv"), ["rank name", "1 perfect", "2 timid", "3 reckless"]);
+}
+
+#[test]
+#[ignore = "needs Python"]
+fn a_student_writes_a_bot() {
+    let (transcript, _) = follow(include_str!("../../docs/bots.md"));
     assert!(
         ["Failed", "Passed", "Won against Hard bot"].iter().all(|seen| transcript.contains(seen))
     );

@@ -204,3 +204,23 @@ fn a_duel_needs_a_clock_and_a_dealt_start() {
         404
     );
 }
+
+#[test]
+fn forfeit_gives_up_the_duel_even_after_winning_its_first_leg() {
+    let server = Server::start();
+    // Two engines, so that the second leg follows at once.
+    let [mut ann, mut ben] = [0; 2].map(|_| server.socket().hello(json!({"engine": true})));
+    let first = ann.ok(duel("create"))["match"].clone();
+    let players = &mut [&mut ann, &mut ben];
+    let (_, leader) = play_leg(&server, players, &first, 0);
+    let second = paired(players[leader]);
+    assert_eq!(server.guest().about("forfeit", &second)["code"], "not_seated");
+    assert_eq!(players[leader].about("forfeit", &second)["result"]["reason"], "abandoned");
+    assert_eq!(players[1 - leader].about("forfeit", &second)["code"], "match_over");
+    let result = json!({"winner": players[1 - leader].id, "by": "forfeit"});
+    assert_has(&whole(&server, &first)["result"], result);
+
+    let mut single = Table::new(&server, marathon(), json!({}));
+    let resigned = json!({"winner": 1, "reason": "resigned"});
+    assert_eq!(single.players[0].about("forfeit", &single.id)["result"], resigned);
+}

@@ -127,3 +127,25 @@ fn a_player_can_list_their_own_matches_private_ones_too() {
         server.get(&format!("/api/matches?player={}", table.players[1].id.as_str().unwrap()));
     assert_eq!(public.json()["matches"], json!([]));
 }
+
+#[test]
+fn an_engine_is_listed_once_for_as_long_as_it_resides() {
+    let server = Server::start();
+    let (mut visitor, reside) =
+        (server.socket(), json!({"type": "reside", "game": {"kind": "euclid"}}));
+    visitor.ok(json!({"type": "lobby"}));
+    server.guest().refused(reside.clone(), "not_allowed");
+    let mut engine = server.socket().hello(json!({"engine": true, "name": "Robby"}));
+    let mut twin = server.socket().hello(json!({"engine": true, "token": engine.token}));
+    engine.ok(reside.clone());
+    twin.ok(reside);
+    visitor.expect(
+        json!({"engines": [{"player": {"id": engine.id, "name": "Robby"}, "kind": "euclid"}]}),
+    );
+    engine.ok(json!({"type": "rename", "name": "Marvin"}));
+    drop(engine);
+    visitor.expect(json!({"engines": [{"player": {"name": "Marvin"}}]}));
+    visitor.unread.clear();
+    drop(twin);
+    visitor.expect(json!({"engines": []}));
+}

@@ -61,6 +61,12 @@ function overview(lessonBoxes) {
         h('div.row', null, link(t('learn.open_analysis'), '/analysis', { icon: 'eye' })),
       ),
       section(
+        t('learn.program'),
+        null,
+        h('p', null, t('learn.program_about')),
+        h('div.row', null, link(t('judge.title'), '/judge', { icon: 'check' })),
+      ),
+      section(
         t('learn.teach'),
         null,
         h('p', null, t('learn.teach_about')),

@@ -3,10 +3,10 @@
 use std::io::{self, Write};
 
 use indicatif::HumanCount;
-use serde_json::{Value, json};
+use serde_json::json;
 
 use super::Args;
-use crate::programs::engine::Fault;
+use crate::cli::engine::{fault_json, mistake_json};
 use crate::programs::exam::{Grade, Marks, Mistake};
 use crate::solver::terminal::{action, drawing, summary, title};
 
@@ -52,25 +52,4 @@ pub(super) fn json(out: &mut dyn Write, args: &Args, marks: &Marks) -> io::Resul
         "fault": fault,
     });
     writeln!(out, "{report}")
-}
-
-fn mistake_json(Mistake { scenario, input, made, analysis, reason }: &Mistake) -> Value {
-    json!({
-        "game": scenario.game,
-        "moves": scenario.moves,
-        "position": scenario.position,
-        "move": made,
-        "winning_moves": analysis.winning_moves,
-        "reason": reason,
-        "input": input,
-    })
-}
-
-fn fault_json(Fault { kind, input }: &Fault) -> Value {
-    json!({
-        "cause": kind.code(),
-        "message": kind.to_string(),
-        "input": input,
-        "output": kind.output(),
-    })
 }

@@ -4,7 +4,7 @@ use indicatif::HumanCount;
 use serde_json::json;
 
 use super::Marked;
-use crate::cli::results::{gist, table};
+use crate::cli::results::{gist, paragraph, table};
 use crate::programs::judging::{Evidence, Judgement, Paper, Verdict};
 use crate::spreadsheet;
 use crate::text::printable;
@@ -39,7 +39,7 @@ fn details(name: &str, judged: &Judgement) -> String {
         parts.push(("It said", &judged.said));
     }
     let parts: String = parts.into_iter().map(|(label, text)| gist(label, text)).collect();
-    format!("{}: {}\n{parts}  {}\n\n", printable(name), verdict(judged), printable(&judged.reason))
+    format!("{}: {}\n{parts}{}\n", printable(name), verdict(judged), paragraph(&judged.reason))
 }
 
 /// The input, what was expected and what came.

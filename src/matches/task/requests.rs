@@ -25,6 +25,7 @@ pub enum MatchRequest {
         arrived: Millis,
     },
     Resign,
+    Forfeit,
     Cancel,
     Abort,
     Decline,
@@ -64,6 +65,7 @@ impl MatchTask {
             MatchRequest::Rematch if self.is_unrepeatable() => Err(Refusal::OpponentGone.into()),
             MatchRequest::Move { .. }
             | MatchRequest::Resign
+            | MatchRequest::Forfeit
             | MatchRequest::Cancel
             | MatchRequest::Abort
             | MatchRequest::Decline
@@ -73,6 +75,7 @@ impl MatchTask {
                     MatchRequest::Move { ply, made, arrived } => {
                         Command::Move { seat, ply, made, lag: client.lag(), arrived }
                     }
+                    MatchRequest::Forfeit => Command::Forfeit { seat },
                     MatchRequest::Abort => Command::Abort { seat },
                     MatchRequest::Cancel => Command::Cancel { seat },
                     MatchRequest::Decline => {

@@ -14,6 +14,8 @@ pub struct Fault {
     pub kind: FaultKind,
     /// The latest line that the engine was sent.
     pub input: Option<String>,
+    /// Its standard error, if that was kept and not passed through.
+    pub said: String,
 }
 
 #[derive(Debug, thiserror::Error)]

@@ -9,9 +9,11 @@ use serde::Serialize;
 use tokio::io::{AsyncReadExt, AsyncWriteExt};
 use tokio::process::{ChildStdin, ChildStdout};
 use tokio::time::{sleep, timeout};
+use tokio_util::task::AbortOnDropHandle;
 
 pub use self::fault::{Fault, FaultKind};
 use super::process::{Process, Program};
+use super::run::read_ends;
 use crate::rules::{Game, Move, Position, Seat};
 
 /// How long an engine may think, unless the user or a clock says otherwise.
@@ -52,6 +54,8 @@ pub struct Engine {
     /// Taken away to tell the engine that there is no more to come.
     input: Option<ChildStdin>,
     output: ChildStdout,
+    /// A confined engine's standard error. Any other's passes through.
+    said: Option<AbortOnDropHandle<Vec<u8>>>,
     /// What it has printed since the last line that was taken.
     unread: Vec<u8>,
     /// The latest line that it was sent.
@@ -60,15 +64,26 @@ pub struct Engine {
 
 impl Engine {
     pub fn start(program: &Program) -> Result<Engine, Fault> {
-        // Standard error is left as it is, so that it passes through.
         let mut command = program.command();
         command.stdin(Stdio::piped()).stdout(Stdio::piped());
+        if program.is_confined {
+            command.stderr(Stdio::piped());
+        }
         let mut process = Process::spawn(program, command).map_err(|hindrance| Fault {
             kind: FaultKind::Missing { program: program.name(), hindrance },
             input: None,
+            said: String::new(),
         })?;
-        let (input, Some(output), _) = process.pipes() else { unreachable!("it is piped") };
-        Ok(Engine { process, input, output, unread: Vec::new(), last_input: None })
+        let (input, Some(output), errors) = process.pipes() else { unreachable!("it is piped") };
+        let said = errors.map(|pipe| {
+            process.confine();
+            AbortOnDropHandle::new(tokio::spawn(async {
+                let mut said = Vec::new();
+                let _ = read_ends(pipe, &mut said).await;
+                said
+            }))
+        });
+        Ok(Engine { process, input, output, said, unread: Vec::new(), last_input: None })
     }
 
     /// The engine's move, which is legal.
@@ -104,11 +119,19 @@ impl Engine {
     pub async fn stop(mut self) {
         self.input = None;
         let _ = timeout(GRACE, self.process.wait()).await;
+        self.end().await;
+    }
+
+    /// Ends it at once, and returns what it has said on standard error, if it is confined.
+    pub async fn end(self) -> String {
         self.process.end().await;
+        let Some(said) = self.said else { return String::new() };
+        let said = timeout(GRACE, said).await.ok().and_then(Result::ok).unwrap_or_default();
+        String::from_utf8_lossy(&said).into()
     }
 
     fn fault(&self, kind: FaultKind) -> Fault {
-        Fault { kind, input: self.last_input.clone() }
+        Fault { kind, input: self.last_input.clone(), said: String::new() }
     }
 
     async fn exchange(&mut self, question: &str) -> Result<String, FaultKind> {

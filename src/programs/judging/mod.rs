@@ -92,10 +92,7 @@ impl Paper {
                 return Judgement { said, ..Judgement::new(Verdict::CompileError, reason) };
             }
         };
-        judged.unwrap_or_else(|Hindrance { cause, advice }| {
-            let reason = format!("It cannot be started: {cause}. {}", advice.unwrap_or_default());
-            Judgement::new(Verdict::Crashed, reason.trim_end().into())
-        })
+        judged.unwrap_or_else(|hindrance| Judgement::new(Verdict::Crashed, hindrance.sentences()))
     }
 }
 

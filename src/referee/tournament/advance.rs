@@ -7,7 +7,8 @@ use super::{Format, Playing, Tournament};
 use crate::referee::{Duel, Millis, Now, Occupant, Showing, Status, WonBy};
 use crate::rules::Seat;
 
-/// Between two duels, to read the result.
+/// Between two duels, to read the result. In an arena engines rest too, so that they get no more
+/// duels for it.
 pub(super) const REST: Millis = 2_000;
 /// No duel begins this near an arena's end, or in its last third if that is shorter.
 const TOO_LATE: Millis = 30_000;
@@ -120,7 +121,8 @@ impl Tournament {
         for (number, seat) in pair.into_iter().zip(Seat::BOTH) {
             let entrant = &mut self.entrants[number];
             entrant.playing = result.is_none().then_some(Playing { duel, leg });
-            entrant.free_at = at + REST;
+            let is_tireless = entrant.entry.engine && self.terms.format == Format::RoundRobin;
+            entrant.free_at = if is_tireless { at } else { at + REST };
             let is_missing = result.is_some_and(|duel| duel.sides[seat.index()].missing);
             if is_missing && entrant.state == Active && self.terms.format == Format::Arena {
                 entrant.state = Away;

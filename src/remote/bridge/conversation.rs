@@ -25,6 +25,13 @@ pub(super) enum Setback {
     Refused(ServerError),
 }
 
+impl Setback {
+    /// Whether the same request may yet succeed.
+    pub fn may_pass(&self) -> bool {
+        !matches!(self, Setback::Refused(refusal) if refusal.retry_after().is_none())
+    }
+}
+
 pub(super) struct Conversation<'a> {
     observer: Observer<'a>,
     server: ServerUrl,
@@ -55,6 +62,21 @@ impl<'a> Conversation<'a> {
             troubled_since: None,
             has_met_a_limit: false,
         }
+    }
+
+    /// Another conversation as the same player. It connects when first used, and makes no remarks.
+    pub fn sibling(&self) -> Self {
+        Conversation::new(self.server.clone(), self.login.clone(), self.patience, &|_| ())
+    }
+
+    pub fn is_connected(&self) -> bool {
+        self.link.is_some()
+    }
+
+    /// The whole of the message that was just received, with the fields that this client ignores.
+    pub fn last_message(&self) -> Value {
+        let text = self.link.as_ref().map_or("", |link| &link.last_received);
+        serde_json::from_str(text).unwrap_or_default()
     }
 
     /// The first connection is tried only once, since a mistyped address will not get better.

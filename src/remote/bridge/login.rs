@@ -10,6 +10,7 @@ use serde_json::{Value, json};
 const MAX_TOKEN_BYTES: usize = 512;
 
 /// It has no `Debug`, so that the token cannot reach a message.
+#[derive(Clone)]
 pub(super) struct Login {
     pub name: Option<String>,
     token: Option<String>,

@@ -4,7 +4,7 @@ use anyhow::{Context, bail};
 use serde_json::{Value, json};
 
 use crate::programs::engine::QuestionClock;
-use crate::remote::incoming::{Incoming, MatchResult, Situation, WholeMatch};
+use crate::remote::incoming::{Incoming, Leg, MatchResult, Rematch, Situation, WholeMatch};
 use crate::rules::{Game, Move, Position, Seat};
 use crate::text::printable;
 
@@ -13,10 +13,17 @@ pub(super) struct MatchCopy {
     pub game: Game,
     pub seat: Seat,
     pub opponent: Option<String>,
+    /// Whether the seat was taken by an engine.
+    pub is_engines: bool,
+    pub moves: Vec<Move>,
     pub position: Position,
     pub ply: usize,
     pub clock: Option<QuestionClock>,
     pub result: Option<MatchResult>,
+    pub duel: Option<Leg>,
+    pub rematch: Rematch,
+    /// Whether a fault of the engine has cost it this match.
+    pub has_faulted: bool,
     /// Whether news may have been missed, so that the match has to be joined again.
     pub is_stale: bool,
     turn: Option<Seat>,
@@ -27,10 +34,10 @@ impl MatchCopy {
     /// From the reply to `create` or `join`.
     pub fn new(reply: Incoming) -> anyhow::Result<MatchCopy> {
         let Incoming::Match(whole) = reply else { bail!("the server did not send the match") };
-        let WholeMatch { id, game, seats, you, moves, time_control, situation, .. } = *whole;
+        let WholeMatch { id, game, seats, you, moves, time_control, rematch, situation } = *whole;
         let seat = you.context("the server gave this player no seat")?;
         let mut position = game.start();
-        for made in moves {
+        for &made in &moves {
             position.play(made).context("the server sent a match that breaks the rules")?;
         }
         let mut copy = MatchCopy {
@@ -38,10 +45,15 @@ impl MatchCopy {
             game,
             seat,
             opponent: seats[seat.other().index()].as_ref().map(|player| printable(&player.name)),
+            is_engines: seats[seat.index()].as_ref().is_some_and(|player| player.engine),
+            moves,
             position,
             ply: 0,
             clock: None,
             result: None,
+            duel: None,
+            rematch,
+            has_faulted: false,
             is_stale: false,
             turn: None,
             increment_ms: time_control.map_or(0, |control| control.increment_ms),
@@ -74,6 +86,10 @@ impl MatchCopy {
                     self.is_stale = true;
                 }
             }
+            Incoming::NextLeg { id, next } if id == self.id => {
+                self.duel.iter_mut().for_each(|duel| duel.next = Some(next.clone()));
+            }
+            Incoming::Rematch { id, rematch } if id == self.id => self.rematch = rematch,
             _ => {}
         }
         Ok(())
@@ -81,11 +97,13 @@ impl MatchCopy {
 
     /// Plays a move if it is the very next one.
     fn follows(&mut self, made: Option<Move>, ply: usize) -> bool {
-        ply == self.ply + 1 && made.is_some_and(|made| self.position.play(made).is_ok())
+        let next = made.filter(|&made| ply == self.ply + 1 && self.position.play(made).is_ok());
+        self.moves.extend(next);
+        next.is_some()
     }
 
-    fn advance(&mut self, Situation { ply, turn, clock, result, .. }: Situation) {
-        (self.ply, self.turn, self.result) = (ply, turn, result);
+    fn advance(&mut self, Situation { ply, turn, clock, result, duel }: Situation) {
+        (self.ply, self.turn, self.result, self.duel) = (ply, turn, result, duel);
         self.clock = clock.map(|clock| QuestionClock {
             remaining_ms: clock.remaining_ms,
             running: clock.running,

@@ -28,7 +28,8 @@ const MIGRATIONS: &[Migration] = migrations![
     "0004_inbox",
     "0005_deals",
     "0006_contests",
-    "0007_classes"
+    "0007_classes",
+    "0008_residents"
 ];
 
 /// The version of an up-to-date schema.

@@ -6,7 +6,7 @@ import { join } from 'node:path';
 import { createInterface } from 'node:readline';
 import { promisify } from 'node:util';
 
-const BINARY = process.env.LASTMOVE_BIN ?? 'target/debug/lastmove';
+export const BINARY = process.env.LASTMOVE_BIN ?? 'target/debug/lastmove';
 
 /** Starts the real binary on a free loopback port, with a database of its own. */
 export async function startServer(flags = []) {

@@ -31,6 +31,9 @@ const ROUTES: &[(&str, Option<&str>)] = &[
     ("/api/puzzles/<paint_chain>/daily", Some("Puzzle")),
     ("/api/lessons/<paint_chain>", Some("Lesson")),
     ("/api/charts/<euclid>", Some("Chart")),
+    ("/api/problems", Some("ExerciseList")),
+    ("/api/problems/<hdu3980>/input.txt", None),
+    ("/api/problems/<poj2348>/check", Some("CheckedOutput")),
     ("/api/qr?text=<hello>", None),
     ("/api/schema", None),
     ("/static/<BUILD>/<protocol.schema.json>", None),
@@ -103,6 +106,10 @@ fn every_route_answers_or_refuses_in_json() {
             let (method, body) = match route {
                 _ if mangler.one_in(10) => (mangler.pick(&["POST", "DELETE", "OPTIONS"]), vec![]),
                 "/api/analyse" => ("POST", game_to_analyse(mangler)),
+                _ if route.ends_with("check") => {
+                    let output = mangler.word("Stan wins\nOllie wins\n");
+                    ("POST", json!({"output": output}).to_string().into())
+                }
                 _ => ("GET", vec![]),
             };
             let response = server.request(method, &path, &[(name, &value)], &body);

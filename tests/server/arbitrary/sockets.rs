@@ -30,6 +30,7 @@ fn requests(
         "chat_history",
         "cancel",
         "abort",
+        "forfeit",
         "decline",
         "hint",
     ];
@@ -47,6 +48,7 @@ fn requests(
         json!({"type": "dismiss", "id": format!("your_turn.{}.1", id.as_str().unwrap())}),
         json!({"type": "chat", "match": id, "text": "Again", "key": "k"}),
         json!({"type": "create", "game": {"kind": "paint_chain"}, "difficulty": 2}),
+        json!({"type": "reside", "game": kind}),
         json!({"type": "exhibit", "game": kind, "bots": ["easy", "hard"]}),
         json!({"type": "seek", "game": kind, "clock": time, "rated": false}),
         json!({"type": "chat", "match": id, "text": "Good luck"}),

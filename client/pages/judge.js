@@ -1,0 +1,179 @@
+// Checking a solution to a judge's problem: an input to run it on, and a box for what it printed.
+
+/** @import { CheckedOutput, Exercise, ExerciseList, OutputMistake } from '../protocol.js' */
+/** @import { Child } from '../ui/dom.js' */
+/** @import { Page, View } from '../ui/router.js' */
+import { GAMES, KINDS } from '../games/index.js';
+import { pathOf } from '../games/line.js';
+import { fromServer, t } from '../locales/catalogue.js';
+import { api } from '../net/api.js';
+import { deadEnd } from '../panels/dead-end.js';
+import { fetched } from '../state/loading.js';
+import { addStylesheet, h } from '../ui/dom.js';
+import { createForm } from '../ui/forms.js';
+import { icon } from '../ui/icons.js';
+import { createCopier, link, pageHead, section } from '../ui/parts.js';
+import { perTab } from '../ui/storage.js';
+
+await addStylesheet(new URL('../styles/judge.css', import.meta.url));
+
+/** A little under what the server takes in one request. */
+const MOST_BYTES = 65_000;
+
+/** @param {[label: string, text: string | null | undefined][]} pairs */
+function listings(pairs) {
+  return h(
+    'dl.listings',
+    null,
+    pairs.map(([label, text]) =>
+      h(
+        'div',
+        null,
+        h('dt', null, label),
+        h('dd', null, text ? h('pre', null, text) : h('em', null, t('judge.nothing'))),
+      ),
+    ),
+  );
+}
+
+/**
+ * @param {Page} page
+ * @param {Exercise} problem
+ */
+function createInput(page, { name, cases, sample_input, sample_output }) {
+  const path = `problems/${name}/input.txt`;
+  const input = fetched(() => /** @type {Promise<string>} */ (api(path)), page.signal);
+  const copier = createCopier(t('judge.copied'), t('judge.selected'));
+  return () =>
+    section(
+      t('judge.run'),
+      null,
+      input((text) => [
+        h('textarea', { ...copier.field, 'aria-label': t('judge.input'), rows: 5 }, text),
+        h(
+          'div.row',
+          null,
+          copier.button(text),
+          h(
+            'a.button',
+            { href: `api/${path}`, download: true },
+            icon('download'),
+            t('judge.download'),
+          ),
+          h('span.hint', null, t('judge.cases', { count: cases })),
+        ),
+      ]),
+      h(
+        'details',
+        null,
+        h('summary', null, t('judge.sample')),
+        listings([
+          [t('judge.input'), sample_input],
+          [t('judge.output'), sample_output],
+        ]),
+      ),
+    );
+}
+
+/** @param {OutputMistake} mistake */
+function explanation({ kind, case: number, numbers, game, expected, got, reason, sentences }) {
+  const where = number ? t('judge.at_case', { number }) : t('judge.at_end');
+  return [
+    h('h3', null, kind === 'format' ? t('judge.wrong_format') : where),
+    listings([
+      ...(numbers ? [/** @type {[string, string]} */ ([t('judge.input'), numbers.join(' ')])] : []),
+      [t('judge.expected'), expected],
+      [t('judge.got'), got],
+    ]),
+    h('p', null, fromServer(sentences, reason)),
+    game &&
+      kind === 'answer' &&
+      link(t('judge.open_board'), pathOf('/analysis', { game, moves: [] }), { icon: 'eye' }),
+  ];
+}
+
+/** @param {Exercise} problem */
+function createCheck({ name, cases }) {
+  // So that it is still there on coming back from the board.
+  const key = `output:${name}`;
+  const kept = perTab.get(key) ?? '';
+  /** @type {CheckedOutput | null} */
+  let checked = null;
+  let checks = 0;
+  const form = createForm(async (read) => {
+    checked = null;
+    const body = { output: read('output') };
+    if (!body.output.trim()) throw new Error(t('judge.paste_first'));
+    if (new Blob([JSON.stringify(body)]).size > MOST_BYTES) throw new Error(t('judge.too_long'));
+    perTab.set(key, body.output);
+    checked = await api(`problems/${name}/check`, body);
+    checks++;
+  });
+  const oninput = () => {
+    checked = null;
+  };
+  const drawn = (/** @type {HTMLElement} */ element, /** @type {boolean} */ isNew) =>
+    isNew && element.scrollIntoView({ block: 'nearest' });
+  const box = { name: 'output', 'aria-label': t('judge.output'), rows: 5, spellcheck: 'false' };
+
+  return () =>
+    section(
+      t('judge.paste'),
+      null,
+      form(t('judge.check'), h('textarea', { ...box, autocapitalize: 'off', oninput }, kept)),
+      h(
+        'div',
+        { role: 'status' },
+        checked &&
+          h(
+            'div.card.verdict',
+            { key: checks, class: checked.mistake ? 'wrong' : 'right', drawn },
+            checked.mistake
+              ? explanation(checked.mistake)
+              : [h('h3', null, t('judge.right', { count: cases })), h('p', null, t('judge.but'))],
+          ),
+      ),
+    );
+}
+
+/** @type {View} */
+export default function judge(page) {
+  page.title = t('judge.title');
+  const loaded = fetched(async () => {
+    const list = /** @type {ExerciseList} */ (await api('problems'));
+    const problems = list.problems.filter(({ kind }) => KINDS.includes(kind));
+    const wanted = page.params.problem?.toLowerCase();
+    const chosen = wanted ? problems.find(({ name }) => name === wanted) : problems[0];
+    return { problems, chosen, parts: chosen && [createInput(page, chosen), createCheck(chosen)] };
+  }, page.signal);
+
+  /** @type {(problem: Exercise, isChosen: boolean) => Child} */
+  const choice = ({ name, title, kind }, isChosen) =>
+    h(
+      'a.button',
+      { href: `#/judge/${name}`, 'aria-current': isChosen && 'page' },
+      title,
+      h('small', null, GAMES[kind].name()),
+    );
+
+  return () =>
+    loaded(({ problems, chosen, parts }) =>
+      parts
+        ? h(
+            'div.judge',
+            null,
+            pageHead(t('judge.title'), t('judge.lead')),
+            h(
+              'nav.problems',
+              { 'aria-label': t('judge.problems') },
+              problems.map((problem) => choice(problem, problem === chosen)),
+            ),
+            h(
+              'div.columns',
+              { key: chosen?.name },
+              parts.map((part) => part()),
+            ),
+          )
+        : deadEnd(t('dead_end.nothing_here'), t('error.no_such_problem')),
+    );
+}

@@ -1,0 +1,1 @@
+-- Only the nodes of a cluster need to tell each other which engines take challenges.
