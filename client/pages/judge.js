@@ -126,7 +126,7 @@ function createCheck({ name, cases }) {
         { role: 'status' },
         checked &&
           h(
-            'div.card.verdict',
+            'div.card.finding',
             { key: checks, class: checked.mistake ? 'wrong' : 'right', drawn },
             checked.mistake
               ? explanation(checked.mistake)

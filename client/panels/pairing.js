@@ -242,7 +242,7 @@ export function engineList({ engines = [] }) {
     .map(({ player, kind }) =>
       openRow(
         `${player.id} ${kind}`,
-        playerName({ ...player, engine: true }),
+        playerName(player),
         GAMES[kind].name(),
         link(t('pairing.challenge'), `/challenge/${player.id}?game=${kind}`, {
           title: t('challenge.title', { name: nameInText(player) }),

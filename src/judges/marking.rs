@@ -91,7 +91,9 @@ impl Judge {
     fn why(&self, case: Case, first_wins: bool) -> Vec<Sentence> {
         let truth = if first_wins { say!("judge.first_wins") } else { say!("judge.first_loses") };
         let reasons = cases::explain(self.kind, case).map(|analysis| analysis.sentences);
-        [truth].into_iter().chain(reasons.into_iter().flatten()).collect()
+        let said = [say!("explain.mover_wins"), say!("explain.mover_loses")];
+        let reasons = reasons.into_iter().flatten().filter(|own| !said.contains(own));
+        [truth].into_iter().chain(reasons).collect()
     }
 
     /// The winners that an output names, in the words of whichever judge it seems written for.

@@ -39,7 +39,9 @@ test('a student checks an output on a phone, and sees the wrong case on the boar
   const box = page.getByRole('textbox', { name: 'Output' });
   const verdict = region(page, '2. Paste what it printed');
   async function check(output, shown) {
-    await box.fill(output);
+    await page.evaluate((text) => navigator.clipboard.writeText(text), output);
+    await box.press('ControlOrMeta+a');
+    await box.press('ControlOrMeta+v');
     await button(page, 'Check').press('Enter');
     await expect(verdict).toContainText(shown);
   }

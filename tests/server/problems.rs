@@ -49,7 +49,7 @@ fn the_first_wrong_case_has_its_reason_and_its_board() {
     assert_eq!(cases[mistake["case"].as_u64().unwrap() as usize - 1], [377, 233]);
     assert!(mistake["reason"].as_str().unwrap().contains("golden ratio"));
 
-    let parity = |(number, [beads, paint])| {
+    let parity = |(number, [beads, paint]): (u32, [u64; 2])| {
         format!(
             "Case #{number}: {}\n",
             if beads < paint || beads / paint % 2 == 1 { "aekdycoin" } else { "abcdxyzk" }
