@@ -2,7 +2,7 @@
 
 /** @import { Profile } from '../protocol.js' */
 /** @import { View } from '../ui/router.js' */
-import { FIRST_KIND } from '../games/index.js';
+import { FIRST_KIND, GAMES } from '../games/index.js';
 import { t } from '../locales/catalogue.js';
 import { isolated } from '../locales/format.js';
 import { api } from '../net/api.js';
@@ -17,10 +17,13 @@ import { readKind } from './address.js';
 
 /** @type {View} */
 export default function challengePage(page) {
-  const kind = readKind(page.query.get('game')) ?? FIRST_KIND;
+  const engine = readKind(page.query.get('engine'));
+  const kind = engine ?? readKind(page.query.get('game')) ?? FIRST_KIND;
+  const about = () =>
+    engine ? t('challenge.engine', { game: GAMES[kind].name() }) : t('challenge.about');
   const loaded = fetched(async () => {
     const { player } = /** @type {Profile} */ (await api(`players/${page.params.id}`));
-    return { player, form: createMatchForm(kind, player) };
+    return { player, form: createMatchForm(kind, player, { isForEngine: Boolean(engine) }) };
   }, page.signal);
 
   /** @param {string} problem */
@@ -36,7 +39,7 @@ export default function challengePage(page) {
       return h(
         'div.challenge',
         null,
-        pageHead([page.title, ' ', playerMarks(player)], t('challenge.about')),
+        pageHead([page.title, ' ', playerMarks(player)], about()),
         h('div.card', null, form()),
       );
     }, nobody);

@@ -20,6 +20,9 @@ await addStylesheet(new URL('../styles/judge.css', import.meta.url));
 /** A little under what the server takes in one request. */
 const MOST_BYTES = 65_000;
 
+/** By problem, for coming back from the board. @type {Map<string, CheckedOutput>} */
+const findings = new Map();
+
 /** @param {[label: string, text: string | null | undefined][]} pairs */
 function listings(pairs) {
   return h(
@@ -47,7 +50,7 @@ function createInput(page, { name, cases, sample_input, sample_output }) {
   return () =>
     section(
       t('judge.run'),
-      null,
+      h('span.hint', null, t('judge.cases', { count: cases })),
       input((text) => [
         h('textarea', { ...copier.field, 'aria-label': t('judge.input'), rows: 5 }, text),
         h(
@@ -60,7 +63,6 @@ function createInput(page, { name, cases, sample_input, sample_output }) {
             icon('download'),
             t('judge.download'),
           ),
-          h('span.hint', null, t('judge.cases', { count: cases })),
         ),
       ]),
       h(
@@ -97,27 +99,24 @@ function createCheck({ name, cases }) {
   // So that it is still there on coming back from the board.
   const key = `output:${name}`;
   const kept = perTab.get(key) ?? '';
-  /** @type {CheckedOutput | null} */
-  let checked = null;
   let checks = 0;
   const form = createForm(async (read) => {
-    checked = null;
+    findings.delete(name);
     const body = { output: read('output') };
     if (!body.output.trim()) throw new Error(t('judge.paste_first'));
     if (new Blob([JSON.stringify(body)]).size > MOST_BYTES) throw new Error(t('judge.too_long'));
     perTab.set(key, body.output);
-    checked = await api(`problems/${name}/check`, body);
+    findings.set(name, await api(`problems/${name}/check`, body));
     checks++;
   });
-  const oninput = () => {
-    checked = null;
-  };
+  const oninput = () => findings.delete(name);
   const drawn = (/** @type {HTMLElement} */ element, /** @type {boolean} */ isNew) =>
     isNew && element.scrollIntoView({ block: 'nearest' });
   const box = { name: 'output', 'aria-label': t('judge.output'), rows: 5, spellcheck: 'false' };
 
-  return () =>
-    section(
+  return () => {
+    const checked = findings.get(name);
+    return section(
       t('judge.paste'),
       null,
       form(t('judge.check'), h('textarea', { ...box, autocapitalize: 'off', oninput }, kept)),
@@ -134,6 +133,7 @@ function createCheck({ name, cases }) {
           ),
       ),
     );
+  };
 }
 
 /** @type {View} */

@@ -49,15 +49,16 @@ export function openCustomMatch(kind, opponent) {
 
 /** @param {Kind} kind */
 export function openDuel(kind) {
-  openDialog(t('duel.new'), createMatchForm(kind, 'friend', true));
+  openDialog(t('duel.new'), createMatchForm(kind, 'friend', { isOnlyForDuels: true }));
 }
 
 /**
  * @param {Kind} kind
  * @param {Opponent | Player} against A kind of opponent to begin with, or a player to challenge.
- * @param {boolean} [isOnlyForDuels]
+ * @param {{ isOnlyForDuels?: boolean, isForEngine?: boolean }} [options] An engine takes only its
+ *   own game, unrated.
  */
-export function createMatchForm(kind, against, isOnlyForDuels = false) {
+export function createMatchForm(kind, against, { isOnlyForDuels, isForEngine } = {}) {
   const challenged = typeof against === 'string' ? null : against;
   const chosen = {
     kind,
@@ -66,10 +67,11 @@ export function createMatchForm(kind, against, isOnlyForDuels = false) {
     isDealt: true,
     movesFirst: /** @type {boolean | null} */ (null),
     clock: /** @type {TimeControl | null | 'custom'} */ (null),
-    duel: isOnlyForDuels,
+    duel: Boolean(isOnlyForDuels),
     rated: false,
   };
   const mayBeRated = () =>
+    !isForEngine &&
     Boolean(session.me?.account && (challenged ? challenged.account : chosen.opponent !== 'bot'));
   const isRated = () => mayBeRated() && chosen.duel && chosen.rated;
   /** @returns {typeof chosen.clock} */
@@ -137,9 +139,10 @@ export function createMatchForm(kind, against, isOnlyForDuels = false) {
 
   return () =>
     form(challenged ? t('challenge.submit') : t('custom.submit'), [
-      gameChoice(chosen.kind, (kind) => {
-        chosen.kind = kind;
-      }),
+      !isForEngine &&
+        gameChoice(chosen.kind, (kind) => {
+          chosen.kind = kind;
+        }),
       !challenged &&
         choice('opponent', t('custom.opponent'), [
           [t('custom.friend'), 'friend'],

@@ -244,7 +244,7 @@ export function engineList({ engines = [] }) {
         `${player.id} ${kind}`,
         playerName(player),
         GAMES[kind].name(),
-        link(t('pairing.challenge'), `/challenge/${player.id}?game=${kind}`, {
+        link(t('pairing.challenge'), `/challenge/${player.id}?engine=${kind}`, {
           title: t('challenge.title', { name: nameInText(player) }),
         }),
       ),

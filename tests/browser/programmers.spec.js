@@ -60,6 +60,7 @@ test('a student checks an output on a phone, and sees the wrong case on the boar
   await expect(page).toHaveURL(/#\/analysis\/euclid\/377-233$/);
   await page.goBack();
   await expect(box).toHaveValue(rounded);
+  await expect(link(page, 'Open it on the board')).toBeInViewport();
 });
 
 test('a resident engine is listed, and takes a challenge and a rematch', async ({
@@ -75,6 +76,8 @@ test('a resident engine is listed, and takes a challenge and a rematch', async (
     await expect(listed).toContainText('Robby');
     await expectAccessible(page);
     await listed.getByRole('link', { name: /^Challenge/ }).tap();
+    await expect(page.getByText('An engine that plays Euclid')).toBeVisible();
+    await expect(page.getByRole('radio', { name: 'Paint Chain' })).toHaveCount(0);
     await page.getByRole('radio', { name: 'Second' }).check();
     await page.locator('form button[type=submit]').click();
     await expect(moves(page)).not.toHaveCount(0);
