@@ -33,7 +33,8 @@ pub(super) fn gather(paths: &[PathBuf]) -> anyhow::Result<Vec<HandIn>> {
     Ok(all)
 }
 
-/// The file itself, or the programs in a folder. It says which files it leaves out.
+/// The file itself, or the programs in a folder and the students' folders that lack one. It says
+/// which files it leaves out.
 pub(super) fn files(path: &Path) -> anyhow::Result<Vec<PathBuf>> {
     let name = printable(&path.display().to_string());
     let about = path.metadata().with_context(|| format!("cannot read {name}"))?;
@@ -42,7 +43,7 @@ pub(super) fn files(path: &Path) -> anyhow::Result<Vec<PathBuf>> {
         ensure!(!is_archive(path), "{name} is an archive; unpack it, and name the folder");
         return Ok(vec![path.into()]);
     }
-    let Found { programs, others } =
+    let Found { mut programs, others, empty_handed } =
         search(path, MOST_FILES).with_context(|| format!("cannot read {name}"))?;
     for file in others.iter().take(MOST_SKIPPED_NAMED) {
         let why = match is_archive(file) {
@@ -55,6 +56,8 @@ pub(super) fn files(path: &Path) -> anyhow::Result<Vec<PathBuf>> {
         note(&format!("skipping {} more files in {name}", others.len() - MOST_SKIPPED_NAMED));
     }
     ensure!(!programs.is_empty(), "there is no program in {name}");
+    programs.extend(empty_handed);
+    programs.sort();
     Ok(programs)
 }
 

@@ -57,8 +57,10 @@ impl Judge {
             |&at: &usize| readings.get(at).map(|r| r.0) != winners.get(at).map(|&w| Some(w));
         let wrong = (0..=cases.len()).find(is_wrong);
         let Some(at) = wrong.filter(|_| squeezed(&output) != squeezed(&right)) else {
-            let got = lines.get(first_unlike).copied();
             let expected = right_lines.get(first_unlike).copied();
+            // After the last answer, a blank line is at fault only for what follows it.
+            let mut rest = lines.iter().skip(first_unlike).copied();
+            let got = rest.find(|line| expected.is_some() || !line.is_empty());
             let slip = self.slip(first_unlike + 1, expected, got.unwrap_or_default());
             let sentences = vec![say!("judge.format.alone"), slip];
             return Some(flaw(FlawKind::Format, first_unlike, got, sentences));
@@ -73,10 +75,8 @@ impl Judge {
             }
             (None, _) => (FlawKind::Extra, vec![say!("judge.extra", count, answers)]),
             (Some(&case), Some((Some(_), _))) => {
-                let mut sentences = self.why(case, winners[at]);
-                sentences
-                    .extend((answers != count).then(|| say!("judge.out_of_step", count, answers)));
-                (FlawKind::Answer, sentences)
+                let doubt = (answers != count).then(|| say!("judge.out_of_step", count, answers));
+                (FlawKind::Answer, doubt.into_iter().chain(self.why(case, winners[at])).collect())
             }
             _ if lines.is_empty() => (FlawKind::Missing, vec![say!("judge.silent")]),
             _ if got.is_some() => {
@@ -130,6 +130,7 @@ impl Judge {
     /// How a line that names the right winner differs from the one that was expected.
     fn slip(&self, number: usize, expected: Option<&str>, got: &str) -> Sentence {
         let without_digits = |line: &str| line.replace(|c: char| c.is_ascii_digit(), "");
+        let is_a_typo = |rest: &str| rest.len() <= 3 && rest.chars().all(char::is_alphabetic);
         let prefix = format!("Case #{number}: ");
         match expected {
             _ if got.is_empty() => say!("judge.format.blank_line"),
@@ -141,7 +142,7 @@ impl Judge {
                 say!("judge.format.numbering")
             }
             _ if self.winners_in(got).count() > 1 => say!("judge.format.one_line"),
-            Some(line) if got.strip_prefix(line).is_some_and(|rest| rest.len() > 3) => {
+            Some(line) if got.strip_prefix(line).is_some_and(|rest| !is_a_typo(rest)) => {
                 say!("judge.format.one_line")
             }
             Some(line) if got.ends_with(line) => say!("judge.format.extra_text"),
@@ -209,6 +210,8 @@ mod tests {
             ("Piles? win\nPiles? lose\nPiles?", Format, Some(0), "prompt"),
             ("34 12\nwin\n15 24\nlose\n0 0", Format, Some(0), "only numbers"),
             ("win\nlose\nPress any key", Format, None, "prompt"),
+            ("win\nlose\n\n-----\nProcess exited", Format, None, "prompt"),
+            ("win。\nlose。", Format, Some(0), "nothing after it"),
             ("win\nlose\nwin", Extra, None, "0 0"),
             ("win\nlose\nwin\nwin", Extra, None, "4 answers"),
             ("lose", Answer, Some(0), "out of step"),

@@ -1,10 +1,11 @@
 //! Finding the programs in a folder.
 
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use walkdir::WalkDir;
 
-use super::source::Language;
+use super::source::{Language, imported};
 use super::start::{head, is_foreign, is_program};
 
 /// What a folder of hand-ins holds.
@@ -12,6 +13,8 @@ use super::start::{head, is_foreign, is_program};
 pub struct Found {
     pub programs: Vec<PathBuf>,
     pub others: Vec<PathBuf>,
+    /// The folders directly within it that hold no program, if any other holds one.
+    pub empty_handed: Vec<PathBuf>,
 }
 
 /// Looks into every folder below, as each student may have one. It stops after `most` files.
@@ -21,15 +24,25 @@ pub fn search(folder: &Path, most: usize) -> anyhow::Result<Found> {
     let entries = WalkDir::new(folder).sort_by_file_name().into_iter();
     let entries =
         entries.filter_entry(|e| e.depth() == 0 || !is_clutter(&e.file_name().to_string_lossy()));
-    let mut found = Found::default();
-    for entry in entries {
-        let file = entry?.into_path();
-        if file.is_dir() {
-            continue;
-        }
-        if is_runnable(&file) { &mut found.programs } else { &mut found.others }.push(file);
-        let count = found.programs.len() + found.others.len();
+    let (mut found, mut students, mut modules) = (Found::default(), Vec::new(), HashSet::new());
+    for (count, entry) in entries.enumerate() {
         anyhow::ensure!(count <= most, "it holds more than {most} files");
+        let (depth, file) = entry.map(|entry| (entry.depth(), entry.into_path()))?;
+        if file.is_dir() {
+            students.extend((depth == 1).then_some(file));
+        } else if is_runnable(&file) {
+            // At the top, the neighbours are other students'.
+            modules.extend((depth > 1).then(|| imported(&file)).into_iter().flatten());
+            found.programs.push(file);
+        } else if !file.extension().is_some_and(|end| end == "h" || end == "hpp") {
+            found.others.push(file);
+        }
+    }
+    found.programs.retain(|file| !modules.contains(file));
+    let holders: HashSet<_> = found.programs.iter().flat_map(|file| file.ancestors()).collect();
+    if students.iter().any(|own| holders.contains(own.as_path())) {
+        students.retain(|own| !holders.contains(own.as_path()));
+        found.empty_handed = students;
     }
     Ok(found)
 }

@@ -21,6 +21,10 @@ const EXECUTABLE: &str = if cfg!(windows) { "program.exe" } else { "program" };
 const C_FLAGS: &str = "-O2 -w -DONLINE_JUDGE -lm -Dscanf_s=scanf '-D__int64=long long'";
 /// In a class file: the type of a method that takes `String[]`.
 const JAVA_MAIN: &[u8] = b"([Ljava/lang/String;)V";
+/// Runs a copy, and lets it import from beside the original. That folder comes last, so that a
+/// classmate's `random.py` hides nothing.
+const PYTHON_WITH_NEIGHBOURS: &str = "import sys; sys.path = sys.path[1:] + [sys.argv.pop()]; \
+    __file__ = sys.argv[0] = sys.argv.pop(); exec(compile(open(__file__, 'rb').read(), __file__, 'exec'))";
 
 pub struct Language {
     pub name: &'static str,
@@ -129,6 +133,9 @@ impl Built {
     /// Any file that is not source is taken to be a program already.
     pub async fn from_file(file: &Path) -> Result<Built, Unbuilt> {
         let (file, folder) = (std::path::absolute(file)?, TempDir::with_prefix("lastmove-")?);
+        if file.is_dir() {
+            return Err(Unbuilt::because("The folder holds no program."));
+        }
         let Some(language) = Language::of(&file) else {
             let program = Program::new([runnable(&file, folder.path())?]);
             return Ok(Built { program, folder, names: None });
@@ -137,7 +144,9 @@ impl Built {
             let (name, tool) = (language.name, language.tools[0]);
             Unbuilt::because(format!("It is {name}, and this machine has no {tool} on its PATH."))
         })?;
-        let (copy, here) = (copy_source(&file, language, folder.path())?, folder.path());
+        let (text, is_whole) = read_source(&file)?;
+        let (copy, here) = (write_copy(&text, language, folder.path())?, folder.path());
+        let beside = file.parent().unwrap_or(here).to_owned();
 
         let [before, after] =
             language.flags.map(|flags| shlex::split(flags).expect("they are ours"));
@@ -148,7 +157,7 @@ impl Built {
         }
         if language.flags[1] == C_FLAGS {
             // For a header beside the original.
-            words.extend(["-iquote".into(), file.parent().unwrap_or(here).into()]);
+            words.extend(["-iquote".into(), beside.clone().into()]);
         }
         let ran = run(&Program::new(words), here, "", BUILD_TIME).await;
         let ran =
@@ -163,11 +172,23 @@ impl Built {
             Ending::Late => {
                 return Err(Unbuilt::because(format!("It was not built within {BUILD_TIME:?}.")));
             }
-            _ => return Err(Unbuilt { reason: "It does not compile.".into(), said }),
+            _ if is_whole => return Err(Unbuilt { reason: "It does not compile.".into(), said }),
+            _ => {
+                let reason = "It does not compile. Text that is not UTF-8 was read as question \
+                              marks: if they are the cause, save it as UTF-8.";
+                return Err(Unbuilt { reason: reason.into(), said });
+            }
         }
         match language.product {
             Product::Executable => {}
-            Product::Script => built.program = Program::new([tool, built.folder().join(copy)]),
+            Product::Script if imported(&file).is_empty() => {
+                built.program = Program::new([tool, built.folder().join(copy)]);
+            }
+            Product::Script => {
+                let flags = ["-B", "-c", PYTHON_WITH_NEIGHBOURS].map(PathBuf::from);
+                let paths = [built.folder().join(copy), beside];
+                built.program = Program::new([tool].into_iter().chain(flags).chain(paths));
+            }
             Product::Classes => built.program = java(built.folder(), &copy)?,
         }
         Ok(built)
@@ -196,20 +217,41 @@ fn runnable(file: &Path, folder: &Path) -> io::Result<PathBuf> {
     Ok(file.into())
 }
 
-/// The copy has a name that every tool accepts, and none of the marks that editors and web pages
-/// leave. Bytes that are not UTF-8 become spaces, which does no harm in a comment.
-fn copy_source(file: &Path, language: &Language, folder: &Path) -> Result<String, Unbuilt> {
+/// The text without the marks that editors and web pages leave, and whether all of it was read.
+/// Bytes that are not UTF-8 become question marks: harmless in a comment, and seen anywhere else.
+fn read_source(file: &Path) -> Result<(String, bool), Unbuilt> {
     let mut bytes = Vec::new();
     if File::open(file)?.take(MAX_SOURCE_BYTES + 1).read_to_end(&mut bytes)? as u64
         > MAX_SOURCE_BYTES
     {
         return Err(Unbuilt::because(format!("It is over {} MiB.", MAX_SOURCE_BYTES >> 20)));
     }
-    let text = tidy(&encoding_rs::UTF_8.decode(&bytes).0).replace(['\u{fffd}', '\u{a0}'], " ");
+    let (text, _, has_gaps) = encoding_rs::UTF_8.decode(&bytes);
+    let text = tidy(&text).replace('\u{fffd}', "?").replace('\u{a0}', " ");
     if text.trim().is_empty() {
         return Err(Unbuilt::because("The file is empty."));
     }
-    let stem = public_class(&text).filter(|_| language.product == Product::Classes);
+    Ok((text, !has_gaps))
+}
+
+/// The files beside a Python script that it imports.
+pub(super) fn imported(file: &Path) -> Vec<PathBuf> {
+    let is_script = Language::of(file).is_some_and(|own| own.product == Product::Script);
+    let Some(Ok((text, _))) = is_script.then(|| read_source(file)) else { return Vec::new() };
+    let lists = text.lines().filter_map(|line| match line.trim_start().split_once(' ')? {
+        ("import", list) => Some(list),
+        ("from", rest) => rest.split_whitespace().next(),
+        _ => None,
+    });
+    let names =
+        lists.flat_map(|list| list.split(',')).filter_map(|own| own.split_whitespace().next());
+    let files = names.map(|name| file.with_file_name(format!("{name}.py")));
+    files.filter(|other| other != file && other.is_file()).collect()
+}
+
+/// The copy has a name that every tool accepts.
+fn write_copy(text: &str, language: &Language, folder: &Path) -> io::Result<String> {
+    let stem = public_class(text).filter(|_| language.product == Product::Classes);
     let name = format!("{}.{}", stem.unwrap_or("Main"), language.endings[0]);
     // How the judges that run on Windows read and print a 64-bit number.
     fs::write(folder.join(&name), text.replace("%I64", "%ll"))?;

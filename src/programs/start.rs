@@ -40,8 +40,13 @@ impl Hindrance {
         Hindrance { cause: cause.to_string(), advice: None }
     }
 
-    /// `#!/usr/bin/env name` starts well even when there is no such name, and then only exits.
+    /// `#!/usr/bin/env name` starts well even when there is no such name, and then only exits. So
+    /// does an interpreter whose script is not there.
     pub(super) fn foresee(program: &Program) -> Result<(), Hindrance> {
+        if let Some(script) = script_of(program).filter(|script| !script.exists()) {
+            let cause = format!("there is no file {}", script.display());
+            return Err(Hindrance::new(cause, "Check its name and folder."));
+        }
         let line = locate(&program.words()[0]).and_then(|file| first_line(&head(&file)));
         match line.as_deref().and_then(|line| line.split_once("/env ")) {
             Some((_, name))
@@ -79,6 +84,19 @@ impl Hindrance {
                 .then(|| format!("{} has Windows line ends. {LINE_ENDS}", file.display()))
         })
     }
+}
+
+/// The script in a command such as `python3 -u bot.py` or `sh bot.sh`.
+fn script_of(program: &Program) -> Option<&Path> {
+    let (first, rest) = program.words().split_first()?;
+    let ending = match Path::new(first).file_stem()?.to_str()? {
+        "python" | "python3" => "py",
+        "sh" | "bash" => "sh",
+        _ => return None,
+    };
+    let word = rest.iter().find(|word| *word != "-u")?;
+    let is_script = !word.as_encoded_bytes().starts_with(b"-");
+    Some(Path::new(word)).filter(|file| is_script && file.extension().is_some_and(|e| e == ending))
 }
 
 fn of_name(name: &str) -> Hindrance {

@@ -71,7 +71,7 @@ const FAULTY: &[Faulty] = &[
     Faulty {
         script: r#"read -r line; echo '{"multiple":1.0}'"#,
         cause: "not_a_move",
-        says: &["floating point", r#"`{"multiple":1.0}`"#],
+        says: &["must be whole", r#"`{"multiple":1.0}`"#],
     },
     Faulty {
         script: r#"read -r line; echo '{"multiple":0}'"#,

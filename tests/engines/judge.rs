@@ -85,6 +85,37 @@ fn source_is_judged_as_it_was_saved() {
 }
 
 #[test]
+#[ignore = "needs Python"]
+fn every_student_has_one_row_and_unread_text_is_never_hidden() {
+    let helper = "import math\ndef wins(b, a): return a == b or a * (a - b) > b * b\n";
+    let main = |end: &str| {
+        "while (piles := sorted(map(int, input().split()))) != [0, 0]:\n".to_owned()
+            + "    print('Stan wins' if wins(*piles) else 'Ollie wins', end='"
+            + end
+    };
+    let (whole, gbk) = (format!("{helper}{}", main("")), b"# coding: gbk\n# \xbd\xe1\xb9\xfb\n");
+    let folder = folder_of(&[
+        ("ann/helper.py", Vec::from(helper)),
+        ("ann/main.py", format!("from helper import wins\n{}", main("\\n')")).into()),
+        ("bo/essay.docx", Vec::new()),
+        ("comment.py", [gbk, whole.as_bytes(), b"\\n')"].concat()),
+        ("full stop.py", [gbk, whole.as_bytes(), b"\xa1\xa3\\n')"].concat()),
+        ("math.py", [gbk, &b"\xbd\xe1\xb9\xfb = 1"[..]].concat()),
+    ]);
+    let report = run_in(&folder, "judge poj2348 --json --timeout 20 .").end().exited(1).json();
+    let expected = json!([
+        {"program": "ann/main.py", "verdict": "accepted"},
+        {"program": "bo", "verdict": "compile_error", "reason": "The folder holds no program."},
+        {"program": "comment.py", "verdict": "accepted"},
+        {"program": "full stop.py", "verdict": "wrong_answer", "format_only": true},
+        {"program": "math.py", "verdict": "compile_error"},
+    ]);
+    assert_has(&report["programs"], expected);
+    assert!(report["programs"][4]["reason"].as_str().unwrap().contains("save it as UTF-8"));
+    assert_eq!(folder.path().join("ann").read_dir().unwrap().count(), 2);
+}
+
+#[test]
 fn no_program_spoils_anothers_result() {
     let folder = folder_of(&[
         (
@@ -168,7 +199,7 @@ fn a_wrong_call_exits_2_and_loses_nothing() {
 
 #[test]
 fn no_signal_leaves_a_program_behind() {
-    for (signal, status) in [("INT", 130), ("KILL", -9)] {
+    for (signal, status) in [("INT", 130), ("TERM", 143), ("KILL", -9)] {
         // It holds a pipe open, so reading that to its end shows that it has gone.
         let waits =
             r#"exec 3>"$(dirname "$0")/pipe"; trap '' TERM INT HUP; pwd >&3; sleep 100 & wait"#;

@@ -25,7 +25,7 @@ fn a_fault_forfeits_one_duel_and_is_named() {
         ("bots/illegal", script(r#"while read -r a; do echo '{"multiple":0}'; done"#)),
         ("bots/once", script(&once)),
         ("bots/one/bot", script(PERFECT)),
-        ("bots/two/bot", script(TAKES_ONE)),
+        ("bots/two/src/main", script(TAKES_ONE)),
         ("bots/windows", script(PERFECT).replace('\n', "\r\n")),
     ]);
     let league = run_in(&folder, "league euclid --timeout 2 --json --csv table.csv bots").end();
@@ -47,6 +47,7 @@ fn a_fault_forfeits_one_duel_and_is_named() {
         named(league, "one"),
         json!({"engine": "bots/one/bot", "fault": null, "mistake": null}),
     );
+    assert_has(named(league, "two"), json!({"engine": "bots/two/src/main"}));
     assert_has(named(league, "once"), json!({"forfeits": 1, "fault": {"cause": "exited"}}));
     for (name, cause) in [("crashes", "exited"), ("hangs", "timeout"), ("illegal", "illegal_move")]
     {
@@ -63,6 +64,13 @@ fn a_fault_forfeits_one_duel_and_is_named() {
         (8, &"windows".into(), &"does not start".into())
     );
     assert!(rows.iter().any(|row| row[1] == "hangs" && row[8].starts_with("hung (forfeited ")));
+}
+
+#[test]
+fn a_broken_engine_that_wins_without_moving_is_named_too() {
+    let folder = folder_of(&[("broken", script("read -r a; exit 3"))]);
+    let league = run_in(&folder, "league euclid --timeout 20 broken broken").end().exited(0);
+    league.printed("crashed (forfeited 1)").printed("crashed (when tried afterwards)");
 }
 
 #[test]
@@ -107,7 +115,7 @@ fn a_paced_league_outlasts_a_restart_and_is_called_off_by_a_signal() {
     let before = left(&server);
     until("two more are played", || left(&server) + 2 <= before);
     league.signal("INT");
-    league.end().exited(130);
+    league.end().exited(130).said("called off");
     let names = json!({"cancelled": true, "clock": {"increment_ms": 1_050}, "entrants": 2});
     assert_has(&server.get(&path).json(), names);
 }
@@ -119,6 +127,7 @@ fn a_wrong_call_exits_2() {
         ("a", "2 to 64 engines, and this has 1"),
         ("a missing.py", "\"missing.py\" is not a file, a folder or a command"),
         ("a b", "names /no/such/shell"),
+        ("a 'sh typo.sh'", "there is no file typo.sh"),
         ("a \"sh 'a\"", "a quote is not closed"),
     ] {
         assert_eq!(

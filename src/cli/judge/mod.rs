@@ -34,7 +34,7 @@ pub(super) struct Args {
     #[arg(required = true, value_name = "PROGRAM")]
     programs: Vec<PathBuf>,
     /// The largest number in any case [default: the problem's limit]
-    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..))]
+    #[arg(long, value_name = "N")]
     up_to: Option<u64>,
     /// How long a program may take over one input file
     #[arg(long, value_name = "SECONDS", default_value = "3", value_parser = values::seconds)]
@@ -57,7 +57,8 @@ pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
 fn judge(args: &Args) -> anyhow::Result<ExitCode> {
     let (judge, largest) = (args.problem, scenarios::largest(args.problem.kind));
     let up_to = args.up_to.unwrap_or(judge.limit);
-    ensure!(up_to <= largest, "--up-to is at most {largest} for {}", judge.title);
+    let fits = (1..=largest).contains(&up_to);
+    ensure!(fits, "--up-to is at least 1, and at most {largest} for {}", judge.title);
     let programs = hand_ins::gather(&args.programs)?;
     let sheet = args.csv.as_deref().map(Sheet::reserve).transpose()?;
     let paper = Paper { judge, files: judge.files(up_to), limit: args.timeout };

@@ -2,7 +2,7 @@
 
 use std::cell::RefCell;
 use std::collections::HashSet;
-use std::ffi::OsString;
+use std::ffi::{OsStr, OsString};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
@@ -13,9 +13,11 @@ use super::record::Record;
 use crate::cli::{cores, hand_ins, progress};
 use crate::players::text;
 use crate::programs::Program;
-use crate::programs::engine::Engine;
+use crate::programs::engine::{Engine, Fault, Question};
 use crate::programs::source::{Built, Language, Unbuilt};
 use crate::referee::tournament::Format;
+use crate::rules::Kind;
+use crate::solver::scenarios;
 use crate::text::printable;
 
 /// Leaves room for a number within the length of a name.
@@ -27,7 +29,8 @@ pub(super) struct Named {
 }
 
 enum Origin {
-    File(PathBuf),
+    /// With the name of the student's folder, if it is the only program there.
+    File(PathBuf, Option<String>),
     Command(Vec<String>),
 }
 
@@ -47,13 +50,30 @@ impl Entrant {
     pub fn own_words(&self, said: &str) -> String {
         self.built.as_ref().map_or(said.into(), |built| built.in_own_names(said))
     }
+
+    /// If all its opponents forfeited before it had to move, one question shows whether it can.
+    pub async fn try_if_unasked(&self, kind: Kind, limit: Duration) {
+        let Some(program) = self.program.as_ref().filter(|_| !self.record.borrow().was_asked)
+        else {
+            return;
+        };
+        let Ok(mut engine) = Engine::start(program) else { return };
+        let trial = scenarios::sample(kind, 30, 1, 0).next().expect("one was asked for");
+        let answer = engine.ask(&Question::new(trial.game, &trial.position, None), limit).await;
+        let said = engine.end().await;
+        if let Err(fault) = answer {
+            self.record.borrow_mut().first_fault = Some((Fault { said, ..fault }, None));
+        }
+    }
 }
 
 pub(super) fn name(arguments: &[OsString]) -> anyhow::Result<Vec<Named>> {
     let mut origins = Vec::new();
     for argument in arguments {
         if Path::new(argument).exists() {
-            origins.extend(hand_ins::files(argument.as_ref())?.into_iter().map(Origin::File));
+            let files = hand_ins::files(argument.as_ref())?;
+            let named = |file: &PathBuf| Origin::File(file.clone(), owner(file, argument, &files));
+            origins.extend(files.iter().map(named));
         } else {
             origins.push(command(&argument.to_string_lossy())?);
         }
@@ -78,6 +98,14 @@ pub(super) fn name(arguments: &[OsString]) -> anyhow::Result<Vec<Named>> {
     Ok(named.collect())
 }
 
+fn owner(file: &Path, given: &OsStr, all: &[PathBuf]) -> Option<String> {
+    let name = file.strip_prefix(given).ok()?.iter().next()?;
+    let folder = Path::new(given).join(name);
+    let is_alone =
+        folder.is_dir() && all.iter().filter(|own| own.starts_with(&folder)).count() == 1;
+    is_alone.then(|| name.to_string_lossy().into())
+}
+
 fn command(text: &str) -> anyhow::Result<Origin> {
     let shown = printable(text);
     let words = shlex::split(text).with_context(|| format!("a quote is not closed in: {shown}"))?;
@@ -98,7 +126,7 @@ impl Origin {
             folder.unwrap_or(stem.as_os_str()).to_string_lossy().into_owned()
         };
         match self {
-            Origin::File(file) => of_file(file),
+            Origin::File(file, owner) => owner.clone().unwrap_or_else(|| of_file(file)),
             Origin::Command(words) => {
                 let script = words.iter().skip(1).position(|word| Path::new(word).is_file());
                 let (first, rest) =
@@ -124,7 +152,7 @@ async fn prepare_one(Named { name, origin }: Named) -> Entrant {
             let given = shlex::try_join(words.iter().map(AsRef::as_ref)).unwrap_or_default();
             (given, None, Some(Program::new(words)))
         }
-        Origin::File(file) => {
+        Origin::File(file, _) => {
             let built = Built::from_file(&file).await;
             let built = built.map_err(|unbuilt: Unbuilt| record.unbuilt(unbuilt)).ok();
             let program = built.as_ref().map(|built| built.program.clone());

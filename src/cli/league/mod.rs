@@ -111,9 +111,12 @@ async fn hold(
     }
     let play_on = async |server: &ServerUrl| {
         let Some((view, whole)) = play(args, server, &entrants, closing).await? else {
+            super::note("the league was called off");
             return Ok(());
         };
         ensure!(!view.cancelled, "the tournament was called off");
+        let trials = entrants.iter().map(|own| own.try_if_unasked(args.game, args.timeout));
+        closing.run_until_cancelled(join_all(trials)).await;
         let has_links = args.server.is_some();
         print(&match args.json {
             true => report::json(whole, &entrants, has_links),

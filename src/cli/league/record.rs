@@ -10,8 +10,9 @@ use crate::solver::Scenario;
 pub(super) struct Record {
     /// Why it did not play, or not to the end.
     pub absence: Option<Absence>,
-    /// With the link to its match.
-    pub first_fault: Option<(Fault, String)>,
+    pub was_asked: bool,
+    /// With the link to its match, if it came in one.
+    pub first_fault: Option<(Fault, Option<String>)>,
     /// Duels lost to a fault.
     pub forfeits: u32,
     /// Legs lost on the clock.
@@ -30,7 +31,7 @@ pub(super) struct Absence {
 
 impl Record {
     pub fn unbuilt(&mut self, Unbuilt { reason, said }: Unbuilt) {
-        self.absence = Some(Absence { summary: "does not compile", reason, said });
+        self.absence = Some(Absence { summary: "not built", reason, said });
     }
 
     pub fn unstarted(&mut self, fault: &Fault) {
@@ -47,6 +48,7 @@ impl Record {
     }
 
     pub fn take_in(&mut self, update: Update) {
+        self.was_asked |= matches!(update, Update::Chose { .. } | Update::Faulted { .. });
         match update {
             Update::Chose { link, game, moves, position, made }
                 if self.first_mistake.is_none() && throws_a_win(position, made) =>
@@ -56,7 +58,7 @@ impl Record {
             }
             Update::Faulted { link, fault } => {
                 self.forfeits += 1;
-                self.first_fault.get_or_insert((fault, link));
+                self.first_fault.get_or_insert((fault, Some(link)));
             }
             Update::Ended { seat, result, .. } => {
                 self.flags += u32::from(result.reason == "timeout" && result.winner != Some(seat));
@@ -78,7 +80,10 @@ impl Record {
                 FaultKind::Rubbish { .. } => "not a move",
                 FaultKind::Illegal { .. } => "illegal move",
             };
-            format!("{name} (forfeited {})", self.forfeits)
+            match self.forfeits {
+                0 => format!("{name} (when tried afterwards)"),
+                count => format!("{name} (forfeited {count})"),
+            }
         });
         let flags = (self.flags > 0).then(|| format!("out of time (lost {})", self.flags));
         let absence = self.absence.as_ref().map(|absence| absence.summary.into());

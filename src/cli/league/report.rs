@@ -62,7 +62,9 @@ pub(super) fn details(entrants: &[Entrant], has_links: bool) -> String {
             text += &format!("{name}: {}\n", fault.kind);
             text.extend(fault.input.as_ref().map(|input| format!("  Input     {input}\n")));
             text.extend(fault.kind.output().map(|output| gist("Got", output)));
-            text.extend([said(&fault.said), linked(link)].into_iter().flatten());
+            text.extend(
+                [said(&fault.said), link.as_deref().and_then(linked)].into_iter().flatten(),
+            );
             text.extend(advice(&fault.kind, program).map(|advice| paragraph(&advice)));
             text.push('\n');
         }
@@ -81,8 +83,8 @@ pub(super) fn details(entrants: &[Entrant], has_links: bool) -> String {
 }
 
 pub(super) fn json(mut tournament: Value, entrants: &[Entrant], has_links: bool) -> String {
-    let linked = |mut about: Value, link: &String| {
-        about["link"] = json!(has_links.then_some(link));
+    let linked = |mut about: Value, link: Option<&String>| {
+        about["link"] = json!(link.filter(|_| has_links));
         about
     };
     let engines = entrants.iter().map(|entrant| {
@@ -92,8 +94,8 @@ pub(super) fn json(mut tournament: Value, entrants: &[Entrant], has_links: bool)
             "engine": entrant.given,
             "absent": record.absence.as_ref().map(|absence| &absence.reason),
             "forfeits": record.forfeits,
-            "fault": record.first_fault.as_ref().map(|(own, link)| linked(fault_json(own), link)),
-            "mistake": record.first_mistake.as_ref().map(|(own, link)| linked(mistake_json(own), link)),
+            "fault": record.first_fault.as_ref().map(|(own, link)| linked(fault_json(own), link.as_ref())),
+            "mistake": record.first_mistake.as_ref().map(|(own, link)| linked(mistake_json(own), Some(link))),
         })
     });
     if let Some(fields) = tournament.as_object_mut() {
@@ -118,5 +120,5 @@ pub(super) fn rows(view: &Tournament, entrants: &[Entrant]) -> Vec<Vec<String>> 
 }
 
 fn describe(Mistake { scenario, made, .. }: &Mistake) -> String {
-    format!("{}. {}. Played: {}", title(scenario.game), line(&scenario.position), action(*made))
+    format!("{}; {}; played: {}", title(scenario.game), line(&scenario.position), action(*made))
 }

@@ -215,6 +215,9 @@ impl Engine {
 
 fn parse(line: &str) -> Result<Move, String> {
     match serde_json::from_str(line) {
+        Ok(serde_json::Value::Object(fields)) if fields.values().any(|value| value.is_f64()) => {
+            Err("its number must be whole, with no decimal point".into())
+        }
         Ok(object @ serde_json::Value::Object(_)) => {
             serde_json::from_value(object).map_err(|cause| cause.to_string())
         }
