@@ -15,9 +15,9 @@ impl Store {
         self.write(Lane::Alone, move |db: Db| async move {
             // Rows that another node is deleting or renewing are left to it.
             let sql = "DELETE FROM residents WHERE (node, kind) IN (
-                           SELECT node, kind FROM residents WHERE abs(now_ms() - at) > 20 * ?1
+                           SELECT node, kind FROM residents WHERE abs(now_ms() - at) > ?1
                            FOR UPDATE SKIP LOCKED)";
-            db.execute(sql, params![LEASE]).await?;
+            db.execute(sql, params![20 * LEASE]).await?;
             for &kind in Kind::ALL {
                 let players = residents.iter().filter(|own| own.1 == kind).map(|own| own.0);
                 let sql = "INSERT INTO residents VALUES (?1, ?2, CAST(?3 AS UUID[]), now_ms())
