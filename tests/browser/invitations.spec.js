@@ -55,12 +55,17 @@ test('a hidden desktop is waited for and called, unless it is in the lobby', asy
   await expect(status(host)).toContainText('Your turn');
 
   const listed = await visit();
-  const { match } = await ask(listed, { type: 'create', game: { kind: 'euclid' }, private: false });
+  const offer = { type: 'create', game: { kind: 'euclid' }, private: false };
+  const { match } = await ask(listed, offer);
   await open(listed, `match/${match}`);
   await expect(region(listed, 'Invitation')).toBeVisible();
   await setHidden(listed, true);
   await ask(listed, { type: 'ping' });
-  expect((await ask(listed, { type: 'lobby' })).open.map((each) => each.match)).toEqual([match]);
+  // The lobby is cached. Only an edition with this later offer in it was made after the hiding.
+  const later = await ask(host, offer);
+  await expect
+    .poll(async () => (await ask(listed, { type: 'lobby' })).open.map((each) => each.match).sort())
+    .toEqual([match, later.match].sort());
 });
 
 test('whoever waits for a host can abort at no cost', async ({ visit }) => {
