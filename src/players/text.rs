@@ -1,8 +1,12 @@
-//! Names, titles and chat. Any script is welcome; text that cannot be seen, or that spills over its
-//! neighbours, is not.
+//! Names, titles and chat. Any script is welcome, and stray invisible characters are dropped. Text
+//! that is blank, reads backwards or spills over its neighbours is refused.
 
+use icu_properties::props::{
+    BinaryProperty, DefaultIgnorableCodePoint, EnumeratedProperty, ExtendedPictographic,
+    GeneralCategory, GeneralCategoryGroup, LineBreak, PrependedConcatenationMark, Script,
+    VariationSelector,
+};
 use unicode_normalization::UnicodeNormalization;
-use unicode_properties::{GeneralCategory, GeneralCategoryGroup, UnicodeGeneralCategory};
 
 use crate::catalogue::say;
 use crate::matches::view;
@@ -13,22 +17,20 @@ use crate::store::{CheckedName, Name};
 const MAX_NAME: usize = 24;
 const MAX_TITLE: usize = 60;
 const MAX_CHAT: usize = 200;
-/// Tibetan and pointed Hebrew put up to four marks on a letter.
-const MAX_MARKS: usize = 4;
-/// Persian, Indic scripts and emoji need these between visible characters.
-const JOINERS: [char; 2] = ['\u{200C}', '\u{200D}'];
-/// Letters, marks and symbols that draw nothing.
-const BLANKS: [char; 9] = [
-    '\u{34F}',
-    '\u{115F}',
-    '\u{1160}',
-    '\u{17B4}',
-    '\u{17B5}',
-    '\u{2800}',
-    '\u{3164}',
-    '\u{FFA0}',
-    '\u{1D159}',
-];
+/// Tibetan and pointed Hebrew put up to four marks above and below a letter.
+const MAX_STACKED: usize = 4;
+/// Burmese puts more beside it. No line can break among them.
+const MAX_MARKS: usize = 8;
+/// With variation selectors, these choose shapes in Persian, Indic scripts, Mongolian and emoji.
+const SHAPERS: [char; 3] = ['\u{200C}', '\u{200D}', '\u{180E}'];
+/// An emoji may need a selector and then a joiner.
+const MAX_SHAPERS: usize = 2;
+/// These reverse letters, so that text is not what it seems.
+const OVERRIDES: [char; 2] = ['\u{202D}', '\u{202E}'];
+/// What leaves a gap, though Unicode does not class it as a space.
+const BLANKS: [char; 3] = ['\t', '\u{2800}', '\u{1D159}'];
+const ZERO_WIDTH_SPACE: char = '\u{200B}';
+const NARROW_SPACE: char = '\u{202F}';
 
 /// A new guest's name, which needs no skeleton.
 pub fn guest(text: &str) -> Result<String, Problem> {
@@ -51,12 +53,12 @@ pub fn name(text: &str) -> Result<CheckedName, Problem> {
 /// A name that an account may have: one that passes for no bot, guest or id.
 pub fn account_name(text: &str) -> Result<CheckedName, Problem> {
     let checked = name(text)?;
-    let unnumbered =
-        |name: &str| name.trim_end_matches(|c: char| c.is_ascii_digit()).trim().to_owned();
-    let guest = unnumbered(&Name::Guest(0).english());
+    let unnumbered = |name: &str| {
+        skeleton(name.trim_end_matches(|c: char| c.is_numeric() || c == ' ' || is_invisible(c)))
+    };
     let bots = Level::ALL.iter().map(|&level| view::bot_name(level));
-    let mut reserved = bots.chain([Name::Deleted.english(), guest.as_str().into()]);
-    if unnumbered(&checked.name) == guest
+    let mut reserved = bots.chain([Name::Deleted.english()]);
+    if unnumbered(&checked.name) == unnumbered(&Name::Guest(0).english())
         || reserved.any(|name| skeleton(&name) == checked.skeleton)
     {
         return Err(Problem::new(Code::NameTaken, say!("error.name_reserved")));
@@ -99,87 +101,228 @@ enum Flaw {
     TooLong,
 }
 
-/// Composes accents and tidies spaces, or says what is wrong.
+/// Tidies the text and composes its accents, or says what is wrong.
 fn clean(text: &str, most: usize) -> Result<String, Flaw> {
-    let words: Vec<_> =
-        text.split([' ', '\u{A0}', '\u{202F}', '\u{3000}']).filter(|w| !w.is_empty()).collect();
-    let text: String = words.join(" ").nfc().take(most + 1).collect();
-    let (mut marks, mut previous) = (0, ' ');
-    for character in text.chars() {
-        let is_mark = character.general_category_group() == GeneralCategoryGroup::Mark;
-        let is_joiner = JOINERS.contains(&character);
-        let joins_nothing = previous == ' ' || (is_joiner && JOINERS.contains(&previous));
-        if (is_hidden(character) && !is_joiner) || ((is_mark || is_joiner) && joins_nothing) {
-            return Err(Flaw::Invisible(format!("U+{:04X}", u32::from(character))));
-        }
-        marks = if is_mark || is_joiner { marks + usize::from(is_mark) } else { 0 };
-        if marks > MAX_MARKS {
-            return Err(Flaw::Stacked);
-        }
-        previous = character;
+    let invisible = |character| Flaw::Invisible(format!("U+{:04X}", u32::from(character)));
+    let text: String = tidy(text).nfc().take(most + 1).collect();
+    if let Some(character) = text.chars().find(|&c| is_refused(c)) {
+        return Err(invisible(character));
     }
-    match text.chars().count() {
-        0 => Err(Flaw::Empty),
-        length if length > most => Err(Flaw::TooLong),
-        _ => Ok(text),
+    if text.split(|c| !is_mark(c) && !is_invisible(c)).any(is_overloaded) {
+        return Err(Flaw::Stacked);
+    }
+    let first = text.chars().next().ok_or(Flaw::Empty)?;
+    if text.chars().count() > most {
+        return Err(Flaw::TooLong);
+    }
+    if text.chars().all(|c| c == ' ' || is_mark(c) || is_invisible(c)) {
+        return Err(invisible(first));
+    }
+    Ok(text)
+}
+
+/// Leaves one space between words, and only those invisible characters that spelling needs.
+fn tidy(text: &str) -> String {
+    let (mut tidied, mut gap) = (String::new(), None);
+    for (place, character) in text.char_indices() {
+        if character == ZERO_WIDTH_SPACE {
+            gap = gap.or(Some(character));
+        } else if is_space(character) {
+            gap = Some(character);
+        } else if !is_invisible(character) || OVERRIDES.contains(&character) {
+            let before = gap.take().filter(|_| !tidied.is_empty());
+            tidied.extend(before.and_then(|gap| space_before(character, gap)));
+            tidied.push(character);
+            if character == '🏴' {
+                tidied.push_str(region_tags(&text[place + character.len_utf8()..]));
+            }
+        } else if gap.is_none() && shapes(&tidied, character) {
+            tidied.push(character);
+        }
+    }
+    tidied
+}
+
+/// What is kept of a gap that `next` follows.
+fn space_before(next: char, gap: char) -> Option<char> {
+    match gap {
+        // It parts words in Khmer, Burmese, Thai and Lao, and lines break at it.
+        ZERO_WIDTH_SPACE => {
+            let is_unspaced = LineBreak::for_char(next) == LineBreak::ComplexContext;
+            (is_unspaced && !is_mark(next)).then_some(gap)
+        }
+        // It gives a suffix its shape.
+        NARROW_SPACE if Script::for_char(next) == Script::Mongolian => Some(gap),
+        _ => Some(' '),
     }
 }
 
-fn is_hidden(character: char) -> bool {
-    use GeneralCategory::*;
-    match character.general_category() {
-        Control | Format | PrivateUse | Unassigned | LineSeparator | ParagraphSeparator => true,
-        SpaceSeparator => character != ' ',
-        _ => BLANKS.contains(&character),
+/// Whether an invisible character could change how the end of `text` is drawn.
+fn shapes(text: &str, character: char) -> bool {
+    (SHAPERS.contains(&character) || VariationSelector::for_char(character))
+        && !text.ends_with(character)
+        && text.chars().rev().take(MAX_SHAPERS).any(|c| !is_invisible(c))
+}
+
+/// The invisible letters at the start of `text` that make a black flag a region's, as `gbsct` and
+/// an end mark make it Scotland's.
+fn region_tags(text: &str) -> &str {
+    let is_tag = |c| matches!(c, '\u{E0030}'..='\u{E0039}' | '\u{E0061}'..='\u{E007A}');
+    match text.char_indices().enumerate().find(|&(_, (_, c))| !is_tag(c)) {
+        Some((3..=7, (place, end @ '\u{E007F}'))) => &text[..place + end.len_utf8()],
+        _ => "",
     }
+}
+
+/// Whether these are too many marks for one letter.
+fn is_overloaded(marks: &str) -> bool {
+    let drawn = marks.chars().filter(|&c| !is_invisible(c));
+    let is_stacked = |&c: &char| GeneralCategory::for_char(c) != GeneralCategory::SpacingMark;
+    drawn.clone().count() > MAX_MARKS || drawn.filter(is_stacked).count() > MAX_STACKED
+}
+
+fn is_refused(character: char) -> bool {
+    use GeneralCategory::*;
+    match GeneralCategory::for_char(character) {
+        Control | PrivateUse | LineSeparator | ParagraphSeparator => true,
+        Format if is_invisible(character) => OVERRIDES.contains(&character),
+        Format => !is_mark(character),
+        // Unicode sets aside the places of emoji to come.
+        Unassigned => !ExtendedPictographic::for_char(character),
+        _ => false,
+    }
+}
+
+fn is_space(character: char) -> bool {
+    GeneralCategory::for_char(character) == GeneralCategory::SpaceSeparator
+        || BLANKS.contains(&character)
+}
+
+fn is_invisible(character: char) -> bool {
+    DefaultIgnorableCodePoint::for_char(character)
+}
+
+/// Whether it is drawn on another character: an accent, a vowel sign, or a sign that spans what
+/// follows, as Urdu's for a year does.
+fn is_mark(character: char) -> bool {
+    GeneralCategoryGroup::Mark.contains(GeneralCategory::for_char(character))
+        || PrependedConcatenationMark::for_char(character)
 }
 
 /// What a name shares with those that look like it, whatever their case, script or spacing.
+/// Skeletons are stored, so a name that was ever accepted must keep the one that it had.
 pub fn skeleton(name: &str) -> String {
     let unconfuse = |text: String| unicode_security::skeleton(&text).collect::<String>();
     // Case is folded first, so that it never matters when signing in, and again because the
     // skeleton of 0 is O. The skeleton of I is l, so i has to join them. ẞ reaches SS by way of ß.
     let mut folded = unconfuse(name.nfkc().collect::<String>().to_lowercase().to_uppercase());
     folded = unconfuse(folded.to_lowercase()).replace('i', "l");
-    let is_selector = |c| matches!(c, '\u{FE00}'..='\u{FE0F}' | '\u{E0100}'..='\u{E01EF}');
-    folded.retain(|c| c != ' ' && !JOINERS.contains(&c) && !is_selector(c));
+    folded.retain(|c| c != ' ' && !is_invisible(c) && !PrependedConcatenationMark::for_char(c));
     folded
 }
 
 #[cfg(test)]
 mod tests {
+    use proptest::prelude::*;
+    use proptest::test_runner::{Config, RngSeed};
+
     use super::*;
+
+    const SCOTLAND: &str = "🏴\u{E0067}\u{E0062}\u{E0073}\u{E0063}\u{E0074}\u{E007F}";
 
     #[test]
     fn ordinary_text_in_any_script_is_kept() {
-        let family = "👨‍👩‍👧 ❤️";
-        for text in ["Zoë", "محمد", "می‌خواهم", "क्षत्रिय", "李雷", "Nguyễn", family, "<b>&amp;"]
-        {
+        for text in [
+            "Zoë",
+            "Nguyễn",
+            "محمد",
+            "می\u{200C}خواهم",
+            "ه\u{200D}\u{200C}ش",
+            "\u{601}۲۰۲۴",
+            "שָׁלוֹם",
+            "क्षत्रिय",
+            "അവന്\u{200D}",
+            "ශ්\u{200D}රී",
+            "សុខ\u{200B}សប្បាយ",
+            "ສະບາຍ\u{200B}ດີ",
+            "น้ำผึ้ง",
+            "လျှော့",
+            "བསྒྲུབས",
+            "ᠬᠠᠷ\u{180E}ᠠ",
+            "ᠨᠣᠮ\u{202F}ᠤ\u{180B}ᠨ",
+            "李雷",
+            "葛\u{E0100}城",
+            "민준",
+            "( \u{361}° \u{35C}ʖ \u{361}°)",
+            "<b>&amp;",
+        ] {
             assert_eq!(name(text).unwrap().name, text);
         }
-        assert_eq!(name("  Zoe\u{308} \u{A0}K ").unwrap().name, "Zoë K");
     }
 
     #[test]
-    fn invisible_overlong_and_stacked_text_is_refused() {
-        let stacked = format!("a{}", "\u{301}".repeat(200));
-        let hidden = [
-            "\u{202E}",
-            "a\u{202E}b",
-            "\u{200B}",
-            "\u{200D}",
-            "\u{3164}",
-            "a\nb",
-            "a\0",
-            "\u{FE0F}",
-        ];
-        for (text, flaw) in hidden.map(|text| (text, "invisible")).into_iter().chain([
-            ("", "empty"),
-            ("   ", "empty"),
-            (&*stacked, "accents"),
-            (&"x".repeat(201), "longer"),
-        ]) {
-            assert!(chat(text).unwrap_err().message.contains(flaw), "{text:?}");
+    fn emoji_of_every_build_are_kept() {
+        let unassigned = "\u{1FFFD}";
+        for text in ["👨‍👩‍👧", "❤️", "🏳️‍🌈", "👍🏽", "1️⃣", "🇰🇭", "🏴‍☠️", SCOTLAND, unassigned]
+        {
+            assert_eq!(name(text).unwrap().name, text);
+            assert_eq!(chat(&text.repeat(2)).unwrap(), text.repeat(2));
+        }
+    }
+
+    #[test]
+    fn spaces_and_stray_invisible_characters_are_tidied() {
+        for (typed, kept) in [
+            ("  Zoe\u{308} \u{A0}K ", "Zoë K"),
+            ("a\tb\u{2009}c\u{202F}d\u{2800}e", "a b c d e"),
+            ("\u{FEFF}Al\u{200B}i\u{AD}ce\u{3164}", "Alice"),
+            ("Zoe\u{2060}\u{308}", "Zoë"),
+            ("\u{200F}דן\u{200E}", "דן"),
+            ("\u{2068}\u{202B}علي\u{202C}\u{2069}", "علي"),
+            ("\u{200B}សុខ\u{200B}\u{200B}ជា\u{200B} \u{200B}ទេ\u{200B}", "សុខ\u{200B}ជា ទេ"),
+            ("က\u{200B}\u{1031}", "က\u{1031}"),
+            ("\u{200C}می\u{200C}\u{200C}روم \u{200C}من", "می\u{200C}روم من"),
+            ("a\u{FE00}\u{FE01}\u{FE02}\u{200D}", "a\u{FE00}\u{FE01}"),
+            ("a\u{E0067}\u{E0062}\u{E0073}\u{E007F}", "a"),
+            ("🏴\u{E0067}\u{E0062}\u{E0073}", "🏴"),
+            (&format!("🏴{}\u{E007F}", "\u{E0067}".repeat(8)), "🏴"),
+            (&format!("{}\u{200E}", "x".repeat(MAX_NAME)), &"x".repeat(MAX_NAME)),
+        ] {
+            assert_eq!(name(typed).unwrap().name, kept, "{typed:?}");
+        }
+        assert_eq!(title(" \u{200B}").unwrap(), None);
+    }
+
+    #[test]
+    fn blank_reversed_overlong_and_stacked_text_is_refused() {
+        let refused = |flaw: &str, texts: &[&str]| {
+            for text in texts {
+                assert!(chat(text).unwrap_err().message.contains(flaw), "{text:?}");
+            }
+        };
+        refused("empty", &["", "   ", "\u{200B}", "\u{200D}", "\u{3164}", "\u{2800}", "\u{FE0F}"]);
+        refused("invisible", &["\u{202E}", "a\u{202E}b", "a\u{202D}b", "a\nb", "a\u{2028}b"]);
+        refused("invisible", &["a\0", "a\u{E000}", "a\u{FFF9}", "\u{301} \u{301}", "\u{70F}"]);
+        refused("longer", &[&"x".repeat(201)]);
+        for between in ["", "\u{200B}", "\u{200D}", "\u{34F}", "\u{3164}", "\u{600}", "\u{93E}"] {
+            refused("accents", &[&format!("ก{}", format!("\u{E49}{between}").repeat(5))]);
+        }
+        refused("accents", &[&format!("क{}", "\u{93E}".repeat(9))]);
+    }
+
+    #[test]
+    fn stored_skeletons_still_match() {
+        for (text, stored) in [
+            ("Alice", "allce"),
+            ("Zoë K", "zoe\u{308}k"),
+            ("Иван", "ᴎbah"),
+            ("می\u{200C}روم", "مىروم"),
+            ("അവന്\u{200D}", "അവന്"),
+            ("ᠨᠣᠮ\u{202F}ᠤ\u{180B}ᠨ", "ᠨᠣᠮᠤᠨ"),
+            ("葛\u{E0100}城", "葛城"),
+            ("Bo ❤\u{FE0F}\u{FE0F}", "bo❤"),
+        ] {
+            assert_eq!(name(text).unwrap().skeleton, stored, "{text:?}");
         }
     }
 
@@ -191,14 +334,17 @@ mod tests {
                 &["ALICE", "alice", "AIice", "Аlicе", "A1ice", "Ａlice", "A lice", "Al\u{200D}ice"]
                     [..],
             ),
-            ("Bob", &["B0b", "Воb", "BOB"]),
+            ("Bob", &["B0b", "Воb", "BOB", "B\u{200B}ob", "\u{200F}Bob\u{3164}", "Bo\u{70F}b"]),
+            ("សុខជា", &["សុខ\u{200B}ជា", "សុខ ជា", "សុ\u{17B4}ខជា"]),
+            ("ᠬᠠᠷᠠ", &["ᠬᠠᠷ\u{180E}ᠠ", "ᠬᠠᠷ\u{202F}ᠠ"]),
+            ("Bob🏴", &[&format!("Bob{SCOTLAND}")]),
             ("modern", &["rnodern", "MODERN", "modem"]),
             ("Straße", &["STRASSE", "STRAẞE"]),
             ("Ivan", &["ivan", "lvan"]),
             ("Иван", &["иван", "ИВАН"]),
         ] {
             for fake in fakes {
-                assert_eq!(skeleton(real), skeleton(fake), "{fake}");
+                assert_eq!(skeleton(real), name(fake).unwrap().skeleton, "{fake:?}");
             }
         }
         assert_ne!(skeleton("Alice"), skeleton("Alina"));
@@ -208,6 +354,55 @@ mod tests {
     fn no_account_passes_for_a_bot_or_a_guest() {
         for text in ["Perfect bot", "PERFECT B0T", "Guest 1234", "deleted player", "***"] {
             assert!(account_name(text).is_err(), "{text}");
+        }
+        for text in ["Guest", "Gue\u{200D}st 12\u{200C}34", "GUEST １２", "Perfect\u{200B} bot"] {
+            assert!(account_name(text).is_err(), "{text:?}");
+        }
+        assert!(account_name("Guest star 2").is_ok());
+    }
+
+    /// Letters, and much that is not, in the pieces that the rules tell apart.
+    fn typed() -> impl Strategy<Value = String> {
+        let piece = prop_oneof![
+            8 => "[aeកကᠠمक\u{1100}\u{1161}🏴❤]",
+            3 => "[ \t\u{A0}\u{200B}\u{202F}\u{2800}]",
+            3 => "[\u{180E}\u{200B}-\u{200F}\u{202A}-\u{202E}\u{2066}-\u{2069}\u{FE0F}\u{3164}]",
+            2 => "[\u{301}\u{323}\u{93E}\u{1031}\u{17B6}\u{600}]",
+            1 => "🏴?[\u{E0061}-\u{E007A}]{0,8}\u{E007F}?",
+            1 => r"\p{Default_Ignorable_Code_Point}|\p{M}|\PC",
+        ];
+        prop::collection::vec(piece, 0..12).prop_map(|pieces| pieces.concat())
+    }
+
+    proptest! {
+        #![proptest_config(Config {
+            cases: 5_000,
+            rng_seed: RngSeed::Fixed(1),
+            failure_persistence: None,
+            ..Config::default()
+        })]
+
+        #[test]
+        fn accepted_text_is_settled_visible_and_in_order(text in typed()) {
+            let Ok(line) = chat(&text) else { return Ok(()) };
+            prop_assert_eq!(&chat(&line).unwrap(), &line);
+            prop_assert!(!skeleton(&line).is_empty() && !line.starts_with(is_invisible));
+            prop_assert!(line.trim() == line && !line.contains("  "));
+            let directs = |c| {
+                matches!(c, '\u{61C}' | '\u{200E}' | '\u{200F}')
+                    || matches!(c, '\u{202A}'..='\u{202E}' | '\u{2066}'..='\u{2069}')
+            };
+            prop_assert!(!line.contains(directs));
+        }
+
+        #[test]
+        fn invisible_characters_make_no_new_name(
+            text in "A\\p{DI}{0,3}l\\p{DI}{0,3}e\\p{DI}{0,3}\u{301}\\p{DI}{0,3}"
+        ) {
+            match name(&text) {
+                Ok(checked) => prop_assert_eq!(checked.skeleton, skeleton("Alé")),
+                Err(_) => prop_assert!(text.contains(OVERRIDES)),
+            }
         }
     }
 }

@@ -33,6 +33,16 @@ fn players_hear_the_spectators_only_after_the_end() {
 }
 
 #[test]
+fn a_line_keeps_the_invisible_characters_that_it_needs() {
+    let server = Server::start();
+    let Table { id, players: [mut talker, mut hearer], .. } =
+        Table::new(&server, marathon(), json!({}));
+    let line = "លេង\u{200B}ទៀត 🏴\u{E0067}\u{E0062}\u{E0073}\u{E0063}\u{E0074}\u{E007F}";
+    talker.ok(say(&id, &format!("\u{200E}{line}\u{200B}")));
+    hearer.expect(json!({"type": "chat", "text": line}));
+}
+
+#[test]
 fn bad_text_and_floods_are_refused() {
     let server = Server::start();
     let Table { id, players: [mut talker, _], .. } = Table::new(&server, marathon(), json!({}));
