@@ -3,6 +3,9 @@
 use std::sync::Arc;
 use std::time::Duration;
 
+use icu_properties::props::{
+    BinaryProperty, Dash, DefaultIgnorableCodePoint, EnumeratedProperty, GeneralCategory,
+};
 use unicode_normalization::UnicodeNormalization;
 use uuid::Uuid;
 
@@ -55,12 +58,7 @@ impl Codes {
         address: Address,
         player: Option<Uuid>,
     ) -> Result<Option<Uuid>, Problem> {
-        // A Chinese keyboard gives full-width letters and digits.
-        let signs = text.nfkc().filter(|&c| !c.is_whitespace() && c != '-');
-        let code: String = signs.take(9).map(|sign| sign.to_ascii_uppercase()).collect();
-        if ![6, 8].contains(&code.len()) || !code.bytes().all(|byte| byte.is_ascii_alphanumeric()) {
-            return Ok(None);
-        }
+        let Some(code) = read(text) else { return Ok(None) };
         let own = player.map(|player| self.by_player.begin(player)).transpose()?;
         let shared = self.by_address.begin(address)?;
         let subject = self.store.subject_of(code).await?;
@@ -69,5 +67,60 @@ impl Codes {
             shared.failed();
         }
         Ok(subject)
+    }
+}
+
+/// The code as it is stored, whatever keyboard typed it, if the text has the shape of one.
+fn read(text: &str) -> Option<String> {
+    // The hyphen's key gives ー on a Japanese keyboard.
+    let is_filler = |c: char| {
+        c.is_whitespace()
+            || Dash::for_char(c)
+            || c == 'ー'
+            || DefaultIgnorableCodePoint::for_char(c)
+    };
+    let signs = text.nfkc().filter(|&c| !is_filler(c)).take(9);
+    let code: String = signs.map(|c| ascii_digit(c).unwrap_or(c.to_ascii_uppercase())).collect();
+    let is_plain = code.bytes().all(|byte| byte.is_ascii_alphanumeric());
+    (is_plain && [6, 8].contains(&code.len())).then_some(code)
+}
+
+/// Unicode keeps each script's digits in a row from 0 to 9, and one row may follow another.
+fn ascii_digit(sign: char) -> Option<char> {
+    let is_digit = |&c: &char| GeneralCategory::for_char(c) == GeneralCategory::DecimalNumber;
+    let place = ('\0'..=sign).rev().take_while(is_digit).count().checked_sub(1)?;
+    char::from_digit(place as u32 % 10, 10)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_code_is_read_from_any_keyboard() {
+        for typed in [
+            "120 789",
+            "１２０\u{3000}７８９",
+            "１２０ー７８９",
+            "١٢٠٧٨٩",
+            "\u{200F}۱۲۰–۷۸۹\u{200E}",
+            "१२०७८९",
+            "១២០\u{200B}៧៨៩",
+            "၁၂၀၇၈၉",
+            "๑๒๐๗๘๙",
+            // Eastern Pwo Karen's row follows Pao's.
+            "\u{116DB}\u{116DC}\u{116DA}\u{116E1}\u{116E2}\u{116E3}",
+        ] {
+            assert_eq!(read(typed).as_deref(), Some("120789"), "{typed:?}");
+        }
+        assert_eq!(read("ｂｃ２３－df٤٦").as_deref(), Some("BC23DF46"));
+    }
+
+    #[test]
+    fn other_text_is_no_code() {
+        for typed in ["", "12345", "1234567", "123456789", "١٢٣", "1234é", "12345!", "一二三四五六"]
+        {
+            assert_eq!(read(typed), None, "{typed:?}");
+        }
     }
 }

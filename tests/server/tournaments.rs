@@ -254,13 +254,13 @@ fn a_large_field_is_paged_and_its_spreadsheet_keeps_names_as_text() {
 fn a_code_is_read_as_people_type_it_and_cannot_be_guessed() {
     let server = Server::start();
     let code = server.guest().ok(arena())["code"].as_str().unwrap().to_owned();
-    let wide =
-        String::from_iter(code.chars().flat_map(|digit| char::from_u32(digit as u32 + 0xFEE0)));
+    let digits_from = |zero| code.bytes().flat_map(move |own| (zero..).nth((own - b'0').into()));
     let (mut ann, mut pest) = (server.guest(), server.guest());
     for typed in [
         format!(" {} {}\n", &code[..3], &code[3..]),
         format!("{}-{}", &code[..3], &code[3..]),
-        wide,
+        digits_from('０').collect(),
+        digits_from('០').collect(),
     ] {
         (0..50).for_each(|_| drop(ann.ok(about("follow", &json!(typed)))));
     }
