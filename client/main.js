@@ -10,12 +10,20 @@ import { startLeading } from './state/tournament-legs.js';
 import { addStylesheet, mount } from './ui/dom.js';
 import { startRouter } from './ui/router.js';
 
-await loadCatalogue();
-admitItems(isKnown);
-startAlerts();
-startHandingIn(KINDS);
-connect();
-await Promise.all(KINDS.map((kind) => addStylesheet(GAMES[kind].stylesheet)));
-mount(document.body, shell);
-startRouter(resolveRoute);
-startLeading();
+/** @param {string} language */
+async function start(language) {
+  const styled = Promise.all(KINDS.map((kind) => addStylesheet(GAMES[kind].stylesheet)));
+  await loadCatalogue(language);
+  admitItems(isKnown);
+  startAlerts();
+  startHandingIn(KINDS);
+  connect();
+  await styled;
+  mount(document.body, shell);
+  startRouter(resolveRoute);
+  startLeading();
+}
+
+// `welcome.js` chooses none for a browser that is too old.
+const { language } = document.documentElement.dataset;
+if (language) start(language);

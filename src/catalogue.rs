@@ -1,6 +1,7 @@
 //! Sentences. Code names one by its key and gives the facts; the words are in the page's catalogue,
 //! from which the server also writes its own English.
 
+use std::borrow::Cow;
 use std::collections::{BTreeMap, HashMap};
 use std::fmt;
 use std::sync::LazyLock;
@@ -20,9 +21,24 @@ macro_rules! say {
 }
 pub(crate) use say;
 
-static ENGLISH: LazyLock<HashMap<String, Entry>> = LazyLock::new(|| {
-    serde_json::from_str(include_str!("../client/locales/en.json")).expect("the catalogue is sound")
+#[derive(rust_embed::Embed)]
+#[folder = "client/locales"]
+struct Locales;
+
+static ENGLISH: LazyLock<Language> =
+    LazyLock::new(|| Language::read(include_bytes!("../client/locales/en.json")));
+
+/// By the name of each one's file.
+pub static LANGUAGES: LazyLock<BTreeMap<String, Language>> = LazyLock::new(|| {
+    let read = |file: Cow<str>| {
+        Some((file.strip_suffix(".json")?.into(), Language::read(&Locales::get(&file)?.data)))
+    };
+    Locales::iter().filter_map(read).collect()
 });
+
+/// One catalogue. The server knows only English's plurals, which do for the few
+/// sentences that it writes in other languages.
+pub struct Language(HashMap<String, Entry>);
 
 #[derive(Deserialize)]
 #[serde(untagged)]
@@ -73,13 +89,58 @@ impl Sentence {
     pub fn new<const N: usize>(key: &'static str, args: [(&'static str, Argument); N]) -> Self {
         Self { key, args: args.into() }
     }
+}
 
-    fn template(&self) -> Option<&'static str> {
-        let template = match (ENGLISH.get(self.key)?, self.args.get("count")) {
+impl Language {
+    fn read(json: &[u8]) -> Self {
+        Self(serde_json::from_slice(json).expect("the catalogue is sound"))
+    }
+
+    /// English, unless there is a catalogue of that name.
+    pub fn named(name: Option<&str>) -> &'static Self {
+        name.and_then(|name| LANGUAGES.get(name)).unwrap_or(&ENGLISH)
+    }
+
+    /// An entry without arguments, such as a game's name, whose key the page spells out.
+    pub fn entry(&self, key: &str) -> String {
+        self.template(key, None).unwrap_or(key).into()
+    }
+
+    pub fn say(&self, Sentence { key, args }: &Sentence) -> String {
+        let (mut said, mut rest) =
+            (String::new(), self.template(key, args.get("count")).unwrap_or(key));
+        while let Some((before, after)) = rest.split_once('{')
+            && let Some((name, after)) = after.split_once('}')
+            && let Some(argument) = args.get(name)
+        {
+            said += before;
+            said += &self.written(argument);
+            rest = after;
+        }
+        said + rest
+    }
+
+    fn written(&self, argument: &Argument) -> String {
+        match argument {
+            Argument::Number(number) => number.to_string(),
+            Argument::Text(text) => text.clone(),
+            Argument::List(numbers) => {
+                match &Vec::from_iter(numbers.iter().map(u64::to_string))[..] {
+                    [most @ .., last] if !most.is_empty() => {
+                        self.say(&say!("format.and", most = most.join(", "), last = &**last))
+                    }
+                    few => few.concat(),
+                }
+            }
+        }
+    }
+
+    fn template(&self, key: &str, count: Option<&Argument>) -> Option<&str> {
+        let template = match (self.0.get(key)?, count) {
             (Entry::Plain(template), _) => template,
             (Entry::Counted(forms), Some(&Argument::Number(count))) => {
                 let category = if count == 1 { "one" } else { "other" };
-                forms.get(&count.to_string()).or_else(|| forms.get(category))?
+                [&count.to_string(), category, "other"].iter().find_map(|form| forms.get(*form))?
             }
             _ => return None,
         };
@@ -90,28 +151,7 @@ impl Sentence {
 /// In English.
 impl fmt::Display for Sentence {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        let mut rest = self.template().unwrap_or(self.key);
-        while let Some((before, after)) = rest.split_once('{')
-            && let Some((name, after)) = after.split_once('}')
-            && let Some(argument) = self.args.get(name)
-        {
-            write!(f, "{before}{argument}")?;
-            rest = after;
-        }
-        f.write_str(rest)
-    }
-}
-
-impl fmt::Display for Argument {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        match self {
-            Self::Number(number) => number.fmt(f),
-            Self::Text(text) => f.write_str(text),
-            Self::List(numbers) => numbers.iter().enumerate().try_for_each(|(place, number)| {
-                let joint = if place + 1 == numbers.len() { " and " } else { ", " };
-                write!(f, "{}{number}", if place == 0 { "" } else { joint })
-            }),
-        }
+        f.write_str(&ENGLISH.say(self))
     }
 }
 
@@ -137,7 +177,8 @@ mod tests {
 
     #[test]
     fn lists_are_joined_as_the_page_joins_them() {
-        let lists = [vec![7], vec![7, 9], vec![4, 7, 9]].map(|l| Argument::List(l).to_string());
+        let lists =
+            [vec![7], vec![7, 9], vec![4, 7, 9]].map(|l| ENGLISH.written(&Argument::List(l)));
         assert_eq!(lists, ["7", "7 and 9", "4, 7 and 9"]);
     }
 

@@ -59,6 +59,7 @@ pub struct ServerBuilder {
     nats: Option<String>,
     nats_roots: Option<PathBuf>,
     proxies: Vec<(IpAddr, u8)>,
+    public_url: Option<String>,
     rate_limits: bool,
     chat: bool,
     retention: Option<Duration>,
@@ -79,6 +80,8 @@ enum Cause {
     Listen(SocketAddr, io::Error),
     #[error("{0}/{1} is not a network")]
     Proxy(IpAddr, u8),
+    #[error("the public URL must be the page's whole address, such as https://example.org/games/")]
+    PublicUrl,
     #[error("NATS joins nodes that share a PostgreSQL database, so it is of no use with SQLite")]
     BusWithoutCluster,
     #[error(transparent)]
@@ -121,6 +124,12 @@ impl ServerBuilder {
         self
     }
 
+    /// The address at which visitors find the page, for the pictures in links' previews. The
+    /// default is `http://` and the host that a request names.
+    pub fn public_url(self, url: impl Into<String>) -> Self {
+        Self { public_url: Some(url.into()), ..self }
+    }
+
     /// Whether rate limits and quotas apply, as they do by default. Size limits always do.
     pub fn rate_limits(self, enforced: bool) -> Self {
         Self { rate_limits: enforced, ..self }
@@ -148,6 +157,7 @@ impl ServerBuilder {
         if self.nats.is_some() && !store::is_url(&self.database) {
             return Err(Cause::BusWithoutCluster);
         }
+        let public_url = self.public_url.as_deref().map(page_address).transpose()?;
         let public = listen(self.listen)?;
         let private = self.metrics_listen.map(listen).transpose()?;
 
@@ -167,6 +177,7 @@ impl ServerBuilder {
             draining: services.fitness.draining.clone(),
             services,
             proxies,
+            public_url,
             stopping: Default::default(),
             connections: Default::default(),
         });
@@ -177,6 +188,12 @@ impl ServerBuilder {
             metrics: private,
         })
     }
+}
+
+fn page_address(text: &str) -> Result<String, Cause> {
+    let url = url::Url::parse(text).ok().filter(|url| matches!(url.scheme(), "http" | "https"));
+    let url = url.ok_or(Cause::PublicUrl)?;
+    Ok(format!("{}{}/", url.origin().ascii_serialization(), url.path().trim_end_matches('/')))
 }
 
 fn listen(address: SocketAddr) -> Result<(TcpListener, SocketAddr), Cause> {
@@ -198,6 +215,7 @@ impl Server {
             nats: None,
             nats_roots: None,
             proxies: Vec::new(),
+            public_url: None,
             rate_limits: true,
             chat: true,
             retention: None,

@@ -12,18 +12,34 @@ const RETRY_MS = 2000;
 
 /** @type {Record<string, string | Record<string, string>>} */
 let catalogue = {};
+let chosen = '';
+
+/** Each catalogue's name for its language, by the name of its file. The server lists them. */
+export const LANGUAGES = /** @type {Record<string, string>} */ (
+  JSON.parse(document.documentElement.dataset.languages ?? '{}')
+);
 
 /**
  * No module may ask for a sentence as it loads, since that is before this. It keeps trying, because
  * until it succeeds the page has no words in which to say that anything is wrong.
- * @returns {Promise<void>}
+ * @param {string} wanted One of `LANGUAGES`.
  */
-export async function loadCatalogue() {
-  const response = await fetch(new URL('en.json', import.meta.url)).catch(() => null);
-  const loaded = response?.ok && (await response.json().catch(() => null));
-  if (!loaded) return new Promise((resolve) => setTimeout(resolve, RETRY_MS)).then(loadCatalogue);
-  catalogue = loaded;
-  setLocale(t('format.locale'));
+export async function loadCatalogue(wanted) {
+  chosen = wanted;
+  while (chosen === wanted) {
+    const response = await fetch(new URL(`${wanted}.json`, import.meta.url)).catch(() => null);
+    const loaded = response?.ok && (await response.json().catch(() => null));
+    if (loaded && chosen === wanted) {
+      catalogue = loaded;
+      document.documentElement.lang = t('format.locale');
+      return setLocale(t('format.locale'));
+    }
+    await new Promise((resolve) => setTimeout(resolve, RETRY_MS));
+  }
+}
+
+export function language() {
+  return chosen;
 }
 
 /**
@@ -83,6 +99,11 @@ function written(value) {
 export function inTurn(...sentences) {
   const [first = '', ...rest] = sentences.flatMap((sentence) => sentence || []);
   return rest.reduce((before, next) => t('format.sentences', { before, next }), first);
+}
+
+/** What stands between two sentences that are elements of their own. */
+export function sentenceGap() {
+  return t('format.sentences', { before: '', next: '' });
 }
 
 /**

@@ -6,6 +6,7 @@ function formatsOf(locale) {
     locale,
     number: new Intl.NumberFormat(locale),
     plural: new Intl.PluralRules(locale),
+    order: new Intl.Collator(locale, { numeric: true }),
     list: new Intl.ListFormat(locale),
     day: new Intl.DateTimeFormat(locale, { day: 'numeric', month: 'short', year: 'numeric' }),
   };
@@ -39,7 +40,16 @@ export function pluralCategory(count) {
 
 /** @param {string[]} items */
 export function list(items) {
-  return formats.list.format(items);
+  // Chinese sets digits off from its words, which `Intl` does not.
+  return formats.list.format(items).replace(/(\d)和(?=\d)/, '$1 和 ');
+}
+
+/**
+ * @param {string} one
+ * @param {string} other
+ */
+export function alphabetically(one, other) {
+  return formats.order.compare(one, other);
 }
 
 /** @param {number} unixMs */
@@ -63,6 +73,25 @@ export function isolated(text) {
   return `\u2068${text}\u2069`;
 }
 
+/**
+ * What any keyboard typed, with ASCII digits and separators, and without invisible marks.
+ * @param {string} text
+ */
+export function plainly(text) {
+  return text
+    .normalize('NFKC')
+    .replace(/\p{Cf}/gu, '')
+    .replace(/[。٫]/g, '.')
+    .replace(/[،٬]/g, ',')
+    .replace(/\p{Nd}/gu, (digit) => {
+      // Unicode keeps each script's digits in a run from zero to nine.
+      const code = digit.codePointAt(0) ?? 0;
+      let below = 0;
+      while (/\p{Nd}/u.test(String.fromCodePoint(code - below - 1))) below++;
+      return String(below % 10);
+    });
+}
+
 /** Digits in threes, or in India's twos and then three. */
 const GROUPED = /^\d{1,3}([\s,_'’]\d{2,3})*[\s,_'’]\d{3}$/;
 
@@ -72,7 +101,7 @@ const GROUPED = /^\d{1,3}([\s,_'’]\d{2,3})*[\s,_'’]\d{3}$/;
  * @param {string} text
  */
 export function parseWhole(text) {
-  const typed = text.normalize('NFKC').trim();
+  const typed = plainly(text).trim();
   const digits = GROUPED.test(typed) ? typed.replace(/\D/g, '') : typed;
   return /^\d+$/.test(digits) ? Number(digits) : null;
 }
@@ -82,6 +111,6 @@ export function parseWhole(text) {
  * @param {string} text
  */
 export function parseDecimal(text) {
-  const typed = text.normalize('NFKC').trim();
+  const typed = plainly(text).trim();
   return /^\d*[.,]\d{1,2}$/.test(typed) ? Number(typed.replace(',', '.')) : parseWhole(typed);
 }

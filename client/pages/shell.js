@@ -14,7 +14,10 @@ import { h } from '../ui/dom.js';
 import { icon, wordmark } from '../ui/icons.js';
 import { current } from '../ui/router.js';
 import { soundIsOn, toggleSound } from '../ui/sound.js';
+import { languageButton } from './language.js';
 import { NAVIGATION } from './routes.js';
+
+let shownTitle = '';
 
 export function shell() {
   return [
@@ -27,7 +30,7 @@ export function shell() {
       h(
         'div.tools',
         null,
-        h('div.settings', null, soundSwitch(), playerLink()),
+        h('div.settings', null, languageButton(), soundSwitch(), playerLink()),
         bell(),
         menuButton(),
       ),
@@ -64,7 +67,7 @@ function menuButton() {
       'div.menu',
       { onclick: closeOnLink },
       h('nav', { 'aria-label': t('shell.all_pages') }, pageLinks()),
-      h('div.settings', null, playerLink(), soundSwitch()),
+      h('div.settings', null, playerLink(), languageButton(), soundSwitch()),
     );
   return h(
     'button.button.quiet.square.menu-button',
@@ -89,7 +92,8 @@ function focusPage() {
 function afterPage(_, isNew) {
   const [count, plain] = [wantedCount(), facts(current.page?.title, t('shell.name'))];
   const title = count > 0 ? t('shell.counted_title', { count, title: plain }) : plain;
-  if (document.title !== title) document.title = title;
+  // Compared with what was set, since a translator may have changed it.
+  if (title !== shownTitle) document.title = shownTitle = title;
   if (isNew && current.visit > 1) {
     scrollTo(0, 0);
     focusPage();

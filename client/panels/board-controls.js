@@ -4,6 +4,8 @@ import { parseWhole } from '../locales/format.js';
 import { h } from '../ui/dom.js';
 import { icon } from '../ui/icons.js';
 
+const COMPOSING = 229;
+
 /**
  * @typedef {object} Choosing
  * @property {boolean} enabled
@@ -60,7 +62,7 @@ export function controls(layout, choosing) {
 function numberField(layout, field, { enabled, choice, typed, select, type, confirm }) {
   const isInvalid = Boolean(typed) && choice === null;
   return h(
-    'div.control-row',
+    'div.control-row.field-row',
     null,
     isInvalid && h('p.field-problem', { role: 'alert' }, field.problem),
     h(
@@ -78,8 +80,9 @@ function numberField(layout, field, { enabled, choice, typed, select, type, conf
           const next = parseWhole(target.value);
           type(target.value, next !== null && layout.isLegal(next) ? next : null);
         },
-        onkeydown: (/** @type {KeyboardEvent} */ event) =>
-          event.key === 'Enter' && !event.repeat && confirm(),
+        // Safari ends a composition before its Enter arrives, and tells only by the key's code.
+        onkeydown: (/** @type {KeyboardEvent} */ { key, keyCode, repeat, isComposing }) =>
+          key === 'Enter' && !repeat && !isComposing && keyCode !== COMPOSING && confirm(),
       }),
     ),
     field.most &&

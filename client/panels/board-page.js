@@ -17,9 +17,11 @@ export function boardPage(kind, { head, prompt, felt, side, isMyTurn }) {
   const table = h('div.felt.table', { class: { [kind]: true, 'my-turn': isMyTurn } }, felt);
   return h(
     'div.match.board-page',
-    null,
+    { 'data-shows': 'table', class: { benched: prompt !== undefined } },
     h('div.match-head', null, head),
-    prompt === undefined ? table : h('div.bench', null, h('div.prompt', null, prompt), table),
+    prompt === undefined
+      ? table
+      : h('div.bench', null, h('div.prompt', { 'data-shows': 'prompt' }, prompt), table),
     h('div.match-side', null, side),
   );
 }

@@ -166,6 +166,7 @@ export function createBoard() {
             playable: onMove,
             aiming: hovered !== null,
             'has-field': layout.field,
+            'holds-caption': layout.holdsCaption,
           },
           /** @param {PointerEvent} event */
           onpointerdown(event) {

@@ -6,7 +6,7 @@
 /** @import { Child } from '../ui/dom.js' */
 import { GAMES, rulesOf } from '../games/index.js';
 import { endOf, moverOf, upTo } from '../games/line.js';
-import { fromServer, inTurn, t } from '../locales/catalogue.js';
+import { fromServer, inTurn, sentenceGap, t } from '../locales/catalogue.js';
 import { createAnalyst } from '../state/analyses.js';
 import { announce } from '../ui/announce.js';
 import { h } from '../ui/dom.js';
@@ -203,7 +203,7 @@ export function createExercise(task) {
         slipped &&
           banner(
             t('exercise.that_loses'),
-            [h('span.why', null, whyItLoses(slipped)), ' ', t('exercise.reply_in_gold')],
+            [h('span.why', null, whyItLoses(slipped)), sentenceGap(), t('exercise.reply_in_gold')],
             button(t('exercise.try_again'), takeBack, { look: 'primary', icon: 'undo' }),
           ),
         phase === 'solved' && [

@@ -1,7 +1,7 @@
 // Help in steps: who wins, the idea, the move. It starts afresh with every position.
 
 /** @import { Line, Scene } from '../games/interface.js' */
-import { fromServer, t } from '../locales/catalogue.js';
+import { fromServer, sentenceGap, t } from '../locales/catalogue.js';
 import { createAnalyst, lineKey } from '../state/analyses.js';
 import { notifyFailure } from '../ui/announce.js';
 import { h } from '../ui/dom.js';
@@ -96,7 +96,7 @@ export function createHints(signal, terms = {}) {
             .slice(skipped, steps)
             .map(
               ({ title, text }) =>
-                text && h('p', { key: title }, h('strong', null, title), ' ', text),
+                text && h('p', { key: title }, h('strong', null, title), sentenceGap(), text),
             ),
         ),
         retrying(problem),

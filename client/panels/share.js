@@ -1,6 +1,6 @@
 // A link to hand to someone, with its copy button and QR code.
 
-import { t } from '../locales/catalogue.js';
+import { language, t } from '../locales/catalogue.js';
 import { openDialog } from '../ui/dialog.js';
 import { h, redraw } from '../ui/dom.js';
 import { button, createCopyField, stressed } from '../ui/parts.js';
@@ -9,6 +9,17 @@ import { addressOf } from '../ui/router.js';
 /** The most that the server will draw. */
 const LONGEST_QR = 400;
 const QR_RETRY_MS = 2000;
+
+/** The pages that the server describes to a messenger, and its own paths for them. */
+const UNFOLDING = { '/match/': 'm/', '/tournament/': 't/', '/puzzles/': 'p/' };
+
+/** @param {string} path */
+function linkTo(path) {
+  const [page, short] = Object.entries(UNFOLDING).find(([page]) => path.startsWith(page)) ?? [];
+  if (!page || path.includes('?')) return addressOf(path);
+  const query = language() === 'en' ? '' : `?lang=${language()}`;
+  return new URL(`${short}${path.slice(page.length)}${query}`, location.href).href;
+}
 
 /** Whether this page's address means "this computer" to whoever opens it. */
 export function isLoopback() {
@@ -46,7 +57,7 @@ export function createShare(label) {
   const copyField = createCopyField(label);
   const qr = createQr();
   return (/** @type {string} */ path) => {
-    const address = addressOf(path);
+    const address = linkTo(path);
     return [
       copyField(address),
       h(

@@ -21,7 +21,7 @@ const VERDICTS = {
 export function verdictBadge(verdict) {
   if (!(verdict in VERDICTS)) return null;
   const [words, name] = VERDICTS[verdict];
-  return h('span.verdict', { class: verdict }, icon(name), words());
+  return h('span.verdict', { class: verdict, 'data-shows': 'verdicts' }, icon(name), words());
 }
 
 /** @param {Analysis} analysis */

@@ -46,7 +46,7 @@ function kept(kinds) {
     /^\d+$/.test(text ?? '') && Number(text) <= most ? Number(text) : null;
   const puzzles = (/** @type {string} */ name) =>
     recall(name)
-      .toReversed()
+      .reverse()
       .flatMap((id) => {
         const parts = id.split('/');
         const kind = kinds.find((each) => each === parts[0]);

@@ -28,7 +28,7 @@ async function triesIn(group) {
   }
   /** @type {Map<string | undefined, MatchView[]>} */
   const pupils = new Map();
-  for (const match of matches.toReversed()) {
+  for (const match of [...matches].reverse()) {
     const id = match.seats[pupilSeat(match)]?.id;
     pupils.set(id, [...(pupils.get(id) ?? []), match]);
   }

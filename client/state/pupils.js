@@ -3,6 +3,7 @@
 
 /** @import { ClassSummary, Request } from '../protocol.js' */
 /** @import { MessageOf } from '../net/socket.js' */
+import { plainly } from '../locales/format.js';
 import { askAs } from '../net/aside.js';
 import { isRefusal } from '../net/refusal.js';
 import { isSecondGuest, savedToken, session, setTabPlayer } from '../net/session.js';
@@ -144,8 +145,7 @@ export function enrol(code, name, isOwn) {
  * @param {string} text
  */
 export function readCode(text) {
-  return text
-    .normalize('NFKC')
+  return plainly(text)
     .replace(/%20|[\s\p{Pd}]/gu, '')
     .toUpperCase();
 }

@@ -11,6 +11,8 @@
  * - `drawn`: called with the element after each redraw, and with whether it is new.
  * - `measured`: called with the element's width and height, at first and whenever they change.
  *   Give the same function at every redraw: a new one is a new owner, and is told afresh.
+ * - `data-shows`: words for stylesheets. While the element has children, the page's root has the
+ *   class `with-WORD` for each. This stands in for `:has`, which Firefox 115 lacks.
  * - `staleIn`: milliseconds after which the enclosing `part` is redrawn, for what shows the time.
  * @typedef {Record<string, unknown>} Props
  */
@@ -20,9 +22,12 @@
 
 const SVG = 'http://www.w3.org/2000/svg';
 const MOVEMENTS = ['pointermove', 'pointerleave'];
+const VERBATIM = ['bdi', 'code', 'data', 'pre'];
 
 /** @type {WeakMap<Node, Described>} */
 const descriptions = new WeakMap();
+/** @type {WeakMap<Element, { children: (Described | string)[], nodes: ChildNode[] }>} */
+const contents = new WeakMap();
 /** @type {Map<Element, () => Child>} */
 const mounted = new Map();
 /** @type {(() => void)[]} */
@@ -77,8 +82,8 @@ export function redraw() {
 
 function drawPage() {
   scheduled = false;
-  for (const [parent, view] of mounted) patchChildren(parent, [view()]);
-  callDrawn();
+  for (const [parent, view] of mounted) patchChildren(parent, flatten(view()));
+  finishDrawing();
 }
 
 /** @param {HTMLElement | null} element The part, or anything in it. */
@@ -87,10 +92,15 @@ function drawPart(element) {
   const view = descriptions.get(element)?.view;
   if (!view) return drawPart(element.parentElement);
   patch(element, part(view));
-  callDrawn();
+  finishDrawing();
 }
 
-function callDrawn() {
+function finishDrawing() {
+  const root = document.documentElement;
+  const classes = [...document.querySelectorAll('[data-shows]:not(:empty)')]
+    .map((element) => element.getAttribute('data-shows')?.replace(/\S+/g, 'with-$&'))
+    .join(' ');
+  if (root.className !== classes) root.className = classes;
   for (const drawn of afterDrawing.splice(0)) drawn();
 }
 
@@ -111,29 +121,52 @@ function identity(child) {
 }
 
 /**
+ * A browser's translator swaps text nodes for its own. They are left alone until the text changes.
  * @param {Element} parent
- * @param {Child[]} children
+ * @param {(Described | string)[]} children
  */
 function patchChildren(parent, children) {
+  const before = contents.get(parent) ?? { children: [], nodes: [] };
+  const isSame =
+    children.length === before.children.length &&
+    children.every((child, index) =>
+      typeof child === 'string'
+        ? child === before.children[index]
+        : identity(child) === identity(before.children[index]) &&
+          parent.contains(before.nodes[index] ?? null),
+    );
+  const nodes = isSame ? before.nodes : arrange(parent, children);
+  contents.set(parent, { children, nodes });
+  for (const [index, child] of children.entries()) {
+    if (typeof child !== 'string') patch(/** @type {HTMLElement} */ (nodes[index]), child);
+  }
+}
+
+/**
+ * Gives `parent` a node for each child, and no others.
+ * @param {Element} parent
+ * @param {(Described | string)[]} children
+ */
+function arrange(parent, children) {
   /** @type {Map<string, ChildNode[]>} */
   const spare = new Map();
   for (let node = parent.lastChild; node; node = node.previousSibling) {
-    const id = identity(descriptions.get(node));
+    const id = node instanceof Text ? '' : identity(descriptions.get(node)) || 'foreign';
     spare.get(id)?.push(node) ?? spare.set(id, [node]);
   }
-  const pairs = flatten(children).map((child) => ({
-    child,
-    node: spare.get(identity(child))?.pop() ?? create(parent, child),
-  }));
+  const nodes = children.map((child) => {
+    const node = spare.get(identity(child))?.pop() ?? create(parent, child);
+    if (typeof child === 'string' && node.nodeValue !== child) node.nodeValue = child;
+    return node;
+  });
   // Removing first means that the nodes which stay are not moved, which would blur them.
-  for (const nodes of spare.values()) for (const node of nodes) node.remove();
+  for (const unused of spare.values()) for (const node of unused) node.remove();
   let next = parent.firstChild;
-  for (const { child, node } of pairs) {
+  for (const node of nodes) {
     if (node === next) next = node.nextSibling;
     else parent.insertBefore(node, next);
-    if (typeof child !== 'string') patch(/** @type {HTMLElement} */ (node), child);
-    else if (node.nodeValue !== child) node.nodeValue = child;
   }
+  return nodes;
 }
 
 /**
@@ -157,7 +190,14 @@ function patch(element, now) {
   descriptions.set(element, now);
   const classes = classesOf(now);
   if (classes !== (element.getAttribute('class') ?? '')) element.setAttribute('class', classes);
-  patchChildren(element, now.children);
+  const children = flatten(now.children);
+  const isVerbatim = isUntranslatable(element, children);
+  if (isVerbatim !== element.hasAttribute('translate')) {
+    setProp(element, 'translate', isVerbatim ? 'no' : null);
+  }
+  const mayHoldElements =
+    element.namespaceURI !== SVG && !['option', 'a-sentence'].includes(element.localName);
+  patchChildren(element, mayHoldElements && !isVerbatim ? children.map(markNames) : children);
   for (const name of Object.keys({ ...before, ...now.props })) {
     if (now.props[name] !== before?.[name]) setProp(element, name, now.props[name]);
   }
@@ -166,6 +206,32 @@ function patch(element, now) {
   if (typeof staleIn === 'number') {
     setTimeout(() => descriptions.get(element) === now && drawPart(element), staleIn);
   }
+}
+
+/**
+ * Names, commands and bare figures are kept from a translator. A line of chat is not.
+ * @param {Element} element
+ * @param {(Described | string)[]} children
+ */
+function isUntranslatable({ localName, classList }, children) {
+  if (VERBATIM.includes(localName)) return !classList.contains('said');
+  const isFigure = (/** @type {Described | string} */ child) =>
+    typeof child === 'string' && !/\p{L}/u.test(child);
+  return children.length > 0 && children.every(isFigure);
+}
+
+/**
+ * Gives each `isolated` name in a sentence an element, in tags that no stylesheet uses.
+ * @param {Described | string} child
+ */
+function markNames(child) {
+  if (typeof child !== 'string' || !child.includes('\u2068')) return child;
+  const pieces = child.split(/(\u2068[^\u2068\u2069]*\u2069)/);
+  return h(
+    'a-sentence',
+    null,
+    pieces.map((piece, index) => (index % 2 ? h('data', null, piece) : piece)),
+  );
 }
 
 /** @param {Described} described */

@@ -85,7 +85,7 @@ export function segmented(legend, options, chosen, choose) {
       options.map(([label, value]) =>
         h(
           'label',
-          null,
+          { class: { checked: value === chosen } },
           h('input', {
             type: 'radio',
             name: legend,

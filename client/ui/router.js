@@ -66,6 +66,11 @@ export function startRouter(resolve) {
   arrive(resolve);
 }
 
+/** Arrives at the present page anew. */
+export function revisit() {
+  dispatchEvent(new Event('hashchange'));
+}
+
 /** @param {Resolve} resolve */
 async function arrive(resolve) {
   const { hash } = location;

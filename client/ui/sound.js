@@ -53,9 +53,12 @@ for (const gesture of ['pointerup', 'keydown']) {
   addEventListener(gesture, () => soundIsOn() && wakeAudio(), { capture: true });
 }
 
+document.addEventListener('visibilitychange', () => audio && !document.hidden && wakeAudio());
+
 function wakeAudio() {
   audio ??= new AudioContext();
-  if (audio.state === 'suspended') audio.resume();
+  // After a screen lock, iOS calls it `interrupted`. It may refuse until the next touch.
+  if (audio.state !== 'running') audio.resume().catch(() => null);
 }
 
 export function soundIsOn() {

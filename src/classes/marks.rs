@@ -7,9 +7,9 @@ use uuid::Uuid;
 
 use super::followers::Subject;
 use super::{Answer, Classes, Found};
-use crate::catalogue::say;
+use crate::catalogue::{Language, say};
 use crate::node::{Caller, Reply};
-use crate::protocol::{MarksView, Message, Problem, Pupil, PupilMarks, ReadMarks};
+use crate::protocol::{ExportMarks, MarksView, Message, Problem, Pupil, PupilMarks, ReadMarks};
 use crate::referee::marks::Mark;
 use crate::spreadsheet;
 use crate::store::{Assignment, Roll};
@@ -29,8 +29,9 @@ impl Classes {
         }
     }
 
-    pub async fn export(&self, who: Caller, named: String) -> Answer {
-        let (Found { assignment, .. }, grid) = self.read_marks(&who, &named).await?;
+    pub async fn export(&self, who: Caller, request: ExportMarks) -> Answer {
+        let words = Language::named(request.lang.as_deref());
+        let (Found { assignment, .. }, grid) = self.read_marks(&who, &request.assignment).await?;
         let mut headings = vec![say!("csv.name"), say!("csv.solved")];
         for number in 1..=assignment.tasks.len() {
             headings.extend([
@@ -43,10 +44,10 @@ impl Classes {
         }
         let row = |pupil: PupilMarks| {
             let solved = pupil.tasks.iter().filter(|mark| mark.solved).count();
-            let cells = pupil.tasks.iter().flat_map(cells);
+            let cells = pupil.tasks.iter().flat_map(|mark| cells(mark, words));
             [spreadsheet::text(&pupil.name), solved.to_string()].into_iter().chain(cells).collect()
         };
-        let headings = Vec::from_iter(headings.iter().map(ToString::to_string));
+        let headings = Vec::from_iter(headings.iter().map(|own| words.say(own)));
         let rows = [headings].into_iter().chain(grid.pupils.into_iter().map(row));
         Ok(Message::Spreadsheet { text: spreadsheet::file(rows) })
     }
@@ -71,7 +72,7 @@ pub fn by_task(set: &Assignment, pupil: Uuid, all: &mut HashMap<(Uuid, u8), Mark
     (0..set.tasks.len() as u8).map(mark).collect()
 }
 
-fn cells(mark: &Mark) -> [String; 5] {
+fn cells(mark: &Mark, words: &Language) -> [String; 5] {
     let result = match mark.solved_on {
         Some(1) => say!("csv.first_try"),
         Some(number) => say!("csv.later_try", number),
@@ -84,6 +85,6 @@ fn cells(mark: &Mark) -> [String; 5] {
         None => (!steps.is_empty()).then(|| say!("csv.steps", count = steps.len(), steps)),
     };
     let [late, slip] = [mark.late.then(|| say!("csv.late")), slip]
-        .map(|said| said.map(|own| own.to_string()).unwrap_or_default());
-    [result.to_string(), mark.tries.to_string(), mark.hints.to_string(), late, slip]
+        .map(|said| said.map(|own| words.say(&own)).unwrap_or_default());
+    [words.say(&result), mark.tries.to_string(), mark.hints.to_string(), late, slip]
 }

@@ -47,6 +47,10 @@ pub(super) struct Args {
     #[arg(value_parser = network)]
     trusted_proxy: Vec<IpNet>,
 
+    /// Where visitors find the page, for the pictures in links' previews
+    #[arg(long, env = "LASTMOVE_PUBLIC_URL", value_name = "URL")]
+    public_url: Option<String>,
+
     /// Delete guests who stay away this long, and the matches that only they played
     #[arg(long, env = "LASTMOVE_RETENTION_DAYS", value_name = "DAYS")]
     #[arg(value_parser = clap::value_parser!(u32).range(1..))]
@@ -107,6 +111,9 @@ fn settings(args: Args) -> ServerBuilder {
     }
     if let Some(address) = args.metrics_listen {
         server = server.metrics_listen(address);
+    }
+    if let Some(url) = args.public_url.filter(|url| !url.is_empty()) {
+        server = server.public_url(url);
     }
     if let Some(days) = args.retention_days {
         server = server.retention(Duration::from_hours(24) * days);

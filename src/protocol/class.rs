@@ -121,6 +121,12 @@ fields! {
         pub follow: Option<bool>,
     }
 
+    pub struct ExportMarks {
+        pub assignment: String,
+        /// The language of the headings and results, such as `zh`. The default is English.
+        pub lang: Option<String>,
+    }
+
     pub struct ReadTries {
         pub assignment: String,
         pub task: Size,

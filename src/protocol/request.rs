@@ -117,7 +117,7 @@ pub enum Request {
     /// The teacher reads the marks. Reply: `marks`.
     Marks(ReadMarks),
     /// The teacher asks for the marks as CSV. Reply: `spreadsheet`.
-    ExportMarks(AboutAssignment),
+    ExportMarks(ExportMarks),
     /// Reads one's own tries at a task or, for the teacher, any pupil's. Reply: `tries`.
     Tries(ReadTries),
     /// Reads one's own progress. Reply: `progress`.

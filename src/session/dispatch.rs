@@ -188,7 +188,7 @@ impl Session {
                     all.classes.delete_assignment(who, about.assignment).await
                 }),
             (Request::ExportMarks(about), Some(who)) => self.counted(reply, async move |all, _| {
-                all.classes.export(who, about.assignment).await
+                all.classes.export(who, about).await
             }),
             (Request::Tries(query), Some(who)) => {
                 self.counted(reply, async move |all, _| all.classes.tries(who, query).await)

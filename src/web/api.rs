@@ -51,6 +51,12 @@ impl<S: Sync, T: DeserializeOwned> FromRequestParts<S> for Options<T> {
     }
 }
 
+/// The language to answer in, as the name of a catalogue.
+#[derive(Default, Deserialize)]
+pub struct Wording {
+    pub lang: Option<String>,
+}
+
 fn json(text: String) -> Response {
     ([(header::CONTENT_TYPE, "application/json")], text).into_response()
 }

@@ -9,9 +9,12 @@ use axum::http::{HeaderMap, StatusCode, Uri, header};
 use axum::response::{IntoResponse, Response};
 use bytes::Bytes;
 use flate2::{Compression, write::GzEncoder};
+use rust_embed::EmbeddedFile;
 use sha2::{Digest, Sha256};
 
-use crate::catalogue::say;
+use super::escaped;
+use super::packing::{self, Sources};
+use crate::catalogue::{LANGUAGES, say};
 use crate::protocol::{Code, Problem};
 
 #[derive(rust_embed::Embed)]
@@ -19,13 +22,9 @@ use crate::protocol::{Code, Problem};
 struct Client;
 
 const PAGE: &str = "index.html";
+const MANIFEST: &str = "manifest.json";
 const FOR_EVER: &str = "public, max-age=31536000, immutable";
 const REVALIDATE: &str = "no-cache";
-
-struct Assets {
-    build: String,
-    files: BTreeMap<String, Asset>,
-}
 
 struct Asset {
     content_type: String,
@@ -33,36 +32,57 @@ struct Asset {
     gzipped: OnceLock<Bytes>,
 }
 
-static ASSETS: LazyLock<Assets> = LazyLock::new(|| {
-    let read =
-        |path: std::borrow::Cow<str>| Some((path.to_string(), Asset::from(Client::get(&path)?)));
-    let mut files: BTreeMap<_, _> = Client::iter().filter_map(read).collect();
-    let hash = |digest: Sha256, (path, asset): (&String, &Asset)| {
-        digest.chain_update(path).chain_update(&asset.plain)
+static BUILD: LazyLock<String> = LazyLock::new(|| {
+    let hash = |digest: Sha256, (path, file): (&String, &EmbeddedFile)| {
+        digest.chain_update(path).chain_update(file.metadata.sha256_hash())
     };
-    let build = hex::encode(&files.iter().fold(Sha256::new(), hash).finalize()[..6]);
-    if let Some(page) = files.get_mut(PAGE) {
-        let html = String::from_utf8_lossy(&page.plain);
-        page.plain = html.replace("\"static/", &format!("\"static/{build}/")).into();
-    }
-    Assets { build, files }
+    // Another version may pack the same files otherwise.
+    let version = Sha256::new_with_prefix(env!("CARGO_PKG_VERSION"));
+    hex::encode(&FILES.iter().fold(version, hash).finalize()[..6])
 });
 
-impl From<rust_embed::EmbeddedFile> for Asset {
-    fn from(file: rust_embed::EmbeddedFile) -> Self {
-        let kind = file.metadata.mimetype();
-        let charset = if kind.starts_with("text/") { "; charset=utf-8" } else { "" };
-        Self {
-            content_type: format!("{kind}{charset}"),
-            plain: Bytes::from_owner(file.data),
-            gzipped: OnceLock::new(),
+static FILES: LazyLock<BTreeMap<String, EmbeddedFile>> = LazyLock::new(|| {
+    Client::iter().filter_map(|path| Some((path.to_string(), Client::get(&path)?))).collect()
+});
+
+/// Made at the first visit, so that a server for programs alone never holds them.
+static ASSETS: LazyLock<BTreeMap<String, Asset>> = LazyLock::new(|| {
+    let (mut texts, mut others) = (Sources::new(), BTreeMap::new());
+    for (path, file) in FILES.iter() {
+        if [".js", ".css", PAGE, MANIFEST].iter().any(|end| path.ends_with(end)) {
+            texts.insert(path.clone(), String::from_utf8_lossy(&file.data).into());
+        } else {
+            others.insert(path.clone(), Bytes::from_static(&file.data));
         }
     }
+    packing::pack(&mut texts);
+    for path in [PAGE, MANIFEST] {
+        texts.entry(path.into()).and_modify(|text| *text = filled(text));
+    }
+    let asset = |(path, plain): (String, Bytes)| {
+        let kind = FILES[&path].metadata.mimetype();
+        let charset = if kind.starts_with("text/") { "; charset=utf-8" } else { "" };
+        (path, Asset { content_type: format!("{kind}{charset}"), plain, gzipped: OnceLock::new() })
+    };
+    texts.into_iter().map(|(path, text)| (path, text.into())).chain(others).map(asset).collect()
+});
+
+fn filled(text: &str) -> String {
+    let names = LANGUAGES.iter().map(|(file, words)| (file, words.say(&say!("format.language"))));
+    let needs_script = LANGUAGES.values().map(|words| words.say(&say!("shell.needs_script")));
+    text.replace("\"static/", &format!("\"static/{}/", build()))
+        .replace("{languages}", &escaped(&serde_json::Value::from_iter(names).to_string()))
+        .replace("{description}", &escaped(&say!("shell.description").to_string()))
+        .replace("{needs_script}", &escaped(&Vec::from_iter(needs_script).join(" ")))
 }
 
 /// Changes whenever any file of the page does.
 pub fn build() -> &'static str {
-    &ASSETS.build
+    &BUILD
+}
+
+pub async fn manifest(headers: HeaderMap) -> Result<Response, Problem> {
+    respond(Some(MANIFEST), REVALIDATE, &headers)
 }
 
 pub async fn page(headers: HeaderMap) -> Result<Response, Problem> {
@@ -79,7 +99,7 @@ pub async fn file(uri: Uri, headers: HeaderMap) -> Result<Response, Problem> {
 }
 
 fn respond(path: Option<&str>, caching: &str, request: &HeaderMap) -> Result<Response, Problem> {
-    let asset = path.and_then(|path| ASSETS.files.get(path));
+    let asset = path.and_then(|path| ASSETS.get(path));
     let asset = asset.ok_or_else(|| Problem::new(Code::NotFound, say!("error.no_such_file")))?;
     let asked = |name| request.get(name).and_then(|value| value.to_str().ok()).unwrap_or_default();
     // Weak, since it stands for both encodings.
@@ -90,6 +110,11 @@ fn respond(path: Option<&str>, caching: &str, request: &HeaderMap) -> Result<Res
         return Ok((StatusCode::NOT_MODIFIED, common).into_response());
     }
     let content_type = [(header::CONTENT_TYPE, asset.content_type.as_str())];
+    if asset.content_type == "image/png" {
+        // A messenger on the web shows a link's picture in a page of its own.
+        let shared = [("cross-origin-resource-policy", "cross-origin")];
+        return Ok((common, content_type, shared, asset.plain.clone()).into_response());
+    }
     if !accepts_gzip(asked(header::ACCEPT_ENCODING)) {
         return Ok((common, content_type, asset.plain.clone()).into_response());
     }

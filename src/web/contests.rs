@@ -6,8 +6,8 @@ use axum::http::header;
 use axum::response::IntoResponse;
 use serde::Deserialize;
 
-use super::api::{Answer, Options, Segment, Shared};
-use crate::catalogue::say;
+use super::api::{Answer, Options, Segment, Shared, Wording};
+use crate::catalogue::{Language, say};
 use crate::protocol::{DuelQuery, Message, Standing, TournamentQuery};
 use crate::spreadsheet;
 
@@ -45,7 +45,13 @@ pub async fn duels(
     Ok(Json(site.services.results.duels(&named, query, from).await?).into_response())
 }
 
-pub async fn standings(State(site): Shared, Segment(named): Segment, request: Request) -> Answer {
+pub async fn standings(
+    State(site): Shared,
+    Segment(named): Segment,
+    Options(Wording { lang }): Options<Wording>,
+    request: Request,
+) -> Answer {
+    let words = Language::named(lang.as_deref());
     let (_, from) = site.source(&request);
     let (id, standings) = site.services.results.standings(&named, from).await?;
     let headings = [
@@ -61,7 +67,9 @@ pub async fn standings(State(site): Shared, Segment(named): Segment, request: Re
     let row = |own: Standing| {
         [
             own.rank.to_string(),
-            spreadsheet::text(&own.player.name),
+            spreadsheet::text(
+                &own.player.stock_name.map_or(own.player.name.to_string(), |name| words.say(&name)),
+            ),
             own.points.to_string(),
             own.won.to_string(),
             own.lost.to_string(),
@@ -72,7 +80,7 @@ pub async fn standings(State(site): Shared, Segment(named): Segment, request: Re
         ]
     };
     let rows =
-        [headings.map(|own| own.to_string())].into_iter().chain(standings.into_iter().map(row));
+        [headings.map(|own| words.say(&own))].into_iter().chain(standings.into_iter().map(row));
     let disposition = format!("attachment; filename=\"lastmove-standings-{id}.csv\"");
     let headers = [
         (header::CONTENT_TYPE, "text/csv; charset=utf-8".into()),

@@ -4,6 +4,8 @@ mod api;
 mod assets;
 mod contests;
 mod listener;
+mod packing;
+mod previews;
 mod proxy;
 mod routes;
 mod socket;
@@ -25,9 +27,16 @@ pub struct Site {
     pub services: Arc<Services>,
     pub limits: Arc<AddressLimits>,
     pub proxies: Proxies,
+    /// Where visitors find the page, if the operator has said. It ends in a slash.
+    pub public_url: Option<String>,
     /// Cancelled first: the node stops being ready, and its sockets are told to reconnect.
     pub draining: CancellationToken,
     /// Cancelled next: the listeners close.
     pub stopping: CancellationToken,
     pub connections: TaskTracker,
+}
+
+/// Text for HTML, between tags or in double quotes.
+fn escaped(text: &str) -> String {
+    text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;").replace('"', "&quot;")
 }

@@ -10,7 +10,7 @@ use axum::routing::{get, post};
 use axum::{Json, Router};
 
 use super::listener::Connection;
-use super::{Site, api, assets, contests, upgrade};
+use super::{Site, api, assets, contests, previews, upgrade};
 use crate::catalogue::say;
 use crate::node::Address;
 use crate::protocol::{Code, Problem};
@@ -54,6 +54,10 @@ pub fn public_routes(site: &Arc<Site>, with_metrics: bool) -> Router {
         .route_layer(middleware::from_fn_with_state(site.clone(), limit_calls))
         .route("/api/schema", get(assets::schema))
         .route("/", get(assets::page))
+        .route("/manifest.json", get(assets::manifest))
+        .route("/m/{id}", get(previews::preview))
+        .route("/t/{id}", get(previews::preview))
+        .route("/p/{kind}/{difficulty}/{seed}", get(previews::preview))
         .route("/static/{build}/{*path}", get(assets::file))
         .merge(probes());
     if with_metrics {

@@ -78,7 +78,8 @@ test.describe(() => {
   test('a long history comes a page at a time', async ({ visit }) => {
     const page = await register(visit, 'Ada');
     await page.evaluate(async () => {
-      const { request } = await import(new URL('net/socket.js', document.scripts[0].src));
+      const { packed } = await import(document.querySelector('[type=module]').src);
+      const { request } = packed['net/socket.js'];
       for (let played = 0; played < 21; played++) {
         const { match } = await request({ type: 'create', game: { kind: 'euclid' }, bot: 'easy' });
         await request({ type: 'resign', match });

@@ -7,7 +7,8 @@ import { beadPoint, board, move, moves, seat, sitDown, status } from './support/
  */
 async function countRedraws(page) {
   const counts = await page.evaluateHandle(async () => {
-    const load = (path) => import(new URL(path, document.scripts[0].src));
+    const { packed } = await import(document.querySelector('[type=module]').src);
+    const load = (path) => packed[path];
     const [{ mount }, { listen }] = await Promise.all([load('ui/dom.js'), load('net/socket.js')]);
     const counts = { redraws: -1, messages: 0 };
     mount(document.createElement('div'), () => void counts.redraws++);
@@ -66,7 +67,8 @@ test('a pointer moves over a board or a chart without redrawing the page', async
 test('a request that drawing starts would fail any of these tests', async ({ visit, faults }) => {
   const page = await visit();
   await page.evaluate(async () => {
-    const load = (path) => import(new URL(path, document.scripts[0].src));
+    const { packed } = await import(document.querySelector('[type=module]').src);
+    const load = (path) => packed[path];
     const [{ mount }, { api }] = await Promise.all([load('ui/dom.js'), load('net/api.js')]);
     const once = ['matches'];
     mount(document.createElement('div'), () => void once.splice(0).map((path) => api(path)));

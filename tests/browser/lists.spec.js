@@ -8,7 +8,8 @@ test.use({ serverFlags: ['--no-rate-limits'] });
 /** Sends a request on the page's own socket, and gives the reply. */
 const send = (page, body) =>
   page.evaluate(async (body) => {
-    const { request } = await import(new URL('net/socket.js', document.scripts[0].src));
+    const { packed } = await import(document.querySelector('[type=module]').src);
+    const { request } = packed['net/socket.js'];
     return request(body);
   }, body);
 

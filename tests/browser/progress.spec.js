@@ -135,7 +135,8 @@ test('unsent work waits for its own player, and is not credited to the next', as
 
   const useToken = (token) =>
     page.evaluate(async (next) => {
-      const from = (path) => import(new URL(path, document.scripts[0].src));
+      const { packed } = await import(document.querySelector('[type=module]').src);
+      const from = (path) => packed[path];
       const [session, socket] = await Promise.all(['net/session.js', 'net/socket.js'].map(from));
       const last = session.savedToken();
       session.saveToken(next);

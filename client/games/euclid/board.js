@@ -242,7 +242,10 @@ export function pilesLayout(scene, frame) {
     caption(multiple) {
       return h(
         'p.headline',
-        { class: { stacked: isStacked, idle: multiple === null } },
+        {
+          class: { stacked: isStacked, idle: multiple === null },
+          'data-shows': isStacked ? 'stacked' : null,
+        },
         multiple === null
           ? (scene.caption ?? task())
           : sum(position, { multiple }).map((part) => h('span', null, `${part} `)),

@@ -22,7 +22,7 @@ function valueStack({ rows, xor }) {
   if (rows.length === 0) return null;
   const bits = Math.max(3, ...rows.map(({ value }) => value.toString(2).length));
   const coins = Array.from({ length: bits }, (_, index) => 2 ** (bits - 1 - index));
-  const listed = rows.toSorted((a, b) => b.length - a.length).slice(0, MOST_ROWS);
+  const listed = [...rows].sort((a, b) => b.length - a.length).slice(0, MOST_ROWS);
   const hidden = rows.length - listed.length;
   const heads = [
     t('paint_chain.stack.row'),

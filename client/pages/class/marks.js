@@ -2,7 +2,7 @@
 
 /** @import { AssignmentView, MarksView, PupilMarks, Task } from '../../protocol.js' */
 /** @import { MessageOf } from '../../net/socket.js' */
-import { t } from '../../locales/catalogue.js';
+import { language, t } from '../../locales/catalogue.js';
 import { facts } from '../../locales/format.js';
 import { request } from '../../net/socket.js';
 import { createShare } from '../../panels/share.js';
@@ -30,7 +30,7 @@ const MINUTE_MS = 60_000;
 /** @param {AssignmentView} view */
 async function download({ assignment, title, class: room }) {
   /** @type {MessageOf<'spreadsheet'>} */
-  const { text } = await request({ type: 'export_marks', assignment });
+  const { text } = await request({ type: 'export_marks', assignment, lang: language() });
   const href = URL.createObjectURL(new Blob([text], { type: 'text/csv' }));
   const name = `${room.title} - ${title}.csv`;
   Object.assign(document.createElement('a'), { href, download: name }).click();

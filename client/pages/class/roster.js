@@ -3,7 +3,7 @@
 /** @import { ClassView, Pupil } from '../../protocol.js' */
 /** @import { Live } from '../../state/classroom.js' */
 import { t } from '../../locales/catalogue.js';
-import { isolated } from '../../locales/format.js';
+import { alphabetically, isolated } from '../../locales/format.js';
 import { request } from '../../net/socket.js';
 import { notify } from '../../ui/announce.js';
 import { closeDialog, openDialog } from '../../ui/dialog.js';
@@ -17,7 +17,7 @@ import { finalButton, shownCode } from './parts.js';
  * @param {T[]} pupils
  */
 export function byName(pupils) {
-  return pupils.toSorted((a, b) => a.name.localeCompare(b.name, undefined, { numeric: true }));
+  return [...pupils].sort((a, b) => alphabetically(a.name, b.name));
 }
 
 /**

@@ -38,7 +38,7 @@ export default function slips(page) {
         ),
       h(
         'ul.slips',
-        null,
+        { 'data-shows': 'slips' },
         byName(view.pupils).map(({ id, name, code }) =>
           h(
             'li',

@@ -111,7 +111,7 @@ export default function wallPage(page) {
     const columns = COLUMNS.find(({ most }) => count <= most)?.columns ?? MOST_COLUMNS;
     return h(
       'div.class-wall',
-      null,
+      { 'data-shows': 'wall' },
       classHead(
         [t('assignment.marks'), `/assignment/${view.assignment}`],
         view.title,

@@ -67,7 +67,7 @@ function createQuestion({ ask, options, answer, nudge, praise }, analysis, onAns
     h('h2', null, ask),
     h(
       'div.row.answers',
-      null,
+      { 'data-shows': 'answers' },
       options.map((label, index) =>
         button(label, () => choose(index), {
           class: { wrong: tried.has(index) },

@@ -148,7 +148,7 @@ async function openStep(page, kind, steps) {
     const { status, side, ...parts } = activity();
     const words = h(
       'div.lesson',
-      { class: { asking: 'question' in step, gauged: 'gauge' in step } },
+      { 'data-shows': 'question' in step || 'gauge' in step ? 'question' : null },
       course.assignment && courseLine(kind, course),
       h(
         'p.eyebrow',

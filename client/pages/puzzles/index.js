@@ -1,7 +1,7 @@
 /** @import { Kind, Puzzle } from '../../protocol.js' */
 /** @import { View } from '../../ui/router.js' */
 import { KINDS } from '../../games/index.js';
-import { t } from '../../locales/catalogue.js';
+import { sentenceGap, t } from '../../locales/catalogue.js';
 import { api } from '../../net/api.js';
 import { picture } from '../../panels/board.js';
 import { gameBox } from '../../panels/game-box.js';
@@ -58,7 +58,7 @@ export default function puzzles(page) {
       'p.hint.footnote',
       null,
       t('puzzles.streak_rules'),
-      ' ',
+      sentenceGap(),
       h('a', { href: '#/learn' }, t('puzzles.take_a_lesson')),
     ),
   ];

@@ -128,6 +128,6 @@ export function openHostForm(signal) {
         : amount('meetings', t('host.meetings'), MEETINGS),
       options(),
     ];
-    return h('div.host-form', null, form(t('host.submit'), fields));
+    return h('div.host-form', { 'data-shows': 'host-form' }, form(t('host.submit'), fields));
   });
 }

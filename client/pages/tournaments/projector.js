@@ -74,7 +74,7 @@ function names(view) {
 function leaders(view, standings) {
   return h(
     'ol.leaders',
-    { 'aria-label': t('standings.title') },
+    { 'data-shows': 'leaders', 'aria-label': t('standings.title') },
     standings.map((standing) =>
       h(
         'li',
@@ -160,7 +160,7 @@ export default tournamentPage('/projector', (page, contest) => {
   return (view) =>
     h(
       'div.felt.projector',
-      { class: view.kind },
+      { class: view.kind, 'data-shows': 'projector' },
       h(
         'div.projector-head',
         null,

@@ -2,7 +2,7 @@
 
 /** @import { TournamentView } from '../../protocol.js' */
 import { GAMES } from '../../games/index.js';
-import { t } from '../../locales/catalogue.js';
+import { language, t } from '../../locales/catalogue.js';
 import { facts } from '../../locales/format.js';
 import { rulesPicture } from '../../panels/game-box.js';
 import { nameInText } from '../../panels/players.js';
@@ -77,7 +77,7 @@ function aboutCard(view) {
       began_at !== null &&
         h(
           'a.button',
-          { href: `api/tournaments/${tournament}/standings.csv`, download: '' },
+          { href: `api/tournaments/${tournament}/standings.csv?lang=${language()}`, download: '' },
           icon('download'),
           t('tournament.csv'),
         ),

@@ -176,6 +176,7 @@ export function endingPanel({ followed, observers }) {
         'section.ending',
         {
           class: { triumph: isTriumph(match) },
+          'data-shows': match.rung !== undefined && match.you !== null ? 'ladder' : null,
           'aria-label': t('result.label'),
           tabindex: -1,
           drawn,

@@ -112,6 +112,7 @@ export function createTable(id, page, signal = page.signal, goToLeg = showLeg) {
       // Between the legs, everything stays where it was.
       {
         key: id,
+        'data-shows': match.status === 'waiting' && !isBetweenLegs(match) ? null : 'table',
         class: { [isBetweenLegs(match) ? 'playing' : match.status]: true, duel: match.duel },
       },
       h(

@@ -5,7 +5,7 @@
 /** @import { Panel } from './index.js' */
 import { GAMES, rulesOf } from '../../games/index.js';
 import { moverOf, openingQuery, pathOf, upTo } from '../../games/line.js';
-import { inTurn, t } from '../../locales/catalogue.js';
+import { inTurn, sentenceGap, t } from '../../locales/catalogue.js';
 import { createAnalyst } from '../../state/analyses.js';
 import { noteRematch, retry } from '../../state/classes.js';
 import { isBetweenLegs, isSecret } from '../../state/duels.js';
@@ -85,7 +85,7 @@ function noSlip(match, { winner }) {
  */
 function lessonOffer({ game: { kind } }) {
   const lesson = h('a', { href: `#/learn/${kind}` }, t('review.take_the_lesson'));
-  return h('p.hint', null, GAMES[kind].reasons.lessonPrompt(), ' ', lesson);
+  return h('p.hint', null, GAMES[kind].reasons.lessonPrompt(), sentenceGap(), lesson);
 }
 
 /** @type {Panel} */
@@ -261,7 +261,12 @@ export function reviewPanel(table) {
     const names = [0, 1].map((seat) => (seat === match.you ? t('seat.you') : nameAt(match, seat)));
     return h(
       'section.card.review',
-      { 'aria-label': t('review.title'), tabindex: -1, class: { open: cursor !== null } },
+      {
+        'aria-label': t('review.title'),
+        tabindex: -1,
+        class: { open: cursor !== null },
+        'data-shows': cursor === null ? 'review' : 'review open-review',
+      },
       h(
         'div.card-head',
         null,

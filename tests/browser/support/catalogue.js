@@ -32,7 +32,7 @@ function callsIn({ path, text }) {
   });
 }
 
-function argumentsOf(entry) {
+export function argumentsOf(entry) {
   const texts = typeof entry === 'string' ? [entry] : ['{count}', ...Object.values(entry)];
   return new Set(texts.flatMap((text) => [...text.matchAll(/\{(\w+)\}/g)].map(([, name]) => name)));
 }

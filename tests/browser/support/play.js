@@ -127,7 +127,8 @@ export async function beadPoint(page, bead, beads) {
 /** Sends a request on the page's own socket, to set a scene. Gives the reply. */
 export function ask(page, body) {
   return page.evaluate(async (sent) => {
-    const { request } = await import(new URL('net/socket.js', document.scripts[0].src));
+    const { packed } = await import(document.querySelector('[type=module]').src);
+    const { request } = packed['net/socket.js'];
     return request(sent);
   }, body);
 }

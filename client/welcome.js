@@ -1,0 +1,55 @@
+// Runs first, in any browser, so it keeps to the JavaScript of 2009. It chooses the language and
+// asks for its catalogue while the rest loads, or says that the browser is too old.
+
+(function () {
+  var root = document.documentElement;
+  var languages = JSON.parse(root.getAttribute('data-languages') || '{}');
+  var folder = /** @type {HTMLScriptElement} */ (document.getElementById('welcome')).src;
+
+  function remembered() {
+    try {
+      return localStorage.getItem('lastmove:' + location.pathname.replace(/[^/]*$/, ':language'));
+    } catch (_) {
+      return null;
+    }
+  }
+
+  function choose() {
+    var tags = [remembered() || ''].concat(navigator.languages || navigator.language);
+    var tag = '';
+    while (tags.length > 0) {
+      for (tag = tags.shift() || ''; tag; tag = tag.replace(/-?[^-]*$/, '')) {
+        if (languages[tag]) return tag;
+      }
+    }
+    return 'en';
+  }
+
+  var language = choose();
+  var catalogue = folder.replace(/[^/]*$/, 'locales/' + language + '.json');
+  var link = document.createElement('link');
+  var request = new XMLHttpRequest();
+
+  // The last that Safari, Firefox and Chrome gained of what the page needs.
+  if (window.HTMLDialogElement && 'findLast' in [] && CSS.supports('height', '1svh')) {
+    root.setAttribute('data-language', language);
+    link.rel = 'preload';
+    link.as = 'fetch';
+    link.crossOrigin = '';
+    link.href = catalogue;
+    document.head.appendChild(link);
+    return;
+  }
+  request.onload = function () {
+    var words = JSON.parse(request.responseText);
+    /** @param {string} key */
+    var t = function (key) {
+      return words[key];
+    };
+    root.lang = t('format.locale');
+    document.body.className = 'too-old';
+    document.body.textContent = t('shell.too_old');
+  };
+  request.open('GET', catalogue);
+  request.send();
+})();

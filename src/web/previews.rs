@@ -1,0 +1,143 @@
+//! Links for pasting into a messenger. It reads the tags, and a browser is sent on to the page.
+
+use axum::extract::{Query, Request, State};
+use axum::http::{StatusCode, header};
+use axum::response::{Html, IntoResponse, Response};
+
+use super::api::{Shared, Wording};
+use super::{Site, assets, escaped};
+use crate::catalogue::{Language, say};
+use crate::node::Address;
+use crate::protocol::{Code, Problem, Seated};
+use crate::referee::{Status, tournament::Format};
+use crate::rules::Kind;
+
+struct Preview {
+    title: String,
+    line: String,
+    picture: &'static str,
+}
+
+pub async fn preview(State(site): Shared, request: Request) -> Response {
+    // Messengers add to a link's query, so no query is refused.
+    let Query(Wording { lang }) = Query::try_from_uri(request.uri()).unwrap_or_default();
+    let words = Language::named(lang.as_deref());
+    let path = request.uri().path().trim_start_matches('/');
+    let (route, id) = path.split_once('/').unwrap_or_default();
+    let (_, from) = site.source(&request);
+    let page = match route {
+        "m" => "match",
+        "t" => "tournament",
+        _ => "puzzles",
+    };
+    let described = async {
+        site.limits.api_calls.check(from)?;
+        match route {
+            "m" => of_match(&site, id, words).await,
+            "t" => of_tournament(&site, id, from, words).await,
+            _ => of_puzzle(id, words),
+        }
+    };
+    let (status, Preview { title, line, picture }) = match described.await {
+        Ok(preview) => (StatusCode::OK, preview),
+        // A browser is sent on all the same, and the page says what is wrong.
+        Err(problem) => (problem.into_response().status(), of_site(words)),
+    };
+
+    let host = request.headers().get(header::HOST).and_then(|host| host.to_str().ok());
+    let root = site.public_url.clone().unwrap_or(format!("http://{}/", host.unwrap_or_default()));
+    let picture = format!("{root}static/{}/images/{picture}.png", assets::build());
+    let onward = format!("{}#/{page}/{id}", "../".repeat(path.matches('/').count()));
+    let [locale, title, line, picture, link] =
+        [&words.say(&say!("format.locale")), &title, &line, &picture, &onward].map(|t| escaped(t));
+    let html = format!(
+        r#"<!doctype html>
+<html lang="{locale}">
+<meta charset="utf-8">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<meta name="color-scheme" content="light dark">
+<title>{title}</title>
+<meta property="og:type" content="website">
+<meta property="og:site_name" content="Lastmove">
+<meta property="og:title" content="{title}">
+<meta property="og:description" name="description" content="{line}">
+<meta property="og:image" content="{picture}">
+<meta name="twitter:card" content="summary_large_image">
+<link rel="icon" href="data:,">
+<a href="{link}">{title}</a>
+"#
+    );
+    // Not a redirect or a tag, which a messenger would follow too.
+    (status, [(header::REFRESH, format!("0; url={onward}"))], Html(html)).into_response()
+}
+
+fn of_site(words: &Language) -> Preview {
+    let [title, line] = [say!("shell.name"), say!("shell.description")].map(|s| words.say(&s));
+    Preview { title, line, picture: "icon-512" }
+}
+
+/// It never tells the start, which a duel may be keeping secret.
+async fn of_match(site: &Site, id: &str, words: &Language) -> Result<Preview, Problem> {
+    let view = site.services.lists.find(id).await?;
+    let kind = view.game.kind();
+    let game = game_name(kind, words);
+    let names = Vec::from_iter(view.seats.iter().flatten().map(|seated| name_of(seated, words)));
+    let title = match &names[..] {
+        [first, second] => say!("preview.match", first = &**first, second = &**second, game),
+        [name] if view.progress.status == Status::Waiting => {
+            say!("preview.invitation", name = &**name, game)
+        }
+        _ => return Ok(Preview { picture: kind.name(), ..of_site(words) }),
+    };
+    let line = match view.progress.status {
+        Status::Waiting => say!("preview.invitation.line"),
+        Status::Playing => say!("preview.match.playing"),
+        Status::Finished => say!("preview.match.finished"),
+    };
+    Ok(Preview { title: words.say(&title), line: words.say(&line), picture: kind.name() })
+}
+
+async fn of_tournament(
+    site: &Site,
+    id: &str,
+    from: Address,
+    words: &Language,
+) -> Result<Preview, Problem> {
+    let summary = site.services.results.tournament(id, None, from).await?.summary;
+    let game = &*game_name(summary.kind, words);
+    let untitled = match summary.format {
+        Format::Arena => say!("tournament.arena_of", game),
+        Format::RoundRobin => say!("tournament.round_robin_of", game),
+    };
+    let line = match summary.status {
+        Status::Waiting => say!("preview.tournament.waiting", game),
+        Status::Playing => say!("preview.tournament.playing", game),
+        Status::Finished => say!("preview.tournament.finished", game),
+    };
+    let title = summary.title.unwrap_or_else(|| words.say(&untitled));
+    Ok(Preview { title, line: words.say(&line), picture: summary.kind.name() })
+}
+
+fn of_puzzle(id: &str, words: &Language) -> Result<Preview, Problem> {
+    let mut steps = id.split('/');
+    let kind: Kind = steps.next().unwrap_or_default().parse()?;
+    let game = game_name(kind, words);
+    let title = match steps.next().map(str::parse::<u32>) {
+        Some(Ok(difficulty)) => say!("preview.puzzle", game, difficulty),
+        _ => return Err(Problem::new(Code::NotFound, say!("error.not_found"))),
+    };
+    let line = words.say(&say!("preview.puzzle.line"));
+    Ok(Preview { title: words.say(&title), line, picture: kind.name() })
+}
+
+fn game_name(kind: Kind, words: &Language) -> String {
+    words.entry(&format!("{}.name", kind.name()))
+}
+
+fn name_of(seated: &Seated, words: &Language) -> String {
+    match (seated.bot, &seated.stock_name) {
+        (Some(level), _) => words.entry(&format!("name.bot.{}", level.name())),
+        (_, Some(stock)) => words.say(stock),
+        _ => seated.name.to_string(),
+    }
+}
