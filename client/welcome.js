@@ -1,5 +1,5 @@
-// Runs first, in any browser, so it keeps to the JavaScript of 2009. It chooses the language and
-// asks for its catalogue while the rest loads, or says that the browser is too old.
+// Runs first, in any browser, so it keeps to the JavaScript of 2009. While the rest loads, it asks
+// for the reader's catalogue and opens the socket, or says that the browser is too old.
 
 (function () {
   var root = document.documentElement;
@@ -25,6 +25,13 @@
     return 'en';
   }
 
+  // A shared link has a path of its own, and names the route that it stands for.
+  var base = document.querySelector('base');
+  if (base) {
+    base.setAttribute('href', base.href);
+    history.replaceState(null, '', base.href + base.getAttribute('data-route'));
+  }
+
   var language = choose();
   var catalogue = folder.replace(/[^/]*$/, 'locales/' + language + '.json');
   var link = document.createElement('link');
@@ -38,6 +45,11 @@
     link.crossOrigin = '';
     link.href = catalogue;
     document.head.appendChild(link);
+    Reflect.set(
+      window,
+      'firstSocket',
+      new WebSocket(folder.replace(/^http(.*)static\/.*/, 'ws$1ws'))
+    );
     return;
   }
   request.onload = function () {

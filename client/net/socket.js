@@ -174,18 +174,28 @@ export function socketAddress() {
   return address;
 }
 
+/** The one that `welcome.js` opened, which saves a first visit two round trips. */
+function takeFirstSocket() {
+  /** @type {WebSocket | undefined} */
+  const first = Reflect.get(window, 'firstSocket');
+  Reflect.deleteProperty(window, 'firstSocket');
+  return first && first.readyState <= WebSocket.OPEN ? first : null;
+}
+
 /** Opens a new socket, as whoever the saved token names. */
 export function reconnect() {
   hangUp();
   token = savedToken();
   openedAt = performance.now();
   retryTimer = setTimeout(retry, WELCOME_MS);
-  const opened = new WebSocket(socketAddress());
+  const opened = takeFirstSocket() ?? new WebSocket(socketAddress());
   socket = opened;
-  opened.onopen = () => {
+  const greet = () => {
     pulse.greeted();
     opened.send(JSON.stringify({ type: 'hello', token, ref: HELLO }));
   };
+  if (opened.readyState === WebSocket.OPEN) greet();
+  else opened.onopen = greet;
   opened.onmessage = ({ data }) => receive(JSON.parse(data));
   opened.onclose = ({ code }) => (code === RESTARTING ? retry(t('net.restarting'), 0) : retry());
 }

@@ -68,7 +68,7 @@ export function startRouter(resolve) {
 
 /** Arrives at the present page anew. */
 export function revisit() {
-  dispatchEvent(new Event('hashchange'));
+  dispatchEvent(new HashChangeEvent('hashchange'));
 }
 
 /** @param {Resolve} resolve */

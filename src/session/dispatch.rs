@@ -187,9 +187,9 @@ impl Session {
                 .counted(reply, async move |all, _| {
                     all.classes.delete_assignment(who, about.assignment).await
                 }),
-            (Request::ExportMarks(about), Some(who)) => self.counted(reply, async move |all, _| {
-                all.classes.export(who, about).await
-            }),
+            (Request::ExportMarks(about), Some(who)) => {
+                self.counted(reply, async move |all, _| all.classes.export(who, about).await)
+            }
             (Request::Tries(query), Some(who)) => {
                 self.counted(reply, async move |all, _| all.classes.tries(who, query).await)
             }

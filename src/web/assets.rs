@@ -67,12 +67,22 @@ static ASSETS: LazyLock<BTreeMap<String, Asset>> = LazyLock::new(|| {
     texts.into_iter().map(|(path, text)| (path, text.into())).chain(others).map(asset).collect()
 });
 
+/// What a link's preview replaces.
+static HEAD: LazyLock<String> = LazyLock::new(|| {
+    let line = escaped(&say!("shell.description").to_string());
+    format!("<title>Lastmove</title><meta name=\"description\" content=\"{line}\">")
+});
+
+pub fn page_headed(head: &str) -> String {
+    String::from_utf8_lossy(&ASSETS[PAGE].plain).replacen(&*HEAD, head, 1)
+}
+
 fn filled(text: &str) -> String {
     let names = LANGUAGES.iter().map(|(file, words)| (file, words.say(&say!("format.language"))));
     let needs_script = LANGUAGES.values().map(|words| words.say(&say!("shell.needs_script")));
     text.replace("\"static/", &format!("\"static/{}/", build()))
         .replace("{languages}", &escaped(&serde_json::Value::from_iter(names).to_string()))
-        .replace("{description}", &escaped(&say!("shell.description").to_string()))
+        .replace("{head}", &HEAD)
         .replace("{needs_script}", &escaped(&Vec::from_iter(needs_script).join(" ")))
 }
 

@@ -1,4 +1,4 @@
-//! Links for pasting into a messenger. It reads the tags, and a browser is sent on to the page.
+//! Links for pasting into a messenger. Each is the page, with tags that describe its subject.
 
 use axum::extract::{Query, Request, State};
 use axum::http::{StatusCode, header};
@@ -40,35 +40,26 @@ pub async fn preview(State(site): Shared, request: Request) -> Response {
     };
     let (status, Preview { title, line, picture }) = match described.await {
         Ok(preview) => (StatusCode::OK, preview),
-        // A browser is sent on all the same, and the page says what is wrong.
+        // The page says what is wrong.
         Err(problem) => (problem.into_response().status(), of_site(words)),
     };
 
     let host = request.headers().get(header::HOST).and_then(|host| host.to_str().ok());
     let root = site.public_url.clone().unwrap_or(format!("http://{}/", host.unwrap_or_default()));
     let picture = format!("{root}static/{}/images/{picture}.png", assets::build());
-    let onward = format!("{}#/{page}/{id}", "../".repeat(path.matches('/').count()));
-    let [locale, title, line, picture, link] =
-        [&words.say(&say!("format.locale")), &title, &line, &picture, &onward].map(|t| escaped(t));
-    let html = format!(
-        r#"<!doctype html>
-<html lang="{locale}">
-<meta charset="utf-8">
-<meta name="viewport" content="width=device-width, initial-scale=1">
-<meta name="color-scheme" content="light dark">
-<title>{title}</title>
-<meta property="og:type" content="website">
-<meta property="og:site_name" content="Lastmove">
-<meta property="og:title" content="{title}">
-<meta property="og:description" name="description" content="{line}">
-<meta property="og:image" content="{picture}">
-<meta name="twitter:card" content="summary_large_image">
-<link rel="icon" href="data:,">
-<a href="{link}">{title}</a>
-"#
+    let up = "../".repeat(path.matches('/').count());
+    let [title, line, picture, id] = [&*title, &line, &picture, id].map(escaped);
+    let head = format!(
+        r##"<base href="{up}" data-route="#/{page}/{id}">
+    <title>{title}</title>
+    <meta property="og:type" content="website">
+    <meta property="og:site_name" content="Lastmove">
+    <meta property="og:title" content="{title}">
+    <meta property="og:description" name="description" content="{line}">
+    <meta property="og:image" content="{picture}">
+    <meta name="twitter:card" content="summary_large_image">"##
     );
-    // Not a redirect or a tag, which a messenger would follow too.
-    (status, [(header::REFRESH, format!("0; url={onward}"))], Html(html)).into_response()
+    (status, Html(assets::page_headed(&head))).into_response()
 }
 
 fn of_site(words: &Language) -> Preview {

@@ -19,7 +19,7 @@ const SECURITY_HEADERS: [(&str, &str); 7] = [
     (
         "content-security-policy",
         "default-src 'none'; script-src 'self'; style-src 'self'; connect-src 'self'; \
-         manifest-src 'self'; img-src 'self' data:; base-uri 'none'; form-action 'self'; \
+         manifest-src 'self'; img-src 'self' data:; base-uri 'self'; form-action 'self'; \
          frame-ancestors 'none'",
     ),
     ("x-content-type-options", "nosniff"),

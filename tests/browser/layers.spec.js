@@ -5,7 +5,17 @@ import { expect, test } from '@playwright/test';
 import { sources } from './support/sources.js';
 
 /** Each folder of `client/` may use those before it. */
-const LAYERS = ['locales', 'ui', 'net', 'state', 'games', 'panels', 'pages', 'main.js'];
+const LAYERS = [
+  'welcome.js',
+  'locales',
+  'ui',
+  'net',
+  'state',
+  'games',
+  'panels',
+  'pages',
+  'main.js',
+];
 const GAME_NAMES = /euclid|paint.?chain|\b(piles|ring)\b\s*['":]|\.(piles|ring|beads)\b/i;
 
 const scripts = sources('client', /(\.js|interface\.d\.ts)$/);

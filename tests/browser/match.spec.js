@@ -84,7 +84,8 @@ test('the page works under a sub-path on a plain-http address', async ({ server,
     expect(await page.evaluate(() => isSecureContext)).toBe(false);
 
     await button(page, 'Share').click();
-    await expect(page.getByRole('textbox', { name: 'Replay link' })).toHaveValue(page.url());
+    const replay = page.url().replace('#/match/', 'm/');
+    await expect(page.getByRole('textbox', { name: 'Replay link' })).toHaveValue(replay);
     expect(page.url()).toContain(`${address}#/match/`);
     await expect(page.getByText('works only on this computer')).toHaveCount(0);
     await button(page, 'Copy').click();
@@ -92,7 +93,7 @@ test('the page works under a sub-path on a plain-http address', async ({ server,
     await page.keyboard.press('Escape');
     const message = page.getByRole('textbox', { name: 'Message' });
     await message.press('ControlOrMeta+V');
-    await expect(message).toHaveValue(page.url());
+    await expect(message).toHaveValue(replay);
   } finally {
     proxy.close();
   }

@@ -111,6 +111,8 @@ fn the_marks_say_what_each_pupil_did_and_outlast_a_restart() {
     assert_has(&tries, json!({"tries": each}));
 
     let file = teacher.ok(of_set("export_marks", &set, json!({})))["text"].clone();
+    let chinese = teacher.ok(of_set("export_marks", &set, json!({"lang": "zh"})))["text"].clone();
+    assert!(chinese.as_str().unwrap().starts_with("\u{FEFF}姓名,"), "{chinese}");
     let rows = Vec::from_iter(file.as_str().unwrap().split("\r\n"));
     assert!(rows[0].starts_with("\u{FEFF}name,tasks solved,task 1,task 1 tries,"), "{file}");
     assert_eq!(

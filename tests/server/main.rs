@@ -26,6 +26,7 @@ mod lobby;
 mod manual;
 mod messages;
 mod playing;
+mod previews;
 mod problems;
 mod progress;
 mod ratings;

@@ -10,23 +10,36 @@ import { test as base } from './fixtures.js';
 export async function startNetwork(target) {
   const { hostname, port } = new URL(target);
   const sockets = new Set();
-  const SOUND = { roundTripMs: 0, isRefusing: false, lost: [] };
+  const SOUND = { roundTripMs: 0, bitsPerSecond: Infinity, isRefusing: false, lost: [] };
   const state = { ...SOUND };
+
+  const busyUntil = { up: 0, down: 0 };
+
+  /** How long `size` bytes take to leave, behind those of every connection. */
+  function sendingMs(size, direction) {
+    const now = performance.now();
+    busyUntil[direction] =
+      Math.max(now, busyUntil[direction]) + (8000 * size) / state.bitsPerSecond;
+    return busyUntil[direction] - now;
+  }
 
   /** Carries bytes one way, in order, and then the close. */
   function carry(from, to, direction) {
-    let queue = Promise.resolve();
+    const isNarrow = state.bitsPerSecond < Infinity;
+    // TCP's handshake.
+    let queue = direction === 'up' && isNarrow ? sleep(1.5 * state.roundTripMs) : Promise.resolve();
     // TCP delivers nothing that follows a gap.
     let hasGap = false;
-    const later = (deliver) => {
+    const later = (deliver, size = 0) => {
       hasGap ||= state.lost.includes(direction);
       if (hasGap) return;
-      const due = state.roundTripMs > 0 && sleep(state.roundTripMs / 2);
+      const due =
+        state.roundTripMs > 0 && sleep(state.roundTripMs / 2 + sendingMs(size, direction));
       queue = queue.then(() => due).then(deliver);
     };
     sockets.add(from);
     from.setNoDelay();
-    from.on('data', (bytes) => later(() => to.writable && to.write(bytes)));
+    from.on('data', (bytes) => later(() => to.writable && to.write(bytes), bytes.length));
     from.on('error', () => from.destroy());
     from.on('close', () => {
       sockets.delete(from);
@@ -55,6 +68,10 @@ export async function startNetwork(target) {
     /** Adds this much to every round trip. */
     delay(roundTripMs) {
       state.roundTripMs = roundTripMs;
+    },
+    /** Has all connections share this rate each way, and new ones cost a round trip. */
+    narrow(bitsPerSecond) {
+      state.bitsPerSecond = bitsPerSecond;
     },
     /** Closes every connection, so that both ends know. New ones get through. */
     cut() {

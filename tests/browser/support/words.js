@@ -7,7 +7,8 @@ export const catalogueOf = (name) =>
   JSON.parse(readFileSync(`client/locales/${name}.json`, 'utf8'));
 
 /** Names and terms that Chinese readers know in Latin letters. */
-const KEPT = /Lastmove|English|SG|mex|CSV|JSON|Enter|HDU|POJ|OpenJudge|Luogu|lastmove serve.*|http\S+/g;
+const KEPT =
+  /Lastmove|English|SG|mex|CSV|JSON|Enter|HDU|POJ|OpenJudge|Luogu|lastmove serve.*|http\S+/g;
 
 /** Every letter is a Cyrillic lookalike, and every sentence a third longer. */
 export function pseudoCatalogue() {

@@ -123,6 +123,11 @@ fn every_route_answers_or_refuses_in_json() {
             } else {
                 let request = format!("{method} {path} {}", String::from_utf8_lossy(&body));
                 assert!((400..500).contains(&response.status), "{request}: {}", response.text());
+                if response.text().starts_with("<!doctype html>") {
+                    // A link is for people, whom the page tells what is wrong.
+                    assert!(["/m/", "/t/", "/p/"].contains(&&path[..3]), "{request}");
+                    continue;
+                }
                 assert_eq!(response.header("content-type"), "application/json", "{request}");
                 assert_fits("Problem", &response.json());
             }
