@@ -96,9 +96,10 @@ impl Language {
         Self(serde_json::from_slice(json).expect("the catalogue is sound"))
     }
 
-    /// English, unless there is a catalogue of that name.
+    /// English, unless there is a catalogue for that tag or for its language.
     pub fn named(name: Option<&str>) -> &'static Self {
-        name.and_then(|name| LANGUAGES.get(name)).unwrap_or(&ENGLISH)
+        let find = |name: &str| LANGUAGES.get(name).or(LANGUAGES.get(name.split('-').next()?));
+        name.and_then(find).unwrap_or(&ENGLISH)
     }
 
     /// An entry without arguments, such as a game's name, whose key the page spells out.

@@ -14,15 +14,10 @@ const RETRY_MS = 2000;
 let catalogue = {};
 let chosen = '';
 
-/** Each catalogue's name for its language, by the name of its file. The server lists them. */
-export const LANGUAGES = /** @type {Record<string, string>} */ (
-  JSON.parse(document.documentElement.dataset.languages ?? '{}')
-);
-
 /**
  * No module may ask for a sentence as it loads, since that is before this. It keeps trying, because
  * until it succeeds the page has no words in which to say that anything is wrong.
- * @param {string} wanted One of `LANGUAGES`.
+ * @param {string} wanted The name of its file, such as `zh`.
  */
 export async function loadCatalogue(wanted) {
   chosen = wanted;

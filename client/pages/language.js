@@ -1,25 +1,34 @@
 // The switch between languages.
 
-import { LANGUAGES, language, loadCatalogue, t } from '../locales/catalogue.js';
-import { openDialog } from '../ui/dialog.js';
+import { language, loadCatalogue, t } from '../locales/catalogue.js';
+import { closeDialog, openDialog } from '../ui/dialog.js';
 import { h } from '../ui/dom.js';
 import { icon } from '../ui/icons.js';
-import { revisit } from '../ui/router.js';
+import { current, revisit } from '../ui/router.js';
 import { remembered } from '../ui/storage.js';
+
+/** @type {string | null} */
+let awaited = null;
 
 /** @param {string} chosen */
 async function choose(chosen) {
   remembered.set('language', chosen);
+  awaited = chosen;
   await loadCatalogue(chosen);
-  // A page may have chosen some of its words on arrival.
-  revisit();
+  if (awaited !== chosen) return;
+  awaited = null;
+  closeDialog();
+  // Other pages choose some of their words on arrival.
+  if (!current.page?.holdsWork) revisit();
 }
 
 function choices() {
+  /** Each language's name for itself, as the server lists them. @type {Record<string, string>} */
+  const names = JSON.parse(document.documentElement.dataset.languages ?? '{}');
   return h(
     'div.languages',
     null,
-    Object.entries(LANGUAGES).map(([lang, name]) =>
+    Object.entries(names).map(([lang, name]) =>
       h(
         'button.button',
         {
@@ -28,6 +37,7 @@ function choices() {
           'aria-pressed': lang === language(),
           onclick: () => choose(lang),
         },
+        lang === awaited && h('span.spinner'),
         h('bdi', { lang }, name),
       ),
     ),

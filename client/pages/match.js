@@ -33,7 +33,8 @@ export default function matchPage(page) {
   page.signal.addEventListener('abort', () => {
     if (followed.match && seenBy === player()) noteLeaving(followed.match);
   });
-  followed.observers.add(({ rematch, you, time_control }, before) => {
+  followed.observers.add(({ status, rematch, you, time_control }, before) => {
+    page.holdsWork = status !== 'waiting';
     seenBy = player();
     if (isPlayingTimed()) endSeekForTimedMatch();
     // Only a rematch agreed before one's eyes is followed, or no earlier match could be replayed.

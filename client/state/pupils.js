@@ -146,7 +146,7 @@ export function enrol(code, name, isOwn) {
  */
 export function readCode(text) {
   return plainly(text)
-    .replace(/%20|[\s\p{Pd}]/gu, '')
+    .replace(/%20|[\s\p{P}]/gu, '')
     .toUpperCase();
 }
 

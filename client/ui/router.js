@@ -11,6 +11,7 @@ import { ignoreDoubleTaps } from './taps.js';
  * @property {Record<string, string>} params
  * @property {URLSearchParams} query
  * @property {AbortSignal} signal Aborted on leaving.
+ * @property {boolean} [holdsWork] Arriving anew would lose something, such as a puzzle half solved.
  * @property {string} title For the tab; a view may change it as it draws.
  */
 

@@ -11,6 +11,7 @@ use crate::node::Address;
 use crate::protocol::{Code, Problem, Seated};
 use crate::referee::{Status, tournament::Format};
 use crate::rules::Kind;
+use crate::solver::Difficulty;
 
 struct Preview {
     title: String,
@@ -21,9 +22,10 @@ struct Preview {
 pub async fn preview(State(site): Shared, request: Request) -> Response {
     // Messengers add to a link's query, so no query is refused.
     let Query(Wording { lang }) = Query::try_from_uri(request.uri()).unwrap_or_default();
-    let words = Language::named(lang.as_deref());
+    let words = Language::named(lang.as_deref().map(unstuck));
     let path = request.uri().path().trim_start_matches('/');
     let (route, id) = path.split_once('/').unwrap_or_default();
+    let id = unstuck(id);
     let (_, from) = site.source(&request);
     let page = match route {
         "m" => "match",
@@ -60,6 +62,12 @@ pub async fn preview(State(site): Shared, request: Request) -> Response {
     <meta name="twitter:card" content="summary_large_image">"##
     );
     (status, Html(assets::page_headed(&head))).into_response()
+}
+
+/// Without the rest of the sentence that a link was pasted into.
+fn unstuck(text: &str) -> &str {
+    let is_other = |c: char| !c.is_ascii_alphanumeric() && !"-_/".contains(c);
+    text.split(is_other).next().unwrap_or_default().trim_end_matches('/')
 }
 
 fn of_site(words: &Language) -> Preview {
@@ -113,8 +121,10 @@ fn of_puzzle(id: &str, words: &Language) -> Result<Preview, Problem> {
     let mut steps = id.split('/');
     let kind: Kind = steps.next().unwrap_or_default().parse()?;
     let game = game_name(kind, words);
-    let title = match steps.next().map(str::parse::<u32>) {
-        Some(Ok(difficulty)) => say!("preview.puzzle", game, difficulty),
+    let title = match steps.next().map(str::parse::<u64>) {
+        Some(Ok(difficulty)) if Difficulty::new(difficulty).is_ok() => {
+            say!("preview.puzzle", game, difficulty)
+        }
         _ => return Err(Problem::new(Code::NotFound, say!("error.not_found"))),
     };
     let line = words.say(&say!("preview.puzzle.line"));

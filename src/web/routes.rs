@@ -55,9 +55,9 @@ pub fn public_routes(site: &Arc<Site>, with_metrics: bool) -> Router {
         .route("/api/schema", get(assets::schema))
         .route("/", get(assets::page))
         .route("/manifest.json", get(assets::manifest))
-        .route("/m/{id}", get(previews::preview))
-        .route("/t/{id}", get(previews::preview))
-        .route("/p/{kind}/{difficulty}/{seed}", get(previews::preview))
+        .route("/m/{*id}", get(previews::preview))
+        .route("/t/{*id}", get(previews::preview))
+        .route("/p/{*id}", get(previews::preview))
         .route("/static/{build}/{*path}", get(assets::file))
         .merge(probes());
     if with_metrics {

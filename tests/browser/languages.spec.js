@@ -3,7 +3,7 @@ import { POSITION } from './support/classes.js';
 import { expect, expectAccessible, test } from './support/fixtures.js';
 import { ask, board, button, create, move, open, status, stored } from './support/play.js';
 import { sources } from './support/sources.js';
-import { ask as get, take } from './support/study.js';
+import { ask as get, playBySolver, take } from './support/study.js';
 import { enterSockets, host } from './support/tournaments.js';
 import { catalogueOf, pseudoCatalogue, reading } from './support/words.js';
 
@@ -58,16 +58,38 @@ test('each player reads their own language, and a switch is remembered', async (
   await take(first, 1);
   await expect(status(second)).toContainText(chinese['status.your_turn']);
 
+  await second.getByLabel(chinese['chat.message']).fill('half a li');
   await button(second, chinese['shell.menu']).tap();
   await button(second, chinese['shell.language']).tap();
   await expectAccessible(second);
   await button(second, 'English').tap();
   await expect(status(second)).toContainText('Your turn');
   await expect(second).toHaveTitle(/Your turn/);
+  await expect(second.getByLabel('Message')).toHaveValue('half a li');
+  await expect(second.getByRole('main')).not.toContainText(/\p{sc=Han}/u);
   await second.reload();
   await take(second, 1);
   await expect(status(first)).toContainText('Your turn');
   await expect(second.getByRole('region', { name: 'Moves' })).toBeVisible();
+});
+
+test('a switch keeps a puzzle half solved, and rewords a lesson', async ({ visit }) => {
+  const page = await visit('#/puzzles/euclid/3/7');
+  await playBySolver(page);
+  await button(page, 'Hint: the idea').click();
+  await expect(page.locator('.told p')).toHaveCount(1);
+  const piles = await page.locator('.pile .size').allTextContents();
+  await button(page, 'Language').click();
+  await button(page, '简体中文').click();
+  await expect(page.locator('main')).not.toContainText(/[a-z]{2}/);
+  await expect(page).toHaveTitle(/^\p{sc=Han}/u);
+  await expect(page.locator('.told p')).toHaveCount(1);
+  await expect(page.locator('.pile .size')).toHaveText(piles);
+
+  await open(page, 'learn/euclid/1');
+  await button(page, chinese['shell.language']).click();
+  await button(page, 'English').click();
+  await expect(page.getByRole('heading', { level: 1 })).toHaveText('Empty a pile');
 });
 
 async function takeBest(page, game, moves) {

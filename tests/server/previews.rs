@@ -23,7 +23,11 @@ fn a_link_tells_of_its_match_as_it_stands_and_takes_no_seat() {
     let picture = tag(&page, "image");
     let picture = server.get(&picture[picture.find("/static/").unwrap()..]);
     assert!(picture.bytes.starts_with(b"\x89PNG"));
-    assert!(tag(&server.get(&format!("{link}?lang=zh&from=chat")), "title").contains("涂链游戏"));
+    for end in
+        ["?lang=zh&from=chat", "?lang=zh-CN", "?lang=zh%EF%BC%8Cgo", ").?lang=zh", "/?lang=zh"]
+    {
+        assert!(tag(&server.get(&format!("{link}{end}")), "title").contains("涂链游戏"), "{end}");
+    }
     assert_eq!((server.find(&id), players()), before);
 
     let mut guest = server.socket().hello(json!({"name": "Cy"}));
@@ -42,7 +46,7 @@ fn tournaments_and_puzzles_unfold_with_pictures_at_the_public_address() {
     let id = server.guest().ok(terms)["tournament"].clone();
     for (link, title, onward) in [
         (format!("/t/{}", id.as_str().unwrap()), "Club night", "#/tournament/"),
-        ("/p/euclid/3/7".into(), "Euclid puzzle, difficulty 3", "#/puzzles/euclid/3/7"),
+        ("/p/euclid/3/7.".into(), "Euclid puzzle, difficulty 3", "#/puzzles/euclid/3/7\""),
     ] {
         let page = server.get(&link);
         assert_eq!((page.status, &*tag(&page, "title")), (200, title));

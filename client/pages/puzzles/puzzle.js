@@ -38,7 +38,8 @@ function seatLine(seat) {
  */
 function solve(page, puzzle) {
   const { game, moves, seat, difficulty, seed } = puzzle;
-  const title = page.params.seed ? t('puzzles.puzzle') : t('puzzles.daily');
+  const title = () => (page.params.seed ? t('puzzles.puzzle') : t('puzzles.daily'));
+  page.holdsWork = true;
   const reference = GAMES[game.kind].reasons.createReference?.(game, puzzle.position, page.signal);
   /** What first kept this go from counting. @type {string | null} */
   let setback = null;
@@ -70,7 +71,6 @@ function solve(page, puzzle) {
       );
     },
   });
-  page.title = facts(title, GAMES[game.kind].name());
 
   const success = () => ({
     detail: outcome,
@@ -86,12 +86,13 @@ function solve(page, puzzle) {
     ],
   });
 
-  return () =>
-    boardPage(game.kind, {
+  return () => {
+    page.title = facts(title(), GAMES[game.kind].name());
+    return boardPage(game.kind, {
       isMyTurn: exercise.isMyTurn(),
       head: [
         boardTitle(
-          title,
+          title(),
           facts(t('puzzles.difficulty', { difficulty }), rulesOf(game).describeStart()),
         ),
         exercise.status(),
@@ -118,6 +119,7 @@ function solve(page, puzzle) {
         ),
       ],
     });
+  };
 }
 
 /** @param {string} problem */

@@ -91,7 +91,7 @@ fn header(mangler: &mut Mangler) -> (&'static str, String) {
 #[test]
 fn every_route_answers_or_refuses_in_json() {
     let mut served = BTreeSet::new();
-    for_each_seed(24, |server, mangler| {
+    for_each_seed(48, |server, mangler| {
         let mut socket = server.socket();
         let welcome = socket.ok(json!({"type": "hello"}));
         let made = socket.create(marathon(), json!({"bot": "easy", "seat": 0, "group": "g"}));
