@@ -152,13 +152,6 @@ async function openWebKit(address, site) {
 
 /** Each of `firefox` and `webkit` is a blank page. The test fails if it throws. */
 export const test = base.extend({
-  /** Chromium's, which would otherwise look up its maker's hosts. */
-  launchOptions: [
-    ({ launchOptions }, use) =>
-      use({ ...launchOptions, args: ['--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1'] }),
-    { scope: 'worker' },
-  ],
-
   /** Keeps the browsers from the user's files, display, language and proxy. */
   browserEnv: [
     // biome-ignore lint/correctness/noEmptyPattern: Playwright reads a fixture's needs from it
