@@ -1,5 +1,5 @@
 // Times a first visit over plain HTTP/1.1 at 1.6 Mbit/s with 150 ms a round trip, and a room that
-// arrives together. Run `node benches/first-visit.js`, with `LASTMOVE_BIN` set to a release build.
+// arrives together. Run `cargo build && node benches/first-visit.js`.
 
 import { chromium } from '@playwright/test';
 import config from '../playwright.config.js';

@@ -30,7 +30,6 @@ const stepWords = () => [
 export function createHints(signal, terms = {}) {
   const { skipped = 0, onHelp, confirm = (proceed) => proceed(), areOff } = terms;
   const analyst = createAnalyst(signal);
-  const words = stepWords();
   let asked = { key: '', steps: skipped };
 
   /** @param {Line | null} line */
@@ -62,7 +61,7 @@ export function createHints(signal, terms = {}) {
       if (!analysis?.hints) return {};
       // Of the first steps, only the rows' values are about anything on the board.
       const [first] = analysis.hints.sentences[steps - 1] ?? [];
-      if (steps < words.length) return first?.args.lengths ? { about: first } : {};
+      if (steps < stepWords().length) return first?.args.lengths ? { about: first } : {};
       const { move } = analysis.hints;
       return {
         about: analysis.winner === analysis.turn ? first : undefined,
@@ -75,10 +74,10 @@ export function createHints(signal, terms = {}) {
     draw(line) {
       if (areOff?.()) return h('p.hint', null, t('error.hints_off'));
       const { steps, analysis, problem } = reveal(line);
-      const next = words[steps];
+      const next = stepWords()[steps];
       const ask = () => line && next && confirm(() => take(line, steps + 1));
       const hints = analysis?.hints;
-      const told = words.map(({ title }, index) => ({
+      const told = stepWords().map(({ title }, index) => ({
         title,
         text: hints && fromServer(hints.sentences[index], hints.steps[index] ?? ''),
       }));

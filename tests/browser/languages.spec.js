@@ -65,7 +65,7 @@ test('each player reads their own language, and a switch is remembered', async (
   await button(second, 'English').tap();
   await expect(status(second)).toContainText('Your turn');
   await expect(second).toHaveTitle(/Your turn/);
-  await expect(second.getByLabel('Message')).toHaveValue('half a li');
+  await expect(second.getByRole('textbox', { name: 'Message' })).toHaveValue('half a li');
   await expect(second.getByRole('main')).not.toContainText(/\p{sc=Han}/u);
   await second.reload();
   await take(second, 1);

@@ -100,7 +100,7 @@ test('the daily puzzle has a lasting link, and is ticked off', async ({ server, 
   await link(region(page, 'Euclid'), 'Daily puzzle').click();
   await button(page, 'Share').click();
   const address = await page.getByRole('textbox').inputValue();
-  expect(address).toBe(`${server.url}#/puzzles/euclid/${daily.difficulty}/${daily.seed}`);
+  expect(address).toBe(`${server.url}p/euclid/${daily.difficulty}/${daily.seed}`);
   await page.keyboard.press('Escape');
   const other = await visit(address);
   await expect(board(other)).toHaveAttribute(
