@@ -6,6 +6,7 @@ import { shell } from './pages/shell.js';
 import { startAlerts } from './panels/inbox/alerts.js';
 import { admitItems } from './state/inbox.js';
 import { startHandingIn } from './state/progress.js';
+import { followRedactions } from './state/redactions.js';
 import { startLeading } from './state/tournament-legs.js';
 import { addStylesheet, mount } from './ui/dom.js';
 import { startRouter } from './ui/router.js';
@@ -17,6 +18,7 @@ async function start(language) {
   admitItems(isKnown);
   startAlerts();
   startHandingIn(KINDS);
+  followRedactions();
   connect();
   await styled;
   mount(document.body, shell);

@@ -10,6 +10,8 @@ export type AboutClass = {
  */
 class: string, };
 
+export type AboutPlayer = { player: string, };
+
 export type AboutPupil = { class: string, pupil: string, };
 
 export type AboutTournament = {
@@ -17,6 +19,24 @@ export type AboutTournament = {
  * An id or a code.
  */
 tournament: string, };
+
+/**
+ * The last three are the operator's alone. Later versions may add others.
+ */
+export type Action = "ban" | "unban" | "mute" | "unmute" | "remove_name" | "allow_name" | "dismiss" | "promote" | "demote" | "reset_password";
+
+/**
+ * One entry in the record of moderation.
+ */
+export type ActionTaken = { id: string, at: number,
+/**
+ * Null for a command of the operator's.
+ */
+moderator: Player | null, player: Player, action: Action,
+/**
+ * The name that was removed or allowed.
+ */
+name: string | null, reason: string | null, };
 
 export type AnalyseRequest = { game: GameRequest, moves?: Array<Move>, };
 
@@ -317,13 +337,23 @@ waiting_ms?: number, };
 /**
  * Why a request was refused. Later versions may add codes.
  */
-export type Code = "bad_message" | "hello_required" | "bad_token" | "bad_name" | "bad_game" | "bad_clock" | "no_such_match" | "match_full" | "rate_limited" | "unavailable" | "not_seated" | "not_started" | "match_over" | "stale_ply" | "not_your_turn" | "illegal_move" | "match_not_over" | "no_rematch" | "cannot_be_rated" | "account_required" | "bad_chat" | "chat_off" | "not_following" | "name_taken" | "bad_password" | "wrong_password" | "already_registered" | "banned" | "no_such_player" | "not_found" | "method_not_allowed" | "too_large" | "too_slow" | "damaged_match" | "not_allowed" | "already_started" | "no_such_duel" | "no_such_tournament" | "tournament_full" | "tournament_over" | "too_few_entrants" | "no_such_class" | "no_such_assignment" | "no_such_pupil" | "class_closed" | "class_full";
+export type Code = "bad_message" | "hello_required" | "bad_token" | "bad_name" | "bad_game" | "bad_clock" | "no_such_match" | "match_full" | "rate_limited" | "unavailable" | "not_seated" | "not_started" | "match_over" | "stale_ply" | "not_your_turn" | "illegal_move" | "match_not_over" | "no_rematch" | "cannot_be_rated" | "account_required" | "bad_chat" | "chat_off" | "not_following" | "name_taken" | "bad_password" | "wrong_password" | "already_registered" | "banned" | "no_such_player" | "not_found" | "method_not_allowed" | "too_large" | "too_slow" | "damaged_match" | "not_allowed" | "already_started" | "no_such_duel" | "no_such_tournament" | "tournament_full" | "tournament_over" | "too_few_entrants" | "no_such_class" | "no_such_assignment" | "no_such_pupil" | "class_closed" | "class_full" | "muted" | "blocked";
 
 export type ComeBack = {
 /**
  * The pupil's.
  */
 code: string, };
+
+export type Complaint = { id: string, at: number, reporter: Player, closed: boolean,
+/**
+ * As in a dossier.
+ */
+names: Array<string>,
+/**
+ * The reported line, after up to five that led to it. Empty if a name was reported.
+ */
+lines: Array<QuotedLine>, note: string | null, };
 
 /**
  * How a timed or rated match will end, short of the clock, if the seat on turn does nothing.
@@ -404,6 +434,28 @@ export type Dismiss = {
  * An item's `id`.
  */
 id: string, };
+
+/**
+ * A player, as moderators see them.
+ */
+export type Dossier = { player: Player,
+/**
+ * The names that they chose: their own, those they entered tournaments by, and the titles
+ * of those they host.
+ */
+names: Array<string>, banned: boolean, muted: boolean, moderator: boolean, online: boolean,
+/**
+ * Milliseconds since 1970.
+ */
+created_at: number,
+/**
+ * Right to within a day.
+ */
+seen_at: number, open_reports: number,
+/**
+ * Up to 10: the oldest that are open, and then the latest that are closed.
+ */
+reports: Array<Complaint>, };
 
 export type DuelOutcome = {
 /**
@@ -512,6 +564,16 @@ export type ExportMarks = { assignment: string,
  */
 lang?: string | null, };
 
+export type FindPlayers = { only?: PlayerFilter | null,
+/**
+ * An id, or any part of a name that they go by, whatever its case or look-alike letters.
+ */
+name?: string | null,
+/**
+ * The `next` of the page before.
+ */
+cursor?: number | null, };
+
 export type FlawKind = "answer" | "missing" | "extra" | "format";
 
 export type Follow = {
@@ -523,6 +585,12 @@ tournament: string,
  * How many standings this socket is sent from now on, up to the default of 100.
  */
 top?: number | null, };
+
+export type FollowRedactions = {
+/**
+ * The `at` of the last that was heard, to be told of those missed since.
+ */
+since?: number | null, };
 
 /**
  * `arena` runs for a set time, and `round_robin` until everyone has met everyone.
@@ -927,7 +995,19 @@ build: string,
 /**
  * Whether the server allows chat.
  */
-chat: boolean, } | { "type": "match" } & MatchView | { "type": "state", match: string, move: Move | null,
+chat: boolean, moderator?: boolean,
+/**
+ * True if a moderator has turned this player's chat off.
+ */
+muted?: boolean,
+/**
+ * True from when a moderator removes the player's name until they `rename`.
+ */
+name_removed?: boolean,
+/**
+ * Those whom the player has blocked, if any.
+ */
+blocked?: Array<string>, } | { "type": "match" } & MatchView | { "type": "state", match: string, move: Move | null,
 /**
  * Grows with everything stored about the match. Count moves by `ply`.
  */
@@ -983,7 +1063,29 @@ counted: boolean, progress: OwnProgress, } | { "type": "signed_in", player: Play
 /**
  * Left out in a reply.
  */
-reason?: SignedOutBy, } | { "type": "pong" } | { "type": "error" } & Problem;
+reason?: SignedOutBy, } | { "type": "reported" } | { "type": "blocks", players: Array<Player>, } | { "type": "redactions",
+/**
+ * In milliseconds since 1970.
+ */
+at: number, players: Array<Redaction>, } | { "type": "players", players: Array<Dossier>,
+/**
+ * Null unless the list is cut short, and then the `cursor` of the rest.
+ */
+next: number | null, } | { "type": "actions", actions: Array<ActionTaken>, next: string | null, } | { "type": "site_status" } & SiteStatus | { "type": "pong" } | { "type": "error" } & Problem;
+
+export type Moderate = { player: string, action: Action,
+/**
+ * For `remove_name` and `allow_name`.
+ */
+name?: string | null,
+/**
+ * For `dismiss`: the last report to close. Without it, all are.
+ */
+through?: string | null,
+/**
+ * For the record. Up to 500 characters.
+ */
+reason?: string | null, };
 
 /**
  * A move in either game, not yet known to be legal.
@@ -1165,6 +1267,8 @@ stock_name?: Sentence,
  */
 account?: boolean, };
 
+export type PlayerFilter = "reported" | "online" | "restricted" | "moderators";
+
 /**
  * A board and whose turn it is. Its JSON shows the board alone.
  */
@@ -1220,7 +1324,11 @@ created_at: number,
 /**
  * One for each game that the player has played rated.
  */
-ratings: Array<GameRating>, progress: Attainment, };
+ratings: Array<GameRating>, progress: Attainment,
+/**
+ * True if they are banned or deleted.
+ */
+gone?: boolean, };
 
 export type Pupil = { id: string, name: string,
 /**
@@ -1265,6 +1373,8 @@ export type PuzzleRequest = { kind: Kind, difficulty: number,
  */
 seed?: number | null, };
 
+export type QuotedLine = { player: string, text: string, };
+
 export type RatingPoint = {
 /**
  * Null for a private match.
@@ -1274,6 +1384,12 @@ match: string | null,
  * Milliseconds since 1970.
  */
 at: number, value: number, };
+
+export type ReadActions = {
+/**
+ * The `next` of the page before.
+ */
+cursor?: string | null, };
 
 export type ReadClass = {
 /**
@@ -1307,6 +1423,15 @@ export type Reason = "last_move" | "resigned" | "timeout" | "abandoned" | "abort
  */
 export type Reasons = { "kind": "paint_chain" } & RingReasons | { "kind": "euclid" } & PileReasons;
 
+/**
+ * How a player is now to be shown, on pages that are already open.
+ */
+export type Redaction = { player: Player, banned: boolean,
+/**
+ * Whether their lines of chat are withdrawn.
+ */
+silenced: boolean, };
+
 export type Rematch = {
 /**
  * The seat that asked first; null if none has, or the offer was declined.
@@ -1333,10 +1458,24 @@ export type Rename = {
  */
 name: string, };
 
+export type Report = { player: string,
+/**
+ * With `line`, the match in whose chat it was said. Without them, a name is reported.
+ */
+match?: string | null, line?: string | null,
+/**
+ * Up to 500 characters.
+ */
+note?: string | null,
+/**
+ * Not needed: the same report is stored only once.
+ */
+key?: string | null, };
+
 /**
  * A request. Each may also carry a `ref`, a string or an integer, which its reply repeats.
  */
-export type Request = { "type": "hello" } & Hello | { "type": "create" } & Create | { "type": "challenge" } & Challenge | { "type": "decline" } & About | { "type": "cancel" } & About | { "type": "join" } & About | { "type": "watch" } & About | { "type": "unwatch" } & About | { "type": "move" } & Play | { "type": "resign" } & About | { "type": "forfeit" } & About | { "type": "abort" } & About | { "type": "rematch" } & About | { "type": "decline_rematch" } & About | { "type": "chat" } & Say | { "type": "chat_history" } & About | { "type": "exhibit" } & Exhibit | { "type": "seek" } & Seek | { "type": "unseek" } & Empty | { "type": "reside" } & Reside | { "type": "lobby" } & Empty | { "type": "leave_lobby" } & Empty | { "type": "my_matches" } & MyMatches | { "type": "inbox" } & InboxQuery | { "type": "dismiss" } & Dismiss | { "type": "host" } & Host | { "type": "follow" } & Follow | { "type": "unfollow" } & AboutTournament | { "type": "enter" } & Enter | { "type": "withdraw" } & AboutTournament | { "type": "begin" } & AboutTournament | { "type": "end" } & AboutTournament | { "type": "call_off" } & AboutTournament | { "type": "remove" } & Remove | { "type": "my_tournaments" } & MyTournaments | { "type": "open_class" } & OpenClass | { "type": "class" } & ReadClass | { "type": "my_classes" } & Empty | { "type": "unfollow_class" } & Empty | { "type": "change_class" } & ChangeClass | { "type": "delete_class" } & AboutClass | { "type": "change_pupil" } & ChangePupil | { "type": "remove_pupil" } & AboutPupil | { "type": "enrol" } & Enrol | { "type": "come_back" } & ComeBack | { "type": "assign" } & Assign | { "type": "assignment" } & AboutAssignment | { "type": "change_assignment" } & ChangeAssignment | { "type": "delete_assignment" } & AboutAssignment | { "type": "attempt" } & Attempt | { "type": "marks" } & ReadMarks | { "type": "export_marks" } & ExportMarks | { "type": "tries" } & ReadTries | { "type": "progress" } & Empty | { "type": "climb" } & Climb | { "type": "hint" } & About | { "type": "solve" } & Solve | { "type": "carry_over" } & CarryOver | { "type": "rename" } & Rename | { "type": "register" } & Credentials | { "type": "sign_in" } & Credentials | { "type": "change_password" } & ChangePassword | { "type": "sign_out" } & SignOut | { "type": "delete_account" } & DeleteAccount | { "type": "ping" } & Empty;
+export type Request = { "type": "hello" } & Hello | { "type": "create" } & Create | { "type": "challenge" } & Challenge | { "type": "decline" } & About | { "type": "cancel" } & About | { "type": "join" } & About | { "type": "watch" } & About | { "type": "unwatch" } & About | { "type": "move" } & Play | { "type": "resign" } & About | { "type": "forfeit" } & About | { "type": "abort" } & About | { "type": "rematch" } & About | { "type": "decline_rematch" } & About | { "type": "chat" } & Say | { "type": "chat_history" } & About | { "type": "exhibit" } & Exhibit | { "type": "seek" } & Seek | { "type": "unseek" } & Empty | { "type": "reside" } & Reside | { "type": "lobby" } & Empty | { "type": "leave_lobby" } & Empty | { "type": "my_matches" } & MyMatches | { "type": "inbox" } & InboxQuery | { "type": "dismiss" } & Dismiss | { "type": "host" } & Host | { "type": "follow" } & Follow | { "type": "unfollow" } & AboutTournament | { "type": "enter" } & Enter | { "type": "withdraw" } & AboutTournament | { "type": "begin" } & AboutTournament | { "type": "end" } & AboutTournament | { "type": "call_off" } & AboutTournament | { "type": "remove" } & Remove | { "type": "my_tournaments" } & MyTournaments | { "type": "open_class" } & OpenClass | { "type": "class" } & ReadClass | { "type": "my_classes" } & Empty | { "type": "unfollow_class" } & Empty | { "type": "change_class" } & ChangeClass | { "type": "delete_class" } & AboutClass | { "type": "change_pupil" } & ChangePupil | { "type": "remove_pupil" } & AboutPupil | { "type": "enrol" } & Enrol | { "type": "come_back" } & ComeBack | { "type": "assign" } & Assign | { "type": "assignment" } & AboutAssignment | { "type": "change_assignment" } & ChangeAssignment | { "type": "delete_assignment" } & AboutAssignment | { "type": "attempt" } & Attempt | { "type": "marks" } & ReadMarks | { "type": "export_marks" } & ExportMarks | { "type": "tries" } & ReadTries | { "type": "progress" } & Empty | { "type": "climb" } & Climb | { "type": "hint" } & About | { "type": "solve" } & Solve | { "type": "carry_over" } & CarryOver | { "type": "rename" } & Rename | { "type": "register" } & Credentials | { "type": "sign_in" } & Credentials | { "type": "change_password" } & ChangePassword | { "type": "sign_out" } & SignOut | { "type": "delete_account" } & DeleteAccount | { "type": "report" } & Report | { "type": "block" } & AboutPlayer | { "type": "unblock" } & AboutPlayer | { "type": "blocks" } & Empty | { "type": "redactions" } & FollowRedactions | { "type": "players" } & FindPlayers | { "type": "moderate" } & Moderate | { "type": "actions" } & ReadActions | { "type": "site_status" } & Empty | { "type": "ping" } & Empty;
 
 export type Reside = {
 /**
@@ -1497,6 +1636,30 @@ export type SignOut = { everywhere?: boolean | null, };
  * Why a socket was signed out unasked. Later versions may add reasons.
  */
 export type SignedOutBy = "banned" | "deleted" | "token_ended";
+
+/**
+ * What the operator says of the site.
+ */
+export type SiteDetails = { name: string | null, contact: string | null,
+/**
+ * Plain text.
+ */
+rules: string | null, };
+
+export type SiteStatus = {
+/**
+ * A player counts once for each node that they are connected to.
+ */
+online: number, open_reports: number,
+/**
+ * Matches made on each of the last 7 days in UTC, today first. Those that nobody joined
+ * and exhibitions are left out.
+ */
+matches_by_day: Array<number>, database_bytes: number,
+/**
+ * When `lastmove backup` last succeeded.
+ */
+backed_up_at: number | null, };
 
 /**
  * A whole number.

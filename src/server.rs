@@ -11,10 +11,11 @@ use tokio::net::TcpListener;
 
 use crate::metrics::Metrics;
 use crate::node::{Bus, BusError, BusSettings};
+use crate::protocol::SiteDetails;
 use crate::services::{Services, Settings};
 use crate::session::AddressLimits;
 use crate::store::{self, OpenError, Role, Store};
-use crate::web::{self, Proxies, Site};
+use crate::web::{self, Front, Proxies, Site};
 
 /// How long a node of a cluster fails `/readyz` before it stops listening, for the proxy to notice.
 const DRAIN: Duration = Duration::from_millis(1_500);
@@ -60,6 +61,7 @@ pub struct ServerBuilder {
     nats_roots: Option<PathBuf>,
     proxies: Vec<(IpAddr, u8)>,
     public_url: Option<String>,
+    details: SiteDetails,
     rate_limits: bool,
     chat: bool,
     retention: Option<Duration>,
@@ -82,6 +84,8 @@ enum Cause {
     Proxy(IpAddr, u8),
     #[error("the public URL must be the page's whole address, such as https://example.org/games/")]
     PublicUrl,
+    #[error("{0} can have at most {1} characters")]
+    TooLong(&'static str, usize),
     #[error("NATS joins nodes that share a PostgreSQL database, so it is of no use with SQLite")]
     BusWithoutCluster,
     #[error(transparent)]
@@ -130,6 +134,24 @@ impl ServerBuilder {
         Self { public_url: Some(url.into()), ..self }
     }
 
+    /// The name that the page and links' previews give the site, of up to 40 characters.
+    pub fn site_name(mut self, name: impl Into<String>) -> Self {
+        self.details.name = Some(name.into());
+        self
+    }
+
+    /// How to reach the operator, such as an email address or a URL, in up to 200 characters.
+    pub fn contact(mut self, contact: impl Into<String>) -> Self {
+        self.details.contact = Some(contact.into());
+        self
+    }
+
+    /// Plain text of up to 10,000 characters, which the page shows in place of its own rules.
+    pub fn house_rules(mut self, rules: impl Into<String>) -> Self {
+        self.details.rules = Some(rules.into());
+        self
+    }
+
     /// Whether rate limits and quotas apply, as they do by default. Size limits always do.
     pub fn rate_limits(self, enforced: bool) -> Self {
         Self { rate_limits: enforced, ..self }
@@ -158,6 +180,11 @@ impl ServerBuilder {
             return Err(Cause::BusWithoutCluster);
         }
         let public_url = self.public_url.as_deref().map(page_address).transpose()?;
+        let front = Front::new(SiteDetails {
+            name: detail(self.details.name, "the site's name", 40)?,
+            contact: detail(self.details.contact, "the contact", 200)?,
+            rules: detail(self.details.rules, "the house rules", 10_000)?,
+        });
         let public = listen(self.listen)?;
         let private = self.metrics_listen.map(listen).transpose()?;
 
@@ -177,6 +204,7 @@ impl ServerBuilder {
             draining: services.fitness.draining.clone(),
             services,
             proxies,
+            front,
             public_url,
             stopping: Default::default(),
             connections: Default::default(),
@@ -188,6 +216,15 @@ impl ServerBuilder {
             metrics: private,
         })
     }
+}
+
+/// One that is blank counts as not given.
+fn detail(text: Option<String>, what: &'static str, most: usize) -> Result<Option<String>, Cause> {
+    let text = crate::text::tidy(&text.unwrap_or_default()).trim().to_owned();
+    if text.chars().count() > most {
+        return Err(Cause::TooLong(what, most));
+    }
+    Ok(Some(text).filter(|text| !text.is_empty()))
 }
 
 fn page_address(text: &str) -> Result<String, Cause> {
@@ -216,6 +253,7 @@ impl Server {
             nats_roots: None,
             proxies: Vec::new(),
             public_url: None,
+            details: SiteDetails::default(),
             rate_limits: true,
             chat: true,
             retention: None,

@@ -10,8 +10,10 @@ use crate::lobby::{Lobby, Seeks};
 use crate::matches::{Cluster, CreateLimits, Creation, Directory, Lists, Matches};
 use crate::metrics::Metrics;
 use crate::node::{Bus, Codes, Fitness, Inboxes, Limiter, ServiceClock, Tasks, Workers};
+use crate::players::moderation::Moderation;
 use crate::players::progress::Progress;
-use crate::players::{Accounts, Chat, Greeting, Inbox, Online, Profiles, Retention};
+use crate::players::{Accounts, Activity, Chat, Conduct, Greeting, Inbox, Online, Profiles};
+use crate::players::{Redactions, Retention, names};
 use crate::store::{self, Store};
 use crate::study::Study;
 
@@ -41,6 +43,9 @@ pub struct Services {
     pub accounts: Accounts,
     pub profiles: Profiles,
     pub chat: Chat,
+    pub conduct: Conduct,
+    pub moderation: Moderation,
+    pub redactions: Arc<Redactions>,
     pub progress: Arc<Progress>,
     pub classes: Arc<Classes>,
     pub tournaments: Arc<Tournaments>,
@@ -85,6 +90,7 @@ impl Services {
             directory: directory.clone(),
         });
 
+        names::start(&store, &tasks).await;
         let online = Online::start(&matches, Greeting { build, chat });
         if let Some(period) = retention {
             let (store, clock, online) = (store.clone(), clock.clone(), online.clone());
@@ -106,6 +112,13 @@ impl Services {
             accounts: Accounts::new(store.clone(), online.clone(), &limiter),
             profiles: Profiles { store: store.clone(), clock: clock.clone() },
             chat: Chat::new(chat, &limiter),
+            conduct: Conduct::new(matches.clone(), online.clone(), &limiter),
+            moderation: Moderation {
+                store: store.clone(),
+                online: online.clone(),
+                activity: Activity::start(&matches, online.clone()),
+            },
+            redactions: Redactions::start(&matches, online.clone()),
             tournaments: Tournaments::start(&matches, codes.clone(), &limiter),
             results: Results { store: store.clone(), clock: clock.clone(), codes },
             lobby: Lobby::start(store.clone(), directory, lists.clone(), &tasks),
@@ -130,6 +143,7 @@ impl Services {
         // Other nodes need not wait for this one's lease to lapse. If they must, they will.
         let _ = self.seeks.clone().settle().await;
         let _ = self.matches.cluster.clone().report_presence().await;
+        let _ = self.moderation.activity.clone().report().await;
         self.store.close().await;
     }
 }

@@ -57,6 +57,14 @@ export function day(unixMs) {
   return formats.day.format(unixMs);
 }
 
+/** @param {number} unixMs */
+export function moment(unixMs) {
+  return new Date(unixMs).toLocaleString(formats.locale, {
+    dateStyle: 'medium',
+    timeStyle: 'short',
+  });
+}
+
 /**
  * Separate facts on one line, which make no sentence.
  * @param {...(string | false | undefined)} items

@@ -8,9 +8,19 @@ export const session = {
   /** @type {Player | null} */
   me: null,
   chatIsAllowed: false,
+  isModerator: false,
+  isMuted: false,
+  nameWasRemoved: false,
+  /** The ids of those whom the player has blocked. @type {string[]} */
+  blocked: [],
   /** Why the server cannot be reached, while it cannot. @type {string | null} */
   trouble: null,
 };
+
+/** @param {string | undefined} id */
+export function isBlocked(id) {
+  return session.blocked.includes(id ?? '');
+}
 
 export function isSecondGuest() {
   return perTab.get('second-guest') !== null;

@@ -316,6 +316,10 @@ function welcomed(welcome) {
   saveToken(token);
   session.me = welcome.player;
   session.chatIsAllowed = welcome.chat;
+  session.isModerator = welcome.moderator ?? false;
+  session.isMuted = welcome.muted ?? false;
+  session.nameWasRemoved = welcome.name_removed ?? false;
+  session.blocked = welcome.blocked ?? [];
   if (isWelcomed) return;
   isWelcomed = true;
   clearTimeout(retryTimer);

@@ -8,14 +8,16 @@ import { t } from '../locales/catalogue.js';
 import { isolated } from '../locales/format.js';
 import { isSecondGuest, saveSignIn, session, setSecondGuest } from '../net/session.js';
 import { isAtAccount, setSignedOutBy, signedOutBy } from '../net/signed-out.js';
-import { reconnect, request } from '../net/socket.js';
+import { keepFresh, reconnect, request } from '../net/socket.js';
+import { blockButton, whyRenamed } from '../panels/conduct.js';
 import { nameOf, playerName } from '../panels/players.js';
 import { changePassword, deleteAccount, register, signOut } from '../state/account.js';
+import { createRefresher } from '../state/loading.js';
 import { notify, notifyFailure } from '../ui/announce.js';
 import { closeDialog, openDialog } from '../ui/dialog.js';
 import { h } from '../ui/dom.js';
 import { createForm, field } from '../ui/forms.js';
-import { button, loading, pageHead } from '../ui/parts.js';
+import { button, link, loading, pageHead, section } from '../ui/parts.js';
 import { navigate } from '../ui/router.js';
 import { oneAtATime } from '../ui/taps.js';
 
@@ -81,17 +83,58 @@ async function becomeAccount(token, onward) {
   ]);
 }
 
+/** @param {Player} me */
+function renameCard(me) {
+  const rename = createForm(async (read) => {
+    /** @type {MessageOf<'welcome'>} */
+    const { player } = await request({ type: 'rename', name: read('name') });
+    notify(t('account.renamed', { name: isolated(nameOf(player)) }));
+  });
+  return () =>
+    accountCard(
+      me.account ? t('account.new_name.title') : t('account.rename.title'),
+      me.account ? t('account.new_name.about') : t('account.rename.about'),
+      rename(t('account.rename.submit'), nameField('nickname', nameOf(session.me ?? me))),
+    );
+}
+
+/**
+ * Those whom the player has blocked. One who is unblocked stays in the list, to be blocked again.
+ * @param {AbortSignal} signal
+ */
+function createBlockList(signal) {
+  /** @type {Player[]} */
+  let players = [];
+  const refresh = createRefresher(async () => {
+    /** @type {MessageOf<'blocks'>} */
+    const reply = await request({ type: 'blocks' });
+    players = reply.players;
+  }, signal);
+  keepFresh(refresh, signal);
+  const row = (/** @type {Player} */ player) =>
+    h(
+      'li',
+      { key: player.id },
+      h('div', null, playerName(player, { linked: true })),
+      blockButton(player),
+    );
+  return () =>
+    players.length > 0 &&
+    section(
+      t('block.list'),
+      null,
+      h('p.hint', null, t('block.about')),
+      h('ul.card.rows', null, players.map(row)),
+    );
+}
+
 /**
  * @param {Player} me
  * @param {() => void} onward Leaves the page.
  * @param {boolean} isToSignIn Whether that is what the player is here for.
  */
 function guestCards(me, onward, isToSignIn) {
-  const rename = createForm(async (read) => {
-    /** @type {MessageOf<'welcome'>} */
-    const { player } = await request({ type: 'rename', name: read('name') });
-    notify(t('account.renamed', { name: isolated(nameOf(player)) }));
-  });
+  const rename = renameCard(me);
   const create = createForm(async (read) => {
     await register(me, read('name'), read('new'));
     notify(t('account.registered'));
@@ -107,11 +150,7 @@ function guestCards(me, onward, isToSignIn) {
     await becomeAccount(token, onward);
   });
   const cards = () => [
-    accountCard(
-      t('account.rename.title'),
-      t('account.rename.about'),
-      rename(t('account.rename.submit'), nameField('nickname', nameOf(session.me ?? me))),
-    ),
+    rename(),
     accountCard(
       t('account.register.title'),
       t('account.register.about'),
@@ -134,6 +173,7 @@ function guestCards(me, onward, isToSignIn) {
 
 /** @param {Player} me */
 function accountCards(me) {
+  const rename = renameCard(me);
   const change = createForm(async (read, form) => {
     await changePassword(session.me ?? me, read('current'), read('new'));
     form.reset();
@@ -147,6 +187,7 @@ function accountCards(me) {
     signOut(me, everywhere).then(() => setSignedOutBy(null), notifyFailure),
   );
   return () => [
+    rename(),
     accountCard(
       t('account.change.title'),
       t('account.change.about'),
@@ -210,6 +251,7 @@ function signedOutNotice(next) {
         h('h2', null, t('account.signed_out.title')),
         h('p', null, whySignedOut(reason)),
       ),
+      reason === 'banned' && h('a', { href: '#/rules' }, t('rules.title')),
       button(t('account.signed_out.continue'), dismiss),
     )
   );
@@ -223,6 +265,7 @@ export default function account(page) {
   const onward = () => page.signal.aborted || navigate(next ?? '/', { replace: next !== null });
   /** Each player has forms of their own. @type {{ key: string, draw: () => Child } | null} */
   let cards = null;
+  const blockList = createBlockList(page.signal);
 
   /** @param {Player} me */
   function content(me) {
@@ -239,8 +282,17 @@ export default function account(page) {
         isSecondGuest() ? t('account.is_second_guest') : whoIAm,
         isSecondGuest() && button(t('account.usual_player'), leaveSecondGuest),
         h('a.button', { href: `#/player/${me.id}` }, t('account.profile')),
+        session.isModerator && link(t('moderation.title'), '/moderation', { look: 'primary' }),
       ),
+      session.nameWasRemoved &&
+        h(
+          'section.card.signed-out',
+          { 'aria-label': t('name_removed.title') },
+          h('div', null, h('h2', null, t('name_removed.title')), h('p', null, whyRenamed(me))),
+          h('a', { href: '#/rules' }, t('rules.title')),
+        ),
       h('div.columns.account', { key }, cards.draw()),
+      blockList(),
     ];
   }
 

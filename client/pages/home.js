@@ -3,6 +3,7 @@
 import { FIRST_KIND, GAMES, isKnown, KINDS } from '../games/index.js';
 import { t } from '../locales/catalogue.js';
 import { isolated } from '../locales/format.js';
+import { session } from '../net/session.js';
 import { openCustomMatch, openDuel } from '../panels/custom-match.js';
 import { difficultyField } from '../panels/difficulty.js';
 import { exhibitionButton } from '../panels/exhibition.js';
@@ -142,6 +143,12 @@ export default function home(page) {
           live?.length === 0 && empty(t('watch.nobody'), exhibitionButton()),
           live && wall(live.slice(0, LIVE_SHOWN)),
         ),
+      ),
+      h(
+        'p.hint.site-links',
+        null,
+        h('a', { href: '#/rules' }, t('rules.title')),
+        session.isModerator && h('a', { href: '#/moderation' }, t('moderation.title')),
       ),
     ];
   };

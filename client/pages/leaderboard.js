@@ -7,6 +7,7 @@ import { api } from '../net/api.js';
 import { session } from '../net/session.js';
 import { playerName, shownRating } from '../panels/players.js';
 import { fetched } from '../state/loading.js';
+import { redactionOf } from '../state/redactions.js';
 import { h } from '../ui/dom.js';
 import { empty, pageHead, section } from '../ui/parts.js';
 
@@ -32,7 +33,8 @@ export default function leaderboard(page) {
 }
 
 /** @param {Leaderboard} board */
-function standings({ leaders }) {
+function standings(board) {
+  const leaders = board.leaders.filter(({ player }) => !redactionOf(player.id)?.banned);
   if (leaders.length === 0) return empty(t('leaderboard.empty'));
   return h(
     'table.card.standings',

@@ -3,6 +3,7 @@
 import { t } from '../locales/catalogue.js';
 import { facts } from '../locales/format.js';
 import { isSecondGuest, session } from '../net/session.js';
+import { removedNameNotice } from '../panels/conduct.js';
 import { inboxNotice } from '../panels/inbox/alerts.js';
 import { bell, wantedCount } from '../panels/inbox/index.js';
 import { seekBar } from '../panels/pairing.js';
@@ -11,7 +12,7 @@ import { wayBack } from '../panels/way-back.js';
 import { liveRegions } from '../ui/announce.js';
 import { closeOnLink, dialog, openDialog } from '../ui/dialog.js';
 import { h } from '../ui/dom.js';
-import { icon, wordmark } from '../ui/icons.js';
+import { icon, siteName, wordmark } from '../ui/icons.js';
 import { current } from '../ui/router.js';
 import { soundIsOn, toggleSound } from '../ui/sound.js';
 import { languageButton } from './language.js';
@@ -43,6 +44,7 @@ export function shell() {
       'aside.dock',
       { 'aria-label': t('shell.notices') },
       linkNotice(),
+      removedNameNotice(),
       inboxNotice(),
       seekBar(),
       liveRegions(),
@@ -90,7 +92,7 @@ function focusPage() {
  * @param {boolean} isNew
  */
 function afterPage(_, isNew) {
-  const [count, plain] = [wantedCount(), facts(current.page?.title, t('shell.name'))];
+  const [count, plain] = [wantedCount(), facts(current.page?.title, siteName())];
   const title = count > 0 ? t('shell.counted_title', { count, title: plain }) : plain;
   // Compared with what was set, since a translator may have changed it.
   if (title !== shownTitle) document.title = shownTitle = title;

@@ -6,7 +6,7 @@
 import { GAMES, isKnown } from '../games/index.js';
 import { t } from '../locales/catalogue.js';
 import { facts } from '../locales/format.js';
-import { session } from '../net/session.js';
+import { isBlocked, session } from '../net/session.js';
 import { accountPath } from '../net/signed-out.js';
 import { chosenDifficulty } from '../state/difficulty.js';
 import { isSameWish, lobby, seek, unseek } from '../state/lobby.js';
@@ -224,7 +224,7 @@ export function openList({ open, open_duels = [], seeks }) {
   const rows = [
     ...seeks.filter((pool) => isOffered(pool) && othersIn(pool) > 0).map(openSeek),
     ...[...open_duels, ...open]
-      .filter(isOffered)
+      .filter((match) => isOffered(match) && !match.seats.some((seat) => isBlocked(seat?.id)))
       .sort((a, b) => b.created_at - a.created_at)
       .map(openMatch),
   ];

@@ -4,6 +4,7 @@
 import { rulesOf } from '../games/index.js';
 import { fromServer, t } from '../locales/catalogue.js';
 import { facts, isolated } from '../locales/format.js';
+import { redactionOf } from '../state/redactions.js';
 import { h } from '../ui/dom.js';
 
 /** @type {Record<Level, () => string>} */
@@ -32,7 +33,9 @@ export function alias(id, read, signal) {
  * A player's name. One that the server made up is in the reader's language.
  * @param {Seated} player
  */
-export function nameOf({ id, name, stock_name, bot }) {
+export function nameOf(player) {
+  const { id, bot } = player;
+  const { name, stock_name } = redactionOf(id)?.player ?? player;
   if (bot && bot in BOT_NAMES) return BOT_NAMES[bot]();
   return aliases.get(id ?? '')?.() ?? fromServer(stock_name && [stock_name], name);
 }
@@ -53,15 +56,15 @@ export function playerMarks({ bot, account, engine }) {
 
 /**
  * @param {Seated} player
- * @param {{ linked?: boolean, marked?: boolean }} [options] `linked` makes an account's name lead
- *   to its profile. Turn `marked` off only to put the marks nearby.
+ * @param {{ linked?: boolean, marked?: boolean }} [options] `linked` makes a player's name lead
+ *   to their profile. Turn `marked` off only to put the marks nearby.
  */
 export function playerName(player, { linked = false, marked = true } = {}) {
   const name = h('bdi', null, nameOf(player));
   return h(
     'span.player',
     null,
-    linked && player.account ? h('a', { href: `#/player/${player.id}` }, name) : name,
+    linked && player.id ? h('a', { href: `#/player/${player.id}` }, name) : name,
     marked && playerMarks(player),
   );
 }

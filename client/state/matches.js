@@ -1,6 +1,6 @@
 // The matches that this tab follows.
 
-/** @import { ChatLine, LegView, MatchView, Message, Move } from '../protocol.js' */
+/** @import { ChatLine, LegView, MatchView, Message, Move, Redaction } from '../protocol.js' */
 /** @import { MessageOf } from '../net/socket.js' */
 /** @import { Pending } from './unsent.js' */
 import { isRefusal } from '../net/refusal.js';
@@ -261,6 +261,7 @@ function receiveNextLeg(followed, next) {
 
 /** @param {Message} message */
 function receive(message) {
+  if (message.type === 'redactions') return redactChat(message.players);
   const followed = 'match' in message && following.get(message.match ?? '');
   if (!followed) return;
   if (message.type === 'match') return receiveMatch(followed, message);
@@ -292,6 +293,16 @@ function receive(message) {
 function setChat(followed, lines) {
   const distinct = new Map(lines.map((line) => [line.line, line]));
   followed.chat = [...distinct.values()].slice(-KEPT_CHAT_LINES);
+}
+
+/** @param {Redaction[]} redactions */
+function redactChat(redactions) {
+  for (const followed of following.values()) {
+    followed.chat = followed.chat.flatMap((line) => {
+      const found = redactions.find(({ player }) => player.id === line.from.id);
+      return found?.silenced ? [] : [{ ...line, from: found?.player ?? line.from }];
+    });
+  }
 }
 
 listen(receive);

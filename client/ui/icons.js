@@ -59,8 +59,11 @@ const LETTERS = [
   'M169.5 20h19.5a10 10 0 1 0-3 7.2',
 ];
 
-/** The name, whose "o" is a ring with its first move painted. */
+export const siteName = () => document.documentElement.dataset.site || t('shell.name');
+
+/** The operator's name for the site, or else ours, whose "o" is a ring with a move painted. */
 export function wordmark() {
+  if (document.documentElement.dataset.site) return h('bdi.site-name', null, siteName());
   const beads = [3, 4, 5, 6, 7].map((bead) => {
     const angle = (bead * Math.PI) / 4;
     return h('circle', { cx: 129.5 + 10 * Math.sin(angle), cy: 20 - 10 * Math.cos(angle), r: 3 });

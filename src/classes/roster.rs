@@ -9,7 +9,7 @@ use super::{Answer, Classes, title, view};
 use crate::catalogue::say;
 use crate::matches::check_key;
 use crate::node::{Caller, Client, Reply, WHEN_FULL};
-use crate::players::text;
+use crate::players::{names, text};
 use crate::protocol::{AboutPupil, ChangeClass, ChangePupil, ClassView, Enrol, Message, OpenClass};
 use crate::protocol::{Problem, ReadClass};
 use crate::store::{ClassChange, ClassRefusal, Roll, new_id};
@@ -78,7 +78,8 @@ impl Classes {
 
     pub async fn enrol(&self, client: &Client, who: Caller, request: Enrol) -> Answer {
         check_key(request.key.as_deref())?;
-        let change = ClassChange::Enrol(text::name(&request.name)?);
+        let name = names::unless_removed(&self.store, text::name(&request.name)?, &who).await?;
+        let change = ClassChange::Enrol(name);
         self.change_and_show(client, &who, &request.code, change).await.map(Message::Enrolled)
     }
 

@@ -1,5 +1,6 @@
 //! `lastmove serve`.
 
+use std::ffi::OsString;
 use std::io::{IsTerminal, Write};
 use std::net::{IpAddr, SocketAddr, ToSocketAddrs};
 use std::path::PathBuf;
@@ -13,6 +14,7 @@ use tracing_subscriber::filter::{EnvFilter, FilterExt, filter_fn};
 use tracing_subscriber::prelude::*;
 
 use super::database::Database;
+use super::input::Input;
 use super::signal;
 use crate::{Server, ServerBuilder};
 
@@ -50,6 +52,18 @@ pub(super) struct Args {
     /// Where visitors find the page, for the pictures in links' previews
     #[arg(long, env = "LASTMOVE_PUBLIC_URL", value_name = "URL")]
     public_url: Option<String>,
+
+    /// The site's name, on the page and in links' previews
+    #[arg(long, env = "LASTMOVE_SITE_NAME", value_name = "NAME")]
+    site_name: Option<String>,
+
+    /// How visitors can reach you, such as an email address or a URL
+    #[arg(long, env = "LASTMOVE_CONTACT", value_name = "TEXT")]
+    contact: Option<String>,
+
+    /// A plain text file of house rules, for the page to show
+    #[arg(long, env = "LASTMOVE_RULES_FILE", value_name = "FILE")]
+    rules_file: Option<OsString>,
 
     /// Delete guests who stay away this long, and the matches that only they played
     #[arg(long, env = "LASTMOVE_RETENTION_DAYS", value_name = "DAYS")]
@@ -91,7 +105,7 @@ pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
         signal::survive_file_size_limit()?;
         // Listens before the start, so that a signal during it is not lost.
         let stop = signal::interruption()?.map(|_| tracing::info!("stopping"));
-        let server = settings(args).bind().await?;
+        let server = settings(args)?.bind().await?;
         // Whether anyone reads this is no reason to stop serving.
         let _ = std::io::stdout().write_all(banner(&server).as_bytes());
         server.run(stop).await;
@@ -100,7 +114,7 @@ pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
     })
 }
 
-fn settings(args: Args) -> ServerBuilder {
+fn settings(args: Args) -> anyhow::Result<ServerBuilder> {
     let mut server = Server::builder().listen(args.listen).database(args.database.location);
     server = server.chat(!args.no_chat).rate_limits(!args.no_rate_limits);
     if let Some(url) = args.nats.filter(|url| !url.is_empty()) {
@@ -115,12 +129,17 @@ fn settings(args: Args) -> ServerBuilder {
     if let Some(url) = args.public_url.filter(|url| !url.is_empty()) {
         server = server.public_url(url);
     }
+    server = server.site_name(args.site_name.unwrap_or_default());
+    server = server.contact(args.contact.unwrap_or_default());
+    if let Some(path) = args.rules_file.filter(|path| !path.is_empty()) {
+        server = server.house_rules(Input::read(Some(path.as_ref()))?.text);
+    }
     if let Some(days) = args.retention_days {
         server = server.retention(Duration::from_hours(24) * days);
     }
     let trust =
         |server: ServerBuilder, net: IpNet| server.trusted_proxy(net.addr(), net.prefix_len());
-    args.trusted_proxy.into_iter().fold(server, trust)
+    Ok(args.trusted_proxy.into_iter().fold(server, trust))
 }
 
 fn start_logging(filter: &str) -> anyhow::Result<()> {

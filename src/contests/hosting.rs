@@ -9,7 +9,7 @@ use super::task::Ask;
 use crate::catalogue::say;
 use crate::matches::{check_key, difficulty};
 use crate::node::{Caller, Reply, Rule, WHEN_FULL};
-use crate::players::text;
+use crate::players::{names, text};
 use crate::protocol::{Code, Host, Problem};
 use crate::referee::tournament::{Format, Terms};
 use crate::referee::{Millis, TimeControl};
@@ -37,6 +37,9 @@ impl Tournaments {
             let title = text::title(request.title.as_deref().unwrap_or_default())?;
             check_key(request.key.as_deref())?;
             self.hosted.check(reply.client.address)?;
+            if let Some(title) = &title {
+                names::check(&self.store, &names::of(title)).await?;
+            }
             let most = self.rate_limits.then_some(MOST_UNFINISHED);
             let key = request.key.as_deref();
             match self.store.host(new_id(), terms, title, request.class, key, most).await? {

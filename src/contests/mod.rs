@@ -23,7 +23,7 @@ use crate::matches::{Matches, check_key};
 use crate::node::{
     Address, Bus, Caller, Codes, Inboxes, Limiter, Rate, Reply, ServiceClock, Tasks,
 };
-use crate::players::text;
+use crate::players::{names, text};
 use crate::protocol::{Enter, Follow, Message, Problem, Remove};
 use crate::referee::tournament::Command;
 use crate::store::{self, Name, Store};
@@ -74,7 +74,10 @@ impl Tournaments {
             let id = self.codes.resolve(named, from, Some(who.id())).await?;
             let id = id.ok_or_else(Problem::no_such_tournament)?;
             let name = match self.store.class_entry(id, who.id()).await? {
-                None => request.name.as_deref().map(text::guest).transpose()?,
+                None => match request.name.as_deref().map(text::name).transpose()? {
+                    Some(name) => Some(names::unless_removed(&self.store, name, &who).await?.name),
+                    None => None,
+                },
                 Some(Some(pupil)) => Some(pupil.name),
                 Some(None) => return Err(Problem::not_allowed(say!("error.pupils_only"))),
             };

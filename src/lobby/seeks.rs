@@ -202,13 +202,10 @@ impl Seeks {
         Ok(())
     }
 
-    /// Two seekers miss each other when one comes while the other's node has no lease.
+    /// Two seekers miss each other when one comes while the other's node has no lease, or a block.
     async fn pair_stragglers(&self, open: &mut Open) -> store::Result<()> {
-        for pool in self.store.seekers().await?.into_iter().filter(|pool| pool.players > 1) {
-            let found = open.iter().find(|(_, seeker)| seeker.terms == pool.terms);
-            let Some((ticket, seeker)) = found.map(|(ticket, s)| (*ticket, s.clone())) else {
-                continue;
-            };
+        for ticket in self.store.stragglers().await? {
+            let Some(seeker) = open.get(&ticket).cloned() else { continue };
             if let Some(id) = self.place(ticket, &seeker, true).await? {
                 open.remove(&ticket);
                 seeker.client.tell(&Message::Paired { id });

@@ -9,7 +9,7 @@ use super::{Creation, Plan};
 use crate::catalogue::say;
 use crate::node::{Caller, Reply};
 use crate::protocol::{Challenge, Code, Create, Problem};
-use crate::store::{Name, Quota};
+use crate::store::Quota;
 
 impl Creation {
     pub async fn challenge(self: Arc<Self>, who: Caller, request: Challenge, reply: Reply) {
@@ -41,7 +41,7 @@ impl Creation {
         };
         let made = async {
             let (terms, from) = (terms(&who, &request)?, who.id());
-            let player = self.find_challenged(from, &player, terms.rated).await?;
+            let player = self.find_challenged(&who, &player, terms.rated).await?;
             self.limits.challenges.check((player, reply.client.address))?;
             let quotas = [
                 Quota::Challenges { from, to: Some(player), most: 3 },
@@ -57,14 +57,17 @@ impl Creation {
         self.follow(made.await, reply);
     }
 
-    async fn find_challenged(&self, from: Uuid, id: &str, rated: bool) -> Result<Uuid, Problem> {
+    async fn find_challenged(&self, from: &Caller, id: &str, rated: bool) -> Result<Uuid, Problem> {
         let id = id.parse().map_err(|_| Problem::no_such_player())?;
         match self.matches.store.player(id).await? {
             None => Err(Problem::no_such_player()),
-            Some(player) if player.banned || player.name == Name::Deleted => {
+            Some(player) if player.is_gone() => {
                 Err(Problem::new(Code::NoSuchPlayer, say!("error.opponent_gone")))
             }
-            _ if id == from => Err(Problem::new(Code::NotAllowed, say!("error.own_challenge"))),
+            _ if from.blocks.parts_from(id) => Err(Problem::blocked()),
+            _ if id == from.id() => {
+                Err(Problem::new(Code::NotAllowed, say!("error.own_challenge")))
+            }
             Some(player) if rated && !player.account => {
                 Err(Problem::new(Code::CannotBeRated, say!("error.guest_in_rated")))
             }

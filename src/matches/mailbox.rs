@@ -6,13 +6,14 @@ use std::sync::Arc;
 use std::task::{Poll, Waker};
 
 use parking_lot::Mutex;
+use tokio::sync::oneshot;
 use tokio::time::Instant;
 use uuid::Uuid;
 
 use super::MatchRequest;
 use super::news::News;
 use crate::node::{Client, Reply};
-use crate::protocol::Presence;
+use crate::protocol::{ChatLine, Presence};
 use crate::referee::Millis;
 use crate::store::{Head, PresenceReport};
 
@@ -23,6 +24,8 @@ pub enum Mail {
     Request(Reply, MatchRequest),
     Leave(Arc<Client>),
     CatchUp(Arc<Client>),
+    /// Asks for the chat that is open to this socket, as evidence.
+    Transcript(Arc<Client>, oneshot::Sender<Vec<ChatLine>>),
     News(News),
     Head(Box<Head>),
     /// This node has started, so every player was cut off at this service time.

@@ -32,7 +32,7 @@ use uuid::Uuid;
 use crate::catalogue::say;
 use crate::metrics::Metrics;
 use crate::node::{Bus, Client, Inboxes, Reply, ServiceClock, Tasks, WHEN_FULL};
-use crate::protocol::Problem;
+use crate::protocol::{ChatLine, Problem};
 use crate::store::{Record, Store};
 
 /// The matches in memory, and what their tasks need.
@@ -63,6 +63,17 @@ impl Matches {
             reply.expect_long_answer();
         }
         self.wake(id, known, Mail::Request(reply, request));
+    }
+
+    /// The chat that is open to a socket. `None` if the match cannot be read.
+    pub async fn transcript(
+        self: &Arc<Self>,
+        id: Uuid,
+        client: Arc<Client>,
+    ) -> Option<Vec<ChatLine>> {
+        let (asker, answer) = tokio::sync::oneshot::channel();
+        self.wake(id, None, Mail::Transcript(client, asker));
+        answer.await.ok()
     }
 
     fn wake(self: &Arc<Self>, id: Uuid, known: Option<Record>, mail: Mail) {

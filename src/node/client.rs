@@ -11,7 +11,7 @@ use super::Address;
 use crate::metrics::Metrics;
 use crate::protocol::{Message, Text};
 use crate::referee::{Millis, Occupant};
-use crate::store::{Identity, Token};
+use crate::store::{Blocks, Identity, Token};
 
 /// With this much queued, news is skipped and no more requests are read.
 const MAX_QUEUED_BYTES: usize = 64 * 1024;
@@ -22,6 +22,7 @@ const MAX_TOURNAMENTS: usize = 16;
 #[derive(Clone)]
 pub struct Caller {
     pub identity: Identity,
+    pub blocks: Blocks,
     pub token: Token,
     pub engine: bool,
 }
@@ -66,6 +67,7 @@ struct State {
     contests: Option<Box<Contests>>,
     lag: Millis,
     lag_wanted: bool,
+    follows_redactions: bool,
     close_reason: Option<CloseReason>,
     gone: bool,
 }
@@ -200,6 +202,19 @@ impl Client {
 
     pub fn player_id(&self) -> Option<Uuid> {
         self.state.lock().caller.as_ref().map(Caller::id)
+    }
+
+    /// Whether its player has blocked this one, or is blocked by them.
+    pub fn is_parted_from(&self, other: Uuid) -> bool {
+        self.state.lock().caller.as_ref().is_some_and(|own| own.blocks.parts_from(other))
+    }
+
+    pub fn follow_redactions(&self) {
+        self.state.lock().follows_redactions = true;
+    }
+
+    pub fn follows_redactions(&self) -> bool {
+        self.state.lock().follows_redactions
     }
 
     pub fn identify(&self, caller: Caller) {

@@ -4,12 +4,11 @@ use std::sync::Arc;
 
 use super::limits::AccountLimits;
 use super::password::{self, Passwords};
-use super::{Online, text};
+use super::{Online, names, text};
 use crate::catalogue::say;
-use crate::matches::view;
 use crate::node::{Caller, Client, CloseReason, Limiter};
 use crate::protocol::{ChangePassword, Code, Credentials, Hello, Message, Problem, SignOut};
-use crate::store::{CheckedName, Identity, Name, Store, Token, new_id};
+use crate::store::{Blocks, CheckedName, Identity, Name, Store, Token, new_id};
 
 type Answer = Result<Message, Problem>;
 
@@ -27,37 +26,36 @@ impl Accounts {
 
     pub async fn hello(&self, client: &Arc<Client>, hello: Hello) -> Answer {
         let generation = self.online.generation();
-        let (identity, token) = match (hello.token, hello.name) {
+        let ((identity, blocks), token) = match (hello.token, hello.name) {
             (Some(_), Some(_)) => return Err(Problem::bad_message(say!("error.name_and_token"))),
             (Some(token), None) => self.returning(&token).await?,
             (None, name) => self.new_guest(client, name).await?,
         };
-        let who = Caller { identity, token, engine: hello.engine.unwrap_or(false) };
+        let who = Caller { identity, blocks, token, engine: hello.engine.unwrap_or(false) };
         client.identify(who.clone());
         self.online.add(who.id(), client, generation);
         Ok(self.online.welcome(&who))
     }
 
-    async fn returning(&self, token: &str) -> Result<(Identity, Token), Problem> {
+    async fn returning(&self, token: &str) -> Result<((Identity, Blocks), Token), Problem> {
         let unknown = || Problem::new(Code::BadToken, say!("error.bad_token"));
         let token = token.parse().map_err(|()| unknown())?;
-        let identity = self.store.authenticate(token).await?.ok_or_else(unknown)?;
-        Ok((unless_banned(identity)?, token))
+        let (identity, blocks) = self.store.authenticate(token).await?.ok_or_else(unknown)?;
+        Ok(((unless_banned(identity)?, blocks), token))
     }
 
     async fn new_guest(
         &self,
         client: &Client,
         name: Option<String>,
-    ) -> Result<(Identity, Token), Problem> {
-        let name = match name {
-            Some(name) => Name::Chosen(text::guest(&name)?.into()),
-            None => Name::new_guest(),
-        };
+    ) -> Result<((Identity, Blocks), Token), Problem> {
+        let name = name.as_deref().map(text::name).transpose()?;
         self.limits.guests.check(client.address)?;
+        if let Some(name) = &name {
+            names::check(&self.store, name).await?;
+        }
         let token = Token::issue(new_id());
-        self.store.add_guest(token, name.clone()).await?;
-        Ok((Identity { id: token.player, name, account: false, banned: false }, token))
+        Ok(((self.store.add_guest(token, name).await?, Blocks::default()), token))
     }
 
     pub async fn rename(&self, client: &Arc<Client>, who: Caller, name: String) -> Answer {
@@ -91,6 +89,8 @@ impl Accounts {
         checked: CheckedName,
         hash: Option<String>,
     ) -> Answer {
+        let checked = names::unless_removed(&self.store, checked, &who).await?;
+        who.identity.name_removed = false;
         who.identity.name = Name::Chosen(checked.name.as_str().into());
         who.identity.account |= hash.is_some();
         if !self.store.name_player(who.id(), checked, hash).await? {
@@ -111,17 +111,23 @@ impl Accounts {
         self.limits.passwords.check(client.address)?;
         let skeleton = text::name(&name).map_err(|_| wrong())?.skeleton;
         // Accounts' names are public, so answering sooner for an unknown one gives nothing away.
-        let identity = self.store.account(skeleton).await?.ok_or_else(wrong)?;
-        let hash = self.prove(client, &identity, password, wrong).await?;
+        let mut proved = Err(wrong());
+        for account in self.store.accounts_known_as(skeleton).await? {
+            proved = self
+                .prove(client, &account, password.clone(), wrong)
+                .await
+                .map(|hash| (account, hash));
+            if proved.is_ok() {
+                break;
+            }
+        }
+        let (identity, hash) = proved?;
         let identity = unless_banned(identity)?;
         let token = Token::issue(identity.id);
         if !self.store.sign_in(token, hash).await? {
             return Err(wrong());
         }
-        Ok(Message::SignedIn {
-            player: view::player(identity.id, &identity.name, true),
-            token: token.to_string(),
-        })
+        Ok(Message::SignedIn { player: identity.shown(), token: token.to_string() })
     }
 
     pub async fn change_password(
@@ -133,7 +139,7 @@ impl Accounts {
         password::check(&change.new_password)?;
         self.confirm(client, &who, change.password).await?;
         let hash = self.passwords.hash(change.new_password).await?;
-        self.store.set_password(who.id(), hash, Some(who.token)).await?;
+        self.store.set_password(who.id(), hash, who.token).await?;
         self.online.announce_change();
         Ok(self.online.welcome(&who))
     }

@@ -8,7 +8,7 @@ use uuid::Uuid;
 use super::text;
 use crate::catalogue::say;
 use crate::matches::Line;
-use crate::node::{Limiter, Rate, Rule};
+use crate::node::{Caller, Limiter, Rate, Rule};
 use crate::protocol::{Code, Problem, Say};
 use crate::store::new_id;
 
@@ -29,10 +29,14 @@ impl Chat {
     }
 
     /// Returns the line, tidied.
-    pub fn check(&self, player: Uuid, request: &Say) -> Result<Line, Problem> {
+    pub fn check(&self, who: &Caller, request: &Say) -> Result<Line, Problem> {
         if !self.allowed {
             return Err(Problem::new(Code::ChatOff, say!("error.chat_off")));
         }
+        if who.identity.muted {
+            return Err(Problem::new(Code::Muted, say!("error.muted")));
+        }
+        let player = who.id();
         let said = text::chat(&request.text)?;
         self.lines.check(player)?;
         let id = request.key.as_ref().map_or_else(new_id, |key| {

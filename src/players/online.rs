@@ -11,14 +11,14 @@ use parking_lot::Mutex;
 use tokio::sync::Notify;
 use uuid::Uuid;
 
-use crate::matches::{Directory, Mail, Matches, Signal, view};
+use crate::matches::{Directory, Mail, Matches, Signal};
 use crate::node::{Bus, Caller, Client, CloseReason, Inboxes, ServiceClock, Topic};
 use crate::protocol::{self, Message, SignedOutBy};
 use crate::referee::Millis;
 use crate::store::{self, Identity, Name, Store};
 
 /// A change may be committed this long after the time that it carries.
-const COMMIT_DELAY: Millis = 15_000;
+pub(super) const COMMIT_DELAY: Millis = 15_000;
 
 /// What `welcome` says of the server.
 pub struct Greeting {
@@ -35,6 +35,8 @@ pub struct Online {
     greeting: Greeting,
     sockets: DashMap<Uuid, Vec<Arc<Client>>>,
     changes: Changes,
+    /// Notified when any player turns out to have changed.
+    pub(super) changed: Arc<Notify>,
 }
 
 /// How far this node has followed the changes to players' rows.
@@ -62,6 +64,7 @@ impl Online {
             inboxes: inboxes.clone(),
             greeting,
             sockets: DashMap::new(),
+            changed: Arc::default(),
             changes: Changes {
                 announced: bus.notifier(Topic::Players, tasks),
                 ..Default::default()
@@ -97,8 +100,16 @@ impl Online {
         }
     }
 
-    fn sockets_of(&self, player: Uuid) -> Vec<Arc<Client>> {
+    pub(super) fn sockets_of(&self, player: Uuid) -> Vec<Arc<Client>> {
         self.sockets.get(&player).map(|sockets| sockets.clone()).unwrap_or_default()
+    }
+
+    pub(super) fn each_socket(&self, act: impl Fn(&Arc<Client>)) {
+        self.sockets.iter().for_each(|own| own.iter().for_each(&act));
+    }
+
+    pub(super) fn players(&self) -> Vec<Uuid> {
+        self.sockets.iter().map(|own| *own.key()).collect()
     }
 
     /// Has every node look for changed players now, and not in up to a second.
@@ -108,13 +119,17 @@ impl Online {
     }
 
     pub fn welcome(&self, who: &Caller) -> Message {
-        let Identity { id, ref name, account, .. } = who.identity;
+        let Identity { moderator, muted, name_removed, .. } = who.identity;
         Message::Welcome {
             protocol: protocol::VERSION,
-            player: view::player(id, name, account),
+            player: who.identity.shown(),
             token: who.token.to_string(),
             build: self.greeting.build,
             chat: self.greeting.chat,
+            moderator,
+            muted,
+            name_removed,
+            blocked: who.blocks.own().to_vec(),
         }
     }
 
@@ -127,6 +142,7 @@ impl Online {
         let mut changed: HashSet<Uuid> = changes.difference(&known).map(|&(id, _)| id).collect();
         if !changed.is_empty() {
             self.changes.generation.fetch_add(1, SeqCst);
+            self.changed.notify_one();
             self.inboxes.touch_naming(&changed);
             self.directory.signal_each(Signal::Renamed, |overview| {
                 overview.players.iter().flatten().any(|player| changed.contains(player))
@@ -149,17 +165,22 @@ impl Online {
         Ok(())
     }
 
-    async fn refresh(&self, client: &Arc<Client>) -> store::Result<()> {
+    /// Brings a socket up to date with its player's row.
+    pub(super) async fn refresh(&self, client: &Arc<Client>) -> store::Result<()> {
         let Some(before) = client.caller() else { return Ok(()) };
         let stored = self.store.authenticate(before.token).await?;
         // The socket may have changed its own name meanwhile, to a newer one than was read.
         let untouched = client.caller().is_some_and(|now| now.identity == before.identity);
-        match stored.filter(|identity| !identity.banned) {
-            Some(identity) if identity == before.identity || !untouched => {}
-            Some(identity) => {
-                let who = Caller { identity, ..before };
+        match stored.filter(|(identity, _)| !identity.banned) {
+            Some(_) if !untouched => {}
+            Some((identity, blocks)) => {
+                // Nobody is told of being blocked.
+                let is_news = identity != before.identity || blocks.own() != before.blocks.own();
+                let who = Caller { identity, blocks, ..before };
                 client.identify(who.clone());
-                client.tell(&self.welcome(&who));
+                if is_news {
+                    client.tell(&self.welcome(&who));
+                }
             }
             None => {
                 let reason = match self.store.player(before.id()).await? {

@@ -3,7 +3,6 @@
 use std::sync::Arc;
 
 use super::{progress, text};
-use crate::matches::view;
 use crate::node::ServiceClock;
 use crate::protocol::{Leaderboard, Problem, Profile};
 use crate::rules::Kind;
@@ -21,11 +20,12 @@ impl Profiles {
     }
 
     pub async fn profile(&self, id_or_name: &str) -> Result<Profile, Problem> {
-        let Identity { id, name, account, .. } = self.find(id_or_name).await?;
+        let found = self.find(id_or_name).await?;
+        let id = found.id;
         let ratings = self.store.ratings(id).await?;
         let progress = progress::attainment(&self.store.progress(id).await?, self.clock.now().wall);
-        let (player, created_at) = (view::player(id, &name, account), birth_of(id));
-        Ok(Profile { player, created_at, ratings, progress })
+        let (player, created_at) = (found.shown(), birth_of(id));
+        Ok(Profile { player, created_at, ratings, progress, gone: found.is_gone() })
     }
 
     pub async fn leaderboard(&self, kind: Kind) -> Result<Leaderboard, Problem> {

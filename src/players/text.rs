@@ -1,6 +1,8 @@
 //! Names, titles and chat. Any script is welcome, and stray invisible characters are dropped. Text
 //! that is blank, reads backwards or spills over its neighbours is refused.
 
+use std::sync::LazyLock;
+
 use icu_properties::props::{
     BinaryProperty, DefaultIgnorableCodePoint, EnumeratedProperty, ExtendedPictographic,
     GeneralCategory, GeneralCategoryGroup, LineBreak, PrependedConcatenationMark, Script,
@@ -8,15 +10,15 @@ use icu_properties::props::{
 };
 use unicode_normalization::UnicodeNormalization;
 
-use crate::catalogue::say;
-use crate::matches::view;
+use crate::catalogue::{LANGUAGES, Language, say};
 use crate::protocol::{Code, Problem};
 use crate::solver::Level;
-use crate::store::{CheckedName, Name};
+use crate::store::CheckedName;
 
 const MAX_NAME: usize = 24;
 const MAX_TITLE: usize = 60;
 const MAX_CHAT: usize = 200;
+const MAX_NOTE: usize = 500;
 /// Tibetan and pointed Hebrew put up to four marks above and below a letter.
 const MAX_STACKED: usize = 4;
 /// Burmese puts more beside it. No line can break among them.
@@ -32,9 +34,22 @@ const BLANKS: [char; 3] = ['\t', '\u{2800}', '\u{1D159}'];
 const ZERO_WIDTH_SPACE: char = '\u{200B}';
 const NARROW_SPACE: char = '\u{202F}';
 
-/// A new guest's name, which needs no skeleton.
-pub fn guest(text: &str) -> Result<String, Problem> {
-    clean(text, MAX_NAME).map_err(|flaw| {
+/// The skeletons of the names that the server gives.
+static RESERVED: LazyLock<Vec<String>> = LazyLock::new(|| {
+    let in_one = |words: &'static Language| {
+        let bots =
+            Level::ALL.iter().map(|level| words.entry(&format!("name.bot.{}", level.name())));
+        bots.chain([words.say(&say!("name.deleted"))])
+    };
+    LANGUAGES.values().flat_map(in_one).map(|name| skeleton(&name)).collect()
+});
+static GUESTS: LazyLock<Vec<String>> = LazyLock::new(|| {
+    let guest = say!("name.guest", number = "0");
+    LANGUAGES.values().map(|words| unnumbered(&words.say(&guest))).collect()
+});
+
+pub fn name(text: &str) -> Result<CheckedName, Problem> {
+    let name = clean(text, MAX_NAME).map_err(|flaw| {
         let sentence = match flaw {
             Flaw::Invisible(code) => say!("error.name_invisible", code),
             Flaw::Stacked => say!("error.name_stacked"),
@@ -42,31 +57,24 @@ pub fn guest(text: &str) -> Result<String, Problem> {
             Flaw::TooLong => say!("error.name_too_long", most = MAX_NAME),
         };
         Problem::new(Code::BadName, sentence)
-    })
-}
-
-pub fn name(text: &str) -> Result<CheckedName, Problem> {
-    let name = guest(text)?;
+    })?;
     Ok(CheckedName { skeleton: skeleton(&name), name })
 }
 
-/// A name that an account may have: one that passes for no bot, guest or id.
+/// A name that an account may have: one that passes for no bot or guest, in any language.
 pub fn account_name(text: &str) -> Result<CheckedName, Problem> {
     let checked = name(text)?;
-    let unnumbered = |name: &str| {
-        skeleton(name.trim_end_matches(|c: char| c.is_numeric() || c == ' ' || is_invisible(c)))
-    };
-    let bots = Level::ALL.iter().map(|&level| view::bot_name(level));
-    let mut reserved = bots.chain([Name::Deleted.english()]);
-    if unnumbered(&checked.name) == unnumbered(&Name::Guest(0).english())
-        || reserved.any(|name| skeleton(&name) == checked.skeleton)
-    {
+    if RESERVED.contains(&checked.skeleton) || GUESTS.contains(&unnumbered(&checked.name)) {
         return Err(Problem::new(Code::NameTaken, say!("error.name_reserved")));
     }
     if !checked.name.chars().any(char::is_alphanumeric) {
         return Err(Problem::new(Code::BadName, say!("error.name_needs_letter")));
     }
     Ok(checked)
+}
+
+fn unnumbered(name: &str) -> String {
+    skeleton(name.trim_end_matches(|c: char| c.is_numeric() || c == ' ' || is_invisible(c)))
 }
 
 /// `None` for one that was left blank.
@@ -91,6 +99,16 @@ pub fn chat(text: &str) -> Result<String, Problem> {
         };
         Problem::new(Code::BadChat, sentence)
     })
+}
+
+/// What a reporter or a moderator adds. It may quote any text, so only its length is refused.
+pub fn note(text: Option<&str>) -> Result<Option<String>, Problem> {
+    let spaced = text.unwrap_or_default().replace(char::is_whitespace, " ");
+    let note = tidy(&spaced.replace(is_refused, "\u{FFFD}"));
+    if note.chars().count() > MAX_NOTE {
+        return Err(Problem::bad_message(say!("error.note_too_long", most = MAX_NOTE)));
+    }
+    Ok(Some(note).filter(|note| !note.is_empty()))
 }
 
 enum Flaw {
@@ -210,7 +228,7 @@ fn is_mark(character: char) -> bool {
 }
 
 /// What a name shares with those that look like it, whatever their case, script or spacing.
-/// Skeletons are stored, so a name that was ever accepted must keep the one that it had.
+/// It has no spaces. Skeletons are stored, and mended at each start if this gives others.
 pub fn skeleton(name: &str) -> String {
     let unconfuse = |text: String| unicode_security::skeleton(&text).collect::<String>();
     // Case is folded first, so that it never matters when signing in, and again because the

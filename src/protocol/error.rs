@@ -60,6 +60,8 @@ pub enum Code {
     NoSuchPupil,
     ClassClosed,
     ClassFull,
+    Muted,
+    Blocked,
 }
 
 /// The body of an `error` message, and of an HTTP error.
@@ -115,6 +117,10 @@ impl Problem {
 
     pub fn no_such_player() -> Self {
         Self::new(Code::NoSuchPlayer, say!("error.no_such_player"))
+    }
+
+    pub fn blocked() -> Self {
+        Self::new(Code::Blocked, say!("error.blocked"))
     }
 
     pub fn damaged_match() -> Self {

@@ -30,6 +30,7 @@ fn generated_declarations_are_current() {
     all.visit::<Lesson>();
     all.visit::<Profile>();
     all.visit::<Puzzle>();
+    all.visit::<SiteDetails>();
     let body: String = all.found.into_values().collect();
     let lines: String = body.lines().map(|line| format!("{}\n", line.trim_end())).collect();
     check("protocol.d.ts", &format!("// Generated from src/protocol. Do not edit.\n{lines}"));
@@ -54,6 +55,7 @@ fn generated_schema_is_current() {
         named::<Lesson>,
         named::<Profile>,
         named::<Puzzle>,
+        named::<SiteDetails>,
     ] {
         add(&mut written);
     }

@@ -11,6 +11,7 @@
 //! | `GET api/tournaments/{id}/standings.csv` | a spreadsheet |
 //! | `GET api/players/{id or account name}` | [`Profile`] |
 //! | `GET api/leaderboard/{kind}` | [`Leaderboard`] |
+//! | `GET api/site` | [`SiteDetails`](super::SiteDetails) |
 //! | `GET api/deal/{kind}?`[`DealQuery`] | [`Deal`] |
 //! | `POST api/analyse` with [`AnalyseRequest`] | the solver's `Analysis` |
 //! | `GET api/puzzles/{kind}?`[`PuzzleQuery`], `GET api/puzzles/{kind}/daily` | its `Puzzle` |
@@ -94,6 +95,9 @@ views! {
         /// One for each game that the player has played rated.
         pub ratings: Vec<GameRating>,
         pub progress: Attainment,
+        /// True if they are banned or deleted.
+        #[serde(default, skip_serializing_if = "super::is_false")]
+        pub gone: bool,
     }
 
     pub struct GameRating {

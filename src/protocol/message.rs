@@ -5,6 +5,7 @@ use std::sync::Arc;
 use serde::Serialize;
 use uuid::Uuid;
 
+use super::{ActionTaken, Dossier, Redaction, SiteStatus};
 use super::{AssignmentView, ClassSummary, ClassView, MarksView, OwnProgress, TriesView};
 use super::{
     Countdown, InboxPage, MatchPage, MatchView, Player, Presence, Problem, Progress, Ref, Rematch,
@@ -28,6 +29,21 @@ pub enum Message {
         build: &'static str,
         /// Whether the server allows chat.
         chat: bool,
+        #[serde(skip_serializing_if = "super::is_false")]
+        #[cfg_attr(test, ts(as = "Option<bool>", optional), schemars(default))]
+        moderator: bool,
+        /// True if a moderator has turned this player's chat off.
+        #[serde(skip_serializing_if = "super::is_false")]
+        #[cfg_attr(test, ts(as = "Option<bool>", optional), schemars(default))]
+        muted: bool,
+        /// True from when a moderator removes the player's name until they `rename`.
+        #[serde(skip_serializing_if = "super::is_false")]
+        #[cfg_attr(test, ts(as = "Option<bool>", optional), schemars(default))]
+        name_removed: bool,
+        /// Those whom the player has blocked, if any.
+        #[serde(skip_serializing_if = "Vec::is_empty")]
+        #[cfg_attr(test, ts(as = "Option<Vec<Uuid>>", optional), schemars(default))]
+        blocked: Vec<Uuid>,
     },
     /// A whole match: on request, when the second seat is filled, when a name changes, when the
     /// clocks stop or resume, and in place of states that a slow follower missed.
@@ -141,6 +157,26 @@ pub enum Message {
         #[cfg_attr(test, ts(optional))]
         reason: Option<SignedOutBy>,
     },
+    Reported,
+    Blocks {
+        players: Vec<Player>,
+    },
+    Redactions {
+        /// In milliseconds since 1970.
+        at: i64,
+        players: Vec<Redaction>,
+    },
+    Players {
+        players: Vec<Dossier>,
+        /// Null unless the list is cut short, and then the `cursor` of the rest.
+        next: Option<u32>,
+    },
+    /// The latest first.
+    Actions {
+        actions: Vec<ActionTaken>,
+        next: Option<Uuid>,
+    },
+    SiteStatus(SiteStatus),
     Pong,
     Error(Problem),
 }

@@ -144,6 +144,24 @@ pub enum Request {
     /// Erases the account's name, password and ratings. Reply: `signed_out`; then the socket
     /// closes.
     DeleteAccount(DeleteAccount),
+    /// Tells the moderators of a name or a line of chat. Reply: `reported`.
+    Report(Report),
+    /// Ends a player's chat, challenges and pairings with one, outside tournaments. Reply: `blocks`.
+    Block(AboutPlayer),
+    /// Reply: `blocks`.
+    Unblock(AboutPlayer),
+    /// Lists those whom one has blocked. Reply: `blocks`.
+    Blocks(Empty),
+    /// Follows what moderators change of what others see. Reply: `redactions`, and more as they do.
+    Redactions(FollowRedactions),
+    /// A moderator lists or searches players. Reply: `players`.
+    Players(FindPlayers),
+    /// A moderator acts. Reply: `players`, with that one alone.
+    Moderate(Moderate),
+    /// A moderator reads the record of who did what. Reply: `actions`.
+    Actions(ReadActions),
+    /// A moderator reads how the site is doing. Reply: `site_status`.
+    SiteStatus(Empty),
     /// Checks the link. Reply: `pong`.
     Ping(Empty),
 }

@@ -80,7 +80,7 @@ impl Session {
                 self.post(&id, reply, || Ok(MatchRequest::DeclineRematch))
             }
             (Request::Chat(said), Some(who)) => self.post(&said.id, reply, || {
-                let line = services.chat.check(who.id(), &said)?;
+                let line = services.chat.check(&who, &said)?;
                 Ok(MatchRequest::Chat(Box::new(line)))
             }),
 
@@ -210,6 +210,37 @@ impl Session {
             (Request::Climb(terms), Some(who)) => self.list(reply, |reply| {
                 Some(Box::pin(services.progress.clone().climb(who, terms, reply)))
             }),
+
+            (Request::Report(report), Some(who)) => self
+                .counted(reply, async move |all, client| {
+                    all.conduct.report(client, who, report).await
+                }),
+            (Request::Block(about), Some(who)) => self.counted(reply, async move |all, client| {
+                all.conduct.block(&client, who, about.player, true).await
+            }),
+            (Request::Unblock(about), Some(who)) => self
+                .counted(reply, async move |all, client| {
+                    all.conduct.block(&client, who, about.player, false).await
+                }),
+            (Request::Blocks(_), Some(who)) => {
+                self.counted(reply, async move |all, _| all.conduct.blocks(who).await)
+            }
+            (Request::Redactions(from), Some(_)) => self
+                .counted(reply, async move |all, client| {
+                    all.redactions.follow(&client, from.since).await
+                }),
+            (Request::Players(query), Some(who)) => {
+                self.counted(reply, async move |all, _| all.moderation.players(who, query).await)
+            }
+            (Request::Moderate(order), Some(who)) => {
+                self.counted(reply, async move |all, _| all.moderation.act(who, order).await)
+            }
+            (Request::Actions(query), Some(who)) => self.counted(reply, async move |all, _| {
+                all.moderation.actions(who, query.cursor).await
+            }),
+            (Request::SiteStatus(_), Some(who)) => {
+                self.counted(reply, async move |all, _| all.moderation.status(who).await)
+            }
 
             (Request::Rename(to), Some(who)) => self.later(reply, async move |all, client| {
                 all.accounts.rename(&client, who, to.name).await

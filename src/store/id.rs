@@ -13,6 +13,11 @@ pub fn birth_of(id: Uuid) -> i64 {
     (id.as_u128() >> 80) as i64
 }
 
+/// Below every id made from then on.
+pub(super) fn first_at(wall: i64) -> Uuid {
+    Uuid::from_u128((wall.max(0) as u128) << 80)
+}
+
 pub(super) fn system_time() -> i64 {
     std::time::UNIX_EPOCH.elapsed().map_or(0, |since| since.as_millis() as i64)
 }

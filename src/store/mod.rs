@@ -3,6 +3,8 @@
 //! Each query is written once, against [`driver::Db`], in the file of its subject. [`Store::read`]
 //! and [`Store::write`] decide where it runs.
 
+mod activity;
+mod blocks;
 mod chat;
 mod classes;
 mod cluster;
@@ -17,6 +19,7 @@ mod lists;
 mod location;
 mod matches;
 mod migrate;
+mod moderation;
 mod name;
 mod notices;
 mod people;
@@ -28,6 +31,7 @@ mod reports;
 mod residents;
 mod seeks;
 mod service_time;
+mod skeletons;
 mod summaries;
 #[cfg(test)]
 mod tests;
@@ -40,6 +44,8 @@ use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::Duration;
 
+pub use activity::{CENSUS_LASTS, Census};
+pub use blocks::{Blocks, MOST_BLOCKS};
 pub use chat::{LINES_PER_ROOM, StoredLine};
 pub use classes::{Assignment, Class, ClassChange, ClassRefusal, Roll};
 pub use cluster::{Head, LATE, Listing, PresenceReport, Section};
@@ -52,12 +58,14 @@ pub use inbox::{Concern, InboxCursor, Notice};
 pub use lists::{Cursor, List, Page, Scope};
 pub use location::{is_url, without_secrets};
 pub use matches::{Appended, Created, NewMatch, Record, Tail};
+pub use moderation::{Found, Measure, Search};
 pub use name::Name;
 pub use people::{People, Person};
 pub use players::{CheckedName, Identity, Token};
 pub use seeks::{SeekRow, SeekTerms};
 use service_time::Health;
 pub use service_time::{MAX_STEP, Reading};
+pub use skeletons::Named;
 pub use summaries::{CHALLENGE_COUNTS_FOR, Quota};
 use tokio::sync::Semaphore;
 pub use tournaments::{Heading, Hosted, Listed, TournamentRecord};

@@ -4,7 +4,7 @@
 use uuid::Uuid;
 
 use super::driver::{Db, params};
-use super::{Identity, Name, Result, Store, players, ratings};
+use super::{Name, Result, Store, players, ratings};
 use crate::protocol::ShownRating;
 use crate::referee::Match;
 
@@ -47,10 +47,7 @@ pub(super) async fn load(db: &Db, id: Uuid, state: &Match) -> Result<People> {
 
 async fn person(db: &Db, player: Uuid, id: Uuid, state: &Match) -> Result<Person> {
     let mut person = match players::find(db, "id", player.into()).await? {
-        Some(Identity { name, account, banned, .. }) => {
-            let person = Person::unrated(name, account);
-            Person { is_gone: person.is_gone || banned, ..person }
-        }
+        Some(own) => Person { is_gone: own.is_gone(), ..Person::unrated(own.name, own.account) },
         None => Person::unrated(Name::Deleted, false),
     };
     if let Some(tournament) = state.setup.tournament().filter(|_| !state.setup.rated) {

@@ -6,8 +6,9 @@ use std::str::FromStr;
 use sha2::{Digest, Sha256};
 use uuid::Uuid;
 
-use super::driver::{Db, Job, Lane, Lock, Row, Value, params};
-use super::{Name, Result, Store, classes, summaries, tournaments};
+use super::driver::{Db, Lane, Lock, Row, Value, params};
+use super::{Blocks, Name, Result, Store, blocks, classes, summaries, tournaments};
+use crate::protocol::Player;
 use crate::referee::Millis;
 
 /// How far behind `seen_at` may fall, which spares most visits a write.
@@ -55,6 +56,10 @@ pub struct Identity {
     pub name: Name,
     pub account: bool,
     pub banned: bool,
+    pub muted: bool,
+    pub moderator: bool,
+    /// Whether a moderator has removed their name, and they have yet to choose another.
+    pub name_removed: bool,
 }
 
 /// A name, with the form that it shares with its look-alikes.
@@ -65,37 +70,74 @@ pub struct CheckedName {
 }
 
 /// The columns that [`Identity::of`] reads.
-pub(super) const IDENTITY: &str =
-    "id, name, guest_number, account IS NOT NULL AS is_account, banned";
+pub(super) const IDENTITY: &str = "id, name, guest_number, account IS NOT NULL AS is_account, banned, muted, moderator, name_removed";
 
 impl Identity {
+    /// One that no moderator has touched.
+    pub fn plain(id: Uuid, name: Name, account: bool) -> Self {
+        let (banned, muted, moderator, name_removed) = Default::default();
+        Self { id, name, account, banned, muted, moderator, name_removed }
+    }
+
+    pub fn shown(&self) -> Player {
+        let Self { id, ref name, account, .. } = *self;
+        Player { id, name: name.english(), stock_name: name.stock(), account }
+    }
+
+    /// Banned or deleted.
+    pub fn is_gone(&self) -> bool {
+        self.banned || self.name == Name::Deleted
+    }
+
+    /// Whether their lines of chat are withdrawn.
+    pub fn is_silenced(&self) -> bool {
+        self.muted || self.is_gone()
+    }
+
     pub(super) fn of(row: &Row) -> Result<Self> {
-        let (account, banned) = (row.get("is_account")?, row.get("banned")?);
-        Ok(Self { id: row.get("id")?, name: Name::of(row)?, account, banned })
+        Ok(Self {
+            id: row.get("id")?,
+            name: Name::of(row)?,
+            account: row.get("is_account")?,
+            banned: row.get("banned")?,
+            muted: row.get("muted")?,
+            moderator: row.get("moderator")?,
+            name_removed: row.get("name_removed")?,
+        })
     }
 }
 
 impl Store {
-    pub async fn add_guest(&self, token: Token, name: Name) -> Result<()> {
+    pub async fn add_guest(&self, token: Token, chosen: Option<CheckedName>) -> Result<Identity> {
+        let name =
+            chosen.as_ref().map_or_else(Name::new_guest, |own| Name::Chosen((*own.name).into()));
         self.write(Lane::Shared(token.player), move |db: Db| async move {
-            let sql = "INSERT INTO players (id, name, guest_number, seen_at) VALUES (?1, ?2, ?3, now_ms())";
-            let (name, number) = name.columns();
-            db.execute(sql, params![token.player, name, number]).await?;
-            insert_token(&db, token).await
+            let sql = "INSERT INTO players (id, name, guest_number, skeleton, seen_at)
+                       VALUES (?1, ?2, ?3, ?4, now_ms())";
+            let ((text, number), skeleton) = (name.columns(), chosen.map(|own| own.skeleton));
+            db.execute(sql, params![token.player, text, number, skeleton]).await?;
+            insert_token(&db, token).await.map(|()| Identity::plain(token.player, name, false))
         })
         .await
     }
 
     /// The token's player, if the token is live. Notes that they have been seen.
-    pub async fn authenticate(&self, token: Token) -> Result<Option<Identity>> {
+    pub async fn authenticate(&self, token: Token) -> Result<Option<(Identity, Blocks)>> {
         let found = self.read(move |db: Db| async move {
             let sql = format!(
-                "SELECT {IDENTITY}, now_ms() - seen_at AS unseen_for
+                "SELECT {IDENTITY}, now_ms() - seen_at AS unseen_for,
+                        EXISTS (SELECT 1 FROM blocks WHERE blocks.player = ?1)
+                        OR EXISTS (SELECT 1 FROM blocks WHERE blocked = ?1) AS has_blocks
                  FROM tokens JOIN players ON id = player WHERE player = ?1 AND digest = ?2"
             );
-            db.first(&sql, params![token.player, token.digest()]).await
+            match db.first(&sql, params![token.player, token.digest()]).await? {
+                Some(row) if row.get("has_blocks")? => {
+                    Ok(Some((row, blocks::load(&db, token.player).await?)))
+                }
+                row => Ok(row.map(|row| (row, Blocks::default()))),
+            }
         });
-        let Some(row) = found.await? else { return Ok(None) };
+        let Some((row, blocks)) = found.await? else { return Ok(None) };
         if row.get::<Millis>("unseen_for")? > SEEN_WITHIN {
             let sql = "UPDATE players SET seen_at = now_ms() WHERE id = ?1";
             let noted = self.write(Lane::Single, move |db: Db| async move {
@@ -104,7 +146,7 @@ impl Store {
             // A player can come back and look while nothing can be stored.
             let _ = noted.await;
         }
-        Identity::of(&row).map(Some)
+        Ok(Some((Identity::of(&row)?, blocks)))
     }
 
     pub async fn player(&self, id: Uuid) -> Result<Option<Identity>> {
@@ -113,6 +155,28 @@ impl Store {
 
     pub async fn account(&self, skeleton: String) -> Result<Option<Identity>> {
         self.read(move |db: Db| async move { find(&db, "account", skeleton.into()).await }).await
+    }
+
+    /// Leaves out those who are not there.
+    pub async fn players(&self, ids: Vec<Uuid>) -> Result<Vec<Identity>> {
+        self.read(move |db: Db| async move {
+            let found = db.all(ids.into_iter().map(|id| find(&db, "id", id.into())).collect());
+            Ok(found.await?.into_iter().flatten().collect())
+        })
+        .await
+    }
+
+    /// The accounts that may sign in by a name. There is more than one only if the Unicode tables
+    /// have changed, or a moderator has removed the name.
+    pub async fn accounts_known_as(&self, skeleton: String) -> Result<Vec<Identity>> {
+        let sql = format!(
+            "SELECT {IDENTITY} FROM players WHERE account IS NOT NULL AND id IN (
+                 SELECT id FROM players WHERE skeleton = ?1 AND account IS NOT NULL
+                 UNION SELECT account FROM removed_names WHERE skeleton = ?1
+             ) ORDER BY id LIMIT 5"
+        );
+        let rows = self.read(move |db: Db| async move { db.rows(&sql, params![skeleton]).await });
+        rows.await?.iter().map(Identity::of).collect()
     }
 
     /// `None` for a guest.
@@ -152,71 +216,58 @@ impl Store {
             if registered && password_hash.is_some() {
                 return Ok(false);
             }
-            let account = (registered || password_hash.is_some()).then_some(skeleton);
-            let sql = "UPDATE players SET name = ?2, account = ?3, changed_at = now_ms(),
-                           guest_number = NULL, password = coalesce(?4, password)
+            let account = (registered || password_hash.is_some()).then_some(&*skeleton);
+            let sql = "UPDATE players SET name = ?2, account = ?3, skeleton = ?5, guest_number = NULL,
+                           password = coalesce(?4, password), name_removed = 0, changed_at = now_ms()
                        WHERE id = ?1
-                       AND NOT EXISTS (SELECT 1 FROM players WHERE account = ?3 AND id <> ?1)";
-            Ok(db.execute(sql, params![id, name, account, password_hash]).await? == 1)
+                       AND NOT EXISTS (SELECT 1 FROM players WHERE account = ?3 AND id <> ?1)
+                       AND NOT EXISTS (SELECT 1 FROM players
+                                       WHERE skeleton = ?3 AND account IS NOT NULL AND id <> ?1)";
+            Ok(db.execute(sql, params![id, name, account, password_hash, &*skeleton]).await? == 1)
         })
         .await
     }
 
     /// Sets an account's password, and ends every token but `keep`.
-    pub async fn set_password(&self, id: Uuid, hash: String, keep: Option<Token>) -> Result<()> {
-        self.change(id, false, move |db: Db| async move {
-            let sql = "UPDATE players SET password = ?2 WHERE id = ?1 AND account IS NOT NULL";
-            db.execute(sql, params![id, hash]).await?;
-            let kept = keep.map(|token| token.digest()).unwrap_or_default();
-            db.execute("DELETE FROM tokens WHERE player = ?1 AND digest <> ?2", params![id, kept])
-                .await
+    pub async fn set_password(&self, id: Uuid, hash: String, keep: Token) -> Result<()> {
+        self.write(Lane::Alone, move |db: Db| async move {
+            set_password(&db, id, hash, Some(keep)).await.map(drop)
         })
         .await
     }
 
     pub async fn sign_out(&self, token: Token, everywhere: bool) -> Result<()> {
-        self.change(token.player, false, move |db: Db| async move {
+        self.write(Lane::Alone, move |db: Db| async move {
+            touch(&db, token.player).await?;
             let sql =
                 "DELETE FROM tokens WHERE player = ?1 AND (digest = ?2 OR ?3 = CAST(1 AS BIGINT))";
-            db.execute(sql, params![token.player, token.digest(), everywhere]).await
+            db.execute(sql, params![token.player, token.digest(), everywhere]).await.map(drop)
         })
         .await
     }
 
-    pub async fn set_banned(&self, id: Uuid, banned: bool) -> Result<()> {
-        let sql = "UPDATE players SET banned = ?2 WHERE id = ?1";
-        self.change(
-            id,
-            banned,
-            move |db: Db| async move { db.execute(sql, params![id, banned]).await },
-        )
-        .await
-    }
-
-    /// Erases a player's name, password, tokens, ratings, progress, chat and classes. Their opponents
-    /// keep the matches.
+    /// Erases a player's name, password, tokens, ratings, progress, chat, blocks and classes. Their
+    /// opponents keep the matches.
     pub async fn erase(&self, id: Uuid) -> Result<()> {
-        self.change(id, true, move |db: Db| async move {
+        self.write(Lane::Alone, move |db: Db| async move {
+            // Matches are locked before their players, as when they are rated.
+            summaries::hasten(&db, id).await?;
             let sql = "UPDATE players SET name = '', guest_number = NULL, account = NULL,
-                       password = NULL WHERE id = ?1";
+                           skeleton = NULL, password = NULL, moderator = 0, changed_at = now_ms()
+                       WHERE id = ?1";
             db.execute(sql, params![id]).await?;
             for table in ["tokens", "ratings", "chat", "notices", "progress", "members"] {
                 db.execute(&format!("DELETE FROM {table} WHERE player = ?1"), params![id]).await?;
             }
+            blocks::forget(&db, id).await?;
             classes::delete_taught_by(&db, id).await?;
             tournaments::erase_name(&db, id).await?;
             // What a match changed is part of its result, and tells nothing of the rating itself.
             let sql = "UPDATE rating_changes SET new_value = new_value - old_value, old_value = 0
                        WHERE player = ?1";
-            db.execute(sql, params![id]).await
+            db.execute(sql, params![id]).await.map(drop)
         })
         .await
-    }
-
-    /// Takes a name off the standings of every tournament that its player has entered.
-    pub async fn erase_entry_names(&self, id: Uuid) -> Result<()> {
-        self.write(Lane::Alone, move |db: Db| async move { tournaments::erase_name(&db, id).await })
-            .await
     }
 
     /// The players changed after `since`, each with when.
@@ -226,20 +277,33 @@ impl Store {
         let rows = self.read(move |db: Db| async move { db.rows(sql, params![since]).await });
         rows.await?.iter().map(|row| Ok((row.get("id")?, row.get("changed_at")?))).collect()
     }
+}
 
-    /// Changes a player in a way that every node must notice.
-    async fn change(&self, id: Uuid, may_end_matches: bool, job: impl Job<u64>) -> Result<()> {
-        self.write(Lane::Alone, move |db: Db| async move {
-            if may_end_matches {
-                // Matches are locked before their players, as when they are rated.
-                summaries::hasten(&db, id).await?;
-            }
-            db.execute("UPDATE players SET changed_at = now_ms() WHERE id = ?1", params![id])
-                .await?;
-            job(db).await.map(drop)
-        })
+/// Has every node notice that a player has changed, and locks their row.
+pub(super) async fn touch(db: &Db, id: Uuid) -> Result<()> {
+    db.execute("UPDATE players SET changed_at = now_ms() WHERE id = ?1", params![id])
         .await
-    }
+        .map(drop)
+}
+
+pub(super) async fn set_password(
+    db: &Db,
+    id: Uuid,
+    hash: String,
+    keep: Option<Token>,
+) -> Result<u64> {
+    let sql = "UPDATE players SET password = ?2, changed_at = now_ms()
+               WHERE id = ?1 AND account IS NOT NULL";
+    let changed = db.execute(sql, params![id, hash]).await?;
+    let kept = keep.map(|token| token.digest()).unwrap_or_default();
+    db.execute("DELETE FROM tokens WHERE player = ?1 AND digest <> ?2", params![id, kept]).await?;
+    Ok(changed)
+}
+
+/// One whose row has gone is shown as deleted.
+pub(super) async fn shown(db: &Db, id: Uuid) -> Result<Player> {
+    let found = find(db, "id", id.into()).await?;
+    Ok(found.unwrap_or(Identity::plain(id, Name::Deleted, false)).shown())
 }
 
 /// By a column that is unique.

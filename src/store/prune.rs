@@ -4,7 +4,7 @@
 use uuid::Uuid;
 
 use super::driver::{Db, Lane, params};
-use super::{Result, Store, classes, matches, tournaments};
+use super::{Result, Store, blocks, classes, matches, tournaments};
 use crate::referee::Millis;
 
 /// Rows examined in one transaction, so that moves never queue behind a long one.
@@ -16,7 +16,7 @@ impl Store {
     pub async fn prune(&self, cutoff: Millis) -> Result<u64> {
         let cutoff = cutoff.saturating_sub(super::players::SEEN_WITHIN);
         // Ids sort by age, so nobody from here on can have been away long enough.
-        let newest = Uuid::from_u128((cutoff.max(0) as u128) << 80);
+        let newest = super::id::first_at(cutoff);
         let (mut cursor, mut pruned) = (Uuid::nil(), 0);
         loop {
             let page = self.read(move |db: Db| async move {
@@ -101,6 +101,8 @@ async fn prune_guest(db: Db, guest: Uuid, cutoff: Millis) -> Result<Step> {
     for table in ["tokens", "chat", "notices", "progress"] {
         db.execute(&format!("DELETE FROM {table} WHERE player = ?1"), params![guest]).await?;
     }
+    db.execute("DELETE FROM complaints WHERE player = ?1", params![guest]).await?;
+    blocks::forget(&db, guest).await?;
     classes::delete_taught_by(&db, guest).await?;
     tournaments::erase_name(&db, guest).await?;
     db.execute("DELETE FROM players WHERE id = ?1", params![guest]).await?;

@@ -38,6 +38,14 @@ pub struct SeekRow {
 const OPEN: &str = "FROM seeks WHERE match_id IS NULL
     AND (node = ?1 OR node IN (SELECT id FROM nodes WHERE abs(now_ms() - renewed_at) < ?2))";
 
+/// That neither a seek's player nor this one has blocked the other.
+fn unblocked(other: &str) -> String {
+    format!(
+        "NOT EXISTS (SELECT 1 FROM blocks WHERE blocks.player = seeks.player AND blocked = {other})
+         AND NOT EXISTS (SELECT 1 FROM blocks WHERE blocks.player = {other} AND blocked = seeks.player)"
+    )
+}
+
 impl Store {
     /// Replaces the player's seek. If another fits, takes the oldest such, stores the match that
     /// `pair` makes with its player, and returns the match's id and that player's. With `again`, does nothing
@@ -64,10 +72,12 @@ impl Store {
             let sql = format!(
                 "SELECT ticket, player {OPEN} AND kind = ?3 AND initial_ms = ?4
                  AND increment_ms = ?5 AND rated = ?6 AND engine = ?7 AND difficulty = ?8
-                 AND duel = ?9 ORDER BY ticket LIMIT 1"
+                 AND duel = ?9 AND {} ORDER BY ticket LIMIT 1",
+                unblocked("?10")
             );
-            let wanted =
-                params![node, LEASE, kind, initial, increment, rated, engine, difficulty, duel];
+            let wanted = params![
+                node, LEASE, kind, initial, increment, rated, engine, difficulty, duel, player
+            ];
             if let Some(row) = db.first(&sql, wanted).await? {
                 let (theirs, opponent) = (row.get::<Uuid>("ticket")?, row.get("player")?);
                 let new = pair(opponent);
@@ -119,6 +129,20 @@ impl Store {
                 .collect()
         })
         .await
+    }
+
+    /// The tickets of this node's open seeks that another would fit.
+    pub async fn stragglers(&self) -> Result<Vec<Uuid>> {
+        let node = self.node;
+        let sql = format!(
+            "SELECT ticket FROM seeks AS own WHERE node = ?1 AND match_id IS NULL AND EXISTS (
+                 SELECT 1 {OPEN} AND player <> own.player AND {}
+                 AND (kind, initial_ms, increment_ms, rated, engine, difficulty, duel) = (own.kind,
+                      own.initial_ms, own.increment_ms, own.rated, own.engine, own.difficulty, own.duel)
+             ) ORDER BY ticket LIMIT 50",
+            unblocked("own.player")
+        );
+        self.read(move |db: Db| async move { db.column(&sql, params![node, LEASE]).await }).await
     }
 
     /// Leaves out those who seek a game that only a newer node knows.

@@ -174,7 +174,7 @@ async fn abandoned_matches_all_expire_and_leave_nothing_behind(database: &Scratc
     let long_ago = Now { wall: now().wall - 31 * DAY, ..now() };
     let [host, guest] = [(); 2].map(|()| Token::issue(new_id()));
     for token in [host, guest] {
-        store.add_guest(token, Name::Guest(1)).await.unwrap();
+        store.add_guest(token, None).await.unwrap();
     }
     let seats =
         |n: u32| [person(host.player), person(guest.player).filter(|_| n.is_multiple_of(2))];
@@ -203,7 +203,7 @@ async fn pruning_keeps_whatever_someone_remaining_played(database: &Scratch) {
     let store = database.open().await;
     let [old, older, busy, member] = [(); 4].map(|()| Token::issue(new_id()));
     for token in [old, older, busy, member] {
-        store.add_guest(token, Name::Guest(1)).await.unwrap();
+        store.add_guest(token, None).await.unwrap();
     }
     let naming = CheckedName { name: "Member".into(), skeleton: "member".into() };
     assert!(store.name_player(member.player, naming, Some("hash".into())).await.unwrap());
@@ -238,7 +238,7 @@ async fn pruning_keeps_a_tournament_while_anyone_in_it_remains(database: &Scratc
     let store = database.open().await;
     let [old, member] = [(); 2].map(|()| Token::issue(new_id()));
     for token in [old, member] {
-        store.add_guest(token, Name::Guest(1)).await.unwrap();
+        store.add_guest(token, None).await.unwrap();
     }
     let naming = CheckedName { name: "Member".into(), skeleton: "member".into() };
     assert!(store.name_player(member.player, naming, Some("hash".into())).await.unwrap());

@@ -5,6 +5,8 @@ use std::collections::BTreeMap;
 use std::io::Write;
 use std::sync::{LazyLock, OnceLock};
 
+use axum::Json;
+use axum::extract::State;
 use axum::http::{HeaderMap, StatusCode, Uri, header};
 use axum::response::{IntoResponse, Response};
 use bytes::Bytes;
@@ -12,10 +14,11 @@ use flate2::{Compression, write::GzEncoder};
 use rust_embed::EmbeddedFile;
 use sha2::{Digest, Sha256};
 
+use super::api::Shared;
 use super::escaped;
 use super::packing::{self, Sources};
 use crate::catalogue::{LANGUAGES, say};
-use crate::protocol::{Code, Problem};
+use crate::protocol::{Code, Problem, SiteDetails};
 
 #[derive(rust_embed::Embed)]
 #[folder = "client"]
@@ -67,14 +70,47 @@ static ASSETS: LazyLock<BTreeMap<String, Asset>> = LazyLock::new(|| {
     texts.into_iter().map(|(path, text)| (path, text.into())).chain(others).map(asset).collect()
 });
 
-/// What a link's preview replaces.
-static HEAD: LazyLock<String> = LazyLock::new(|| {
-    let line = escaped(&say!("shell.description").to_string());
-    format!("<title>Lastmove</title><meta name=\"description\" content=\"{line}\">")
-});
+/// The page and its manifest, which carry the site's name.
+pub struct Front {
+    pub details: SiteDetails,
+    /// Changes with the build and with the name.
+    version: String,
+    assets: OnceLock<[Asset; 2]>,
+}
 
-pub fn page_headed(head: &str) -> String {
-    String::from_utf8_lossy(&ASSETS[PAGE].plain).replacen(&*HEAD, head, 1)
+impl Front {
+    pub fn new(details: SiteDetails) -> Self {
+        let digest = details.name.as_ref().map(|name| hex::encode(&Sha256::digest(name)[..6]));
+        let version = format!("{}{}", build(), digest.unwrap_or_default());
+        Self { details, version, assets: OnceLock::new() }
+    }
+
+    pub fn name(&self) -> &str {
+        self.details.name.as_deref().unwrap_or("Lastmove")
+    }
+
+    pub fn page_headed(&self, head: &str) -> String {
+        let page = String::from_utf8_lossy(&ASSETS[PAGE].plain);
+        let (before, after) = page.split_once("{head}").expect("the page has a place for its head");
+        let name = escaped(self.details.name.as_deref().unwrap_or_default());
+        [&before.replace("{site}", &name), head, after].concat()
+    }
+
+    fn assets(&self) -> &[Asset; 2] {
+        self.assets.get_or_init(|| {
+            let [name, line] = [self.name(), &say!("shell.description").to_string()].map(escaped);
+            let head =
+                format!("<title>{name}</title><meta name=\"description\" content=\"{line}\">");
+            let name = serde_json::Value::from(self.name()).to_string();
+            let manifest =
+                String::from_utf8_lossy(&ASSETS[MANIFEST].plain).replace("\"{site}\"", &name);
+            [(PAGE, self.page_headed(&head)), (MANIFEST, manifest)].map(|(path, text)| Asset {
+                content_type: ASSETS[path].content_type.clone(),
+                plain: text.into(),
+                gzipped: OnceLock::new(),
+            })
+        })
+    }
 }
 
 fn filled(text: &str) -> String {
@@ -82,7 +118,6 @@ fn filled(text: &str) -> String {
     let needs_script = LANGUAGES.values().map(|words| words.say(&say!("shell.needs_script")));
     text.replace("\"static/", &format!("\"static/{}/", build()))
         .replace("{languages}", &escaped(&serde_json::Value::from_iter(names).to_string()))
-        .replace("{head}", &HEAD)
         .replace("{needs_script}", &escaped(&Vec::from_iter(needs_script).join(" ")))
 }
 
@@ -91,32 +126,41 @@ pub fn build() -> &'static str {
     &BUILD
 }
 
-pub async fn manifest(headers: HeaderMap) -> Result<Response, Problem> {
-    respond(Some(MANIFEST), REVALIDATE, &headers)
+pub async fn page(State(site): Shared, headers: HeaderMap) -> Result<Response, Problem> {
+    respond(site.front.assets().first(), &site.front.version, REVALIDATE, &headers)
 }
 
-pub async fn page(headers: HeaderMap) -> Result<Response, Problem> {
-    respond(Some(PAGE), REVALIDATE, &headers)
+pub async fn manifest(State(site): Shared, headers: HeaderMap) -> Result<Response, Problem> {
+    respond(site.front.assets().last(), &site.front.version, REVALIDATE, &headers)
+}
+
+pub async fn details(State(site): Shared) -> Json<SiteDetails> {
+    Json(site.front.details.clone())
 }
 
 pub async fn schema(headers: HeaderMap) -> Result<Response, Problem> {
-    respond(Some("protocol.schema.json"), REVALIDATE, &headers)
+    respond(ASSETS.get("protocol.schema.json"), build(), REVALIDATE, &headers)
 }
 
 pub async fn file(uri: Uri, headers: HeaderMap) -> Result<Response, Problem> {
     let path = uri.path().strip_prefix("/static/").and_then(|path| path.split_once('/'));
-    respond(path.filter(|path| path.0 == build()).map(|path| path.1), FOR_EVER, &headers)
+    let asset = path.filter(|path| path.0 == build()).and_then(|path| ASSETS.get(path.1));
+    respond(asset, build(), FOR_EVER, &headers)
 }
 
-fn respond(path: Option<&str>, caching: &str, request: &HeaderMap) -> Result<Response, Problem> {
-    let asset = path.and_then(|path| ASSETS.get(path));
+fn respond(
+    asset: Option<&Asset>,
+    version: &str,
+    caching: &str,
+    request: &HeaderMap,
+) -> Result<Response, Problem> {
     let asset = asset.ok_or_else(|| Problem::new(Code::NotFound, say!("error.no_such_file")))?;
     let asked = |name| request.get(name).and_then(|value| value.to_str().ok()).unwrap_or_default();
     // Weak, since it stands for both encodings.
-    let tag = format!("W/\"{}\"", build());
+    let tag = format!("W/\"{version}\"");
     let common =
         [(header::CACHE_CONTROL, caching), (header::ETAG, &tag), (header::VARY, "accept-encoding")];
-    if asked(header::IF_NONE_MATCH).contains(build()) {
+    if asked(header::IF_NONE_MATCH).contains(&tag["W/".len()..]) {
         return Ok((StatusCode::NOT_MODIFIED, common).into_response());
     }
     let content_type = [(header::CONTENT_TYPE, asset.content_type.as_str())];

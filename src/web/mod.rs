@@ -13,7 +13,7 @@ mod upgrade;
 
 use std::sync::Arc;
 
-pub use assets::build;
+pub use assets::{Front, build};
 pub use listener::{bind, serve};
 pub use proxy::Proxies;
 pub use routes::{metrics_routes, public_routes};
@@ -27,6 +27,7 @@ pub struct Site {
     pub services: Arc<Services>,
     pub limits: Arc<AddressLimits>,
     pub proxies: Proxies,
+    pub front: Front,
     /// Where visitors find the page, if the operator has said. It ends in a slash.
     pub public_url: Option<String>,
     /// Cancelled first: the node stops being ready, and its sockets are told to reconnect.

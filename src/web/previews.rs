@@ -43,25 +43,26 @@ pub async fn preview(State(site): Shared, request: Request) -> Response {
     let (status, Preview { title, line, picture }) = match described.await {
         Ok(preview) => (StatusCode::OK, preview),
         // The page says what is wrong.
-        Err(problem) => (problem.into_response().status(), of_site(words)),
+        Err(problem) => (problem.into_response().status(), of_site(&site, words)),
     };
 
     let host = request.headers().get(header::HOST).and_then(|host| host.to_str().ok());
     let root = site.public_url.clone().unwrap_or(format!("http://{}/", host.unwrap_or_default()));
     let picture = format!("{root}static/{}/images/{picture}.png", assets::build());
     let up = "../".repeat(path.matches('/').count());
-    let [title, line, picture, id] = [&*title, &line, &picture, id].map(escaped);
+    let [name, title, line, picture, id] =
+        [site.front.name(), &title, &line, &picture, id].map(escaped);
     let head = format!(
         r##"<base href="{up}" data-route="#/{page}/{id}">
     <title>{title}</title>
     <meta property="og:type" content="website">
-    <meta property="og:site_name" content="Lastmove">
+    <meta property="og:site_name" content="{name}">
     <meta property="og:title" content="{title}">
     <meta property="og:description" name="description" content="{line}">
     <meta property="og:image" content="{picture}">
     <meta name="twitter:card" content="summary_large_image">"##
     );
-    (status, Html(assets::page_headed(&head))).into_response()
+    (status, Html(site.front.page_headed(&head))).into_response()
 }
 
 /// Without the rest of the sentence that a link was pasted into.
@@ -70,9 +71,9 @@ fn unstuck(text: &str) -> &str {
     text.split(is_other).next().unwrap_or_default().trim_end_matches('/')
 }
 
-fn of_site(words: &Language) -> Preview {
-    let [title, line] = [say!("shell.name"), say!("shell.description")].map(|s| words.say(&s));
-    Preview { title, line, picture: "icon-512" }
+fn of_site(site: &Site, words: &Language) -> Preview {
+    let line = words.say(&say!("shell.description"));
+    Preview { title: site.front.name().into(), line, picture: "icon-512" }
 }
 
 /// It never tells the start, which a duel may be keeping secret.
@@ -86,7 +87,7 @@ async fn of_match(site: &Site, id: &str, words: &Language) -> Result<Preview, Pr
         [name] if view.progress.status == Status::Waiting => {
             say!("preview.invitation", name = &**name, game)
         }
-        _ => return Ok(Preview { picture: kind.name(), ..of_site(words) }),
+        _ => return Ok(Preview { picture: kind.name(), ..of_site(site, words) }),
     };
     let line = match view.progress.status {
         Status::Waiting => say!("preview.invitation.line"),

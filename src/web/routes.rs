@@ -50,6 +50,7 @@ pub fn public_routes(site: &Arc<Site>, with_metrics: bool) -> Router {
         .route("/api/problems", get(api::exercises))
         .route("/api/problems/{name}/input.txt", get(api::exercise_input))
         .route("/api/problems/{name}/check", post(api::check_output))
+        .route("/api/site", get(assets::details))
         .route("/api/qr", get(api::qr_code))
         .route_layer(middleware::from_fn_with_state(site.clone(), limit_calls))
         .route("/api/schema", get(assets::schema))

@@ -163,7 +163,7 @@ async function lessonDuelAndReview(arrive) {
   await page.check('review');
 }
 
-async function everyOtherPage(arrive) {
+async function everyOtherPage(arrive, server) {
   const page = await arrive('#/play/paint_chain/16-3?bot=perfect');
   await page.check('setup');
   await page.press('seat.move_first');
@@ -205,8 +205,25 @@ async function everyOtherPage(arrive) {
     await pupil.check(`guest-${path.split('/')[0]}`);
   }
 
+  const { player: pest } = await ask(pupil, { type: 'rename', name: '捣蛋鬼' });
+  await open(pupil, `player/${player.id}`);
+  await pupil.locator('.page-head .quiet').click();
+  await pupil.check('report');
+  await ask(page, { type: 'report', player: pest.id, note: '名字不好' });
+  await server.command('player', 'promote', player.id);
+  await open(page, 'moderation');
+  await expect(page.locator('.dossier')).toBeVisible();
+  await page.check('moderation');
+  await page.press('moderation.act');
+  await page.check('measures');
+  await server.command('player', 'remove-name', pest.id);
+  await pupil.keyboard.press('Escape');
+  await expect(pupil.locator('.notice.offer')).toBeVisible();
+  await pupil.check('name-removed');
+
   const { steps } = await get(page, 'lessons/paint_chain');
   for (const path of [
+    ...['rules', 'moderation/players', 'moderation/record', 'moderation/site'],
     ...['', 'watch', 'channel', 'tournaments', 'leaderboard', 'account', 'learn', 'judge'],
     ...['puzzles', 'puzzles/euclid/daily', 'puzzles/paint_chain/3/7', 'local/euclid/25-7'],
     ...['analysis/paint_chain/16-3', 'analysis/euclid/45-19', 'classes', 'classes/set'],
@@ -240,6 +257,6 @@ for (const [name, catalogue, options] of [
   test(`in ${name}, a lesson, a duel and its review fit and show no English`, ({ visit }) =>
     lessonDuelAndReview(reading(visit, catalogue, options)));
 
-  test(`in ${name}, the other pages fit and show no English`, ({ visit }) =>
-    everyOtherPage(reading(visit, catalogue, options)));
+  test(`in ${name}, the other pages fit and show no English`, ({ visit, server }) =>
+    everyOtherPage(reading(visit, catalogue, options), server));
 }

@@ -24,6 +24,7 @@ mod costs;
 mod dates;
 mod faults;
 mod layout;
+mod moderation;
 mod play;
 mod proxy;
 mod starting;

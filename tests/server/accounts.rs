@@ -18,13 +18,6 @@ fn assert_signed_out(server: &Server, socket: &mut Socket, code: &str) {
     server.socket().refused(json!({"type": "hello", "token": socket.token}), code);
 }
 
-fn operate(server: &Server, action: &str, player: &str) -> Result<String, String> {
-    let arguments = ["player", action, player, "--database", &server.database.location];
-    let output = lastmove().args(arguments).output().unwrap();
-    let text = |bytes| String::from_utf8(bytes).unwrap();
-    if output.status.success() { Ok(text(output.stdout)) } else { Err(text(output.stderr)) }
-}
-
 #[test]
 fn a_new_name_reaches_the_opponent_and_the_players_other_tabs() {
     let server = Server::start();
@@ -159,23 +152,23 @@ fn guessing_passwords_is_limited() {
 fn an_operator_resets_a_password_bans_and_removes_a_name_on_a_running_server() {
     let server = Server::start();
     let mut alice = server.account("Alice");
-    let report = operate(&server, "reset-password", "alice").unwrap();
+    let report = server.operate(&["reset-password", "alice"]).unwrap();
     assert_signed_out(&server, &mut alice, "bad_token");
     let password = report.split_whitespace().last().unwrap();
     let mut alice = sign_in(&server, "Alice", password);
 
-    operate(&server, "ban", "Alice").unwrap();
+    server.operate(&["ban", "Alice"]).unwrap();
     assert_signed_out(&server, &mut alice, "banned");
     server.socket().refused(credentials("sign_in", "Alice", password), "banned");
-    operate(&server, "unban", "Alice").unwrap();
+    server.operate(&["unban", "Alice"]).unwrap();
 
     let rude = server.socket().hello(json!({"name": "Rude word"}));
     let mut table = Table::between([server.again(&alice), rude], marathon(), json!({"seat": 0}));
     let id = table.players[1].id.as_str().unwrap().to_owned();
-    let report = operate(&server, "remove-name", &id).unwrap();
+    let report = server.operate(&["remove-name", &id]).unwrap();
     let name = report.trim().strip_prefix("Rude word is now ").unwrap();
     table.players[0].expect(json!({"type": "match", "seats": [{}, {"name": name}]}));
 
-    assert!(operate(&server, "reset-password", &id).unwrap_err().contains("guest"));
-    assert!(operate(&server, "ban", "Nobody").unwrap_err().contains("no account is named"));
+    assert!(server.operate(&["reset-password", &id]).unwrap_err().contains("guest"));
+    assert!(server.operate(&["ban", "Nobody"]).unwrap_err().contains("no account is named"));
 }

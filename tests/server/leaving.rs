@@ -2,12 +2,6 @@
 
 use crate::support::*;
 
-fn operate(server: &Server, action: &str, player: &str) {
-    let mut command = lastmove();
-    command.args(["player", action, player, "--database", &server.database.location]);
-    assert!(command.output().unwrap().status.success());
-}
-
 fn delete(player: &mut Socket) {
     player.ok(json!({"type": "delete_account", "password": Socket::PASSWORD}));
 }
@@ -16,7 +10,7 @@ fn delete(player: &mut Socket) {
 fn everything_that_needs_a_player_who_has_gone_ends_at_no_cost_to_the_other() {
     type Leave = fn(&Server, &mut Socket);
     let ways: [(&str, Leave); 2] = [
-        ("banned", |server, _| operate(server, "ban", "Leaver")),
+        ("banned", |server, _| drop(server.operate(&["ban", "Leaver"]).unwrap())),
         ("deleted", |server, leaver| delete(&mut server.again(leaver))),
     ];
     for (reason, leave) in ways {
@@ -73,7 +67,7 @@ fn everything_that_needs_a_player_who_has_gone_ends_at_no_cost_to_the_other() {
 fn a_followed_timed_match_ends_when_its_opponent_is_banned() {
     let server = Server::start();
     let mut table = super::clocks::running(&server, 600_000, 0);
-    operate(&server, "ban", table.players[1].id.as_str().unwrap());
+    server.operate(&["ban", table.players[1].id.as_str().unwrap()]).unwrap();
     table.players[0]
         .expect(json!({"type": "state", "result": {"winner": 0}, "cause": "player_gone"}));
 }
@@ -82,7 +76,7 @@ fn a_followed_timed_match_ends_when_its_opponent_is_banned() {
 fn a_socket_is_told_when_its_token_was_ended_elsewhere() {
     let server = Server::start();
     let mut ann = server.account("Ann");
-    operate(&server, "reset-password", "Ann");
+    server.operate(&["reset-password", "Ann"]).unwrap();
     ann.expect(json!({"type": "signed_out", "reason": "token_ended"}));
 }
 

@@ -289,6 +289,22 @@ impl Server {
         self.socket().hello(super::json!({"token": player.token}))
     }
 
+    /// Runs `lastmove player` beside the server, and gives what it printed or its error.
+    pub fn operate(&self, arguments: &[&str]) -> Result<String, String> {
+        let mut command = lastmove();
+        command.args(["player", "--database", &self.database.location]).args(arguments);
+        let ran = command.output().unwrap();
+        let text = |bytes| String::from_utf8(bytes).unwrap();
+        if ran.status.success() { Ok(text(ran.stdout)) } else { Err(text(ran.stderr)) }
+    }
+
+    pub fn moderator(&self, name: &str) -> Socket {
+        let mut socket = self.account(name);
+        self.operate(&["promote", name]).unwrap();
+        socket.expect(super::json!({"type": "welcome", "moderator": true}));
+        socket
+    }
+
     /// A new account, whose password is `Socket::PASSWORD`.
     pub fn account(&self, name: &str) -> Socket {
         let mut socket = self.guest();

@@ -1,18 +1,20 @@
-/** @import { Attainment, GameRating, Profile } from '../../protocol.js' */
+/** @import { Attainment, GameRating, Player, Profile } from '../../protocol.js' */
 /** @import { MessageOf } from '../../net/socket.js' */
 /** @import { View } from '../../ui/router.js' */
 import { GAMES, isKnown } from '../../games/index.js';
 import { t } from '../../locales/catalogue.js';
 import { day, isolated } from '../../locales/format.js';
 import { api } from '../../net/api.js';
-import { session } from '../../net/session.js';
+import { isBlocked, session } from '../../net/session.js';
 import { request } from '../../net/socket.js';
+import { blockButton, reportButton } from '../../panels/conduct.js';
 import { deadEnd } from '../../panels/dead-end.js';
 import { createHistory, publicPages } from '../../panels/history.js';
 import { ladderLine, progressTiles } from '../../panels/ladder.js';
 import { nameOf, playerName, shownRating } from '../../panels/players.js';
 import { fetched, persist } from '../../state/loading.js';
 import { readProgress } from '../../state/progress.js';
+import { redactionOf } from '../../state/redactions.js';
 import { h } from '../../ui/dom.js';
 import { card, link, pageHead, section } from '../../ui/parts.js';
 import { createRatingChart } from './rating-chart.js';
@@ -82,12 +84,29 @@ function progressSection(progress) {
   );
 }
 
+/**
+ * What the reader can do about another player.
+ * @param {Player} player
+ * @param {boolean} [isGone]
+ */
+function dealings(player, isGone) {
+  const { id } = player;
+  return [
+    isGone && h('p.hint', null, t('profile.gone')),
+    !isGone && !isBlocked(id) && link(t('challenge.link'), `/challenge/${id}`, { look: 'primary' }),
+    (!isGone || isBlocked(id)) && blockButton(player),
+    session.isModerator
+      ? link(t('moderation.title'), `/moderation/players?name=${id}`, { look: 'quiet' })
+      : reportButton(player),
+  ];
+}
+
 /** @type {View} */
 export default function profile(page) {
   const loaded = fetched(() => load(page.params.id ?? '', page.signal), page.signal);
   return () =>
     loaded(
-      ({ player, created_at, isMine, cards, progress, history }) => {
+      ({ player, created_at, gone, isMine, cards, progress, history }) => {
         page.title = isolated(nameOf(player));
         return [
           pageHead(
@@ -95,7 +114,7 @@ export default function profile(page) {
             t('profile.since', { day: day(created_at) }),
             isMine
               ? link(t('account.title'), '/account')
-              : link(t('challenge.link'), `/challenge/${player.id}`, { look: 'primary' }),
+              : dealings(player, redactionOf(player.id)?.banned ?? gone),
           ),
           h(
             'div.columns',

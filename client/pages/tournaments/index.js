@@ -5,7 +5,7 @@
 /** @import { View } from '../../ui/router.js' */
 import { GAMES } from '../../games/index.js';
 import { t } from '../../locales/catalogue.js';
-import { day, facts } from '../../locales/format.js';
+import { day, facts, moment } from '../../locales/format.js';
 import { api } from '../../net/api.js';
 import { request } from '../../net/socket.js';
 import { createCodeBox } from '../../panels/join-code.js';
@@ -17,7 +17,7 @@ import { h, redraw } from '../../ui/dom.js';
 import { button, empty, loading, pageHead, retrying, section } from '../../ui/parts.js';
 import { oneAtATime } from '../../ui/taps.js';
 import { openHostForm } from './host-form.js';
-import { moment, termsOf } from './words.js';
+import { termsOf } from './words.js';
 
 const REFRESH_MS = 15_000;
 

@@ -6,12 +6,13 @@
 import { t } from '../../locales/catalogue.js';
 import { facts, number } from '../../locales/format.js';
 import { api } from '../../net/api.js';
+import { openReport, reportButton } from '../../panels/conduct.js';
 import { nameInText, nameOf } from '../../panels/players.js';
 import { createRefresher } from '../../state/loading.js';
 import { observeTournaments } from '../../state/tournaments.js';
 import { h } from '../../ui/dom.js';
 import { icon } from '../../ui/icons.js';
-import { button, empty } from '../../ui/parts.js';
+import { button, empty, iconButton } from '../../ui/parts.js';
 import { rewriteAddress } from '../../ui/router.js';
 import { createDuels, duelList } from './duels.js';
 import { askToRemove, isHost } from './hosting.js';
@@ -140,6 +141,7 @@ export function createStandings(page, contest) {
     const remove =
       isHost(view) &&
       button(t('hosting.remove'), () => askToRemove(view, player), { look: 'quiet' });
+    const report = t('report.title', { name: nameInText(player) });
     return [
       h(
         'tr',
@@ -160,7 +162,9 @@ export function createStandings(page, contest) {
                 )
               : h('span.player', null, name),
             match && h('a', { href: `#/match/${match}`, 'aria-label': watch }, icon('eye')),
-            !hasBegun && remove,
+            !hasBegun &&
+              (remove ||
+                (!isMine && !view.class && iconButton('flag', report, () => openReport(player)))),
           ),
         ),
         hasBegun && [
@@ -179,6 +183,7 @@ export function createStandings(page, contest) {
             h('p.hint', null, tieBreaks(standing)),
             duelList(opened?.duels.list ?? null, player),
             remove,
+            reportButton(player),
           ),
         ),
     ];

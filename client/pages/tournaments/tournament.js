@@ -3,7 +3,8 @@
 /** @import { TournamentView } from '../../protocol.js' */
 import { GAMES } from '../../games/index.js';
 import { language, t } from '../../locales/catalogue.js';
-import { facts } from '../../locales/format.js';
+import { facts, moment } from '../../locales/format.js';
+import { reportButton } from '../../panels/conduct.js';
 import { rulesPicture } from '../../panels/game-box.js';
 import { nameInText } from '../../panels/players.js';
 import { createShare, shareButton } from '../../panels/share.js';
@@ -19,7 +20,7 @@ import { createEntry } from './entry.js';
 import { beginButton, cancelButton, endButton, isHosting } from './hosting.js';
 import { podium } from './podium.js';
 import { createStandings } from './standings.js';
-import { moment, progress, shownCode, takesEntries, termsOf } from './words.js';
+import { progress, shownCode, takesEntries, termsOf } from './words.js';
 
 /** @param {TournamentView} view */
 const hasCrossTable = ({ format, began_at, cancelled, entrants }) =>
@@ -83,6 +84,7 @@ function aboutCard(view) {
         ),
       !isHosting(view) && projectorLink(view),
       !takesEntries(view) && shareButton(t('tournament.link'), `/tournament/${tournament}`),
+      !view.class && reportButton(host),
     ),
   );
 }

@@ -24,12 +24,6 @@ export function termsOf({ title, kind, format, difficulty, clock, rated, duratio
   );
 }
 
-/** @param {number} unixMs */
-export function moment(unixMs) {
-  const style = /** @type {const} */ ({ dateStyle: 'medium', timeStyle: 'short' });
-  return new Date(unixMs).toLocaleString(t('format.locale'), style);
-}
-
 /**
  * A code in two halves, as it is read out.
  * @param {string} code

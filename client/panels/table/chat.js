@@ -1,7 +1,7 @@
 /** @import { ChatLine, MatchView } from '../../protocol.js' */
 /** @import { Table } from './index.js' */
 import { t } from '../../locales/catalogue.js';
-import { session } from '../../net/session.js';
+import { isBlocked, session } from '../../net/session.js';
 import { say } from '../../state/matches.js';
 import { randomKey } from '../../state/starting.js';
 import { messageOf, notify } from '../../ui/announce.js';
@@ -9,7 +9,8 @@ import { h, redraw } from '../../ui/dom.js';
 import { icon } from '../../ui/icons.js';
 import { button } from '../../ui/parts.js';
 import { perTab, remembered } from '../../ui/storage.js';
-import { playerName } from '../players.js';
+import { blockButton, openReport } from '../conduct.js';
+import { nameInText, playerName } from '../players.js';
 
 const LONGEST_LINE = 200;
 const MOST_UNSENT = 5;
@@ -18,15 +19,26 @@ const KEPT_MARKS = 50;
 /** @typedef {{ text: string, key: string }} Unsent */
 
 /**
- * @param {ChatLine} line
- * @param {boolean} isPlayer Whether the reader is, so that spectators' lines need marking.
+ * @param {ChatLine} said
+ * @param {MatchView} match
  */
-function chatLine({ line, from, room, text }, isPlayer) {
+function chatLine(said, { match, you }) {
+  const { line, from, room, text } = said;
   return h(
     'p',
     { key: line },
+    from.id !== session.me?.id &&
+      h(
+        'button.report',
+        {
+          type: 'button',
+          title: t('report.line', { name: nameInText(from) }),
+          onclick: () => openReport(from, { ...said, match }),
+        },
+        icon('flag'),
+      ),
     playerName(from),
-    isPlayer && room === 'spectators' && h('span.tag', null, t('chat.spectator')),
+    you !== null && room === 'spectators' && h('span.tag', null, t('chat.spectator')),
     ' ',
     h('bdi.said', null, text),
   );
@@ -35,6 +47,32 @@ function chatLine({ line, from, room, text }, isPlayer) {
 /** @param {Unsent} line */
 function unsentLine({ key, text }) {
   return h('p.unsent', { key }, h('span.tag', null, t('chat.sending')), ' ', h('bdi', null, text));
+}
+
+/**
+ * What stands in place of the form, if the reader cannot be heard.
+ * @param {MatchView} match
+ */
+function whySilent({ you, seats }) {
+  const other = you === null ? null : seats[1 - you];
+  if (session.isMuted) {
+    return h(
+      'div.silent',
+      null,
+      h('p.hint', null, t('error.muted')),
+      h('a', { href: '#/rules', target: '_blank' }, t('rules.title')),
+    );
+  }
+  return (
+    other?.id &&
+    isBlocked(other.id) &&
+    h(
+      'div.silent',
+      null,
+      h('p.hint', null, t('block.done', { name: nameInText(other) })),
+      blockButton({ ...other, id: other.id }),
+    )
+  );
 }
 
 /** The last line read in each of the latest matches, as `MATCH/LINE`. */
@@ -69,6 +107,8 @@ export function createChat({ followed, signal }) {
   /** @type {Set<Unsent>} */
   const unsent = new Set();
 
+  const heard = () => followed.chat.filter(({ from }) => !isBlocked(from.id));
+
   const watcher = new IntersectionObserver((entries) => {
     isInView = Boolean(entries.at(-1)?.isIntersecting);
     redraw();
@@ -90,7 +130,9 @@ export function createChat({ followed, signal }) {
     // Any match's mark counts, since lines come along to a rematch.
     const read = new Set(readMarks().map((mark) => mark.slice(mark.indexOf('/') + 1)));
     const since = followed.chat.map(({ line }) => read.has(line)).lastIndexOf(true) + 1;
-    return followed.chat.slice(since).filter(({ from }) => from.id !== session.me?.id).length;
+    return followed.chat
+      .slice(since)
+      .filter(({ from }) => from.id !== session.me?.id && !isBlocked(from.id)).length;
   }
 
   function goToChat() {
@@ -141,7 +183,7 @@ export function createChat({ followed, signal }) {
 
   /** @param {MatchView} match */
   function sign(match) {
-    const count = isOffered(match) && !isMuted() && !isInView ? unread() : 0;
+    const count = isOffered(match) && !whySilent(match) && !isMuted() && !isInView ? unread() : 0;
     return (
       count > 0 &&
       button(String(count), goToChat, {
@@ -173,26 +215,27 @@ export function createChat({ followed, signal }) {
             h(
               'div.lines',
               { role: 'log', 'aria-label': t('chat.messages'), tabindex: 0, drawn: showNewest },
-              followed.chat.map((line) => chatLine(line, isPlayer)),
+              heard().map((line) => chatLine(line, match)),
               [...unsent].map(unsentLine),
             ),
             problem && h('p.problem', { role: 'alert' }, problem),
-            h(
-              'form',
-              { onsubmit, drawn: markRead },
-              h('input', {
-                'aria-label': t('chat.message'),
-                placeholder: isPlayer ? t('chat.player_prompt') : t('chat.spectator_prompt'),
-                maxlength: LONGEST_LINE,
-                autocomplete: 'off',
-                dir: 'auto',
-              }),
+            whySilent(match) ||
               h(
-                'button.button.square',
-                { type: 'submit', 'aria-label': t('chat.send') },
-                icon('send'),
+                'form',
+                { onsubmit, drawn: markRead },
+                h('input', {
+                  'aria-label': t('chat.message'),
+                  placeholder: isPlayer ? t('chat.player_prompt') : t('chat.spectator_prompt'),
+                  maxlength: LONGEST_LINE,
+                  autocomplete: 'off',
+                  dir: 'auto',
+                }),
+                h(
+                  'button.button.square',
+                  { type: 'submit', 'aria-label': t('chat.send') },
+                  icon('send'),
+                ),
               ),
-            ),
           ],
     );
   }

@@ -89,7 +89,8 @@ pub(super) fn name(arguments: &[OsString]) -> anyhow::Result<Vec<Named>> {
     let named = origins.into_iter().enumerate().map(|(place, origin)| {
         // Each student's folder may hold a `bot.py`.
         let is_common = short.iter().filter(|other| **other == short[place]).count() > 1;
-        let base = text::guest(&format!("{:.NAME_CHARACTERS$}", origin.short_name(is_common)));
+        let base = text::name(&format!("{:.NAME_CHARACTERS$}", origin.short_name(is_common)))
+            .map(|own| own.name);
         let base = base.unwrap_or_else(|_| "Engine".into());
         let mut names = [base.clone()].into_iter().chain((2..).map(|n| format!("{base} {n}")));
         let name = names.find(|name| taken.insert(text::skeleton(name))).expect("they never end");

@@ -1,7 +1,7 @@
 //! A match's two chat rooms. The players' is stored. The spectators' lasts while the match is in
 //! memory.
 
-use std::collections::VecDeque;
+use std::collections::{HashSet, VecDeque};
 use std::sync::Arc;
 
 use uuid::Uuid;
@@ -15,7 +15,7 @@ use crate::node::Client;
 use crate::protocol::{ChatLine, ChatRoom, Code, Message, Problem, Text};
 use crate::referee::{Match, Millis};
 use crate::rules::Seat;
-use crate::store::{Identity, LINES_PER_ROOM, StoredLine};
+use crate::store::{self, Identity, LINES_PER_ROOM, StoredLine};
 
 /// Something that a player may say.
 pub struct Line {
@@ -45,6 +45,9 @@ impl Said {
 impl MatchTask {
     pub(super) async fn say(&mut self, client: &Arc<Client>, line: Line) -> Result<Text, Problem> {
         self.require_follower(client)?;
+        if self.is_blocked_by_opponent(client) {
+            return Err(Problem::blocked());
+        }
         let Identity { id, name, account, .. } =
             client.caller().ok_or_else(Problem::unavailable)?.identity;
         let seat = seat_of(client, &self.record.state);
@@ -78,8 +81,9 @@ impl MatchTask {
         let message = Message::Chat { id: self.record.id, line: line.clone() }.encode();
         if self.matches.relays_chat {
             let state = &self.record.state;
-            self.followers
-                .send_aside(&message, speaker, |reader| may_read(state, reader, line.room));
+            self.followers.send_aside(&message, speaker, |reader, seat| {
+                may_read(state, seat, line.room) && !reader.is_parted_from(line.from.id)
+            });
             if line.room == ChatRoom::Spectators {
                 if self.chat.len() == LINES_PER_ROOM as usize {
                     self.chat.pop_front();
@@ -96,18 +100,36 @@ impl MatchTask {
 
     pub(super) async fn chat_history(&self, client: &Arc<Client>) -> Result<Text, Problem> {
         self.require_follower(client)?;
+        let mut lines = self.transcript(client).await?;
+        lines.retain(|line| !client.is_parted_from(line.from.id));
+        Ok(Message::ChatHistory { id: self.record.id, lines }.encode())
+    }
+
+    /// The lines in the rooms that are open to a socket, oldest first.
+    pub(super) async fn transcript(&self, client: &Client) -> store::Result<Vec<ChatLine>> {
         let (state, reader) = (&self.record.state, seat_of(client, &self.record.state));
         let mut lines = Vec::new();
-        if may_read(state, reader, ChatRoom::Spectators) {
-            lines.extend(self.chat.iter().cloned());
+        if may_read(state, reader, ChatRoom::Spectators) && !self.chat.is_empty() {
+            lines = self.spectators_lines().await?;
         }
         if may_read(state, reader, ChatRoom::Players) && self.matches.relays_chat {
             let stored = self.matches.store.chat(self.record.id).await?;
             lines.extend(stored.into_iter().filter_map(|line| self.as_said_here(line)));
         }
         lines.sort_by_key(|&(at, _)| at);
-        let lines = lines.into_iter().map(|(_, line)| line).collect();
-        Ok(Message::ChatHistory { id: self.record.id, lines }.encode())
+        Ok(lines.into_iter().map(|(_, line)| line).collect())
+    }
+
+    /// With their speakers' names of today, and without those who have been silenced.
+    async fn spectators_lines(&self) -> store::Result<Vec<(Millis, ChatLine)>> {
+        let speakers = HashSet::<_>::from_iter(self.chat.iter().map(|(_, line)| line.from.id));
+        let speakers = self.matches.store.players(speakers.into_iter().collect()).await?;
+        let as_today = |(at, line): &(Millis, ChatLine)| {
+            let speaker =
+                speakers.iter().find(|own| own.id == line.from.id && !own.is_silenced())?;
+            Some((*at, ChatLine { from: speaker.shown(), ..line.clone() }))
+        };
+        Ok(self.chat.iter().filter_map(as_today).collect())
     }
 
     /// With the speaker's name of today, and their seat in this match.

@@ -106,14 +106,14 @@ impl Followers {
         }
     }
 
-    /// Sends something that may be missed, to the followers whose seat passes `may_read`.
+    /// Sends something that may be missed, to the followers who pass `may_read`.
     pub fn send_aside(
         &self,
         text: &Text,
         except: Option<&Arc<Client>>,
-        may_read: impl Fn(Option<Seat>) -> bool,
+        may_read: impl Fn(&Client, Option<Seat>) -> bool,
     ) {
-        for follower in self.list.iter().filter(|f| !f.is(except) && may_read(f.seat)) {
+        for follower in self.list.iter().filter(|f| !f.is(except) && may_read(&f.client, f.seat)) {
             follower.client.offer(text);
         }
     }

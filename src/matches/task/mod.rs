@@ -178,6 +178,9 @@ impl MatchTask {
         match mail {
             Mail::News(News::Seq(seq)) if seq > self.record.state.seq => self.sync().await,
             Mail::News(News::Presence) => self.read_head().await,
+            Mail::Transcript(client, asker) => {
+                self.transcript(&client).await.map(|lines| drop(asker.send(lines)))
+            }
             Mail::Head(head) => self.meet(*head).await,
             Mail::Signal(Signal::Renamed) => self.reload_people().await,
             Mail::Signal(Signal::Overdue) => self.answer_sweep().await,

@@ -8,7 +8,7 @@ use super::{Line, MatchTask};
 use crate::matches::view;
 use crate::node::{Client, Reply};
 use crate::protocol::{Code, Message, Problem, Text};
-use crate::referee::{Command, Match, Millis, Refusal};
+use crate::referee::{Command, Match, Millis, Refusal, Status};
 use crate::rules::{Move, Seat};
 use crate::store::{Person, Record, new_id};
 
@@ -63,6 +63,11 @@ impl MatchTask {
             MatchRequest::ChatHistory => Box::pin(self.chat_history(client)).await,
             MatchRequest::Refuse(problem) => Err(*problem),
             MatchRequest::Rematch if self.is_unrepeatable() => Err(Refusal::OpponentGone.into()),
+            MatchRequest::Rematch
+                if self.record.state.next.is_none() && self.is_blocked_by_opponent(client) =>
+            {
+                Err(Problem::blocked())
+            }
             MatchRequest::Move { .. }
             | MatchRequest::Resign
             | MatchRequest::Forfeit
@@ -107,6 +112,14 @@ impl MatchTask {
             && people.iter().flatten().any(|own| own.is_gone)
     }
 
+    /// Whether a seated player has blocked the other, or is blocked by them.
+    pub(super) fn is_blocked_by_opponent(&self, client: &Client) -> bool {
+        let state = &self.record.state;
+        let opponent =
+            seat_of(client, state).and_then(|seat| state.players()[seat.other().index()]);
+        opponent.is_some_and(|opponent| client.is_parted_from(opponent))
+    }
+
     async fn play(
         &mut self,
         Reply { client, received, .. }: &Reply,
@@ -144,6 +157,12 @@ impl MatchTask {
         self.matches.make_space(client, Some(self.record.id))?;
         let who = client.caller().ok_or_else(Problem::unavailable)?;
         let (player, engine, account) = (who.id(), who.engine, who.identity.account);
+        let mut seated = self.record.state.players().into_iter().flatten();
+        if self.record.state.status() == Status::Waiting
+            && seated.any(|host| who.blocks.parts_from(host))
+        {
+            return Err(Problem::blocked());
+        }
         if self.record.state.is_secret && self.matches.store.is_shared() {
             Box::pin(self.read_head()).await?;
         }

@@ -174,6 +174,19 @@ async fn change_pupil(
     Ok(Ok(class))
 }
 
+/// Renames the pupils that a player acts as, if they have this skeleton. Returns how many.
+pub async fn rename_pupils(db: &Db, player: Uuid, skeleton: &str, to: CheckedName) -> Result<u64> {
+    let sql = "SELECT members.class, pupil FROM members JOIN pupils ON id = pupil
+               WHERE player = ?1 AND skeleton = ?2 ORDER BY members.class";
+    let pupils = db.rows(sql, params![player, skeleton]).await?;
+    for row in &pupils {
+        let class = row.get("class")?;
+        take_turn(db, class).await?;
+        let _ = change_pupil(db, class, row.get("pupil")?, Some(to.clone()), false).await?;
+    }
+    Ok(pupils.len() as u64)
+}
+
 /// In the class's tournaments, before the pupil's own row changes.
 async fn rename_entries(db: &Db, class: Uuid, pupil: Uuid, to: CheckedName) -> Result<()> {
     let sql = "SELECT tournament, player FROM tournaments JOIN entrants ON tournament = id

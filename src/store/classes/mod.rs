@@ -5,6 +5,7 @@ mod work;
 
 use std::collections::HashMap;
 
+pub(super) use changes::rename_pupils;
 pub use changes::{ClassChange, ClassRefusal};
 use uuid::Uuid;
 pub(super) use work::change_work;

@@ -29,7 +29,8 @@ const MIGRATIONS: &[Migration] = migrations![
     "0005_deals",
     "0006_contests",
     "0007_classes",
-    "0008_residents"
+    "0008_residents",
+    "0010_moderation"
 ];
 
 /// The version of an up-to-date schema.

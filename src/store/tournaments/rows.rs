@@ -48,7 +48,7 @@ pub fn heading(row: &Row) -> Result<Heading> {
         code: row.get("code")?,
         title: row.get("title")?,
         class: row.get("class")?,
-        host: Identity { id: terms.host, name, account, banned: false },
+        host: Identity::plain(terms.host, name, account),
         terms,
         phase: Phase {
             began_at: row.get("began_at")?,

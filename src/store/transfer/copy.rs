@@ -18,8 +18,8 @@ use crate::store::{Error, OpenError, Result, migrate};
 const SEEDED: [&str; 2] = ["lastmove_migrations", "service"];
 /// Tables that describe only the sockets of running servers. The last is the first
 /// format's name for `presence`.
-const FLEETING: [&str; 6] =
-    ["seeks", "nodes", "presence", "attendance", "entrant_presence", "residents"];
+const FLEETING: [&str; 7] =
+    ["seeks", "nodes", "presence", "attendance", "entrant_presence", "residents", "online"];
 /// Rows that have been read and not yet sent.
 const IN_FLIGHT: usize = 4_096;
 

@@ -38,6 +38,7 @@ const ROUTES: &[(&str, Option<&str>)] = &[
     ("/api/problems", Some("ExerciseList")),
     ("/api/problems/<hdu3980>/input.txt", None),
     ("/api/problems/<poj2348>/check", Some("CheckedOutput")),
+    ("/api/site", Some("SiteDetails")),
     ("/api/qr?text=<hello>", None),
     ("/api/schema", None),
     ("/static/<BUILD>/<protocol.schema.json>", None),

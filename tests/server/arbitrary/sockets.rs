@@ -95,6 +95,18 @@ fn requests(
         json!({"type": "solve", "lesson": "paint_chain", "step": 5, "answer": 2, "assignment": set, "task": 2}),
         json!({"type": "carry_over", "streak": {"current": 2, "best": 3}, "solved": [puzzle], "lessons": [{"kind": "euclid", "steps": [1]}]}),
     ]);
+    requests.extend([
+        json!({"type": "report", "player": id, "match": id, "line": id, "note": "Rude", "key": "k"}),
+        json!({"type": "block", "player": id}),
+        json!({"type": "unblock", "player": id}),
+        json!({"type": "blocks"}),
+        json!({"type": "redactions", "since": 1}),
+        json!({"type": "players", "only": "online", "cursor": 20}),
+        json!({"type": "players", "name": "ad"}),
+        json!({"type": "moderate", "player": id, "action": "remove_name", "name": "N", "reason": "R"}),
+        json!({"type": "actions", "cursor": id}),
+        json!({"type": "site_status"}),
+    ]);
     requests.extend(["my_classes", "unfollow_class", "progress"].map(|name| json!({"type": name})));
     requests.extend(bare.map(|name| json!({"type": name})));
     requests

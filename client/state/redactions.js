@@ -1,0 +1,34 @@
+// What moderators have changed since the present page was read. The next page is read afresh.
+
+/** @import { Redaction } from '../protocol.js' */
+import { session } from '../net/session.js';
+import { keepFresh, listen, tell } from '../net/socket.js';
+import { current } from '../ui/router.js';
+
+/** @type {Map<string, Redaction & { visit: number }>} */
+const redactions = new Map();
+/** @type {number | undefined} */
+let since;
+
+/** @param {string | undefined} id */
+export function redactionOf(id) {
+  const found = redactions.get(id ?? '');
+  return found?.visit === current.visit ? found : undefined;
+}
+
+export function followRedactions() {
+  const ask = (/** @type {boolean} */ isNewSocket) =>
+    isNewSocket && tell({ type: 'redactions', since });
+  keepFresh(ask, new AbortController().signal);
+  listen((message) => {
+    // Whoever has lost their name may choose another at once.
+    const own = redactions.get(session.me?.id ?? '');
+    if (message.type === 'welcome' && own) own.player = message.player;
+    if (message.type !== 'redactions') return;
+    since = message.at;
+    for (const [id, { visit }] of redactions) if (visit !== current.visit) redactions.delete(id);
+    for (const each of message.players) {
+      redactions.set(each.player.id, { ...each, visit: current.visit });
+    }
+  });
+}

@@ -1,0 +1,123 @@
+//! What any player can do about another: report them, and block them.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use uuid::Uuid;
+
+use super::{Online, text};
+use crate::catalogue::say;
+use crate::matches::{Matches, check_key};
+use crate::node::{Address, Caller, Client, Limiter, Rate, Rule, WHEN_FULL};
+use crate::protocol::{Code, Message, Problem, QuotedLine, Report};
+use crate::store::MOST_BLOCKS;
+
+/// Lines kept from before a reported one, since it may be an answer.
+const CONTEXT: usize = 5;
+
+type Answer = Result<Message, Problem>;
+
+pub struct Conduct {
+    matches: Arc<Matches>,
+    online: Arc<Online>,
+    reports: Rate<Uuid>,
+    reports_by_address: Rate<Address>,
+    blocks: Rate<Address>,
+}
+
+impl Conduct {
+    pub fn new(matches: Arc<Matches>, online: Arc<Online>, limiter: &Limiter) -> Self {
+        let reports = |name, burst| Rule {
+            name,
+            burst,
+            period: Duration::from_secs(60),
+            reason: || say!("limit.reports"),
+        };
+        Self {
+            matches,
+            online,
+            reports: limiter.rate(reports("reports_per_player", 20)),
+            reports_by_address: limiter.rate(reports("reports_per_address", 200)),
+            blocks: limiter.rate(Rule {
+                name: "blocks_per_address",
+                burst: 300,
+                period: Duration::from_secs(5),
+                reason: || say!("limit.block_changes"),
+            }),
+        }
+    }
+
+    pub async fn report(&self, client: Arc<Client>, who: Caller, request: Report) -> Answer {
+        let Report { player, match_id, line, note, key } = request;
+        check_key(key.as_deref())?;
+        let note = text::note(note.as_deref())?;
+        self.require_another(&who, player).await?;
+        self.reports.check(who.id())?;
+        self.reports_by_address.check(client.address)?;
+        let lines = match (match_id, line) {
+            (Some(id), Some(line)) => self.quote(client, id, line, player).await?,
+            (None, None) => Vec::new(),
+            _ => return Err(Problem::bad_message(say!("error.line_needs_match"))),
+        };
+        if self.matches.store.complain(who.id(), player, lines, note).await? {
+            tracing::info!(%player, reporter = %who.id(), "a player was reported");
+        }
+        Ok(Message::Reported)
+    }
+
+    /// From the server's own copy, so that nobody can put words in another's mouth.
+    async fn quote(
+        &self,
+        client: Arc<Client>,
+        id: Uuid,
+        line: Uuid,
+        speaker: Uuid,
+    ) -> Result<Vec<QuotedLine>, Problem> {
+        let lines = self.matches.transcript(id, client).await.unwrap_or_default();
+        let place = lines.iter().position(|own| own.line == line && own.from.id == speaker);
+        let place =
+            place.ok_or_else(|| Problem::new(Code::NotFound, say!("error.no_such_line")))?;
+        let quoted = lines[place.saturating_sub(CONTEXT)..=place].iter();
+        Ok(quoted
+            .map(|own| QuotedLine { player: own.from.id, text: own.text.to_string() })
+            .collect())
+    }
+
+    pub async fn block(
+        &self,
+        client: &Arc<Client>,
+        who: Caller,
+        other: Uuid,
+        is_on: bool,
+    ) -> Answer {
+        let store = &self.matches.store;
+        self.blocks.check(client.address)?;
+        if is_on {
+            self.require_another(&who, other).await?;
+            if !store.block(who.id(), other).await? {
+                let reason = say!("limit.blocks_per_player", most = MOST_BLOCKS);
+                return Err(Problem::limited("blocks_per_player", reason, WHEN_FULL));
+            }
+        } else {
+            store.unblock(who.id(), other).await?;
+        }
+        // On this node, the block holds by the time that it is confirmed.
+        for client in self.online.sockets_of(other).iter().chain([client]) {
+            self.online.refresh(client).await?;
+        }
+        self.online.announce_change();
+        self.matches.inboxes.touch_everywhere(who.id());
+        self.blocks(who).await
+    }
+
+    pub async fn blocks(&self, who: Caller) -> Answer {
+        Ok(Message::Blocks { players: self.matches.store.blocked_by(who.id()).await? })
+    }
+
+    async fn require_another(&self, who: &Caller, other: Uuid) -> Result<(), Problem> {
+        if other == who.id() {
+            return Err(Problem::not_allowed(say!("error.about_yourself")));
+        }
+        self.matches.store.player(other).await?.map(drop).ok_or_else(Problem::no_such_player)
+    }
+}

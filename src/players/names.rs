@@ -1,0 +1,61 @@
+//! What the database says of a name: whether it has been removed, and its stored skeleton.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use super::text;
+use crate::catalogue::say;
+use crate::node::{Caller, Tasks};
+use crate::protocol::{Code, Problem};
+use crate::store::{self, CheckedName, Named, Store};
+
+/// Any text, such as a title, as a name.
+pub fn of(name: &str) -> CheckedName {
+    CheckedName { name: name.into(), skeleton: text::skeleton(name) }
+}
+
+pub async fn check(store: &Store, name: &CheckedName) -> Result<(), Problem> {
+    if store.is_removed(name.skeleton.clone()).await? {
+        return Err(Problem::new(Code::NameTaken, say!("error.name_removed")));
+    }
+    Ok(())
+}
+
+/// An account that was left a removed name, as the one that a guest passed for, may go on using it.
+pub async fn unless_removed(
+    store: &Store,
+    name: CheckedName,
+    who: &Caller,
+) -> Result<CheckedName, Problem> {
+    if !who.identity.account || text::skeleton(&who.identity.name.english()) != name.skeleton {
+        check(store, &name).await?;
+    }
+    Ok(name)
+}
+
+/// Accounts are mended before anyone can sign in or register, and everything else meanwhile.
+pub async fn start(store: &Arc<Store>, tasks: &Tasks) {
+    // On a full disk, the server still starts.
+    let _ = mend(store, &[Named::Accounts, Named::RemovedNames]).await;
+    let store = store.clone();
+    tasks.until_stopped(async move {
+        while mend_all(&store).await.is_err() {
+            tokio::time::sleep(Duration::from_secs(60)).await;
+        }
+    });
+}
+
+pub async fn mend_all(store: &Store) -> store::Result<()> {
+    mend(store, &[Named::Accounts, Named::RemovedNames, Named::Pupils, Named::Guests]).await
+}
+
+async fn mend(store: &Store, all: &[Named]) -> store::Result<()> {
+    let mut names = 0;
+    for &named in all {
+        names += store.mend_skeletons(named, text::skeleton).await?;
+    }
+    if names > 0 {
+        tracing::info!(names, "recomputed the forms by which names are compared");
+    }
+    Ok(())
+}

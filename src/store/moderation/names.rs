@@ -1,0 +1,100 @@
+//! The names that a player has chosen, and taking one out of use.
+
+use uuid::Uuid;
+
+use crate::store::driver::{Db, Lock, params};
+use crate::store::{CheckedName, Name, Result, Store, classes, new_id, players};
+
+/// Of each kind. It is as many tournaments as a host may have unfinished.
+const MOST_NAMES: u32 = 10;
+
+impl Store {
+    pub async fn is_removed(&self, skeleton: String) -> Result<bool> {
+        self.read(move |db: Db| async move { is_removed(&db, &skeleton).await }).await
+    }
+}
+
+async fn is_removed(db: &Db, skeleton: &str) -> Result<bool> {
+    let sql = "SELECT EXISTS (SELECT 1 FROM removed_names WHERE skeleton = ?1)";
+    db.value(sql, params![skeleton]).await
+}
+
+/// Their own, then the latest that they entered tournaments by, then their latest titles.
+pub(super) async fn chosen_by(db: &Db, player: Uuid) -> Result<Vec<String>> {
+    let mut names = Vec::new();
+    for sql in [
+        "SELECT name FROM players WHERE id = ?1 LIMIT ?2",
+        "SELECT name FROM entrants WHERE player = ?1 ORDER BY tournament DESC LIMIT ?2",
+        "SELECT title FROM tournaments WHERE host = ?1 AND title IS NOT NULL
+         ORDER BY id DESC LIMIT ?2",
+    ] {
+        for name in db.column::<String>(sql, params![player, MOST_NAMES]).await? {
+            if !name.is_empty() && !names.contains(&name) {
+                names.push(name);
+            }
+        }
+    }
+    Ok(names)
+}
+
+/// Takes a name from `player` and from every guest. Another account keeps it, since this player
+/// may have been passing for that one, and so does another's place in a class.
+pub(super) async fn remove(
+    db: &Db,
+    player: Uuid,
+    CheckedName { name, skeleton }: CheckedName,
+    neutral: CheckedName,
+) -> Result<u64> {
+    db.lock(Lock::Names).await?;
+    let sql = "UPDATE players SET name = ?3, account = ?4, skeleton = ?4, name_removed = 1
+               WHERE id = ?1 AND skeleton = ?2 AND account IS NOT NULL";
+    let renamed = params![player, &*skeleton, &*neutral.name, &*neutral.skeleton];
+    let account = (db.execute(sql, renamed).await? == 1).then_some(player);
+    let is_new = account.is_some() || !is_removed(db, &skeleton).await?;
+    if is_new {
+        let sql = "INSERT INTO removed_names (id, name, skeleton, account) VALUES (?1, ?2, ?3, ?4)";
+        db.execute(sql, params![new_id(), &*name, &*skeleton, account]).await?;
+    }
+
+    let sql = "UPDATE players SET name = '', guest_number = ?2, skeleton = NULL, name_removed = 1,
+                                  changed_at = now_ms(), redacted_at = now_ms()
+               WHERE skeleton = ?1 AND account IS NULL";
+    let guests = db.execute(sql, params![&*skeleton, Name::new_guest().columns().1]).await?;
+    redact(db, player).await?;
+    let pupils = classes::rename_pupils(db, player, &skeleton, neutral).await?;
+    let entries = rename_entries(db, player, &skeleton).await?;
+    let sql = "UPDATE tournaments SET title = NULL, seq = seq + 1 WHERE host = ?1 AND title = ?2";
+    let titles = db.execute(sql, params![player, name]).await?;
+    Ok(u64::from(is_new) + guests + pupils + entries + titles)
+}
+
+async fn redact(db: &Db, player: Uuid) -> Result<()> {
+    db.execute("UPDATE players SET redacted_at = now_ms() WHERE id = ?1", params![player]).await?;
+    players::touch(db, player).await
+}
+
+/// Gives each such entry its player's own name, as a step of its tournament so that every node
+/// notices.
+async fn rename_entries(db: &Db, player: Uuid, skeleton: &str) -> Result<u64> {
+    let sql = "SELECT e.tournament, e.player, p.name, p.guest_number, p.skeleton,
+                      p.account IS NOT NULL AS is_account
+               FROM entrants e JOIN tournaments t ON t.id = e.tournament
+                               JOIN players p ON p.id = e.player
+               WHERE e.skeleton = ?2 AND coalesce(p.skeleton, '') <> ?2
+               AND (t.class IS NULL OR e.player = ?1) ORDER BY e.tournament";
+    let entries = db.rows(sql, params![player, skeleton]).await?;
+    for row in &entries {
+        let (id, entrant): (Uuid, Uuid) = (row.get("tournament")?, row.get("player")?);
+        let sql = "UPDATE tournaments SET seq = seq + 1 WHERE id = ?1 RETURNING seq";
+        let seq: u32 = db.value(sql, params![id]).await?;
+        let sql = "UPDATE entrants SET seq = ?3, name = ?4, guest_number = ?5, skeleton = ?6,
+                                       account = ?7
+                   WHERE tournament = ?1 AND player = ?2";
+        let (own, is_account) = (Name::of(row)?, row.get::<bool>("is_account")?);
+        let (name, number) = own.columns();
+        let skeleton = row.get::<Option<String>>("skeleton")?.unwrap_or_default();
+        db.execute(sql, params![id, entrant, seq, name, number, skeleton, is_account]).await?;
+        redact(db, entrant).await?;
+    }
+    Ok(entries.len() as u64)
+}
