@@ -21,7 +21,7 @@ export function followRedactions() {
     isNewSocket && tell({ type: 'redactions', since });
   keepFresh(ask, new AbortController().signal);
   listen((message) => {
-    // Whoever has lost their name may choose another at once.
+    // One's own name is always the latest.
     const own = redactions.get(session.me?.id ?? '');
     if (message.type === 'welcome' && own) own.player = message.player;
     if (message.type !== 'redactions') return;

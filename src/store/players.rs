@@ -217,8 +217,10 @@ impl Store {
                 return Ok(false);
             }
             let account = (registered || password_hash.is_some()).then_some(&*skeleton);
+            // Pages that were given a neutral name for the player are given this one too.
             let sql = "UPDATE players SET name = ?2, account = ?3, skeleton = ?5, guest_number = NULL,
-                           password = coalesce(?4, password), name_removed = 0, changed_at = now_ms()
+                           password = coalesce(?4, password), name_removed = 0, changed_at = now_ms(),
+                           redacted_at = CASE WHEN name_removed = 1 THEN now_ms() ELSE redacted_at END
                        WHERE id = ?1
                        AND NOT EXISTS (SELECT 1 FROM players WHERE account = ?3 AND id <> ?1)
                        AND NOT EXISTS (SELECT 1 FROM players
