@@ -9,7 +9,7 @@ use crate::contests::{Results, Tournaments};
 use crate::lobby::{Lobby, Seeks};
 use crate::matches::{Cluster, CreateLimits, Creation, Directory, Lists, Matches};
 use crate::metrics::Metrics;
-use crate::node::{Bus, Codes, Fitness, Inboxes, Limiter, ServiceClock, Tasks, Workers};
+use crate::node::{Bus, Codes, Fitness, Inboxes, Limiter, ServiceClock, Storage, Tasks, Workers};
 use crate::players::moderation::Moderation;
 use crate::players::progress::Progress;
 use crate::players::{Accounts, Activity, Chat, Conduct, Greeting, Inbox, Online, Profiles};
@@ -64,6 +64,7 @@ impl Services {
     ) -> store::Result<Arc<Self>> {
         let (store, tasks) = (Arc::new(store), Tasks::default());
         let clock = Arc::new(ServiceClock::start(store.clone()).await?);
+        tasks.every(Duration::from_secs(2), &store, |store| async move { store.tidy().await });
         let limiter = Limiter::new(rate_limits, tasks.clone());
         let cores = std::thread::available_parallelism().map_or(1, usize::from);
         let workers = Workers::new("solver_queue", cores.div_ceil(2));
@@ -78,6 +79,7 @@ impl Services {
             directory: directory.clone(),
             cluster,
             inboxes: inboxes.clone(),
+            storage: Storage::start(&limiter, metrics.clone(), &tasks),
             metrics: metrics.clone(),
             tasks: tasks.clone(),
             relays_chat: chat,

@@ -19,6 +19,7 @@ mod league;
 mod load;
 mod player;
 mod progress;
+mod restore;
 mod results;
 mod serve;
 mod signal;
@@ -54,6 +55,7 @@ enum Command {
     Load(load::Args),
     Player(player::Args),
     Backup(backup::Args),
+    Restore(restore::Args),
     Copy(copy::Args),
     Completions(completions::Args),
 }
@@ -73,6 +75,7 @@ pub fn run_cli() -> ExitCode {
         Command::Load(args) => load::run(args),
         Command::Player(args) => player::run(args),
         Command::Backup(args) => backup::run(args),
+        Command::Restore(args) => restore::run(args),
         Command::Copy(args) => copy::run(args),
         Command::Completions(args) => completions::run(args),
     };

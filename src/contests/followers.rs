@@ -1,6 +1,6 @@
 //! A tournament's followers on this node, and the pace at which they are told of it.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -8,10 +8,10 @@ use tokio::time::Instant;
 use uuid::Uuid;
 
 use super::view::{MOST_STANDINGS, Table};
-use crate::node::{Client, CloseReason};
+use crate::node::{Address, Client, CloseReason};
 use crate::protocol::Text;
 use crate::referee::Millis;
-use crate::referee::tournament::{Phase, Tournament};
+use crate::referee::tournament::Phase;
 
 /// The least time between two messages to one follower, and on average to any two. So a node sends
 /// no more for a large field than for one of a hundred, and never holds up moves with a burst.
@@ -68,14 +68,13 @@ impl Followers {
         self.version += 1;
     }
 
-    /// By entrant: whether one of their sockets follows here.
-    pub fn here(&self, state: &Tournament) -> Vec<bool> {
+    /// The players who follow here, and from where.
+    pub fn present(&self) -> HashMap<Uuid, Address> {
         let clients = self.list.values().map(|follower| &follower.client);
-        let players: HashSet<_> = clients
+        clients
             .filter(|own| own.follows_tournament(self.id))
-            .filter_map(|own| own.player_id())
-            .collect();
-        state.entrants.iter().map(|own| players.contains(&own.entry.player)).collect()
+            .filter_map(|own| Some((own.player_id()?, own.address)))
+            .collect()
     }
 
     /// Adds a follower, and returns its reply.

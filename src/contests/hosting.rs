@@ -8,7 +8,7 @@ use super::Tournaments;
 use super::task::Ask;
 use crate::catalogue::say;
 use crate::matches::{check_key, difficulty};
-use crate::node::{Caller, Reply, Rule, WHEN_FULL};
+use crate::node::{Caller, Payer, Reply, Rule, WHEN_FULL, cost};
 use crate::players::{names, text};
 use crate::protocol::{Code, Host, Problem};
 use crate::referee::tournament::{Format, Terms};
@@ -40,6 +40,8 @@ impl Tournaments {
             if let Some(title) = &title {
                 names::check(&self.store, &names::of(title)).await?;
             }
+            let payer = Payer { player: who.id(), address: reply.client.address };
+            self.storage.spend(payer, 2 * cost::PAGE)?;
             let most = self.rate_limits.then_some(MOST_UNFINISHED);
             let key = request.key.as_deref();
             match self.store.host(new_id(), terms, title, request.class, key, most).await? {

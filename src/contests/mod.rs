@@ -5,6 +5,7 @@
 
 mod followers;
 mod hosting;
+mod payers;
 mod results;
 mod task;
 mod view;
@@ -21,7 +22,7 @@ use uuid::Uuid;
 use crate::catalogue::say;
 use crate::matches::{Matches, check_key};
 use crate::node::{
-    Address, Bus, Caller, Codes, Inboxes, Limiter, Rate, Reply, ServiceClock, Tasks,
+    Address, Bus, Caller, Codes, Inboxes, Limiter, Rate, Reply, ServiceClock, Storage, Tasks,
 };
 use crate::players::{names, text};
 use crate::protocol::{Enter, Follow, Message, Problem, Remove};
@@ -35,6 +36,7 @@ pub struct Tournaments {
     inboxes: Arc<Inboxes>,
     tasks: Tasks,
     codes: Arc<Codes>,
+    storage: Arc<Storage>,
     hosted: Rate<Address>,
     rate_limits: bool,
     /// Mail is left, and an idle task removed, under the map's lock. A mailbox is bounded by the
@@ -51,6 +53,7 @@ impl Tournaments {
             inboxes: matches.inboxes.clone(),
             tasks: matches.tasks.clone(),
             codes,
+            storage: matches.storage.clone(),
             hosted: limiter.rate(hosting::PER_ADDRESS),
             rate_limits: limiter.enforced,
             mailboxes: DashMap::new(),

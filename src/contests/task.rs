@@ -14,9 +14,10 @@ use uuid::Uuid;
 
 use super::Tournaments;
 use super::followers::Followers;
+use super::payers::Payers;
 use super::view::Table;
 use crate::matches::{Plan, make};
-use crate::node::{Caller, Reply, Topic};
+use crate::node::{Caller, Payer, Reply, Topic, cost};
 use crate::players::text;
 use crate::protocol::{Message, Problem};
 use crate::referee::tournament::{
@@ -50,6 +51,7 @@ struct Task {
     all: Arc<Tournaments>,
     record: TournamentRecord,
     followers: Followers,
+    payers: Payers,
     loaded_at: Millis,
     /// What other nodes were last told of who is here, and when.
     reported: (Vec<bool>, Instant),
@@ -79,7 +81,15 @@ impl Task {
     fn new(all: Arc<Tournaments>, record: TournamentRecord) -> Self {
         let (followers, loaded_at) = (Followers::new(record.heading.id), all.clock.now().service);
         let reported = (Vec::new(), Instant::now());
-        Self { all, record, followers, loaded_at, reported, is_behind: false }
+        Self {
+            all,
+            record,
+            followers,
+            payers: Payers::default(),
+            loaded_at,
+            reported,
+            is_behind: false,
+        }
     }
 
     async fn serve(mut self, mailbox: &mut UnboundedReceiver<Mail>) {
@@ -114,6 +124,7 @@ impl Task {
 
     async fn turn(&mut self, mail: Vec<Mail>) {
         self.is_behind = false;
+        let mail = Vec::from_iter(mail.into_iter().enumerate().filter_map(|mail| self.admit(mail)));
         let answers = self.step(&mail).await.map_err(Problem::from);
         let clock = &self.all.clock;
         let (id, outage) = (self.record.heading.id, !self.all.store.is_writable());
@@ -136,6 +147,25 @@ impl Task {
         self.followers.tell(&mut table, clock.lapsed_at());
     }
 
+    /// Answers a new entry that cannot be paid for. Whoever has entered can always come back.
+    /// `ahead` counts the requests before it in this turn.
+    fn admit(&self, (ahead, (reply, ask)): (usize, Mail)) -> Option<Mail> {
+        let state = &self.record.state;
+        if let Ask::Enter { who, .. } = &ask
+            && state.number_of(who.id()).is_none()
+        {
+            // A round robin stores even the duels that are forfeited with nobody there to pay.
+            let others = state.terms.format.most_entrants().min(state.field().count() + ahead);
+            let duels = others as u64 * u64::from(state.terms.meetings.unwrap_or(0));
+            let payer = Payer { player: who.id(), address: reply.client.address };
+            if let Err(problem) = self.all.storage.spend(payer, cost::PAGE + duels * cost::ROW) {
+                reply.send(Err(problem));
+                return None;
+            }
+        }
+        Some((reply, ask))
+    }
+
     async fn step(&mut self, mail: &[Mail]) -> store::Result<Answers> {
         let (all, id) = (self.all.clone(), self.record.heading.id);
         for _ in 0..MOST_TRIES {
@@ -150,7 +180,7 @@ impl Task {
             let answers =
                 mail.iter().map(|(reply, ask)| obey(&mut draft, reply, ask, now)).collect();
 
-            let mut here = self.followers.here(&draft);
+            let mut here = self.payers.settle(&draft, &self.followers.present(), &all.storage);
             self.report(&here).await?;
             news.elsewhere
                 .iter()

@@ -8,7 +8,7 @@ use uuid::Uuid;
 use super::making::HostTerms;
 use super::{MatchRequest, Matches, Plan, make};
 use crate::catalogue::say;
-use crate::node::{Address, Caller, Client, Limiter, Rate, Reply, Rule, WHEN_FULL};
+use crate::node::{Address, Caller, Client, Limiter, Payer, Rate, Reply, Rule, WHEN_FULL, cost};
 use crate::protocol::{ClockRequest, Code, Create, Exhibit, Problem};
 use crate::referee::{Refusal, TimeControl};
 use crate::rules::{Size, StartChoice};
@@ -127,6 +127,8 @@ impl Creation {
         let new = make(plan, now)?;
         self.limits.check(who.id(), client.address)?;
         self.matches.make_space(client, None)?;
+        let bytes = cost::of_match(&new.state.setup) + cost::of_text(key.map_or(0, str::len));
+        self.matches.storage.spend(Payer { player: who.id(), address: client.address }, bytes)?;
         let (id, state) = (new.id, new.state.clone());
         match self.matches.store.create(new, who.id(), key, quotas).await? {
             Created::Existing(id) => Ok((id, None)),

@@ -31,7 +31,7 @@ use uuid::Uuid;
 
 use crate::catalogue::say;
 use crate::metrics::Metrics;
-use crate::node::{Bus, Client, Inboxes, Reply, ServiceClock, Tasks, WHEN_FULL};
+use crate::node::{Bus, Client, Inboxes, Reply, ServiceClock, Storage, Tasks, WHEN_FULL};
 use crate::protocol::{ChatLine, Problem};
 use crate::store::{Record, Store};
 
@@ -43,6 +43,7 @@ pub struct Matches {
     pub directory: Arc<Directory>,
     pub cluster: Arc<Cluster>,
     pub inboxes: Arc<Inboxes>,
+    pub storage: Arc<Storage>,
     pub metrics: Arc<Metrics>,
     pub tasks: Tasks,
     pub relays_chat: bool,

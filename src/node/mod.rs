@@ -8,6 +8,7 @@ mod fitness;
 mod inboxes;
 mod limits;
 mod reply;
+mod storage;
 mod tasks;
 mod workers;
 
@@ -19,5 +20,6 @@ pub use fitness::Fitness;
 pub use inboxes::{Edition, Inboxes};
 pub use limits::{Address, Limiter, OwnRate, Permit, Permits, Rate, Rule, WHEN_FULL};
 pub use reply::Reply;
+pub use storage::{Payer, Storage, cost};
 pub use tasks::Tasks;
 pub use workers::Workers;

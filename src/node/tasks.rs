@@ -11,6 +11,9 @@ use crate::store;
 
 /// A job that is asked for early still waits this long, so that requests share it.
 const SHORTEST_PAUSE: Duration = Duration::from_millis(20);
+/// Failures in a row that pass without a warning, unless the job runs rarely.
+const TOLERATED: u32 = 2;
+const RARE: Duration = Duration::from_secs(60);
 
 #[derive(Clone, Default)]
 pub struct Tasks {
@@ -69,9 +72,22 @@ impl Tasks {
         job: impl Fn(Arc<S>) -> Run + Send + 'static,
     ) {
         self.until_stopped(async move {
+            let name = std::any::type_name_of_val(&job);
+            let (tolerated, mut failures) = (if period < RARE { TOLERATED } else { 0 }, 0_u32);
             loop {
-                if let Err(cause) = job(service.clone()).await {
-                    tracing::debug!(%cause, "a job failed, and will be tried again");
+                match job(service.clone()).await {
+                    Ok(()) if std::mem::take(&mut failures) > tolerated => {
+                        tracing::info!(job = name, "a job works again");
+                    }
+                    // The store reports an outage once, and not for every job.
+                    Ok(()) | Err(store::Error::Down) => {}
+                    Err(cause) => {
+                        if failures == tolerated {
+                            tracing::warn!(job = name, %cause, "a job is failing");
+                        }
+                        failures = failures.saturating_add(1);
+                        tracing::debug!(job = name, %cause, "a job failed, and will be tried again");
+                    }
                 }
                 match &asked {
                     Some(asked) => {

@@ -86,6 +86,11 @@ impl Rules for Piles {
         self.smaller() == 0
     }
 
+    fn longest(&self) -> u64 {
+        let next = |piles: &Piles| (!piles.is_over()).then(|| piles.after(piles.most()));
+        std::iter::successors(Some(*self), next).map(Piles::most).sum()
+    }
+
     fn check(&self, play: Move) -> Result<(), Foul> {
         Err(Foul::Piles(match play {
             Move::Take { multiple: 0 } => PileFoul::NothingTaken,

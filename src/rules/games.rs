@@ -17,6 +17,8 @@ pub(super) trait Rules {
     /// The board of a start that has been checked.
     fn start(numbers: [u64; 2]) -> Board;
     fn is_over(&self) -> bool;
+    /// The most moves that the game can still last.
+    fn longest(&self) -> u64;
     /// Whether a move is legal, in a game that is not over.
     fn check(&self, play: Move) -> Result<(), Foul>;
     /// Plays a move that has been checked.

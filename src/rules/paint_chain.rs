@@ -152,6 +152,10 @@ impl Rules for Ring {
         self.room == 0
     }
 
+    fn longest(&self) -> u64 {
+        self.room.into()
+    }
+
     fn check(&self, play: Move) -> Result<(), Foul> {
         let Move::Paint { start } = play else { return Err(Foul::Ring(RingFoul::OtherGame)) };
         if start >= self.beads() as u64 {

@@ -5,7 +5,7 @@ use std::str::FromStr;
 use serde::{Deserialize, Serialize};
 
 use super::games::{Rules, Start};
-use super::{BadGame, Kind, Position, for_kind};
+use super::{BadGame, Kind, MAX_MOVES, Position, for_kind, on_board};
 use crate::catalogue::{Sentence, say};
 
 impl FromStr for Kind {
@@ -52,6 +52,11 @@ impl Game {
     /// The position before the first move.
     pub fn start(self) -> Position {
         Position::new(for_kind!(self.kind(), B => B::start(self.numbers())))
+    }
+
+    /// The most moves that a match can last.
+    pub(crate) fn longest(self) -> u64 {
+        on_board!(self.start().board(), board => board.longest()).min(MAX_MOVES as u64)
     }
 
     /// The start as it is stored and typed.

@@ -3,7 +3,8 @@
 use std::time::Duration;
 
 use crate::catalogue::say;
-use crate::node::{Address, Limiter, Permits, Rate, Rule};
+use crate::node::{Address, Limiter, Permits, Rate, Rule, cost};
+use crate::protocol::Request;
 
 pub const SOCKET_REQUESTS: Rule = Rule {
     name: "requests_per_socket",
@@ -11,6 +12,24 @@ pub const SOCKET_REQUESTS: Rule = Rule {
     period: Duration::from_millis(5),
     reason: || say!("limit.requests_per_socket"),
 };
+
+/// The most that a request can add to the database, if it shows in the request. A match, a
+/// tournament and an entry are paid for in their services. A guest or an account is small and has a
+/// rate of its own, so that no allowance keeps anyone out.
+pub(super) fn storage_cost(request: &Request, frame: &str) -> Option<u64> {
+    let rows = match request {
+        Request::Seek(terms) if terms.duel == Some(true) => return Some(cost::DUEL),
+        Request::Seek(_) => return Some(cost::DEALT_MATCH),
+        // A puzzle is asked for in a few words, and stored whole.
+        Request::Assign(terms) => cost::PAGE + terms.tasks.len() as u64 * cost::ROW,
+        Request::Solve(_) | Request::CarryOver(_) => 2 * cost::ROW,
+        Request::Chat(_) | Request::OpenClass(_) | Request::Enrol(_) | Request::ComeBack(_) => {
+            cost::ROW
+        }
+        _ => return None,
+    };
+    Some(rows + cost::of_text(frame.len()))
+}
 
 pub struct AddressLimits {
     pub connections: Permits,

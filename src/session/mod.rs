@@ -12,7 +12,7 @@ use futures_util::future::BoxFuture;
 pub use limits::AddressLimits;
 
 use crate::matches::Mail;
-use crate::node::{Address, Client, CloseReason, OwnRate, Reply};
+use crate::node::{Address, Client, CloseReason, OwnRate, Payer, Reply};
 use crate::protocol::{Problem, Request, match_named};
 use crate::services::Services;
 
@@ -47,10 +47,20 @@ impl Session {
         let (reference, request) = Request::parse(frame);
         let reply = Reply::new(self.client.clone(), reference);
         self.is_greeting = matches!(request, Ok(Request::Hello(_)));
-        match self.count_frame().and(request) {
+        match self.count_frame().and(request).and_then(|request| self.pay_for(request, frame)) {
             Ok(request) => self.dispatch(request, frame, reply),
             Err(problem) => self.refuse(frame, reply, problem),
         }
+    }
+
+    fn pay_for(&self, request: Request, frame: &str) -> Result<Request, Problem> {
+        if let Some(bytes) = limits::storage_cost(&request, frame)
+            && let Some(player) = self.client.player_id()
+        {
+            let payer = Payer { player, address: self.client.address };
+            self.services.matches.storage.spend(payer, bytes)?;
+        }
+        Ok(request)
     }
 
     /// Whether a frame may be answered while an earlier request is at work and others are `held`

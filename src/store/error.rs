@@ -1,5 +1,7 @@
 //! How the store fails.
 
+use rusqlite::ffi::{SQLITE_FULL, SQLITE_IOERR_SHMSIZE};
+use tokio_postgres::error::SqlState;
 use uuid::Uuid;
 
 use super::encoding::Damage;
@@ -13,13 +15,15 @@ pub type Result<T, E = Error> = std::result::Result<T, E>;
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
     #[error(transparent)]
-    Sqlite(#[from] rusqlite::Error),
+    Sqlite(rusqlite::Error),
     #[error("{}", with_causes(.0))]
-    Postgres(#[from] tokio_postgres::Error),
+    Postgres(tokio_postgres::Error),
     #[error(transparent)]
     File(#[from] std::io::Error),
     #[error("the database did not answer in time")]
     TimedOut,
+    #[error("the disk is full")]
+    DiskFull,
     #[error("the database is down")]
     Down,
     #[error("the commit failed")]
@@ -33,6 +37,24 @@ pub enum Error {
     Newer,
     #[error("{0}")]
     Unusable(String),
+}
+
+impl From<rusqlite::Error> for Error {
+    fn from(cause: rusqlite::Error) -> Self {
+        match cause.sqlite_error().map(|own| own.extended_code.get()) {
+            Some(SQLITE_FULL | SQLITE_IOERR_SHMSIZE) => Self::DiskFull,
+            _ => Self::Sqlite(cause),
+        }
+    }
+}
+
+impl From<tokio_postgres::Error> for Error {
+    fn from(cause: tokio_postgres::Error) -> Self {
+        match cause.code() {
+            Some(&SqlState::DISK_FULL) => Self::DiskFull,
+            _ => Self::Postgres(cause),
+        }
+    }
 }
 
 impl From<Damage> for Error {

@@ -38,10 +38,11 @@ mod tests;
 mod tournaments;
 mod transfer;
 mod unreadable;
+mod upkeep;
 
 use std::path::Path;
 use std::sync::Arc;
-use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicI64, Ordering::Relaxed};
 use std::time::Duration;
 
 pub use activity::{CENSUS_LASTS, Census};
@@ -69,8 +70,9 @@ pub use skeletons::Named;
 pub use summaries::{CHALLENGE_COUNTS_FOR, Quota};
 use tokio::sync::Semaphore;
 pub use tournaments::{Heading, Hosted, Listed, TournamentRecord};
-pub use transfer::{OnProgress, Snapshot, back_up, copy};
+pub use transfer::{Folder, OnProgress, Snapshot, back_up, copy, restore};
 use unreadable::Unreadable;
+pub use upkeep::Footprint;
 use uuid::Uuid;
 
 use crate::metrics::Metrics;
@@ -98,6 +100,8 @@ pub struct Store {
     committer: Committer,
     health: Health,
     unreadable: Unreadable,
+    /// How many erasures there had been when SQLite's log was last emptied; -1 before that.
+    tidied: AtomicI64,
     /// This process, among those that share the database.
     node: Uuid,
 }
@@ -118,6 +122,9 @@ impl Store {
                 (Driver::Sqlite(sqlite.clone()), Driver::Sqlite(sqlite.reserve()?))
             };
             migrate::run(&driver).await.map_err(sqlite::in_plain_words)?;
+            if let (Driver::Sqlite(sqlite), Role::Server) = (&driver, role) {
+                upkeep::vacuum_once(sqlite).await;
+            }
             Ok(Self {
                 committer: Committer::start(driver.clone(), reserved.clone(), metrics),
                 driver,
@@ -125,6 +132,7 @@ impl Store {
                 list_readers: Semaphore::new(LIST_READERS),
                 health: Health::default(),
                 unreadable: Unreadable::default(),
+                tidied: AtomicI64::new(-1),
                 node: new_id(),
             })
         };
@@ -141,10 +149,17 @@ impl Store {
         self.health.writable.load(Relaxed)
     }
 
+    /// Whether that was for want of room.
+    pub fn is_disk_full(&self) -> bool {
+        !self.is_writable() && self.committer.is_disk_full()
+    }
+
     /// Finishes the writes already queued, and leaves a SQLite database as a single file.
     pub async fn close(&self) {
-        if let (Ok(()), Driver::Sqlite(sqlite)) = (self.settle().await, &self.driver) {
-            sqlite.checkpoint();
+        if let (Ok(()), Driver::Sqlite(sqlite)) = (self.settle().await, &self.driver)
+            && let Err(cause) = sqlite.empty_log().await
+        {
+            tracing::warn!(%cause, "the write-ahead log stays beside the database");
         }
     }
 

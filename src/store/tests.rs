@@ -73,6 +73,7 @@ on_both_databases!(
     pruning_keeps_a_tournament_while_anyone_in_it_remains,
     unreadable_matches_do_not_crowd_out_the_sweep,
     a_page_costs_the_same_whatever_else_is_stored,
+    the_footprint_has_the_size_and_the_last_backup,
 );
 
 fn now() -> Now {
@@ -383,4 +384,21 @@ async fn sqlite_syncs_every_commit_and_is_past_the_wal_reset_bug() {
         .unwrap();
     assert_eq!(settings.get::<String>("journal_mode").unwrap(), "wal");
     assert_eq!(settings.get::<i64>("synchronous").unwrap(), 2);
+}
+
+async fn the_footprint_has_the_size_and_the_last_backup(database: &Scratch) {
+    let store = database.open().await;
+    let Footprint { bytes, backed_up_at } = store.footprint().await.unwrap();
+    assert!(bytes > 50_000 && backed_up_at.is_none());
+
+    let began = system_time();
+    if store.is_shared() {
+        // What the manual has follow `pg_dump`.
+        let sql = "UPDATE service SET backed_up_at = now_ms()";
+        store.write(Lane::Alone, move |db: Db| async move { db.script(sql).await }).await.unwrap();
+    } else {
+        Snapshot::open(&database.location).unwrap().note_backup().unwrap();
+    }
+    let noted = store.footprint().await.unwrap().backed_up_at.unwrap();
+    assert!((began - 1..=system_time() + 1).contains(&noted));
 }

@@ -108,6 +108,9 @@ async fn limit_calls(State(site): State<Arc<Site>>, request: Request, next: Next
 
 async fn ready(State(site): State<Arc<Site>>) -> Result<&'static str, Problem> {
     site.require_running()?;
+    if site.services.store.is_disk_full() {
+        return Err(Problem::new(Code::Unavailable, say!("error.disk_full")));
+    }
     if site.services.store.is_writable() { Ok("ready\n") } else { Err(Problem::unavailable()) }
 }
 

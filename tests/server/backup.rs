@@ -1,13 +1,19 @@
-//! `lastmove backup`, and restoring from what it writes.
+//! `lastmove backup` to a file, and serving what it writes.
 
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 
 use crate::support::*;
 
-/// Standard error, if it fails.
-fn back_up(from: &str, to: &str) -> Result<(), String> {
-    let output = lastmove().args(["backup", "--database", from, to]).output().unwrap();
-    if output.status.success() { Ok(()) } else { Err(String::from_utf8(output.stderr).unwrap()) }
+/// Standard output, or standard error if it fails.
+pub fn run(command: &str, place: &str, database: &str, flags: &[&str]) -> Result<String, String> {
+    let output =
+        lastmove().args([command, place, "--database", database]).args(flags).output().unwrap();
+    let text = |bytes| String::from_utf8(bytes).unwrap();
+    if output.status.success() { Ok(text(output.stdout)) } else { Err(text(output.stderr)) }
+}
+
+fn back_up(from: &str, to: &str) -> Result<String, String> {
+    run("backup", to, from, &[])
 }
 
 fn files_beside(database: &Database) -> usize {

@@ -125,3 +125,20 @@ fn columns_and_games_that_a_newer_version_adds_are_passed_over() {
         json!([{"match": table.id}]),
     );
 }
+
+#[test]
+fn a_job_that_keeps_failing_is_named_once_and_so_is_its_recovery() {
+    let server = Server::start();
+    server.database.execute("ALTER TABLE matches RENAME COLUMN due_wall TO mislaid");
+    let lines = |words: &str| {
+        server
+            .log()
+            .lines()
+            .filter(|line| line.contains(words) && line.contains("matches::"))
+            .count()
+    };
+    until("the sweep is named", || lines("a job is failing") > 0);
+    server.database.execute("ALTER TABLE matches RENAME COLUMN mislaid TO due_wall");
+    until("it recovers", || lines("a job works again") > 0);
+    assert_eq!(lines("a job is failing"), 1);
+}

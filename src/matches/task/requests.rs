@@ -6,7 +6,7 @@ use super::followers::seat_of;
 use super::log::whole;
 use super::{Line, MatchTask};
 use crate::matches::view;
-use crate::node::{Client, Reply};
+use crate::node::{Client, Payer, Reply, cost};
 use crate::protocol::{Code, Message, Problem, Text};
 use crate::referee::{Command, Match, Millis, Refusal, Status};
 use crate::rules::{Move, Seat};
@@ -68,6 +68,9 @@ impl MatchTask {
             {
                 Err(Problem::blocked())
             }
+            MatchRequest::Rematch if let Err(problem) = self.pay_for_rematch(client) => {
+                Err(problem)
+            }
             MatchRequest::Move { .. }
             | MatchRequest::Resign
             | MatchRequest::Forfeit
@@ -118,6 +121,15 @@ impl MatchTask {
         let opponent =
             seat_of(client, state).and_then(|seat| state.players()[seat.other().index()]);
         opponent.is_some_and(|opponent| client.is_parted_from(opponent))
+    }
+
+    /// Whoever offers pays, so that nobody can spend a willing opponent's allowance.
+    fn pay_for_rematch(&self, client: &Client) -> Result<(), Problem> {
+        let state = &self.record.state;
+        let is_offer = state.next.is_none() && state.rematch_offered_by.is_none();
+        let Some(player) = client.player_id().filter(|_| is_offer) else { return Ok(()) };
+        let payer = Payer { player, address: client.address };
+        self.matches.storage.spend(payer, cost::of_match(&state.setup))
     }
 
     async fn play(

@@ -45,20 +45,32 @@ struct Write {
 pub struct Committer {
     driver: Driver,
     queue: mpsc::Sender<Write>,
-    failed: Arc<AtomicBool>,
+    failures: Arc<Failures>,
+}
+
+struct Failures {
+    unasked: AtomicBool,
+    disk_full: AtomicBool,
 }
 
 impl Committer {
     pub fn start(driver: Driver, reserved: Driver, metrics: Arc<Metrics>) -> Self {
         let (queue, writes) = mpsc::channel(QUEUE);
-        let failed = Arc::new(AtomicBool::new(false));
-        tokio::spawn(commit_batches(reserved, writes, failed.clone(), metrics));
-        Self { driver, queue, failed }
+        // A file that opens may still have no room, which only a trial finds out.
+        let unasked = matches!(driver, Driver::Sqlite(_)).into();
+        let failures = Arc::new(Failures { unasked, disk_full: false.into() });
+        tokio::spawn(commit_batches(reserved, writes, failures.clone(), metrics));
+        Self { driver, queue, failures }
     }
 
     /// Whether a commit has failed since this was last asked.
     pub fn take_failure(&self) -> bool {
-        self.failed.swap(false, Relaxed)
+        self.failures.unasked.swap(false, Relaxed)
+    }
+
+    /// Whether the last commit failed for want of room.
+    pub fn is_disk_full(&self) -> bool {
+        self.failures.disk_full.load(Relaxed)
     }
 
     pub async fn submit<T: Send + 'static>(&self, lane: Lane, job: impl Job<T>) -> Result<T> {
@@ -84,7 +96,7 @@ impl Committer {
 async fn commit_batches(
     driver: Driver,
     mut writes: mpsc::Receiver<Write>,
-    failed: Arc<AtomicBool>,
+    failures: Arc<Failures>,
     metrics: Arc<Metrics>,
 ) {
     let mut was_failing = false;
@@ -96,8 +108,9 @@ async fn commit_batches(
         }
         let began = Instant::now();
         let committed = commit(&driver, batch).await;
+        failures.disk_full.store(matches!(committed, Err(Error::DiskFull)), Relaxed);
         if let Err(cause) = &committed {
-            failed.store(true, Relaxed);
+            failures.unasked.store(true, Relaxed);
             if !was_failing {
                 tracing::error!(%cause, "a commit failed");
             }

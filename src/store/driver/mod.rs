@@ -1,6 +1,7 @@
 //! The two drivers behind one interface, and group commit. Nothing here knows a table of ours.
 
 mod commit;
+pub mod files;
 pub mod postgres;
 mod sql;
 pub mod sqlite;

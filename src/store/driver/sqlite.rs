@@ -1,8 +1,9 @@
 //! SQLite: one writer and a few readers. A whole job runs in one visit to a blocking thread.
 
-use std::fs::{File, TryLockError};
-use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::fs::File;
+use std::path::Path;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::{Arc, Weak};
 use std::time::Duration;
 
 use futures_util::FutureExt;
@@ -12,21 +13,35 @@ use rusqlite::types::{Assign, ValueRef};
 use rusqlite::{Connection, ErrorCode, OpenFlags, ToSql, params_from_iter};
 use tokio::sync::Semaphore;
 
+use super::files::{has_server, lock_out_servers, refuse_blend};
 use super::{Db, Job, Row, Value};
 use crate::store::id::system_time;
 use crate::store::{Error, Result, Role};
 
 const READERS: usize = 3;
 const BUSY_WAIT: Duration = Duration::from_secs(2);
+/// How long moves may wait for reads to end, so that the log can be emptied.
+const READERS_WAIT: Duration = Duration::from_millis(20);
+/// A move rewrites a whole page, so small pages write much less; the size applies only to a new
+/// database. Whatever is deleted is overwritten with zeros.
+pub const PAGES: &str = "PRAGMA page_size = 2048; PRAGMA secure_delete = ON";
+/// Any query opens the write-ahead log and its index.
+const OPEN_LOG: &str = "SELECT 1 FROM sqlite_schema WHERE false";
 
 type Shared = Arc<Mutex<Connection>>;
+type EveryReader = Arc<Mutex<Vec<Weak<Mutex<Connection>>>>>;
 
 #[derive(Clone)]
 pub struct Sqlite {
     // Readers come first so that they close first: only the writer can tidy the log away.
     readers: Arc<Readers>,
+    every_reader: EveryReader,
     writer: Shared,
-    path: PathBuf,
+    /// Held for a whole transaction, while `writer` is locked for one statement.
+    turn: Arc<Mutex<()>>,
+    path: Arc<Path>,
+    /// Whether the connections are [`connect_alone`]'s.
+    is_alone: Arc<AtomicBool>,
     server_lock: Option<Arc<File>>,
 }
 
@@ -37,10 +52,11 @@ struct Readers {
 
 impl Readers {
     /// Opens them all now, so that reading goes on when descriptors run out.
-    fn open(path: &Path, count: usize) -> Result<Arc<Self>> {
-        let readers = (0..count).map(|_| open_reader(path).map(|reader| Arc::new(reader.into())));
-        let idle = Mutex::new(readers.collect::<Result<_>>().map_err(in_plain_words)?);
-        Ok(Arc::new(Self { idle, permits: Arc::new(Semaphore::new(count)) }))
+    fn open(path: &Path, count: usize, is_alone: bool, all: &EveryReader) -> Result<Arc<Self>> {
+        let open = |_| open_reader(path, is_alone).map(|reader| Arc::new(reader.into()));
+        let idle: Vec<_> = (0..count).map(open).collect::<Result<_>>().map_err(in_plain_words)?;
+        all.lock().extend(idle.iter().map(Arc::downgrade));
+        Ok(Arc::new(Self { idle: idle.into(), permits: Arc::new(Semaphore::new(count)) }))
     }
 }
 
@@ -60,18 +76,27 @@ impl Sqlite {
             return Err(Error::Unusable("it is a folder, not a file".into()));
         }
         let lock = (role == Role::Server).then(|| lock_out_servers(&path)).transpose()?;
-        let writer = open_writer(&path).map_err(in_plain_words)?;
+        if lock.is_some() || !has_server(&path) {
+            refuse_blend(&path)?;
+        }
+        let (writer, is_alone) = open_writer(&path).map_err(in_plain_words)?;
+        let every_reader = Arc::default();
         Ok(Self {
-            readers: Readers::open(&path, READERS)?,
+            readers: Readers::open(&path, READERS, is_alone, &every_reader)?,
+            every_reader,
             writer: Arc::new(Mutex::new(writer)),
-            path,
+            turn: Arc::default(),
+            path: path.into(),
+            is_alone: Arc::new(is_alone.into()),
             server_lock: lock.map(Arc::new),
         })
     }
 
     /// The same database, with a reader of its own.
     pub fn reserve(&self) -> Result<Self> {
-        Ok(Self { readers: Readers::open(&self.path, 1)?, ..self.clone() })
+        let readers =
+            Readers::open(&self.path, 1, self.is_alone.load(Relaxed), &self.every_reader)?;
+        Ok(Self { readers, ..self.clone() })
     }
 
     pub async fn read<T: Send + 'static>(&self, job: impl Job<T>) -> Result<T> {
@@ -87,10 +112,8 @@ impl Sqlite {
         .await
     }
 
-    /// Callers take turns: the committer runs one at a time.
     pub async fn transact<T: Send + 'static>(&self, job: impl Job<T>) -> Result<T> {
-        let writer = self.writer.clone();
-        blocking(move || in_transaction(&writer, "BEGIN IMMEDIATE", job)).await
+        self.between_commits(|sqlite| in_transaction(&sqlite.writer, "BEGIN IMMEDIATE", job)).await
     }
 
     /// Whether another process is serving this database.
@@ -98,11 +121,69 @@ impl Sqlite {
         self.server_lock.is_none() && has_server(&self.path)
     }
 
-    pub fn checkpoint(&self) {
-        if let Err(cause) = self.writer.lock().execute_batch("PRAGMA wal_checkpoint(TRUNCATE)") {
-            tracing::warn!(%cause, "the write-ahead log stays beside the database");
-        }
+    /// Moves all that is in the log into the database, and cuts the log to nothing. False if a long
+    /// read, such as a backup's, is in the way.
+    pub async fn empty_log(&self) -> Result<bool> {
+        self.between_commits(|sqlite| empty_log(&sqlite.writer.lock())).await
     }
+
+    pub async fn vacuum(&self) -> Result<()> {
+        self.between_commits(|sqlite| {
+            let writer = sqlite.writer.lock();
+            let rewritten = writer.execute_batch("VACUUM");
+            // Even after a failure, the log may be as large as the database.
+            let emptied = empty_log(&writer);
+            Ok(rewritten?).and(emptied.map(drop))
+        })
+        .await
+    }
+
+    /// After a start on a full disk, lets other processes in again if there is room by now.
+    pub async fn share_again(&self) -> Result<()> {
+        if !self.is_alone.load(Relaxed) {
+            return Ok(());
+        }
+        self.between_commits(|Self { every_reader, writer, path, is_alone, .. }| {
+            let readers = Vec::from_iter(every_reader.lock().iter().filter_map(Weak::upgrade));
+            let mut readers = Vec::from_iter(readers.iter().map(|reader| reader.lock()));
+            if readers.iter().any(|reader| !reader.is_autocommit()) {
+                return Ok(());
+            }
+            // The lock goes only with the last connection.
+            let mut writer = writer.lock();
+            for connection in readers.iter_mut().chain([&mut writer]) {
+                **connection = Connection::open_in_memory()?;
+            }
+            let still_alone;
+            (*writer, still_alone) = open_writer(path)?;
+            for reader in &mut readers {
+                **reader = open_reader(path, still_alone)?;
+            }
+            is_alone.store(still_alone, Relaxed);
+            Ok(())
+        })
+        .await
+    }
+
+    async fn between_commits<T: Send + 'static>(
+        &self,
+        work: impl FnOnce(&Self) -> Result<T> + Send + 'static,
+    ) -> Result<T> {
+        let sqlite = self.clone();
+        blocking(move || {
+            let _turn = sqlite.turn.lock();
+            work(&sqlite)
+        })
+        .await
+    }
+}
+
+fn empty_log(writer: &Connection) -> Result<bool> {
+    writer.busy_timeout(READERS_WAIT)?;
+    let is_busy =
+        writer.query_row("PRAGMA wal_checkpoint(TRUNCATE)", [], |row| row.get::<_, bool>(0));
+    writer.busy_timeout(BUSY_WAIT)?;
+    Ok(!is_busy?)
 }
 
 struct Lent<'a>(Shared, &'a Mutex<Vec<Shared>>);
@@ -139,37 +220,29 @@ fn in_transaction<T>(connection: &Shared, begin: &str, job: impl Job<T>) -> Resu
     Ok(value)
 }
 
-/// A file of its own, since closing any handle on the database would drop SQLite's locks on it.
-fn lock_out_servers(path: &Path) -> Result<File> {
-    let locked =
-        File::create(beside(path, "-lock")).map_err(TryLockError::Error).and_then(|file| {
-            file.try_lock()?;
-            Ok(file)
-        });
-    locked.map_err(|cause| match cause {
-        TryLockError::WouldBlock => {
-            Error::Unusable("it is locked by another Lastmove server".into())
-        }
-        TryLockError::Error(cause) => {
-            Error::Unusable(format!("its folder is not writable: {cause}"))
-        }
-    })
-}
-
-pub fn has_server(path: &Path) -> bool {
-    let is_held = |lock: File| matches!(lock.try_lock_shared(), Err(TryLockError::WouldBlock));
-    File::open(beside(path, "-lock")).is_ok_and(is_held)
-}
-
-/// The path with more on the end of its name.
-pub fn beside(path: &Path, suffix: &str) -> PathBuf {
-    let mut name = path.as_os_str().to_owned();
-    name.push(suffix);
-    name.into()
-}
-
 pub fn connect(path: &Path, flags: OpenFlags) -> Result<Connection> {
-    let connection = Connection::open_with_flags(path, flags | OpenFlags::SQLITE_OPEN_NO_MUTEX)?;
+    prepare(Connection::open_with_flags(path, flags | OpenFlags::SQLITE_OPEN_NO_MUTEX)?)
+}
+
+/// Keeps the log's index in this process's memory, and so locks other processes out. A read-only
+/// connection would not take that lock.
+fn connect_alone(path: &Path) -> Result<Connection> {
+    let flags = OpenFlags::SQLITE_OPEN_READ_WRITE | OpenFlags::SQLITE_OPEN_NO_MUTEX;
+    prepare(Connection::open_with_flags_and_vfs(path, flags, "unix-excl")?)
+}
+
+/// A process's first connection, and whether it is alone. Even reading needs the log's index, for
+/// whose file a full disk has no room.
+pub fn connect_first(path: &Path) -> Result<(Connection, bool)> {
+    let shared = connect(path, OpenFlags::SQLITE_OPEN_READ_WRITE)?;
+    match shared.execute_batch(OPEN_LOG).map_err(Error::from) {
+        Err(Error::DiskFull) => drop(shared),
+        opened => return opened.map(|()| (shared, false)),
+    }
+    Ok((connect_alone(path).map_err(|_| Error::DiskFull)?, true))
+}
+
+fn prepare(connection: Connection) -> Result<Connection> {
     connection.busy_timeout(BUSY_WAIT)?;
     connection.set_prepared_statement_cache_capacity(64);
     connection
@@ -177,16 +250,16 @@ pub fn connect(path: &Path, flags: OpenFlags) -> Result<Connection> {
     Ok(connection)
 }
 
-fn open_writer(path: &Path) -> Result<Connection> {
-    let connection = connect(path, OpenFlags::SQLITE_OPEN_READ_WRITE)?;
+fn open_writer(path: &Path) -> Result<(Connection, bool)> {
+    let (connection, is_alone) = connect_first(path)?;
     let foreign = "SELECT count(*) > 0 AND count(*) FILTER (WHERE name = 'lastmove_migrations') = 0
                    FROM sqlite_schema";
     if connection.query_row(foreign, [], |row| row.get(0))? {
         return Err(Error::Unusable("it holds another program's tables".into()));
     }
-    // A move rewrites a whole page, so small pages and rare checkpoints write much less. The page
-    // size applies only to a new database.
-    connection.execute_batch("PRAGMA page_size = 2048; PRAGMA wal_autocheckpoint = 4000")?;
+    connection.execute_batch(PAGES)?;
+    // Rare checkpoints write much less.
+    connection.execute_batch("PRAGMA wal_autocheckpoint = 4000")?;
     let mode: String = connection.query_row("PRAGMA journal_mode = WAL", [], |row| row.get(0))?;
     if mode != "wal" {
         return Err(Error::Unusable("its file system cannot hold a write-ahead log".into()));
@@ -195,15 +268,17 @@ fn open_writer(path: &Path) -> Result<Connection> {
     connection.execute_batch(
         "PRAGMA synchronous = FULL; PRAGMA fullfsync = ON; PRAGMA journal_size_limit = 67108864",
     )?;
-    Ok(connection)
+    Ok((connection, is_alone))
 }
 
-fn open_reader(path: &Path) -> Result<Connection> {
-    let connection = connect(path, OpenFlags::SQLITE_OPEN_READ_ONLY)?;
+fn open_reader(path: &Path, is_alone: bool) -> Result<Connection> {
+    let connection = match is_alone {
+        true => connect_alone(path)?,
+        false => connect(path, OpenFlags::SQLITE_OPEN_READ_ONLY)?,
+    };
     // Every commit empties a reader's cache, so a large one would be wasted.
-    // The query makes it open the write-ahead log too.
-    connection
-        .execute_batch("PRAGMA cache_size = -256; SELECT 1 FROM sqlite_schema WHERE false")?;
+    connection.execute_batch("PRAGMA cache_size = -256")?;
+    connection.execute_batch(OPEN_LOG)?;
     Ok(connection)
 }
 
@@ -214,6 +289,7 @@ pub fn in_plain_words(error: Error) -> Error {
         Some(ErrorCode::DatabaseBusy | ErrorCode::DatabaseLocked) => {
             "it is locked by another program"
         }
+        Some(ErrorCode::DatabaseCorrupt) => "it is damaged, or cut short",
         Some(ErrorCode::NotADatabase) => "it is not a SQLite database",
         Some(ErrorCode::ReadOnly | ErrorCode::CannotOpen) => "it or its folder is not writable",
         _ => return error,

@@ -30,6 +30,7 @@ const MIGRATIONS: &[Migration] = migrations![
     "0006_contests",
     "0007_classes",
     "0008_residents",
+    "0009_upkeep",
     "0010_moderation"
 ];
 

@@ -4,41 +4,82 @@ use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 
 use rusqlite::OpenFlags;
-use rusqlite::backup::{Backup, StepResult};
+use rusqlite::config::DbConfig;
 
-use super::{OnProgress, Snapshot};
-use crate::store::driver::sqlite::{self, beside};
+use super::{Fingerprint, OnProgress, Snapshot, Table};
+use crate::store::driver::files::beside;
+use crate::store::driver::{params, sqlite};
 use crate::store::{Error, Result};
 
-const PAGES_PER_STEP: i32 = 1_024;
+/// The first version of the schema that has `backed_up_at`.
+const NOTES_BACKUPS: i64 = 9;
 
 /// Writes the snapshot to a new file, which appears only once it is verified and on the disk.
-/// Returns how many rows it holds.
-pub fn back_up(source: &Snapshot, to: &Path, progress: impl OnProgress) -> Result<u64> {
+pub fn back_up(source: &Snapshot, to: &Path, progress: impl OnProgress) -> Result<()> {
     // SQLite would replay another database's log into the backup.
     if let Some(taken) =
         [to.into(), beside(to, "-wal")].iter().find(|path: &&PathBuf| path.exists())
     {
         return Err(Error::Unusable(format!("{} exists already", taken.display())));
     }
-    let draft = Draft(beside(to, &format!(".{:08x}.partial", rand::random::<u32>())));
-    create_private(&draft.0)?;
-    // Writing is counted as the first half of the work, and verifying as the second.
-    let rows = source.tables.iter().map(|table| table.rows).sum();
-    write(source, &draft.0, |share| progress((share * rows as f64) as u64, 2 * rows))?;
-    verify(source, &draft.0, |verified| progress(rows + verified, 2 * rows))?;
-    File::options().write(true).open(&draft.0)?.sync_all()?;
-
+    let draft = Draft::write(source, to, progress)?;
     // Renaming would replace a file that has appeared meanwhile.
     create_private(to)?;
-    fs::rename(&draft.0, to)?;
-    #[cfg(unix)]
-    File::open(to.canonicalize()?.parent().unwrap_or(to))?.sync_all()?;
-    Ok(rows)
+    draft.publish(to)
 }
 
-/// An unfinished backup, deleted when dropped.
-struct Draft(PathBuf);
+impl Snapshot {
+    /// Records in the database that it has been backed up as of this snapshot.
+    pub fn note_backup(self) -> Result<()> {
+        if self.version >= NOTES_BACKUPS {
+            self.connection.execute_batch("COMMIT; PRAGMA query_only = OFF")?;
+            let sql = "UPDATE service SET backed_up_at = ?1";
+            sqlite::execute(&self.connection, sql, params![self.taken_at])?;
+        }
+        Ok(())
+    }
+}
+
+/// A copy that does not have its name yet, deleted when dropped.
+pub(super) struct Draft(pub PathBuf);
+
+impl Draft {
+    /// A verified copy on the disk, beside the place that it is meant for.
+    pub fn write(source: &Snapshot, to: &Path, progress: impl OnProgress) -> Result<Self> {
+        let draft = Self(beside(to, &format!(".{:08x}.partial", rand::random::<u32>())));
+        create_private(&draft.0)?;
+        let sql = "PRAGMA integrity_check(1)";
+        let verdict: String = source.connection.query_row(sql, [], |row| row.get(0))?;
+        if verdict != "ok" {
+            return Err(Error::Damaged(verdict));
+        }
+        // Each row is written, and then read back.
+        let (total, mut done) = (2 * source.rows(), 0);
+        let mut step = || {
+            done += 1;
+            progress(done, total);
+        };
+        let originals = write(source, &draft.0, &mut step)?;
+        let copy = Snapshot::of(&draft.0)?;
+        for (table, original) in source.tables.iter().zip(originals) {
+            let copied = copy.scan(table, |_| {
+                step();
+                Ok(())
+            });
+            copied?.require(&original, table)?;
+        }
+        drop(copy);
+        File::options().write(true).open(&draft.0)?.sync_all()?;
+        Ok(draft)
+    }
+
+    pub fn publish(self, to: &Path) -> Result<()> {
+        fs::rename(&self.0, to)?;
+        #[cfg(unix)]
+        File::open(to.canonicalize()?.parent().unwrap_or(to))?.sync_all()?;
+        Ok(())
+    }
+}
 
 impl Drop for Draft {
     fn drop(&mut self) {
@@ -54,39 +95,26 @@ fn create_private(path: &Path) -> Result<File> {
     Ok(options.write(true).create_new(true).open(path)?)
 }
 
-fn write(source: &Snapshot, path: &Path, progress: impl Fn(f64)) -> Result<()> {
-    let mut copy = sqlite::connect(&path.canonicalize()?, OpenFlags::SQLITE_OPEN_READ_WRITE)?;
-    let backup = Backup::new(&source.connection, &mut copy)?;
-    loop {
-        match backup.step(PAGES_PER_STEP)? {
-            StepResult::Done => break,
-            StepResult::More => {
-                let pages = backup.progress();
-                progress(1.0 - f64::from(pages.remaining) / f64::from(pages.pagecount));
-            }
-            _ => return Err(Error::Unusable("another program has locked it".into())),
-        }
-    }
-    drop(backup);
+/// Copies rows and not pages, which may hold deleted text. `VACUUM INTO` would too, but cannot run
+/// in the snapshot's transaction. Returns each table's fingerprint.
+fn write(source: &Snapshot, path: &Path, mut step: impl FnMut()) -> Result<Vec<Fingerprint>> {
+    let copy = sqlite::connect(&path.canonicalize()?, OpenFlags::SQLITE_OPEN_READ_WRITE)?;
     // Without a write-ahead log it is one file, which can be read from read-only storage.
-    Ok(copy.query_row("PRAGMA journal_mode = DELETE", [], |_| Ok(()))?)
-}
-
-fn verify(source: &Snapshot, path: &Path, progress: impl Fn(u64)) -> Result<()> {
-    let copy = Snapshot::of(path)?;
-    let verdict: String =
-        copy.connection.query_row("PRAGMA integrity_check(1)", [], |row| row.get(0))?;
-    if verdict != "ok" {
-        return Err(Error::Damaged(verdict));
+    copy.execute_batch(sqlite::PAGES)?;
+    copy.execute_batch("PRAGMA journal_mode = OFF; PRAGMA cache_size = -65536; BEGIN")?;
+    let sql =
+        "SELECT sql FROM sqlite_schema WHERE name NOT GLOB 'sqlite_*' ORDER BY type <> 'table'";
+    for part in sqlite::query(&source.connection, sql, &[])? {
+        copy.execute_batch(&part.get::<String>("sql")?)?;
     }
-    let mut verified = 0;
-    for table in &source.tables {
-        let copied = copy.scan(table, |_| {
-            verified += 1;
-            progress(verified);
-            Ok(())
-        })?;
-        copied.require(&source.scan(table, |_| Ok(()))?, table)?;
-    }
-    Ok(())
+    copy.set_db_config(DbConfig::SQLITE_DBCONFIG_ENABLE_TRIGGER, false)?;
+    let fill = |table: &Table| {
+        let places = vec!["?"; source.connection.prepare(&table.select())?.column_count()];
+        let Table { name, columns, .. } = table;
+        let sql = format!("INSERT INTO {name} ({columns}) VALUES ({})", places.join(", "));
+        source.scan(table, |row| sqlite::execute(&copy, &sql, &row).map(|_| step()))
+    };
+    let fingerprints = source.tables.iter().map(fill).collect::<Result<_>>()?;
+    copy.execute_batch("COMMIT")?;
+    Ok(fingerprints)
 }

@@ -1,17 +1,23 @@
-//! Taking a whole SQLite database elsewhere: to a backup file, or into PostgreSQL.
+//! Taking a whole SQLite database elsewhere: to a backup file, back from one, or into PostgreSQL.
 
 mod backup;
 mod copy;
+mod folder;
+mod restore;
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 pub use backup::back_up;
 pub use copy::copy;
-use rusqlite::{Connection, OpenFlags};
+pub use folder::Folder;
+pub use restore::restore;
+use rusqlite::Connection;
 use sha2::{Digest, Sha256};
 
-use super::driver::{Value, sqlite};
+use super::driver::{Value, files, sqlite};
+use super::id::system_time;
 use super::{Error, OpenError, Result, is_url};
+use crate::referee::Millis;
 
 /// Told how much of the work is done, and how much there is in all.
 pub trait OnProgress: Fn(u64, u64) + Send + Sync + 'static {}
@@ -23,6 +29,8 @@ impl<F: Fn(u64, u64) + Send + Sync + 'static> OnProgress for F {}
 pub struct Snapshot {
     /// In a read transaction for as long as it lives.
     connection: Connection,
+    path: PathBuf,
+    taken_at: Millis,
     version: i64,
     tables: Vec<Table>,
     has_server: bool,
@@ -58,13 +66,24 @@ impl Snapshot {
         self.has_server
     }
 
+    pub fn rows(&self) -> u64 {
+        self.tables.iter().map(|table| table.rows).sum()
+    }
+
+    /// When it was taken, in UTC, fit for a file's name.
+    fn date(&self) -> Result<String> {
+        let sql = "SELECT strftime('%Y-%m-%dT%H%M%fZ', ?1 / 1000.0, 'unixepoch')";
+        Ok(self.connection.query_row(sql, [Value::Int(self.taken_at)], |row| row.get(0))?)
+    }
+
     fn of(path: &Path) -> Result<Self> {
         let path = path.canonicalize()?;
         if path.is_dir() {
             return Err(Error::Unusable("it is a folder, not a file".into()));
         }
+        files::refuse_blend(&path)?;
         // A read-only connection could not tidy away the write-ahead log that it makes.
-        let connection = sqlite::connect(&path, OpenFlags::SQLITE_OPEN_READ_WRITE)?;
+        let ((connection, _), taken_at) = (sqlite::connect_first(&path)?, system_time());
         connection.execute_batch("PRAGMA query_only = ON; BEGIN")?;
         let tables = tables(&connection)?;
         if !tables.iter().any(|table| table.name == quoted("lastmove_migrations")) {
@@ -72,7 +91,8 @@ impl Snapshot {
         }
         let sql = "SELECT coalesce(max(version), 0) FROM lastmove_migrations";
         let version = connection.query_row(sql, [], |row| row.get(0))?;
-        Ok(Self { connection, version, tables, has_server: sqlite::has_server(&path) })
+        let has_server = files::has_server(&path);
+        Ok(Self { connection, path, taken_at, version, tables, has_server })
     }
 
     /// Hands each row to `take`, and returns their fingerprint.

@@ -1,0 +1,46 @@
+//! `lastmove restore`.
+
+use std::io::Write;
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+
+use anyhow::{Context, ensure};
+
+use super::database::{Database, progress_bar};
+use crate::store::{Folder, Snapshot, is_url, restore};
+
+/// Put a backup in the place of a SQLite database, keeping what was there; stop the server first
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  lastmove restore monday.db
+  lastmove restore /var/backups/lastmove --database /var/lib/lastmove/lastmove.db")]
+pub(super) struct Args {
+    /// A file from `lastmove backup`, or a folder, for its newest dated backup
+    backup: PathBuf,
+
+    #[command(flatten)]
+    database: Database,
+}
+
+pub(super) fn run(Args { mut backup, database }: Args) -> anyhow::Result<ExitCode> {
+    let to = database.location;
+    ensure!(
+        !is_url(&to),
+        "restore replaces a SQLite file; for PostgreSQL, use pg_restore on a dump, or \
+         `lastmove copy` on a SQLite backup"
+    );
+    if backup.is_dir() {
+        let newest = Folder(&backup).newest();
+        let newest = newest.with_context(|| format!("cannot read {}", backup.display()))?;
+        backup = newest.with_context(|| format!("{} has no dated backups", backup.display()))?;
+    }
+    let source = Snapshot::open(&backup.to_string_lossy())?;
+    let kept = restore(&source, Path::new(&to), progress_bar("Restoring"))
+        .with_context(|| format!("cannot restore {} to {to}", backup.display()))?;
+    let (rows, mut output) = (source.rows(), std::io::stdout());
+    writeln!(output, "Restored and verified {rows} rows from {} in {to}", backup.display())?;
+    if let Some(kept) = kept {
+        writeln!(output, "What was there is kept as {}", kept.display())?;
+    }
+    Ok(ExitCode::SUCCESS)
+}

@@ -1,0 +1,61 @@
+//! Looking after the database as a whole: its size, and clearing deleted text out of its files.
+
+use std::sync::atomic::Ordering::Relaxed;
+
+use super::driver::sqlite::Sqlite;
+use super::driver::{Db, Driver};
+use super::{Result, Store};
+use crate::referee::Millis;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Footprint {
+    /// The database's size, without its write-ahead log.
+    pub bytes: u64,
+    pub backed_up_at: Option<Millis>,
+}
+
+impl Store {
+    pub async fn footprint(&self) -> Result<Footprint> {
+        let size = match self.driver {
+            Driver::Sqlite(_) => {
+                "(SELECT page_count * page_size FROM pragma_page_count, pragma_page_size)"
+            }
+            Driver::Postgres(_) => "pg_database_size(current_database())",
+        };
+        let sql = format!("SELECT {size} AS bytes, backed_up_at FROM service");
+        let row = self.browse(move |db: Db| async move { db.one(&sql, &[]).await }).await?;
+        let bytes = row.get::<i64>("bytes")? as u64;
+        Ok(Footprint { bytes, backed_up_at: row.get("backed_up_at")? })
+    }
+
+    /// Empties SQLite's write-ahead log if it may hold deleted text. Doing so more often would cost
+    /// every move, since a log that has to grow is slower to sync.
+    pub async fn tidy(&self) -> Result<()> {
+        let Driver::Sqlite(sqlite) = &self.driver else { return Ok(()) };
+        sqlite.share_again().await?;
+        let count = |db: Db| async move { db.value("SELECT erasures FROM service", &[]).await };
+        let erasures: i64 = self.read(count).await?;
+        if erasures != self.tidied.load(Relaxed) && self.is_writable() && sqlite.empty_log().await?
+        {
+            self.tidied.store(erasures, Relaxed);
+        }
+        Ok(())
+    }
+}
+
+/// Rewrites a file in which an earlier version may have left deleted text. It can be served as it
+/// is, so a failure only puts this off until the next start.
+pub(super) async fn vacuum_once(sqlite: &Sqlite) {
+    let vacuum = async {
+        let due = |db: Db| async move { db.value("SELECT needs_vacuum FROM service", &[]).await };
+        if sqlite.read::<bool>(due).await? {
+            sqlite.vacuum().await?;
+            let sql = "UPDATE service SET needs_vacuum = 0";
+            sqlite.transact(move |db: Db| async move { db.script(sql).await }).await?;
+        }
+        Result::<()>::Ok(())
+    };
+    if let Err(cause) = vacuum.await {
+        tracing::warn!(%cause, "text deleted by an earlier version stays until the next start");
+    }
+}
