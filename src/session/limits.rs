@@ -14,7 +14,7 @@ pub const SOCKET_REQUESTS: Rule = Rule {
 };
 
 /// The most that a request can add to the database, if it shows in the request. A match, a
-/// tournament and an entry are paid for in their services. A guest or an account is small and has a
+/// tournament and an entry are paid for in their services. A new guest or token is small and has a
 /// rate of its own, so that no allowance keeps anyone out.
 pub(super) fn storage_cost(request: &Request, frame: &str) -> Option<u64> {
     let rows = match request {
@@ -23,8 +23,10 @@ pub(super) fn storage_cost(request: &Request, frame: &str) -> Option<u64> {
         // A puzzle is asked for in a few words, and stored whole.
         Request::Assign(terms) => cost::PAGE + terms.tasks.len() as u64 * cost::ROW,
         Request::Solve(_) | Request::CarryOver(_) => 2 * cost::ROW,
-        Request::Chat(_) | Request::OpenClass(_) | Request::Enrol(_) | Request::ComeBack(_) => {
-            cost::ROW
+        Request::Chat(_) | Request::OpenClass(_) | Request::ComeBack(_) => cost::ROW,
+        // The form by which a name is compared can be far longer than the name, and is indexed.
+        Request::Register(_) | Request::Rename(_) | Request::Enrol(_) | Request::ChangePupil(_) => {
+            2 * cost::PAGE
         }
         _ => return None,
     };

@@ -54,7 +54,6 @@ fn a_player_and_then_an_address_can_begin_nothing_more_but_play_on() {
     table.players[0].ok(enter);
     table.players[0].ok(json!({"type": "begin", "tournament": tournament}));
     paired(&mut table.players[0]);
-    server.account("Newcomer");
 }
 
 /// Asserts that the database grows by no more than `work` is charged, and prints both.
@@ -97,6 +96,9 @@ fn nothing_stores_more_than_it_is_charged() {
             Table::new(server, euclid(3, 2), json!({}));
         let line = json!({"type": "chat", "match": id, "text": "私".repeat(150)});
         (0..50).for_each(|_| drop(player.ok(line.clone())));
+    });
+    measure("accounts", |server, _| {
+        (0..5).for_each(|n| drop(server.account(&format!("{}{n}", "\u{FDFA}".repeat(23)))));
     });
     measure("assignments", |_, guest| {
         let class = guest.ok(json!({"type": "open_class", "title": "7b"}))["class"].clone();
