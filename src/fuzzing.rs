@@ -84,10 +84,10 @@ pub fn forwarded_for(input: &[u8]) {
     };
     let Some(sent) = headers(input) else { return };
     proxies.client(proxy, &sent);
-    assert_eq!(proxies.client(client, &sent), client);
+    assert_eq!(proxies.client(client, &sent).0, client);
     for added in [", 127.0.0.9", "\n127.0.0.9"] {
         let passed_on = headers(&[input, added.as_bytes()].concat()).expect("still headers");
-        assert_eq!(proxies.client(proxy, &passed_on), client);
+        assert_eq!(proxies.client(proxy, &passed_on).0, client);
     }
 }
 

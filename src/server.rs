@@ -205,6 +205,7 @@ impl ServerBuilder {
             services,
             proxies,
             front,
+            warnings: Default::default(),
             public_url,
             stopping: Default::default(),
             connections: Default::default(),

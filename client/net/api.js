@@ -1,10 +1,9 @@
 import { t } from '../locales/catalogue.js';
+import { PASSING } from './blocked.js';
 import { Refusal } from './refusal.js';
 import { watchLink } from './socket.js';
 
 const PATIENCE_MS = 15_000;
-/** Besides 5xx, the statuses by which a proxy says "not now". */
-const PASSING = [408, 429];
 
 /**
  * Calls an HTTP route: a GET, or a POST when there is a body.

@@ -4,6 +4,7 @@
 import { t } from '../locales/catalogue.js';
 import { redraw } from '../ui/dom.js';
 import { storageKey } from '../ui/storage.js';
+import { noteOpened, noteRefused } from './blocked.js';
 import { keepKnocking } from './knock.js';
 import { createPulse } from './pulse.js';
 import { Refusal } from './refusal.js';
@@ -190,14 +191,27 @@ export function reconnect() {
   retryTimer = setTimeout(retry, WELCOME_MS);
   const opened = takeFirstSocket() ?? new WebSocket(socketAddress());
   socket = opened;
+  let hasOpened = false;
   const greet = () => {
+    hasOpened = true;
+    noteOpened();
     pulse.greeted();
     opened.send(JSON.stringify({ type: 'hello', token, ref: HELLO }));
   };
   if (opened.readyState === WebSocket.OPEN) greet();
   else opened.onopen = greet;
   opened.onmessage = ({ data }) => receive(JSON.parse(data));
-  opened.onclose = ({ code }) => (code === RESTARTING ? retry(t('net.restarting'), 0) : retry());
+  opened.onclose = ({ code }) => {
+    if (code === RESTARTING) return retry(t('net.restarting'), 0);
+    retry();
+    if (!hasOpened) explainRefusal();
+  };
+}
+
+async function explainRefusal() {
+  if (!(await noteRefused()) || isWelcomed) return;
+  session.trouble = t('net.blocked');
+  redraw();
 }
 
 function hangUp() {

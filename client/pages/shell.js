@@ -126,9 +126,6 @@ function playerLink() {
 
 function linkNotice() {
   const { trouble } = session;
-  return h(
-    'div',
-    { role: 'status' },
-    trouble && h('p.notice.trouble', null, h('span.spinner'), trouble),
-  );
+  const tag = trouble === t('net.blocked') ? 'p.notice.trouble.lasting' : 'p.notice.trouble';
+  return h('div', { role: 'status' }, trouble && h(tag, null, h('span.spinner'), trouble));
 }

@@ -52,6 +52,7 @@ impl Reply {
         self.answered = true;
         let text = answer.unwrap_or_else(|problem| {
             self.client.metrics.refused(problem.code);
+            let problem = self.client.address.explain(problem);
             Message::Error(Problem { match_id: self.about, ..problem }).encode()
         });
         let text = match &self.reference {

@@ -145,7 +145,7 @@ impl Problem {
         Self { index: index.try_into().ok(), ..Self::new(Code::IllegalMove, sentence) }
     }
 
-    fn and(mut self, sentence: Sentence) -> Self {
+    pub fn and(mut self, sentence: Sentence) -> Self {
         self.message += &format!(" {sentence}");
         self.sentences.push(sentence);
         self

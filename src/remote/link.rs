@@ -31,6 +31,10 @@ pub enum LinkError {
     Closed,
     #[error("it answered with HTTP {0}, and not with a WebSocket")]
     Http(tungstenite::http::StatusCode),
+    #[error(
+        "it answered with HTTP 400: a proxy may be dropping the Upgrade and Connection headers"
+    )]
+    NotUpgraded,
     #[error("it sent something that is not a Lastmove message: {0}")]
     Garbled(serde_json::Error),
     #[error("{0}")]
@@ -42,6 +46,7 @@ pub enum LinkError {
 impl From<tungstenite::Error> for LinkError {
     fn from(error: tungstenite::Error) -> Self {
         match error {
+            tungstenite::Error::Http(response) if response.status() == 400 => Self::NotUpgraded,
             tungstenite::Error::Http(response) => Self::Http(response.status()),
             tungstenite::Error::Io(cause) => Self::Io(cause),
             other => Self::Socket(Box::new(other)),

@@ -11,7 +11,7 @@ use hyper::server::conn::http1;
 use hyper_util::rt::{TokioIo, TokioTimer};
 use tokio::io::AsyncWriteExt;
 use tokio::net::{TcpListener, TcpSocket, TcpStream};
-use tokio::sync::Semaphore;
+use tokio::sync::{Notify, Semaphore};
 use tokio::time::{sleep, timeout};
 use tower_service::Service;
 
@@ -27,11 +27,12 @@ const SPARE_DESCRIPTORS: u64 = 96;
 const MAX_REFUSING: usize = 32;
 /// For a request's head, and between the requests of one connection.
 const HEADER_WAIT: Duration = Duration::from_secs(10);
+/// The same for a named proxy, which must be the one to close, or it may send a request just as we
+/// do. Load balancers keep an idle connection for 60 s, and Caddy for 120.
+const PROXY_HEADER_WAIT: Duration = Duration::from_secs(150);
 const MAX_HEADER_BYTES: usize = 32 * 1024;
-/// An HTTP connection is then asked to close, and cut off if a response is still unread after
-/// the grace. A WebSocket is not HTTP any more.
-const HTTP_LIFE: Duration = Duration::from_secs(60);
-const HTTP_GRACE: Duration = Duration::from_secs(20);
+/// For a response to be made and read. A WebSocket is not HTTP any more.
+const RESPONSE_WAIT: Duration = Duration::from_secs(70);
 /// Left to itself the kernel would hold megabytes for each peer that stops reading.
 const SEND_BUFFER_BYTES: u32 = 128 * 1024;
 
@@ -114,21 +115,25 @@ async fn speak_http(
     routes: Router,
 ) {
     let _ = stream.set_nodelay(true);
-    let service = hyper::service::service_fn(move |mut request| {
+    let wait = if site.proxies.includes(connection.peer) { PROXY_HEADER_WAIT } else { HEADER_WAIT };
+    let asked = Notify::new();
+    let service = hyper::service::service_fn(|mut request| {
+        asked.notify_one();
         hyper::Request::extensions_mut(&mut request).insert(connection.clone());
         routes.clone().call(request)
     });
     let mut http = http1::Builder::new();
-    http.timer(TokioTimer::new()).header_read_timeout(HEADER_WAIT).max_buf_size(MAX_HEADER_BYTES);
+    http.timer(TokioTimer::new()).header_read_timeout(wait).max_buf_size(MAX_HEADER_BYTES);
     let mut served = pin!(http.serve_connection(TokioIo::new(stream), service).with_upgrades());
+    let stalled = async { while timeout(RESPONSE_WAIT + wait, asked.notified()).await.is_ok() {} };
     tokio::select! {
         biased;
         _ = served.as_mut() => return,
+        () = stalled => return,
         () = site.stopping.cancelled() => {}
-        () = sleep(HTTP_LIFE) => {}
     }
     served.as_mut().graceful_shutdown();
-    let _ = timeout(HTTP_GRACE, served).await;
+    let _ = timeout(RESPONSE_WAIT, served).await;
 }
 
 /// Answers without reading the request, so a silent peer costs no more than a prompt one.

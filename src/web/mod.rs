@@ -10,6 +10,7 @@ mod proxy;
 mod routes;
 mod socket;
 mod upgrade;
+mod warnings;
 
 use std::sync::Arc;
 
@@ -28,6 +29,7 @@ pub struct Site {
     pub limits: Arc<AddressLimits>,
     pub proxies: Proxies,
     pub front: Front,
+    pub warnings: warnings::Warnings,
     /// Where visitors find the page, if the operator has said. It ends in a slash.
     pub public_url: Option<String>,
     /// Cancelled first: the node stops being ready, and its sockets are told to reconnect.

@@ -6,6 +6,9 @@ use std::net::{IpAddr, SocketAddr};
 use axum::http::HeaderMap;
 use ipnet::IpNet;
 
+/// Other ways in which proxies name a visitor.
+const UNREAD_HEADERS: [&str; 2] = ["forwarded", "x-real-ip"];
+
 #[derive(Default)]
 pub struct Proxies(pub Vec<IpNet>);
 
@@ -14,7 +17,8 @@ impl Proxies {
         self.0.iter().any(|network| network.contains(&address))
     }
 
-    pub fn client(&self, peer: IpAddr, headers: &HeaderMap) -> IpAddr {
+    /// The furthest address that can be believed, and whether it is only another proxy's.
+    pub fn client(&self, peer: IpAddr, headers: &HeaderMap) -> (IpAddr, bool) {
         let lines = headers.get_all("x-forwarded-for").iter().rev();
         let mut hops = lines.flat_map(|line| line.as_bytes().rsplit(|&byte| byte == b','));
         let mut client = peer;
@@ -23,7 +27,8 @@ impl Proxies {
         {
             client = hop;
         }
-        client
+        let names_one_otherwise = || UNREAD_HEADERS.iter().any(|&name| headers.contains_key(name));
+        (client, hops.next().is_some() || (client == peer && names_one_otherwise()))
     }
 }
 
@@ -40,15 +45,16 @@ mod tests {
     #[test]
     fn only_named_proxies_are_believed() {
         let proxies = Proxies(vec!["127.0.0.0/30".parse().unwrap()]);
-        for (peer, forwarded, client) in [
-            ("127.0.0.9", "127.0.0.20", "127.0.0.9"),
-            ("127.0.0.1", "127.0.0.20", "127.0.0.20"),
-            ("127.0.0.1", "127.0.0.30, 127.0.0.20:4711, 127.0.0.2", "127.0.0.20"),
-            ("127.0.0.1", "127.0.0.30, rubbish", "127.0.0.1"),
+        for (peer, forwarded, client, is_proxy) in [
+            ("127.0.0.9", "127.0.0.20", "127.0.0.9", true),
+            ("127.0.0.1", "127.0.0.20", "127.0.0.20", false),
+            ("127.0.0.1", "127.0.0.20, 127.0.0.2", "127.0.0.20", false),
+            ("127.0.0.1", "127.0.0.30, 127.0.0.20:4711, 127.0.0.2", "127.0.0.20", true),
+            ("127.0.0.1", "127.0.0.30, rubbish", "127.0.0.1", true),
         ] {
             let header = ("x-forwarded-for".parse().unwrap(), forwarded.parse().unwrap());
             let found = proxies.client(peer.parse().unwrap(), &HeaderMap::from_iter([header]));
-            assert_eq!(found.to_string(), client, "{forwarded} from {peer}");
+            assert_eq!(found, (client.parse().unwrap(), is_proxy), "{forwarded} from {peer}");
         }
     }
 }

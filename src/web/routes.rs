@@ -90,8 +90,8 @@ async fn dress(State(site): State<Arc<Site>>, mut response: Response) -> Respons
     if response.status() == StatusCode::SWITCHING_PROTOCOLS {
         return response;
     }
-    if let Some(&code) = response.extensions().get::<Code>() {
-        site.services.metrics.refused(code);
+    if let Some(problem) = response.extensions().get::<Problem>() {
+        site.services.metrics.refused(problem.code);
     }
     for (name, value) in SECURITY_HEADERS {
         response.headers_mut().entry(name).or_insert(HeaderValue::from_static(value));
@@ -100,10 +100,13 @@ async fn dress(State(site): State<Arc<Site>>, mut response: Response) -> Respons
 }
 
 async fn limit_calls(State(site): State<Arc<Site>>, request: Request, next: Next) -> Response {
-    match site.limits.api_calls.check(site.source(&request).1) {
+    let (_, from) = site.source(&request);
+    let mut response = match site.limits.api_calls.check(from) {
         Ok(()) => next.run(request).await,
         Err(problem) => problem.into_response(),
-    }
+    };
+    let problem = response.extensions_mut().remove::<Problem>();
+    problem.map_or(response, |problem| from.explain(problem).into_response())
 }
 
 async fn ready(State(site): State<Arc<Site>>) -> Result<&'static str, Problem> {
@@ -124,7 +127,13 @@ impl Site {
     pub(super) fn source(&self, request: &Request) -> (Arc<Connection>, Address) {
         let connection: &Arc<Connection> =
             request.extensions().get().expect("the listener adds it");
-        (connection.clone(), self.proxies.client(connection.peer, request.headers()).into())
+        let (client, is_proxy) = self.proxies.client(connection.peer, request.headers());
+        if is_proxy {
+            self.warnings.unnamed_proxy(client);
+        }
+        let mut address = Address::from(client);
+        address.is_proxy = is_proxy;
+        (connection.clone(), address)
     }
 
     pub(super) fn require_running(&self) -> Result<(), Problem> {
@@ -155,7 +164,7 @@ impl IntoResponse for Problem {
         if let Some(wait) = self.retry_after_ms {
             response.headers_mut().insert(header::RETRY_AFTER, wait.div_ceil(1_000).into());
         }
-        response.extensions_mut().insert(self.code);
+        response.extensions_mut().insert(self);
         response
     }
 }

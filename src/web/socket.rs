@@ -45,11 +45,12 @@ enum Ending {
 
 pub async fn run(site: &Site, stream: &mut Stream, address: Address) {
     let _counted = Counted::new(&site.services.metrics.sockets);
-    let ending = match site.limits.sockets.take(address).map_err(Box::new) {
-        Ok(_permit) => converse(site, stream, address).await,
-        // A browser cannot see why an upgrade was refused, so it is accepted and then told.
-        Err(problem) => Ending::Refused(problem, CloseCode::Again),
-    };
+    let ending =
+        match site.limits.sockets.take(address).map_err(|full| Box::new(address.explain(full))) {
+            Ok(_permit) => converse(site, stream, address).await,
+            // A browser cannot see why an upgrade was refused, so it is accepted and then told.
+            Err(problem) => Ending::Refused(problem, CloseCode::Again),
+        };
     let _ = Box::pin(async { timeout(CLOSING_WAIT, close(site, stream, ending)).await }).await;
 }
 

@@ -7,11 +7,13 @@ use std::sync::Arc;
 
 use axum::body::Body;
 use axum::extract::{Request, State};
+use axum::http::header::SEC_WEBSOCKET_KEY;
 use axum::response::Response;
 use hyper::upgrade::OnUpgrade;
 use hyper_util::rt::TokioIo;
 use tokio::net::TcpStream;
 use tokio_tungstenite::WebSocketStream;
+use tokio_tungstenite::tungstenite::error::{Error, ProtocolError};
 use tokio_tungstenite::tungstenite::handshake::server::create_response_with_body;
 use tokio_tungstenite::tungstenite::protocol::{Role, WebSocketConfig};
 
@@ -28,10 +30,13 @@ pub async fn upgrade(
     if site.services.fitness.welcome().is_cancelled() {
         return Err(Problem::unavailable());
     }
+    let (connection, address) = site.source(&request);
     let response = create_response_with_body(&request, Body::empty).map_err(|cause| {
+        if lost_its_upgrade(&request, &cause) {
+            site.warnings.dropped_upgrade(connection.peer);
+        }
         Problem::bad_message(say!("error.not_a_websocket", cause = cause.to_string()))
     })?;
-    let (connection, address) = site.source(&request);
     let upgraded = hyper::upgrade::on(&mut request);
     site.connections.clone().spawn(async move {
         let _connection = connection;
@@ -40,6 +45,18 @@ pub async fn upgrade(
         }
     });
     Ok(response)
+}
+
+/// A proxy drops the headers that are meant for one hop unless it is told not to, but keeps the key.
+fn lost_its_upgrade(request: &Request, cause: &Error) -> bool {
+    use ProtocolError::*;
+    request.headers().contains_key(SEC_WEBSOCKET_KEY)
+        && matches!(
+            cause,
+            Error::Protocol(
+                WrongHttpVersion | MissingConnectionUpgradeHeader | MissingUpgradeWebSocketHeader
+            )
+        )
 }
 
 /// Takes the bare TCP stream back from hyper, so that its buffers are freed.

@@ -35,6 +35,7 @@ mod playing;
 mod previews;
 mod problems;
 mod progress;
+mod proxies;
 mod ratings;
 mod released;
 mod rematch;

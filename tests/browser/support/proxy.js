@@ -2,8 +2,12 @@ import { once } from 'node:events';
 import { createServer, request } from 'node:http';
 import { connect } from 'node:net';
 
-/** Serves `target` under `prefix` on another loopback port, and nothing outside it. */
+/**
+ * Serves `target` under `prefix` on another loopback port, and nothing outside it. While
+ * `dropsUpgrade` is set on the result, it passes a WebSocket on as an ordinary request.
+ */
 export async function startProxy(target, prefix) {
+  const settings = { dropsUpgrade: false };
   const { hostname: host, port } = new URL(target);
   const inner = ({ url }) => (url.startsWith(prefix) ? url.slice(prefix.length - 1) : null);
 
@@ -20,6 +24,10 @@ export async function startProxy(target, prefix) {
   proxy.on('upgrade', (asked, socket) => {
     if (!inner(asked)) return socket.destroy();
     const server = connect(port, host);
+    if (settings.dropsUpgrade) {
+      delete asked.headers.upgrade;
+      asked.headers.connection = 'close';
+    }
     const headers = Object.entries(asked.headers).map(([name, value]) => `${name}: ${value}\r\n`);
     server.write(`GET ${inner(asked)} HTTP/1.1\r\n${headers.join('')}\r\n`);
     socket.on('error', () => server.destroy());
@@ -28,5 +36,6 @@ export async function startProxy(target, prefix) {
   });
 
   await once(proxy.listen(0, '127.0.0.1'), 'listening');
-  return { port: proxy.address().port, close: () => proxy.close().closeAllConnections() };
+  const close = () => proxy.close().closeAllConnections();
+  return Object.assign(settings, { port: proxy.address().port, close });
 }
