@@ -1,8 +1,8 @@
 FROM rust:1.95-slim-bookworm AS build
 WORKDIR /src
 COPY . .
+# target/ is not cached: Cargo goes by modification times, and would miss a change to older files.
 RUN --mount=type=cache,target=/usr/local/cargo/registry \
-    --mount=type=cache,target=/src/target,sharing=locked \
     cargo build --release --locked --bin lastmove \
     && install --strip target/release/lastmove /lastmove
 
@@ -18,7 +18,7 @@ COPY --from=build /lastmove /usr/local/bin/lastmove
 USER 10001:10001
 WORKDIR /data
 VOLUME /data
-ENV LASTMOVE_LISTEN=0.0.0.0:7070 LASTMOVE_DATABASE=/data/lastmove.db
+ENV LASTMOVE_LISTEN=0.0.0.0:7070 LASTMOVE_DATABASE=/data/lastmove.db LASTMOVE_IN_CONTAINER=1
 EXPOSE 7070
 HEALTHCHECK --interval=5s --timeout=3s --start-period=30s \
     CMD curl --fail --silent --show-error --noproxy '*' "http://127.0.0.1:${LASTMOVE_LISTEN##*:}/readyz"

@@ -105,9 +105,10 @@ pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
         signal::survive_file_size_limit()?;
         // Listens before the start, so that a signal during it is not lost.
         let stop = signal::interruption()?.map(|_| tracing::info!("stopping"));
+        let public_url = args.public_url.clone().filter(|url| !url.is_empty());
         let server = settings(args)?.bind().await?;
         // Whether anyone reads this is no reason to stop serving.
-        let _ = std::io::stdout().write_all(banner(&server).as_bytes());
+        let _ = std::io::stdout().write_all(banner(&server, public_url).as_bytes());
         server.run(stop).await;
         tracing::info!("stopped");
         Ok(ExitCode::SUCCESS)
@@ -157,12 +158,17 @@ fn start_logging(filter: &str) -> anyhow::Result<()> {
     Ok(tracing::subscriber::set_global_default(subscriber)?)
 }
 
-fn banner(server: &Server) -> String {
+fn banner(server: &Server, public_url: Option<String>) -> String {
     let bound = server.local_addr();
     let url = |ip: IpAddr| format!("http://{}", SocketAddr::new(ip, bound.port()));
     let local = if bound.ip().is_unspecified() { [127, 0, 0, 1].into() } else { bound.ip() };
     let mut banner = format!("Lastmove is ready: open {}\n", url(local));
-    if bound.ip().is_loopback() {
+    if let Some(url) = public_url {
+        banner += &format!("Visitors open {url}\n");
+    } else if std::env::var_os("LASTMOVE_IN_CONTAINER").is_some() {
+        // The Dockerfile sets it. Nothing beyond the host can reach a container's own addresses.
+        banner += "In a container, use the host's address and the port that it publishes\n";
+    } else if bound.ip().is_loopback() {
         let flag = format!("--listen 0.0.0.0:{}", bound.port());
         banner += &format!("To let other devices in, run: lastmove serve {flag}\n");
     } else if bound.ip().is_unspecified() {

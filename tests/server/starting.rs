@@ -40,6 +40,26 @@ fn with_no_arguments_it_serves_from_any_folder_and_says_how_to_let_others_in() {
 }
 
 #[test]
+fn the_banner_offers_no_address_that_visitors_cannot_use() {
+    assert!(include_str!("../../Dockerfile").contains("LASTMOVE_IN_CONTAINER=1"));
+    for (name, value, says) in [
+        ("LASTMOVE_IN_CONTAINER", "1", "use the host's address"),
+        ("LASTMOVE_PUBLIC_URL", "https://games.test/", "Visitors open https://games.test/"),
+    ] {
+        let folder = tempfile::tempdir().unwrap();
+        let mut command = lastmove();
+        command.current_dir(&folder).env("LASTMOVE_LISTEN", "0.0.0.0:0").env(name, value);
+        let mut process = command.stdout(Stdio::piped()).spawn().unwrap();
+        let mut lines = BufReader::new(process.stdout.take().unwrap()).lines().map(Result::unwrap);
+        let advice = lines.nth(1).unwrap();
+        process.kill().unwrap();
+        process.wait().unwrap();
+        assert!(advice.contains(says), "{advice}");
+        assert_eq!(lines.next(), None);
+    }
+}
+
+#[test]
 fn a_busy_port_or_database_gets_a_plain_message() {
     let server = Server::on(Database::sqlite(), &[]);
     let unused = Database::sqlite();
