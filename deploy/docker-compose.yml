@@ -9,6 +9,7 @@ x-node: &node
     LASTMOVE_NATS: nats://lastmove:${NATS_PASSWORD:?set it in deploy/.env}@nats:4222
     LASTMOVE_TRUSTED_PROXY: 172.30.70.10
     LASTMOVE_METRICS_LISTEN: 0.0.0.0:9090
+    LASTMOVE_PUBLIC_URL: ${LASTMOVE_PUBLIC_URL:-}
   depends_on:
     postgres: { condition: service_healthy }
     nats: { condition: service_healthy }
@@ -72,7 +73,7 @@ services:
       node3: { condition: service_healthy }
     healthcheck:
       # It also shows nginx which node has stopped answering, even when only sockets are in use.
-      test: [CMD, wget, -q, -O, /dev/null, "http://127.0.0.1:8080/healthz"]
+      test: [CMD, wget, -q, -O, /dev/null, "http://127.0.0.1:8081/healthz"]
       interval: 1s
       timeout: 10s
     ulimits: { nofile: 131072 }

@@ -11,7 +11,7 @@ mod support;
 macro_rules! with_services {
     ($($test:item)*) => {$(
         #[test]
-        #[ignore = "needs postgresql, nats-server, nginx and faketime: run .ci/cluster"]
+        #[ignore = "needs postgresql, nats-server, nginx, caddy, systemd and faketime: run .ci/cluster"]
         $test
     )*};
 }
@@ -23,6 +23,7 @@ mod copying;
 mod costs;
 mod dates;
 mod faults;
+mod kit;
 mod layout;
 mod moderation;
 mod play;

@@ -193,6 +193,14 @@ impl Server {
         Self { address, database, flags, process }
     }
 
+    /// Runs a command that has all its settings already.
+    pub fn exactly(command: Command, database: Database) -> Self {
+        let (process, address) = spawn(command, &database).unwrap_or_else(|| {
+            panic!("the server did not start: {}", read_log(&database));
+        });
+        Self { address, database, flags: Vec::new(), process }
+    }
+
     pub fn pid(&self) -> u32 {
         self.process.id()
     }
@@ -332,11 +340,15 @@ fn launch(
     database: &Database,
     flags: &[String],
 ) -> Option<(Child, SocketAddr)> {
+    command.args(["serve", "--listen", listen, "--database", &database.location]).args(flags);
+    spawn(command, database)
+}
+
+fn spawn(mut command: Command, database: &Database) -> Option<(Child, SocketAddr)> {
     let log = std::fs::File::options()
         .create(true)
         .append(true)
         .open(database.folder.path().join("server.log"));
-    command.args(["serve", "--listen", listen, "--database", &database.location]).args(flags);
     let mut process = command.stdout(Stdio::piped()).stderr(log.unwrap()).spawn().unwrap();
     let mut banner = String::new();
     BufReader::new(process.stdout.take().unwrap()).read_line(&mut banner).unwrap();

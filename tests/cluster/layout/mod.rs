@@ -1,5 +1,6 @@
 //! The layout of `deploy/`, as processes on loopback.
 
+mod caddy;
 mod nats;
 mod nginx;
 mod postgres;
@@ -9,8 +10,9 @@ mod tls;
 
 use std::time::Duration;
 
+pub use caddy::Caddy;
 pub use nats::Nats;
-pub use nginx::{Proxy, status};
+pub use nginx::{Proxy, Recipe, status};
 pub use postgres::{Postgres, Sql, literal};
 pub use process::{free_address, freeze};
 pub use relay::Relay;
@@ -53,6 +55,11 @@ impl Cluster {
     pub fn total(&self, metric: &str) -> f64 {
         self.nodes.iter().map(|node| node.metric(metric)).sum()
     }
+}
+
+/// A file of `deploy/`.
+pub fn deployed(name: &str) -> String {
+    std::fs::read_to_string(format!("{}/deploy/{name}", env!("CARGO_MANIFEST_DIR"))).unwrap()
 }
 
 pub fn node(database: &Database, flags: &[&str]) -> Server {

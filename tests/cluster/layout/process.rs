@@ -80,7 +80,8 @@ impl Workplace {
     /// `stop` is the signal at which the service ends quickly, and takes its children with it.
     pub fn spawn(&self, mut command: Command, stop: &'static str) -> Process {
         let log = PathBuf::from(self.path("log"));
-        let file = File::create(&log).unwrap();
+        File::create(&log).unwrap();
+        let file = File::options().append(true).open(&log).unwrap();
         let child = command.stdout(file.try_clone().unwrap()).stderr(file).spawn().unwrap();
         Process { child, log, stop }
     }
