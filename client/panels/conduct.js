@@ -5,6 +5,7 @@ import { t } from '../locales/catalogue.js';
 import { isRefusal } from '../net/refusal.js';
 import { isBlocked, session } from '../net/session.js';
 import { request } from '../net/socket.js';
+import { isPlayingTimed } from '../state/on-screen.js';
 import { notify, notifyFailure } from '../ui/announce.js';
 import { closeDialog, openDialog } from '../ui/dialog.js';
 import { h } from '../ui/dom.js';
@@ -102,7 +103,7 @@ export function reportButton(player) {
     player.id !== session.me?.id &&
     button(t('report.button'), () => openReport(player), {
       look: 'quiet',
-      icon: 'flag',
+      icon: 'alert',
       'aria-label': t('report.title', { name: nameInText(player) }),
     })
   );
@@ -114,11 +115,11 @@ export function whyRenamed(me) {
   return me.account ? t('name_removed.account', { name }) : t('name_removed.guest', { name });
 }
 
-/** It stays until it is closed or another name is chosen. The account page says it in its own place. */
+/** It stays until it is closed or another name is chosen, but never covers a running clock. */
 export function removedNameNotice() {
   const { me, nameWasRemoved } = session;
   const mark = `${me?.id} ${me?.name}`;
-  if (!me || !nameWasRemoved || current.path === '/account') return null;
+  if (!me || !nameWasRemoved || current.path === '/account' || isPlayingTimed()) return null;
   return (
     remembered.get('name_removed') !== mark &&
     h(

@@ -3,6 +3,7 @@ import { h } from './dom.js';
 
 /** Strokes on a 24-unit grid, drawn with the wordmark's round pen. */
 const PATHS = {
+  alert: 'M12 4l9 15.5H3zM12 10v4M12 16.7v.01',
   back: 'M14.5 6l-6 6 6 6',
   bell: 'M4.5 17c1.3-1.3 2-3 2-7a5.5 5.5 0 0 1 11 0c0 4 .7 5.7 2 7zM10.2 20.5h3.6',
   book: 'M12 7c-2-1.7-5-2-8-1.5v13c3-.5 6-.2 8 1.5c2-1.7 5-2 8-1.5v-13c-3-.5-6-.2-8 1.5v13',

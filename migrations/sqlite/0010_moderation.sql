@@ -54,3 +54,10 @@ CREATE TABLE actions (
     reason TEXT
 ) STRICT, WITHOUT ROWID;
 CREATE INDEX actions_by_age ON actions (at);
+
+CREATE TRIGGER complaint_deleted AFTER DELETE ON complaints
+    BEGIN UPDATE service SET erasures = erasures + 1; END;
+CREATE TRIGGER action_deleted AFTER DELETE ON actions
+    BEGIN UPDATE service SET erasures = erasures + 1; END;
+CREATE TRIGGER name_allowed AFTER DELETE ON removed_names
+    BEGIN UPDATE service SET erasures = erasures + 1; END;

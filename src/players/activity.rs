@@ -13,7 +13,7 @@ use crate::metrics::Metrics;
 use crate::node::ServiceClock;
 use crate::protocol::SiteStatus;
 use crate::referee::Millis;
-use crate::store::{self, CENSUS_LASTS, Census, Store};
+use crate::store::{self, CENSUS_LASTS, Census, Footprint, Store};
 
 const DAY: Millis = 24 * 3_600_000;
 const DAYS_SHOWN: Millis = 7;
@@ -67,12 +67,13 @@ impl Activity {
         for day in (0..DAYS_SHOWN).map(|ago| today - ago) {
             matches_by_day.push(self.store.count_matches(day * DAY..(day + 1) * DAY).await?);
         }
+        let Footprint { bytes, backed_up_at } = self.store.footprint().await?;
         Ok(SiteStatus {
             online: self.census().await?.players,
             open_reports: self.store.open_complaints().await?,
             matches_by_day,
-            database_bytes: 0,
-            backed_up_at: None,
+            database_bytes: bytes,
+            backed_up_at,
         })
     }
 

@@ -19,6 +19,8 @@ const MAX_NAME: usize = 24;
 const MAX_TITLE: usize = 60;
 const MAX_CHAT: usize = 200;
 const MAX_NOTE: usize = 500;
+/// Enough for any name but one of ligatures, which can unfold to twenty times its length.
+const MAX_SKELETON_BYTES: usize = 256;
 /// Tibetan and pointed Hebrew put up to four marks above and below a letter.
 const MAX_STACKED: usize = 4;
 /// Burmese puts more beside it. No line can break among them.
@@ -236,6 +238,7 @@ pub fn skeleton(name: &str) -> String {
     let mut folded = unconfuse(name.nfkc().collect::<String>().to_lowercase().to_uppercase());
     folded = unconfuse(folded.to_lowercase()).replace('i', "l");
     folded.retain(|c| c != ' ' && !is_invisible(c) && !PrependedConcatenationMark::for_char(c));
+    folded.truncate(folded.floor_char_boundary(MAX_SKELETON_BYTES));
     folded
 }
 

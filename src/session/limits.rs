@@ -14,8 +14,8 @@ pub const SOCKET_REQUESTS: Rule = Rule {
 };
 
 /// The most that a request can add to the database, if it shows in the request. A match, a
-/// tournament and an entry are paid for in their services. A new guest or token is small and has a
-/// rate of its own, so that no allowance keeps anyone out.
+/// tournament and an entry are paid for in their services. A new guest, a token, a report and a
+/// block have rates of their own, so that no allowance keeps anyone out or leaves them defenceless.
 pub(super) fn storage_cost(request: &Request, frame: &str) -> Option<u64> {
     let rows = match request {
         Request::Seek(terms) if terms.duel == Some(true) => return Some(cost::DUEL),

@@ -250,6 +250,7 @@ fn the_status_and_the_log_say_how_the_site_is_used() {
     table.players[0].ok(report(&moderator, json!({})));
     let status = moderator.ok(json!({"type": "site_status"}));
     assert_has(&status, json!({"online": 3, "open_reports": 1, "backed_up_at": null}));
+    assert!(status["database_bytes"].as_u64().unwrap() > 100_000);
     let days = status["matches_by_day"].as_array().unwrap();
     assert_eq!((days.len(), days.iter().flat_map(Value::as_u64).sum::<u64>()), (7, 1));
 

@@ -158,7 +158,7 @@ export function dossierCard(dossier, onDone) {
         h(
           'p.hint',
           null,
-          t('moderation.dates', { first: moment(dossier.created_at), last: day(dossier.seen_at) }),
+          t('moderation.dates', { first: day(dossier.created_at), last: day(dossier.seen_at) }),
         ),
         others.length > 0 && h('p.hint', null, t('moderation.also', { names: quoted(others) })),
       ),

@@ -29,7 +29,7 @@ export default function moderation(page) {
   const tabLink = (/** @type {typeof tab} */ own) =>
     h(
       'a',
-      { href: `#/moderation/${own.path}`, 'aria-current': own === tab && 'page' },
+      { href: `#/moderation/${own.path}`, 'aria-current': own === tab ? 'page' : null },
       own.label(),
     );
   return () => {

@@ -164,7 +164,7 @@ export function createStandings(page, contest) {
             match && h('a', { href: `#/match/${match}`, 'aria-label': watch }, icon('eye')),
             !hasBegun &&
               (remove ||
-                (!isMine && !view.class && iconButton('flag', report, () => openReport(player)))),
+                (!isMine && !view.class && iconButton('alert', report, () => openReport(player)))),
           ),
         ),
         hasBegun && [

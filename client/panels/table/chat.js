@@ -35,7 +35,7 @@ function chatLine(said, { match, you }) {
           title: t('report.line', { name: nameInText(from) }),
           onclick: () => openReport(from, { ...said, match }),
         },
-        icon('flag'),
+        icon('alert'),
       ),
     playerName(from),
     you !== null && room === 'spectators' && h('span.tag', null, t('chat.spectator')),
