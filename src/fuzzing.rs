@@ -8,7 +8,7 @@ pub use crate::cli::fuzzing::{case_file, match_file};
 use crate::players::text;
 use crate::protocol::{AnalyseRequest, Code, Message, Request, parse_body};
 use crate::referee::{Event, Match};
-use crate::store::{Token, encoding, without_secrets};
+use crate::store::{Token, encoding, read_settings, without_secrets};
 use crate::web::Proxies;
 
 /// A frame or a body is read or refused briefly, and its `ref` cannot break the reply.
@@ -96,18 +96,27 @@ pub fn redaction(input: &[u8]) {
     const CORE: &str = "\u{1F511}";
     let given = String::from_utf8_lossy(input).replace(CORE, "");
     without_secrets(&given);
+    let _ = read_settings(&given);
     let (before, after) = given.split_once(' ').unwrap_or((&given, ""));
     let secret = [before, CORE, after].concat();
     for location in [
         format!("postgres://me:{secret}@db/games"),
         format!("postgres://me@db/games?password={secret}"),
         format!("postgres://me:{secret}@db/games?password={secret}"),
+        format!("postgres://me@db/games?pass%77ord={secret}"),
+        format!("postgres://db?oauth_client_secret={secret}"),
         format!("host=db password={secret}"),
+        format!("host=db sslpassword = '{secret}' user=me"),
+        format!("host=db pwd={secret}"),
+        format!("Host=db;Password={secret}"),
+        format!("dbname=postgres://me:{secret}@db"),
         format!("nats://{secret}@one,nats://{secret}@two"),
         format!("me:{secret}@bus:4222"),
     ] {
         let shown = without_secrets(&location);
         assert!(!shown.contains(CORE), "{location:?} is shown as {shown:?}");
+        let refusal = read_settings(&location).err().unwrap_or_default();
+        assert!(!refusal.contains(CORE), "{location:?} is refused with {refusal:?}");
     }
 }
 
@@ -124,9 +133,21 @@ mod tests {
             ("nats://bus:4222", "nats://bus:4222"),
             ("postgres://me:pw@db/games?sslmode=require", "postgres://***@db/games"),
             ("postgres://db/games?password=pw", "postgres://db/games"),
-            ("host=db password=pw", "***"),
+            ("postgres://a:1,[::1]:2/games", "postgres://a:1,[::1]:2/games"),
+            ("postgres://me:pw/games", "postgres://***"),
+            ("host=db dbname=games", "host=db dbname=games"),
+            ("host=db password=pw user=me", "host=db ***"),
         ] {
             assert_eq!(without_secrets(location), shown);
+        }
+    }
+
+    proptest::proptest! {
+        #[test]
+        fn no_run_of_signs_shows_a_password(
+            input in r"([ @:/?&=,;#'\\%\[\]\ta1]|://|password|host=|user=|port=){0,10}"
+        ) {
+            redaction(input.as_bytes());
         }
     }
 

@@ -1,12 +1,15 @@
 //! NATS, which carries news between nodes. It only speeds news up: whatever it loses, apart from
 //! spectators' chat, is found in the database within a second.
 
+use std::future::{Ready, ready};
+use std::num::NonZeroU32;
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
 use async_nats::{ConnectOptions, Event, connection::State};
 use futures_util::{FutureExt, StreamExt};
+use governor::{Quota, RateLimiter};
 use serde::Serialize;
 use serde::de::{DeserializeOwned, IgnoredAny};
 use tokio::sync::Notify;
@@ -17,6 +20,8 @@ use uuid::Uuid;
 use super::Tasks;
 use crate::metrics::Metrics;
 use crate::store::without_secrets;
+
+const COMPLAINTS: NonZeroU32 = NonZeroU32::new(10).unwrap();
 
 /// What a message is about. Only the nodes that listen to a topic are sent it.
 #[derive(Clone, Copy)]
@@ -136,6 +141,33 @@ impl Nats {
     }
 }
 
+/// Logs what happens to the link. A refusal comes again with every message, so each kind of trouble
+/// gets a few lines and then one a minute.
+fn reporter() -> impl Fn(Event) -> Ready<()> {
+    let quota = Quota::per_minute(NonZeroU32::MIN).allow_burst(COMPLAINTS);
+    let complaints = RateLimiter::keyed(quota);
+    move |event| {
+        let may_complain = |kind: &'static str| complaints.check_key(&kind).is_ok();
+        match event {
+            Event::Connected => tracing::info!("connected to NATS"),
+            Event::Disconnected => tracing::warn!("lost NATS; news between nodes is slower"),
+            Event::ServerError(cause) if may_complain("refusal") => tracing::error!(
+                %cause,
+                "NATS refused this node, so chat may not cross nodes; its user must be free to \
+                 publish and subscribe to lastmove.>"
+            ),
+            Event::ClientError(cause) if may_complain("link") => {
+                tracing::warn!(%cause, "cannot reach NATS")
+            }
+            Event::SlowConsumer(_) if may_complain("slow") => {
+                tracing::warn!("this node fell behind NATS, and may have missed chat")
+            }
+            event => tracing::debug!(%event, "NATS"),
+        }
+        ready(())
+    }
+}
+
 async fn connect(settings: &BusSettings) -> Result<async_nats::Client, String> {
     let mut options = ConnectOptions::new()
         .name("lastmove")
@@ -143,13 +175,7 @@ async fn connect(settings: &BusSettings) -> Result<async_nats::Client, String> {
         .subscription_capacity(1_024)
         .ping_interval(Duration::from_secs(5))
         .reconnect_delay_callback(|attempts| Duration::from_millis(50 * attempts.min(10) as u64))
-        .event_callback(|event| async move {
-            match event {
-                Event::Connected => tracing::info!("connected to NATS"),
-                Event::Disconnected => tracing::warn!("lost NATS; news between nodes is slower"),
-                event => tracing::debug!(%event, "NATS"),
-            }
-        });
+        .event_callback(reporter());
     if let Some(path) = &settings.root_certificates {
         // The library's own error does not name the file.
         std::fs::File::open(path).map_err(|cause| format!("{}: {cause}", path.display()))?;

@@ -50,7 +50,9 @@ pub use blocks::{Blocks, MOST_BLOCKS};
 pub use chat::{LINES_PER_ROOM, StoredLine};
 pub use classes::{Assignment, Class, ClassChange, ClassRefusal, Roll};
 pub use cluster::{Head, LATE, Listing, PresenceReport, Section};
-use driver::postgres::{self, Postgres};
+use driver::postgres::Postgres;
+#[cfg(any(test, fuzzing))]
+pub use driver::postgres::read_settings;
 use driver::sqlite::{self, Sqlite};
 use driver::{Committer, Driver, Job, Lane};
 pub use error::{Error, OpenError, Result};
@@ -115,8 +117,8 @@ impl Store {
     ) -> Result<Self, OpenError> {
         let opened = async {
             let (driver, reserved) = if is_url(location) {
-                let reserved = Postgres::pool(location, postgres::RESERVED)?;
-                (Driver::Postgres(Postgres::connect(location)?), Driver::Postgres(reserved))
+                let postgres = Postgres::connect(location)?;
+                (Driver::Postgres(postgres.clone()), Driver::Postgres(postgres.reserve()?))
             } else {
                 let sqlite = Sqlite::open(Path::new(location), role)?;
                 (Driver::Sqlite(sqlite.clone()), Driver::Sqlite(sqlite.reserve()?))

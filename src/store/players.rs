@@ -111,13 +111,19 @@ impl Store {
     pub async fn add_guest(&self, token: Token, chosen: Option<CheckedName>) -> Result<Identity> {
         let name =
             chosen.as_ref().map_or_else(Name::new_guest, |own| Name::Chosen((*own.name).into()));
-        self.write(Lane::Shared(token.player), move |db: Db| async move {
-            let sql = "INSERT INTO players (id, name, guest_number, skeleton, seen_at)
+        // A database that is not in UTF-8 may refuse the name, which must not fail others' writes.
+        let is_plain =
+            chosen.as_ref().is_none_or(|own| own.name.is_ascii() && own.skeleton.is_ascii());
+        self.write(
+            if is_plain { Lane::Shared(token.player) } else { Lane::Alone },
+            move |db: Db| async move {
+                let sql = "INSERT INTO players (id, name, guest_number, skeleton, seen_at)
                        VALUES (?1, ?2, ?3, ?4, now_ms())";
-            let ((text, number), skeleton) = (name.columns(), chosen.map(|own| own.skeleton));
-            db.execute(sql, params![token.player, text, number, skeleton]).await?;
-            insert_token(&db, token).await.map(|()| Identity::plain(token.player, name, false))
-        })
+                let ((text, number), skeleton) = (name.columns(), chosen.map(|own| own.skeleton));
+                db.execute(sql, params![token.player, text, number, skeleton]).await?;
+                insert_token(&db, token).await.map(|()| Identity::plain(token.player, name, false))
+            },
+        )
         .await
     }
 

@@ -11,16 +11,18 @@ mod support;
 macro_rules! with_services {
     ($($test:item)*) => {$(
         #[test]
-        #[ignore = "needs postgresql, nats-server, nginx, caddy, systemd and faketime: run .ci/cluster"]
+        #[ignore = "needs the servers and programs that .ci/cluster names: run that"]
         $test
     )*};
 }
 
 mod across;
 mod classes;
+mod connecting;
 mod contests;
 mod copying;
 mod costs;
+mod databases;
 mod dates;
 mod faults;
 mod kit;

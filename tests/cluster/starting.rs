@@ -4,7 +4,7 @@ use crate::layout::*;
 use crate::support::*;
 
 /// Has a user with this password own a new database, and returns it as that user reaches it.
-fn owned(postgres: &Postgres, password: &str) -> Database {
+pub fn owned(postgres: &Postgres, password: &str) -> Database {
     let database = postgres.database();
     let name = database.location.rsplit('/').next().unwrap();
     database.execute(&format!("CREATE USER keeper PASSWORD '{password}'"));
@@ -15,7 +15,7 @@ fn owned(postgres: &Postgres, password: &str) -> Database {
 
 /// Asserts that a node stops at once, with one line that has these words and no password.
 #[track_caller]
-fn assert_refuses(database: &str, flags: &[&str], words: &[&str]) {
+pub fn assert_refuses(database: &str, flags: &[&str], words: &[&str]) {
     let mut serve = lastmove();
     serve.args(["serve", "--listen", "127.0.0.1:0", "--database", database]).args(flags);
     let mut child = serve.stderr(std::process::Stdio::piped()).spawn().unwrap();
@@ -92,6 +92,24 @@ with_services! {
         assert_refuses(&secure.location, &distrusted, &["cannot use NATS", "certificate"]);
         let missing = ["--nats", &bus, "--nats-ca", "missing.pem"];
         assert_refuses(&secure.location, &missing, &["cannot use NATS", "missing.pem"]);
+    }
+
+    fn a_subject_that_nats_refuses_is_named_in_the_log() {
+        let postgres = Postgres::hasty(None, "");
+        let database = postgres.database();
+        let cases = [("publish", "Publish to", 30), ("subscribe", "Subscription to", 1)];
+        for (action, words, times) in cases {
+            let denied = format!("{action}: {{ deny: \"lastmove.*.match.*\" }}");
+            let nats = Nats::permitting(None, &denied);
+            let server = node(&database, &["--nats", &nats.url()]);
+            let mut table = Table::new(&server, marathon(), json!({}));
+            (0..times).for_each(|_| drop(table.take_one()));
+            until("NATS has refused", || nats.process.log().matches("Violation").count() >= times);
+            let is_named =
+                |line: &str| ["ERROR", words, ".match."].iter().all(|it| line.contains(it));
+            until("the log names one", || server.log().lines().any(is_named));
+            assert!(server.log().matches(words).count() < 15, "{}", server.log());
+        }
     }
 
     fn a_wrong_url_gets_a_plain_message_without_the_password() {

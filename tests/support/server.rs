@@ -12,7 +12,8 @@ use super::{DEADLINE, Socket, Value, eventually};
 /// The binary, untouched by the caller's own settings.
 pub fn lastmove() -> Command {
     let mut command = Command::new(env!("CARGO_BIN_EXE_lastmove"));
-    for (name, _) in std::env::vars().filter(|(name, _)| name.starts_with("LASTMOVE_")) {
+    let is_read = |name: &str| name.starts_with("LASTMOVE_") || name.starts_with("PG");
+    for (name, _) in std::env::vars().filter(|(name, _)| is_read(name)) {
         command.env_remove(name);
     }
     command

@@ -2,9 +2,6 @@
 
 mod summaries;
 
-use std::time::Duration;
-
-use super::driver::postgres::Postgres;
 use super::driver::{Db, Driver, Lock, params};
 use super::{Error, Result};
 
@@ -40,13 +37,10 @@ pub const LATEST: i64 = MIGRATIONS.len() as i64;
 const OLDER_SERVER: &str = "an older version of Lastmove is serving it, and could not read it once \
                             upgraded; stop every older server or node first";
 
-/// A service that accepts connections but never answers must not hang the start.
-const FIRST_CONTACT: Duration = Duration::from_secs(10);
-
 pub async fn run(driver: &Driver) -> Result<()> {
     let beside_server = match driver {
         Driver::Sqlite(sqlite) => sqlite.has_other_server(),
-        Driver::Postgres(postgres) => first_contact(postgres).await.map(|()| false)?,
+        Driver::Postgres(postgres) => postgres.check().await.map(|()| false)?,
     };
     driver
         .transact(move |db: Db| async move {
@@ -57,11 +51,6 @@ pub async fn run(driver: &Driver) -> Result<()> {
             upgrade(&db, version, LATEST).await
         })
         .await
-}
-
-pub async fn first_contact(postgres: &Postgres) -> Result<()> {
-    let contact = tokio::time::timeout(FIRST_CONTACT, postgres.run(|_| async { Ok(()) }));
-    contact.await.map_err(|_| Error::TimedOut)?
 }
 
 /// The schema's version, which no other node can change until this transaction ends.

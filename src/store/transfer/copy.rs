@@ -34,7 +34,7 @@ pub async fn copy(
             return Err(mismatch("a newer", "upgrade this one"));
         }
         let target = Postgres::connect(url)?;
-        migrate::first_contact(&target).await?;
+        target.check().await?;
         target.transact(|db| fill(db, source, progress)).await
     };
     copied.await.map_err(|cause| OpenError::new(url, cause))

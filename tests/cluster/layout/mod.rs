@@ -3,6 +3,7 @@
 mod caddy;
 mod nats;
 mod nginx;
+mod pooler;
 mod postgres;
 mod process;
 mod relay;
@@ -13,8 +14,9 @@ use std::time::Duration;
 pub use caddy::Caddy;
 pub use nats::Nats;
 pub use nginx::{Proxy, Recipe, status};
+pub use pooler::Pooler;
 pub use postgres::{Postgres, Sql, literal};
-pub use process::{free_address, freeze};
+pub use process::{find, free_address, freeze};
 pub use relay::Relay;
 pub use tls::Certificate;
 

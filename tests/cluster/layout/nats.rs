@@ -12,11 +12,17 @@ pub struct Nats {
 }
 
 impl Nats {
-    /// With a certificate, it takes only TLS.
+    /// With a certificate, it takes only TLS. Its user has just the subjects that the docs ask for.
     pub fn start(certificate: Option<&Certificate>) -> Self {
+        Self::permitting(certificate, "publish: \"lastmove.>\", subscribe: \"lastmove.>\"")
+    }
+
+    pub fn permitting(certificate: Option<&Certificate>, permissions: &str) -> Self {
         let (place, address) = (Workplace::new(), free_address());
         let mut settings = format!("listen: {address}\n");
-        settings += "authorization { user: lastmove, password: \"bus/secret\", timeout: 30 }\n";
+        let user =
+            format!("user: lastmove, password: \"bus/secret\", permissions: {{ {permissions} }}");
+        settings += &format!("authorization {{ users: [{{ {user} }}], timeout: 30 }}\n");
         if let Some([file, key]) = certificate.map(Certificate::files) {
             settings += &format!("tls {{ cert_file: {file:?}, key_file: {key:?}, timeout: 30 }}");
         }

@@ -15,25 +15,60 @@ pub struct Postgres {
 }
 
 impl Postgres {
-    /// The user `postgres` needs no password. Others do, and with a certificate they need TLS.
+    /// The user `postgres` needs no password. Others do, and with a certificate they need TLS;
+    /// but `holder` needs only a certificate from the same authority, and `plain` must not use TLS.
     pub fn start(certificate: Option<&Certificate>) -> Self {
-        let (place, address) = (Workplace::new(), free_address());
+        Self::configured(certificate, "")
+    }
+
+    /// One that never waits for the disk, with more lines of `postgresql.conf`.
+    pub fn hasty(certificate: Option<&Certificate>, settings: &str) -> Self {
+        Self::configured(certificate, &format!("fsync = off\n{settings}"))
+    }
+
+    fn configured(certificate: Option<&Certificate>, settings: &str) -> Self {
+        let place = Workplace::new();
         place.run("initdb", "-D data -U postgres -A trust -E UTF8 --no-locale --no-sync");
-        let mut settings = format!(
-            "listen_addresses = '127.0.0.1'\nport = {}\nunix_socket_directories = ''
-             dynamic_shared_memory_type = mmap\nlog_line_prefix = '%v '\n",
-            address.port()
-        );
-        if let Some([file, key]) = certificate.map(Certificate::files) {
+        let mut settings = format!("{settings}\n");
+        let mut access =
+            "local all postgres trust\nhost all,replication postgres 127.0.0.1/32 trust\n"
+                .to_owned();
+        if let Some(certificate) = certificate {
+            let ([file, key], authority) = (certificate.files(), certificate.authority());
             settings += &format!("ssl = on\nssl_cert_file = '{file}'\nssl_key_file = '{key}'\n");
+            settings += &format!("ssl_ca_file = '{authority}'\n");
+            access += "hostssl all holder 127.0.0.1/32 cert\nhostssl all plain 127.0.0.1/32 reject
+                       host all plain 127.0.0.1/32 trust\n";
         }
-        place.write("data/postgresql.conf", &settings);
         let others = if certificate.is_some() { "hostssl" } else { "host" };
-        let access = format!(
-            "host all postgres 127.0.0.1/32 trust\n{others} all all 127.0.0.1/32 scram-sha-256\n"
-        );
+        access += &format!("{others} all all 127.0.0.1/32 scram-sha-256\n");
         place.write("data/pg_hba.conf", &access);
+        Self::listening(place, &settings)
+    }
+
+    /// A second server, which streams this one's changes.
+    pub fn standby(&self) -> Self {
+        let (place, port) = (Workplace::new(), self.address.port());
+        let copy = "-U postgres -D data --write-recovery-conf --checkpoint fast --no-sync";
+        place.run("pg_basebackup", &format!("-h 127.0.0.1 -p {port} {copy}"));
+        Self::listening(place, "fsync = off")
+    }
+
+    fn listening(place: Workplace, settings: &str) -> Self {
+        let address = free_address();
+        let settings = format!(
+            "listen_addresses = '127.0.0.1'\nport = {}\nunix_socket_directories = '{}'
+             dynamic_shared_memory_type = mmap\nlog_line_prefix = '%v '\n{settings}",
+            address.port(),
+            place.path(""),
+        );
+        place.write("data/postgresql.conf", &settings);
         Self { process: launch(&place), address, place }
+    }
+
+    /// The folder of its local socket.
+    pub fn socket(&self) -> String {
+        self.place.path("")
     }
 
     /// A new, empty one.
@@ -57,7 +92,7 @@ fn launch(place: &Workplace) -> Process {
     let mut command = place.command("postgres");
     command.args(["-D", "data"]);
     let mut process = place.spawn(command, "QUIT");
-    process.until_ready(|log| log.contains("ready to accept connections"));
+    process.until_ready(|log| log.contains("ready to accept"));
     process
 }
 

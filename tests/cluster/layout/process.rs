@@ -26,7 +26,7 @@ pub fn free_address() -> SocketAddr {
 }
 
 /// Debian keeps these programs off an ordinary user's path.
-fn find(program: &str) -> PathBuf {
+pub fn find(program: &str) -> PathBuf {
     let versions = fs::read_dir("/usr/lib/postgresql").into_iter().flatten().flatten();
     let path = std::env::var_os("PATH").unwrap_or_default();
     let folders = versions.map(|version| version.path().join("bin"));

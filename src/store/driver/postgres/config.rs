@@ -1,112 +1,135 @@
-//! From a URL to connection settings. `sslmode` and `sslrootcert` mean what they do to libpq.
+//! From libpq's settings to what tokio-postgres needs to reach each host.
 
-use std::sync::Arc;
+use std::net::IpAddr;
 use std::time::Duration;
 
-use rustls::client::danger::{HandshakeSignatureValid, ServerCertVerified, ServerCertVerifier};
-use rustls::crypto::{WebPkiSupportedAlgorithms, verify_tls12_signature, verify_tls13_signature};
-use rustls::pki_types::{CertificateDer, ServerName, UnixTime, pem::PemObject};
-use rustls::{ClientConfig, DigitallySignedStruct, RootCertStore, SignatureScheme};
+use rand::seq::SliceRandom;
 use tokio_postgres::{Config, config::SslMode};
 use tokio_postgres_rustls::MakeRustlsConnect;
-use url::Url;
 
+use super::settings::Settings;
+use super::tls;
 use crate::store::error::with_causes;
 
-/// A frozen node loses its locks sooner than others give up waiting for them.
-const SESSION_OPTIONS: &str = "-c idle_in_transaction_session_timeout=1200 -c lock_timeout=1800 \
-                               -c statement_timeout=10000 -c synchronous_commit=on -c jit=off";
+/// For a TCP connection, and for the whole of signing in when there are other hosts to try.
+const BRIEF: Duration = Duration::from_secs(3);
+/// For signing in to an only host, which may have to be woken first.
+const LONG: Duration = Duration::from_secs(10);
 
-pub fn parse(url: &str) -> Result<(Config, MakeRustlsConnect), String> {
-    let mut url = Url::parse(url).map_err(|cause| format!("the URL is malformed ({cause})"))?;
-    if !matches!(url.scheme(), "postgres" | "postgresql") {
-        return Err("give the path of a SQLite file, or a URL that starts with postgres://".into());
-    }
-    let setting =
-        |name| url.query_pairs().find(|pair| pair.0 == name).map(|pair| pair.1.to_string());
-    let (mode, root_file) = (setting("sslmode"), setting("sslrootcert"));
-    // tokio-postgres knows neither `sslrootcert` nor the modes that verify.
-    let ours = |pair: &&str| pair.starts_with("sslmode=") || pair.starts_with("sslrootcert=");
-    let rest: Vec<_> = url.query().unwrap_or_default().split('&').filter(|p| !ours(p)).collect();
-    let rest = rest.join("&");
-    url.set_query(Some(rest.as_str()).filter(|rest| !rest.is_empty()));
+/// Settings that tokio-postgres reads as libpq does, by libpq's name and its own.
+const PASSED_ON: [(&str, &str); 14] = [
+    ("user", "user"),
+    ("dbname", "dbname"),
+    ("options", "options"),
+    ("fallback_application_name", "application_name"),
+    ("application_name", "application_name"),
+    ("channel_binding", "channel_binding"),
+    ("sslnegotiation", "sslnegotiation"),
+    ("connect_timeout", "connect_timeout"),
+    ("tcp_user_timeout", "tcp_user_timeout"),
+    ("keepalives", "keepalives"),
+    ("keepalives_idle", "keepalives_idle"),
+    ("keepalives_interval", "keepalives_interval"),
+    ("keepalives_retries", "keepalives_retries"),
+    ("keepalives_count", "keepalives_retries"),
+];
 
-    let (mode, verify) = match mode.as_deref().unwrap_or("prefer") {
-        "disable" => (SslMode::Disable, false),
-        "prefer" => (SslMode::Prefer, root_file.is_some()),
-        "require" => (SslMode::Require, root_file.is_some()),
-        "verify-full" => (SslMode::Require, true),
-        _ => return Err("sslmode is one of disable, prefer, require and verify-full".into()),
-    };
-    let mut config: Config = url.as_str().parse().map_err(|cause| with_causes(&cause))?;
-    let options = format!("{SESSION_OPTIONS} {}", config.get_options().unwrap_or_default());
-    config.ssl_mode(mode).options(options).connect_timeout(Duration::from_secs(3));
-    config.keepalives_idle(Duration::from_secs(30));
-    if config.get_application_name().is_none() {
-        config.application_name("lastmove node");
-    }
-    Ok((config, MakeRustlsConnect::new(tls(verify, root_file.as_deref())?)))
+pub struct Plan {
+    pub hosts: Vec<Host>,
+    pub tls: MakeRustlsConnect,
+    /// For each address.
+    pub patience: Duration,
+    pub shuffles: bool,
+    pub must_write: bool,
 }
 
-fn tls(verify: bool, root_file: Option<&str>) -> Result<ClientConfig, String> {
-    #[allow(deprecated, reason = "the post-quantum provider is a much longer C build")]
-    let provider = Arc::new(rustls::crypto::ring::default_provider());
-    let any_server = Arc::new(AnyServer(provider.signature_verification_algorithms));
-    let builder = ClientConfig::builder_with_provider(provider)
-        .with_safe_default_protocol_versions()
-        .map_err(|cause| cause.to_string())?;
-    if !verify {
-        return Ok(builder
-            .dangerous()
-            .with_custom_certificate_verifier(any_server)
-            .with_no_client_auth());
-    }
-    let certificates = match root_file {
-        None | Some("system") => rustls_native_certs::load_native_certs().certs,
-        Some(file) => CertificateDer::pem_file_iter(file)
-            .and_then(Iterator::collect)
-            .map_err(|cause| format!("cannot read the sslrootcert file {file}: {cause}"))?,
-    };
-    let mut roots = RootCertStore::empty();
-    roots.add_parsable_certificates(certificates);
-    Ok(builder.with_root_certificates(roots).with_no_client_auth())
+pub struct Host {
+    /// Its place in the list as given, from 1.
+    pub number: usize,
+    /// A name, an address or a socket's folder.
+    pub name: String,
+    pub address: Option<IpAddr>,
+    pub port: u16,
+    pub config: Config,
+    /// What to try if the server's `pg_hba.conf` turns the first way down.
+    pub second_way: Option<SslMode>,
 }
 
-/// Encrypts without asking who the server is, as `prefer` and `require` do in libpq.
-#[derive(Debug)]
-struct AnyServer(WebPkiSupportedAlgorithms);
-
-impl ServerCertVerifier for AnyServer {
-    fn verify_server_cert(
-        &self,
-        _: &CertificateDer,
-        _: &[CertificateDer],
-        _: &ServerName,
-        _: &[u8],
-        _: UnixTime,
-    ) -> Result<ServerCertVerified, rustls::Error> {
-        Ok(ServerCertVerified::assertion())
+impl Host {
+    pub fn is_socket(&self) -> bool {
+        self.address.is_none() && self.name.starts_with('/')
     }
+}
 
-    fn verify_tls12_signature(
-        &self,
-        message: &[u8],
-        certificate: &CertificateDer,
-        signature: &DigitallySignedStruct,
-    ) -> Result<HandshakeSignatureValid, rustls::Error> {
-        verify_tls12_signature(message, certificate, signature, &self.0)
-    }
+pub fn plan(location: &str) -> Result<Plan, String> {
+    let settings = Settings::read(location)?;
+    let mut config = common(&settings)?;
+    let timeout = config.get_connect_timeout().copied();
+    config.connect_timeout(timeout.unwrap_or(BRIEF));
 
-    fn verify_tls13_signature(
-        &self,
-        message: &[u8],
-        certificate: &CertificateDer,
-        signature: &DigitallySignedStruct,
-    ) -> Result<HandshakeSignatureValid, rustls::Error> {
-        verify_tls13_signature(message, certificate, signature, &self.0)
+    let mut hosts = hosts(&settings, &config)?;
+    // As in libpq, a local socket has no TLS.
+    let mode = if hosts.iter().all(Host::is_socket) { "disable" } else { tls::mode(&settings)? };
+    for host in &mut hosts {
+        let (first_way, second_way) = match if host.is_socket() { "disable" } else { mode } {
+            "disable" => (SslMode::Disable, None),
+            "allow" => (SslMode::Disable, Some(SslMode::Require)),
+            "prefer" => (SslMode::Prefer, Some(SslMode::Disable)),
+            _ => (SslMode::Require, None),
+        };
+        host.config.ssl_mode(first_way);
+        host.second_way = second_way;
     }
+    let shuffles = settings.get("load_balance_hosts") == Some("random");
+    if shuffles {
+        hosts.shuffle(&mut rand::rng());
+    }
+    let has_choice = hosts.len() > 1;
+    Ok(Plan {
+        hosts,
+        tls: MakeRustlsConnect::new(tls::config(&settings, mode)?),
+        patience: timeout.unwrap_or(if has_choice { BRIEF } else { LONG }),
+        shuffles,
+        must_write: has_choice
+            || settings.get("target_session_attrs").is_some_and(|it| it != "any"),
+    })
+}
 
-    fn supported_verify_schemes(&self) -> Vec<SignatureScheme> {
-        self.0.supported_schemes()
+fn common(settings: &Settings) -> Result<Config, String> {
+    let mut text = "application_name='lastmove node' keepalives_idle=30".to_owned();
+    for (name, known_as) in PASSED_ON {
+        if let Some(value) = settings.get(name) {
+            text += &format!(" {known_as}='{}'", value.replace('\\', r"\\").replace('\'', r"\'"));
+        }
     }
+    let mut config: Config = text.parse().map_err(|cause| with_causes(&cause))?;
+    if let Some(password) = settings.password() {
+        config.password(password);
+    }
+    Ok(config)
+}
+
+fn hosts(settings: &Settings, config: &Config) -> Result<Vec<Host>, String> {
+    let [names, addresses, ports] = ["host", "hostaddr", "port"].map(|name| settings.list(name));
+    let count = names.len().max(addresses.len()).max(1);
+    let fits = |list: &[&str]| list.is_empty() || list.len() == count;
+    if !fits(&names) || !fits(&addresses) || !(fits(&ports) || ports.len() == 1) {
+        return Err("the lists of host, hostaddr and port differ in length".into());
+    }
+    let host = |index: usize| {
+        let [name, address, port] = [&names, &addresses, &ports]
+            .map(|list| list.get(index).or(list.first()).copied().filter(|it| !it.is_empty()));
+        // libpq's default socket depends on how it was built.
+        let name = (name.filter(|name| address.is_none() || !name.starts_with('/')).or(address))
+            .ok_or("give a host, or a socket's folder such as host=/var/run/postgresql")?;
+        if name.starts_with('@') {
+            return Err("Lastmove does not support a host that is an abstract socket");
+        }
+        let address = address.map(str::parse).transpose().or(Err("hostaddr is not an address"))?;
+        let port = port.map_or(Ok(5432), str::parse).or(Err("port is not a number"))?;
+        let mut config = config.clone();
+        config.host(name).port(port);
+        Ok(Host { number: index + 1, name: name.into(), address, port, config, second_way: None })
+    };
+    Ok((0..count).map(host).collect::<Result<_, _>>()?)
 }

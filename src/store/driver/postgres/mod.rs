@@ -1,44 +1,77 @@
 //! PostgreSQL: a pool of sessions, on which concurrent statements are pipelined.
 
 mod config;
+mod hosts;
+mod session;
+mod settings;
+mod syntax;
+mod tls;
+mod verifier;
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use bytes::BytesMut;
-use deadpool_postgres::{Manager, Object, Pool, PoolError};
+use deadpool::managed::{Object, Pool, PoolError};
+use deadpool_postgres::ClientWrapper;
 use futures_util::TryStreamExt;
+use hosts::Hosts;
+pub use settings::is_setting;
 use tokio_postgres::Statement;
 use tokio_postgres::types::{FromSql, IsNull, ToSql, Type, to_sql_checked};
 
 use super::{Db, Job, Row, Value};
-use crate::store::{Error, Result};
+use crate::store::{Error, Result, patiently};
 
 const CONNECTIONS: usize = 10;
 /// One for group commit and one for the pulse.
-pub const RESERVED: usize = 2;
+const RESERVED: usize = 2;
+
+const ALSO_A_FILE: &str = "a SQLite file has this very name, as version 0.1.0 took it for a path; \
+                           put ./ before it to open the file, or rename the file to use PostgreSQL";
 
 #[derive(Clone)]
-pub struct Postgres(Pool);
+pub struct Postgres(Pool<Hosts>);
 
 impl Postgres {
-    /// Checks the URL. Connections are made as they are needed.
-    pub fn connect(url: &str) -> Result<Self> {
-        Self::pool(url, CONNECTIONS)
+    /// Checks the settings. Connections are made as they are needed.
+    pub fn connect(location: &str) -> Result<Self> {
+        if std::path::Path::new(location).is_file() {
+            return Err(Error::Unusable(ALSO_A_FILE.into()));
+        }
+        Self::pool(Hosts::new(location)?, CONNECTIONS)
     }
 
-    pub fn pool(url: &str, size: usize) -> Result<Self> {
-        let (config, tls) = config::parse(url).map_err(Error::Unusable)?;
-        let pool = Pool::builder(Manager::new(config, tls)).max_size(size).build();
+    /// A few more connections, to the same host.
+    pub fn reserve(&self) -> Result<Self> {
+        Self::pool(self.0.manager().clone(), RESERVED)
+    }
+
+    fn pool(hosts: Hosts, size: usize) -> Result<Self> {
+        let pool = Pool::builder(hosts).max_size(size).build();
         pool.map(Self).map_err(|cause| Error::Unusable(cause.to_string()))
+    }
+
+    /// Reaches the database, and refuses one that would fail later and less plainly.
+    pub async fn check(&self) -> Result<()> {
+        let (one, other) = (self.session().await?, self.session().await?);
+        let checks = async {
+            session::refuse_shared(&one.client, &other.client).await?;
+            session::check_encoding(&one.client).await
+        };
+        patiently(checks).await
+    }
+
+    async fn session(&self) -> Result<Object<Hosts>> {
+        self.0.get().await.map_err(|cause| match cause {
+            PoolError::Backend(cause) => cause,
+            cause => Error::Unusable(cause.to_string()),
+        })
     }
 
     /// Runs the job with each statement as a transaction of its own.
     pub async fn run<T>(&self, job: impl Job<T>) -> Result<T> {
-        let pooled = self.0.get().await.map_err(|cause| match cause {
-            PoolError::Backend(cause) => Error::Postgres(cause),
-            cause => Error::Unusable(cause.to_string()),
-        })?;
+        let pooled = self.session().await?;
         let connection = Arc::new(Connection { pooled: Some(pooled), finished: false.into() });
         let value = job(Db::Postgres(connection.clone())).await?;
         connection.finished.store(true, Relaxed);
@@ -57,8 +90,13 @@ impl Postgres {
     }
 }
 
+#[cfg(any(test, fuzzing))]
+pub fn read_settings(location: &str) -> Result<(), String> {
+    settings::Settings::read(location).map(drop)
+}
+
 pub struct Connection {
-    pooled: Option<Object>,
+    pooled: Option<Object<Hosts>>,
     finished: AtomicBool,
 }
 
@@ -73,8 +111,8 @@ impl Drop for Connection {
 }
 
 impl Connection {
-    pub fn client(&self) -> &Object {
-        self.pooled.as_ref().expect("the connection is taken only on drop")
+    pub fn client(&self) -> &ClientWrapper {
+        &self.pooled.as_ref().expect("the connection is taken only on drop").client
     }
 
     async fn prepare(&self, sql: &str) -> Result<Statement> {
