@@ -351,7 +351,7 @@ export type Complaint = { id: string, at: number, reporter: Player, closed: bool
  */
 names: Array<string>,
 /**
- * The reported line, after up to five that led to it. Empty if a name was reported.
+ * The reported line, with up to 5 before it and 10 after. Empty if a name was reported.
  */
 lines: Array<QuotedLine>, note: string | null, };
 
@@ -1079,7 +1079,7 @@ export type Moderate = { player: string, action: Action,
  */
 name?: string | null,
 /**
- * For `dismiss`: the last report to close. Without it, all are.
+ * The last of the open reports about them that this answers. Without it, it closes all.
  */
 through?: string | null,
 /**
@@ -1373,7 +1373,7 @@ export type PuzzleRequest = { kind: Kind, difficulty: number,
  */
 seed?: number | null, };
 
-export type QuotedLine = { player: string, text: string, };
+export type QuotedLine = { player: string, text: string, reported: boolean, };
 
 export type RatingPoint = {
 /**
@@ -1426,7 +1426,11 @@ export type Reasons = { "kind": "paint_chain" } & RingReasons | { "kind": "eucli
 /**
  * How a player is now to be shown, on pages that are already open.
  */
-export type Redaction = { player: Player, banned: boolean,
+export type Redaction = { player: Player,
+/**
+ * Whether a name of theirs has been removed, so that `player` should replace any other.
+ */
+renamed: boolean, banned: boolean,
 /**
  * Whether their lines of chat are withdrawn.
  */

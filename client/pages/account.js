@@ -260,6 +260,7 @@ function signedOutNotice(next) {
 /** @type {View} */
 export default function account(page) {
   page.title = t('account.title');
+  page.showsBlocked = true;
   const next = page.query.get('next');
   page.signal.addEventListener('abort', () => isAtAccount() || setSignedOutBy(null));
   const onward = () => page.signal.aborted || navigate(next ?? '/', { replace: next !== null });

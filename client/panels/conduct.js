@@ -26,8 +26,7 @@ const LONGEST_NOTE = 280;
  */
 async function setBlocked(player, isOn) {
   await request({ type: isOn ? 'block' : 'unblock', player: player.id });
-  const name = nameInText(player);
-  notify(isOn ? t('block.done', { name }) : t('block.undone', { name }));
+  notify(isOn ? t('block.done') : t('block.undone'));
 }
 
 /** @param {Player} player */
@@ -123,10 +122,10 @@ export function removedNameNotice() {
   return (
     remembered.get('name_removed') !== mark &&
     h(
-      'div.notice.offer',
+      'div.notice.offer.renamed',
       { key: 'name', role: 'alert' },
       h('p', null, h('strong', null, t('name_removed.title')), h('small', null, whyRenamed(me))),
-      link(t('name_removed.choose'), '/account', { look: 'primary' }),
+      !session.isMuted && link(t('name_removed.choose'), '/account', { look: 'primary' }),
       iconButton('close', t('ui.close'), () => remembered.set('name_removed', mark)),
     )
   );

@@ -4,8 +4,10 @@
 import { rulesOf } from '../games/index.js';
 import { fromServer, t } from '../locales/catalogue.js';
 import { facts, isolated } from '../locales/format.js';
+import { isBlocked } from '../net/session.js';
 import { redactionOf } from '../state/redactions.js';
 import { h } from '../ui/dom.js';
+import { current } from '../ui/router.js';
 
 /** @type {Record<Level, () => string>} */
 const BOT_NAMES = {
@@ -35,7 +37,10 @@ export function alias(id, read, signal) {
  */
 export function nameOf(player) {
   const { id, bot } = player;
-  const { name, stock_name } = redactionOf(id)?.player ?? player;
+  // Or they could go on talking, by changing their name.
+  if (isBlocked(id) && !current.page?.showsBlocked) return t('block.name');
+  const redaction = redactionOf(id);
+  const { name, stock_name } = redaction?.renamed ? redaction.player : player;
   if (bot && bot in BOT_NAMES) return BOT_NAMES[bot]();
   return aliases.get(id ?? '')?.() ?? fromServer(stock_name && [stock_name], name);
 }

@@ -101,7 +101,7 @@ async function refresh(followed) {
     else tell({ type: 'unwatch', match: followed.id });
   } catch (error) {
     followed.problem = messageOf(error);
-    if (isRefusal(error, 'damaged_match')) followed.match = null;
+    if (isRefusal(error, 'damaged_match', 'no_such_match')) followed.match = null;
     if (isRefusal(error, 'rate_limited')) {
       setTimeout(() => following.has(followed.id) && refresh(followed), 2000);
     }
@@ -300,7 +300,7 @@ function redactChat(redactions) {
   for (const followed of following.values()) {
     followed.chat = followed.chat.flatMap((line) => {
       const found = redactions.find(({ player }) => player.id === line.from.id);
-      return found?.silenced ? [] : [{ ...line, from: found?.player ?? line.from }];
+      return found?.silenced ? [] : [{ ...line, from: found?.renamed ? found.player : line.from }];
     });
   }
 }

@@ -12,6 +12,7 @@ import { ignoreDoubleTaps } from './taps.js';
  * @property {URLSearchParams} query
  * @property {AbortSignal} signal Aborted on leaving.
  * @property {boolean} [holdsWork] Arriving anew would lose something, such as a puzzle half solved.
+ * @property {boolean} [showsBlocked] Players whom the reader has blocked go by their own names.
  * @property {string} title For the tab; a view may change it as it draws.
  */
 

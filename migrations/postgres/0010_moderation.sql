@@ -15,6 +15,7 @@ CREATE TABLE removed_names (
     id UUID PRIMARY KEY,
     name TEXT NOT NULL,
     skeleton TEXT NOT NULL,
+    player UUID NOT NULL,
     account UUID
 );
 CREATE INDEX removed_names_by_skeleton ON removed_names (skeleton);
@@ -28,13 +29,14 @@ CREATE INDEX blocks_by_blocked ON blocks (blocked, player);
 
 CREATE TABLE complaints (
     id UUID PRIMARY KEY,
-    digest BYTEA NOT NULL UNIQUE,
+    digest BYTEA NOT NULL,
     player UUID NOT NULL,
     reporter UUID NOT NULL,
     closed BIGINT NOT NULL,
     evidence TEXT NOT NULL
 );
 CREATE INDEX complaints_by_player ON complaints (player, closed, id);
+CREATE UNIQUE INDEX complaints_by_digest ON complaints (digest) WHERE closed = 0;
 CREATE INDEX open_complaints ON complaints (player, id) WHERE closed = 0;
 
 CREATE TABLE actions (

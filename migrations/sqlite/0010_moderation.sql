@@ -1,6 +1,7 @@
 ALTER TABLE players ADD COLUMN moderator INTEGER NOT NULL DEFAULT 0;
 ALTER TABLE players ADD COLUMN muted INTEGER NOT NULL DEFAULT 0;
--- From when a moderator removes their name until they choose another.
+-- 1 from when a moderator removes their name until they choose another. 2 after that, or if it was
+-- only a name that they entered a tournament by.
 ALTER TABLE players ADD COLUMN name_removed INTEGER NOT NULL DEFAULT 0;
 -- When open pages last had to be told to change what they show of the player.
 ALTER TABLE players ADD COLUMN redacted_at INTEGER;
@@ -17,7 +18,8 @@ CREATE TABLE removed_names (
     id BLOB PRIMARY KEY,
     name TEXT NOT NULL,
     skeleton TEXT NOT NULL,
-    -- The account that had it, which can still sign in by it.
+    player BLOB NOT NULL,
+    -- `player` again if it was their account's name, by which they can still sign in.
     account BLOB
 ) STRICT, WITHOUT ROWID;
 CREATE INDEX removed_names_by_skeleton ON removed_names (skeleton);
@@ -32,8 +34,8 @@ CREATE INDEX blocks_by_blocked ON blocks (blocked, player);
 -- What players have reported. The evidence is a copy, so its subject cannot change or erase it.
 CREATE TABLE complaints (
     id BLOB PRIMARY KEY,
-    -- Of the reporter and all that they said, so that a repeated request adds nothing.
-    digest BLOB NOT NULL UNIQUE,
+    -- Of the reporter and all that they said, so that a repeated request adds nothing while it is open.
+    digest BLOB NOT NULL,
     player BLOB NOT NULL,
     reporter BLOB NOT NULL,
     closed INTEGER NOT NULL,
@@ -41,6 +43,7 @@ CREATE TABLE complaints (
     evidence TEXT NOT NULL
 ) STRICT, WITHOUT ROWID;
 CREATE INDEX complaints_by_player ON complaints (player, closed, id);
+CREATE UNIQUE INDEX complaints_by_digest ON complaints (digest) WHERE closed = 0;
 CREATE INDEX open_complaints ON complaints (player, id) WHERE closed = 0;
 
 -- What moderators have done. `moderator` is null for a command of the operator's.

@@ -78,7 +78,8 @@ impl Classes {
 
     pub async fn enrol(&self, client: &Client, who: Caller, request: Enrol) -> Answer {
         check_key(request.key.as_deref())?;
-        let name = names::unless_removed(&self.store, text::name(&request.name)?, &who).await?;
+        let name = text::name(&request.name)?;
+        names::check(&self.store, &name).await?;
         let change = ClassChange::Enrol(name);
         self.change_and_show(client, &who, &request.code, change).await.map(Message::Enrolled)
     }

@@ -39,8 +39,9 @@ pub(super) fn run(Args { mut backup, database }: Args) -> anyhow::Result<ExitCod
         .with_context(|| format!("cannot restore {} to {to}", backup.display()))?;
     let (rows, mut output) = (source.rows(), std::io::stdout());
     writeln!(output, "Restored and verified {rows} rows from {} in {to}", backup.display())?;
-    if let Some(kept) = kept {
-        writeln!(output, "What was there is kept as {}", kept.display())?;
+    match kept {
+        Some(kept) => writeln!(output, "What was there is kept as {}", kept.display())?,
+        None => writeln!(output, "There was no database there; --database names another place")?,
     }
     Ok(ExitCode::SUCCESS)
 }

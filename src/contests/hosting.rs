@@ -38,7 +38,7 @@ impl Tournaments {
             check_key(request.key.as_deref())?;
             self.hosted.check(reply.client.address)?;
             if let Some(title) = &title {
-                names::check(&self.store, &names::of(title)).await?;
+                names::check_for(&self.store, &names::of(title), &who).await?;
             }
             let payer = Payer { player: who.id(), address: reply.client.address };
             self.storage.spend(payer, 2 * cost::PAGE)?;

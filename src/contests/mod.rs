@@ -78,7 +78,10 @@ impl Tournaments {
             let id = id.ok_or_else(Problem::no_such_tournament)?;
             let name = match self.store.class_entry(id, who.id()).await? {
                 None => match request.name.as_deref().map(text::name).transpose()? {
-                    Some(name) => Some(names::unless_removed(&self.store, name, &who).await?.name),
+                    Some(name) => {
+                        names::check_for(&self.store, &name, &who).await?;
+                        Some(name.name)
+                    }
                     None => None,
                 },
                 Some(Some(pupil)) => Some(pupil.name),

@@ -89,7 +89,7 @@ impl Accounts {
         checked: CheckedName,
         hash: Option<String>,
     ) -> Answer {
-        let checked = names::unless_removed(&self.store, checked, &who).await?;
+        names::check_for(&self.store, &checked, &who).await?;
         who.identity.name_removed = false;
         who.identity.name = Name::Chosen(checked.name.as_str().into());
         who.identity.account |= hash.is_some();

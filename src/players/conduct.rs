@@ -9,11 +9,12 @@ use super::{Online, text};
 use crate::catalogue::say;
 use crate::matches::{Matches, check_key};
 use crate::node::{Address, Caller, Client, Limiter, Rate, Rule, WHEN_FULL};
-use crate::protocol::{Code, Message, Problem, QuotedLine, Report};
+use crate::protocol::{ChatLine, Code, Message, Problem, QuotedLine, Report};
 use crate::store::MOST_BLOCKS;
 
-/// Lines kept from before a reported one, since it may be an answer.
-const CONTEXT: usize = 5;
+/// Lines kept with a reported one, since it may be an answer, and worse may have followed.
+const BEFORE: usize = 5;
+const AFTER: usize = 10;
 
 type Answer = Result<Message, Problem>;
 
@@ -77,9 +78,16 @@ impl Conduct {
         let place = lines.iter().position(|own| own.line == line && own.from.id == speaker);
         let place =
             place.ok_or_else(|| Problem::new(Code::NotFound, say!("error.no_such_line")))?;
-        let quoted = lines[place.saturating_sub(CONTEXT)..=place].iter();
-        Ok(quoted
-            .map(|own| QuotedLine { player: own.from.id, text: own.text.to_string() })
+        let quote = |own: &ChatLine| QuotedLine {
+            player: own.from.id,
+            text: own.text.to_string(),
+            reported: own.line == line,
+        };
+        Ok(lines
+            .iter()
+            .take(place + 1 + AFTER)
+            .skip(place.saturating_sub(BEFORE))
+            .map(quote)
             .collect())
     }
 

@@ -49,18 +49,15 @@ impl Moderation {
             Action::Promote | Action::Demote | Action::ResetPassword => return for_operator(),
             Action::AllowName => Measure::AllowName(names::of(&name()?)),
             // Nobody is the judge of reports about themselves.
-            Action::Dismiss if player != who.id() => {
-                Measure::Dismiss(through.unwrap_or(Uuid::max()))
-            }
+            Action::Dismiss if player != who.id() => Measure::Dismiss,
             _ if subject.moderator => return for_operator(),
             Action::Dismiss => return for_operator(),
             Action::Ban | Action::Unban => Measure::Ban(action == Action::Ban),
             Action::Mute | Action::Unmute => Measure::Mute(action == Action::Mute),
             Action::RemoveName => removal(&name()?),
         };
-        self.store
-            .moderate(Some(who.id()), player, measure, text::note(reason.as_deref())?)
-            .await?;
+        let (through, reason) = (through.unwrap_or(Uuid::max()), text::note(reason.as_deref())?);
+        self.store.moderate(Some(who.id()), player, measure, through, reason).await?;
         self.online.announce_change();
         self.show(Search::These(vec![player]), 0).await
     }

@@ -7,7 +7,7 @@ use super::text;
 use crate::catalogue::say;
 use crate::node::{Caller, Tasks};
 use crate::protocol::{Code, Problem};
-use crate::store::{self, CheckedName, Named, Store};
+use crate::store::{self, CheckedName, Identity, Name, Named, Store};
 
 /// Any text, such as a title, as a name.
 pub fn of(name: &str) -> CheckedName {
@@ -21,16 +21,16 @@ pub async fn check(store: &Store, name: &CheckedName) -> Result<(), Problem> {
     Ok(())
 }
 
-/// An account that was left a removed name, as the one that a guest passed for, may go on using it.
-pub async fn unless_removed(
-    store: &Store,
-    name: CheckedName,
-    who: &Caller,
-) -> Result<CheckedName, Problem> {
-    if !who.identity.account || text::skeleton(&who.identity.name.english()) != name.skeleton {
-        check(store, &name).await?;
+/// For a name or a title that others will see. An account's own always passes, even one that was
+/// removed from a guest who passed for it.
+pub async fn check_for(store: &Store, name: &CheckedName, who: &Caller) -> Result<(), Problem> {
+    let Identity { name: own, account, muted, .. } = &who.identity;
+    let is_own = matches!(own, Name::Chosen(own) if text::skeleton(own) == name.skeleton);
+    if *muted && !is_own {
+        // They could go on talking through it.
+        return Err(Problem::new(Code::Muted, say!("error.muted_name")));
     }
-    Ok(name)
+    if *account && is_own { Ok(()) } else { check(store, name).await }
 }
 
 /// Accounts are mended before anyone can sign in or register, and everything else meanwhile.

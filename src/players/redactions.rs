@@ -14,7 +14,7 @@ use crate::matches::Matches;
 use crate::node::{Client, CloseReason, ServiceClock};
 use crate::protocol::{ActionTaken, Message, Problem, Redaction};
 use crate::referee::Millis;
-use crate::store::{self, Identity, Store};
+use crate::store::{self, Store};
 
 /// In one message, the latest.
 const MOST_PLAYERS: u32 = 200;
@@ -55,7 +55,7 @@ impl Redactions {
             }
             None => Vec::new(),
         };
-        Ok(Message::Redactions { at, players: missed.iter().map(redaction).collect() })
+        Ok(Message::Redactions { at, players: missed.into_iter().map(|own| own.0).collect() })
     }
 
     async fn pass_on(self: Arc<Self>) -> store::Result<()> {
@@ -63,7 +63,7 @@ impl Redactions {
         let since = known.as_ref().map_or(at, |known| known.at) - COMMIT_DELAY;
         let actions = self.store.actions_since(since).await?;
         let players = self.store.redacted(since, MOST_PLAYERS).await?;
-        let key = |(player, at): &(Identity, Millis)| (player.id, *at);
+        let key = |(own, at): &(Redaction, Millis)| (own.player.id, *at);
         *self.known.lock() = Some(Known {
             at,
             actions: actions.iter().map(|own| own.id).collect(),
@@ -73,7 +73,7 @@ impl Redactions {
         let Some(known) = known else { return Ok(()) };
         actions.iter().filter(|own| !known.actions.contains(&own.id)).for_each(log);
         let players = players.iter().filter(|own| !known.players.contains(&key(own)));
-        let players = Vec::from_iter(players.map(redaction));
+        let players = Vec::from_iter(players.map(|own| own.0.clone()));
         if !players.is_empty() {
             let text = Message::Redactions { at, players }.encode();
             self.online.each_socket(|client| {
@@ -85,10 +85,6 @@ impl Redactions {
         }
         Ok(())
     }
-}
-
-fn redaction((player, _): &(Identity, Millis)) -> Redaction {
-    Redaction { player: player.shown(), banned: player.banned, silenced: player.is_silenced() }
 }
 
 /// By ids alone, since a log outlasts the erasure of a name.

@@ -39,7 +39,7 @@ fields! {
         pub action: Action,
         /// For `remove_name` and `allow_name`.
         pub name: Option<String>,
-        /// For `dismiss`: the last report to close. Without it, all are.
+        /// The last of the open reports about them that this answers. Without it, it closes all.
         pub through: Option<Uuid>,
         /// For the record. Up to 500 characters.
         pub reason: Option<String>,
@@ -83,6 +83,8 @@ views! {
     /// How a player is now to be shown, on pages that are already open.
     pub struct Redaction {
         pub player: Player,
+        /// Whether a name of theirs has been removed, so that `player` should replace any other.
+        pub renamed: bool,
         pub banned: bool,
         /// Whether their lines of chat are withdrawn.
         pub silenced: bool,
@@ -121,7 +123,7 @@ views! {
     pub struct Evidence {
         /// As in a dossier.
         pub names: Vec<String>,
-        /// The reported line, after up to five that led to it. Empty if a name was reported.
+        /// The reported line, with up to 5 before it and 10 after. Empty if a name was reported.
         pub lines: Vec<QuotedLine>,
         pub note: Option<String>,
     }
@@ -130,6 +132,7 @@ views! {
     pub struct QuotedLine {
         pub player: Uuid,
         pub text: String,
+        pub reported: bool,
     }
 
     /// One entry in the record of moderation.

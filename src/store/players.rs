@@ -70,7 +70,9 @@ pub struct CheckedName {
 }
 
 /// The columns that [`Identity::of`] reads.
-pub(super) const IDENTITY: &str = "id, name, guest_number, account IS NOT NULL AS is_account, banned, muted, moderator, name_removed";
+pub(super) const IDENTITY: &str =
+    "id, name, guest_number, account IS NOT NULL AS is_account, banned, muted, moderator,
+     name_removed = 1 AS needs_name";
 
 impl Identity {
     /// One that no moderator has touched.
@@ -102,7 +104,7 @@ impl Identity {
             banned: row.get("banned")?,
             muted: row.get("muted")?,
             moderator: row.get("moderator")?,
-            name_removed: row.get("name_removed")?,
+            name_removed: row.get("needs_name")?,
         })
     }
 }
@@ -225,7 +227,8 @@ impl Store {
             let account = (registered || password_hash.is_some()).then_some(&*skeleton);
             // Pages that were given a neutral name for the player are given this one too.
             let sql = "UPDATE players SET name = ?2, account = ?3, skeleton = ?5, guest_number = NULL,
-                           password = coalesce(?4, password), name_removed = 0, changed_at = now_ms(),
+                           password = coalesce(?4, password), changed_at = now_ms(),
+                           name_removed = CASE WHEN name_removed = 0 THEN 0 ELSE 2 END,
                            redacted_at = CASE WHEN name_removed = 1 THEN now_ms() ELSE redacted_at END
                        WHERE id = ?1
                        AND NOT EXISTS (SELECT 1 FROM players WHERE account = ?3 AND id <> ?1)

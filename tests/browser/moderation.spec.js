@@ -144,6 +144,7 @@ test('a page that was cut off catches up, and a name’s owner is told', async (
   for (const page of [ann, onlooker]) await expect(page.getByRole('main')).not.toContainText(RUDE);
   await expect(region(rude, 'Chat')).toContainText('A moderator has turned your chat off.');
   await expect(rude.getByText('A moderator removed your name')).toBeVisible();
+  await server.command('player', 'unmute', id);
   await expectAccessible(rude);
   await rude.getByRole('link', { name: 'Rename' }).tap();
   await expect(await submit(rude, 'Choose a name', RUDE)).toContainText('out of use');
@@ -160,6 +161,8 @@ test('a block ends the chat, and is lifted on the account page', async ({ visit 
   await button(ann, 'Block without reporting').click();
   await expect(region(ann, 'Chat')).toContainText('You have blocked');
   await expect(region(ann, 'Chat')).not.toContainText(INSULT);
+  await ask(pest, { type: 'rename', name: 'Still here' });
+  await expect(ann.locator('.seats')).toContainText('Blocked player');
   await say(pest, 'Hello?');
   await expect(region(pest, 'Chat')).toContainText('One of you has blocked the other.');
 
@@ -179,7 +182,10 @@ test('a line that the server has forgotten is reported on the reporter’s word'
   visit,
   server,
 }) => {
-  const [pest, ann] = [await named(await visit(), 'Pest'), await named(await visit(), 'Ann')];
+  const [pest, ann] = [
+    await named(await visit(), 'W'.repeat(24)),
+    await named(await visit('', PHONE), 'Ann'),
+  ];
   const host = await named(await visit(), 'Host');
   const { match } = await ask(host, {
     type: 'create',
@@ -190,12 +196,13 @@ test('a line that the server has forgotten is reported on the reporter’s word'
   for (const page of [ann, pest]) await open(page, `match/${match}`);
   await expect(ann.getByRole('textbox', { name: 'Message' })).toBeVisible();
   await say(pest, INSULT);
-  await button(ann, 'Report this line from \u2068Pest\u2069').click();
+  await ann.getByRole('button', { name: 'Report this line' }).tap();
+  await expect(button(dialog(ann), 'Close')).toBeInViewport();
   await server.stop('SIGKILL');
   await button(ann, 'Send report').click();
   await server.restart();
   await expect(ann.getByText('The moderators have your report')).toBeVisible();
-  const { stdout } = await server.command('player', 'find', 'pest');
+  const { stdout } = await server.command('player', 'find', 'www');
   expect(stdout).toContain(`the reporter's note: “${INSULT}”`);
 });
 

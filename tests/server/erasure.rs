@@ -52,13 +52,11 @@ fn an_account_leaves_nothing_while_the_server_runs() {
 }
 
 #[test]
-fn a_name_that_another_process_removes_goes_too() {
+fn a_hash_that_another_process_replaces_goes_too() {
     let server = Server::on(Database::sqlite(), &[]);
     server.account("Xanthippe");
-    let remove = ["player", "remove-name", "Xanthippe", "--database", &server.database.location];
-    erases(&server, &["Xanthippe"], || {
-        assert!(lastmove().args(remove).output().unwrap().status.success())
-    });
+    let reset = || drop(server.operate(&["reset-password", "Xanthippe"]).unwrap());
+    erases(&server, &[&stored(&server, "password")], reset);
 }
 
 #[test]

@@ -1,6 +1,7 @@
 //! Reports, and what moderators and the operator see and do.
 
 use crate::support::*;
+use crate::tournaments::arena;
 
 pub fn named(server: &Server, name: &str) -> Socket {
     server.socket().hello(json!({"name": name}))
@@ -106,7 +107,7 @@ fn a_report_keeps_what_the_server_saw_whatever_its_subject_does_next() {
     mallory.ok(json!({"type": "delete_account", "password": Socket::PASSWORD}));
 
     server.restart();
-    let lines = json!([{"player": ann.id, "text": "Good luck"}, {"player": mallory.id, "text": "You <b>fool</b>"}]);
+    let lines = json!([{"player": ann.id, "text": "Good luck"}, {"player": mallory.id, "text": "You <b>fool</b>", "reported": true}, {"text": "Only joking", "reported": false}]);
     let kept = json!({"reporter": {"name": "Ann"}, "names": ["Mallory"], "lines": lines, "note": "Not nice\u{FFFD}"});
     assert_has(
         &reported(&mut server.again(&moderator)),
@@ -132,9 +133,25 @@ fn dismissing_closes_only_what_was_shown_and_a_flood_meets_a_limit() {
     assert_eq!(shown.as_array().unwrap().len(), 10);
     moderator.ok(with(order("dismiss", &pest), json!({"through": shown[9]["id"]})));
     assert_has(&reported(&mut moderator), json!([{"open_reports": 10}]));
+    moderator.ok(with(order("mute", &pest), json!({"through": shown[9]["id"]})));
+    assert_has(&reported(&mut moderator), json!([{"muted": true, "open_reports": 10}]));
     server.operate(&["dismiss", pest.id.as_str().unwrap()]).unwrap();
     assert_eq!(reported(&mut moderator), json!([]));
     assert_eq!(players(&mut moderator, json!({"name": pest.id}))[0]["reports"][0]["closed"], true);
+}
+
+#[test]
+fn a_closed_report_can_be_made_again_and_a_mistyped_removal_closes_none() {
+    let server = Server::start();
+    let (mut moderator, mut ann, pest) =
+        (server.moderator("Mo"), server.guest(), named(&server, "Rude"));
+    for _ in 0..2 {
+        ann.ok(report(&pest, json!({})));
+        let mistyped = server.operate(&["remove-name", pest.id.as_str().unwrap(), "Rdue"]);
+        assert!(mistyped.unwrap_err().contains("has not used"));
+        assert_has(&reported(&mut moderator), json!([{"open_reports": 1}]));
+        moderator.ok(order("dismiss", &pest));
+    }
 }
 
 #[test]
@@ -150,6 +167,8 @@ fn muting_or_banning_withdraws_both_rooms_lines_and_is_recorded_once() {
             spectator.about("watch", &watched.id);
         }
         say(&mut pest, &id, "Rude");
+        let hosted = pest.ok(arena())["tournament"].clone();
+        ann.ok(json!({"type": "enter", "tournament": hosted}));
         let line = say(&mut pest, &watched.id, "Ruder");
         ben.ok(report(&pest, json!({"match": watched.id, "line": line})));
 
@@ -160,7 +179,7 @@ fn muting_or_banning_withdraws_both_rooms_lines_and_is_recorded_once() {
                 json!({"players": [{"open_reports": 0, "reports": [{"closed": true}]}]}),
             );
         }
-        let redacted = json!({"type": "redactions", "players": [{"player": {"id": pest.id}, "silenced": true, "banned": action == "ban"}]});
+        let redacted = json!({"type": "redactions", "players": [{"player": {"id": pest.id}, "silenced": true, "renamed": false, "banned": action == "ban"}]});
         ben.expect(redacted.clone());
         assert_has(&server.again(&ben).ok(json!({"type": "redactions", "since": at})), redacted);
         assert_has(&ann.about("chat_history", &id), json!({"lines": []}));
@@ -170,7 +189,11 @@ fn muting_or_banning_withdraws_both_rooms_lines_and_is_recorded_once() {
         if action == "mute" {
             pest.expect(json!({"type": "welcome", "muted": true}));
             pest.refused(json!({"type": "chat", "match": id, "text": "Hm"}), "muted");
+            pest.refused(json!({"type": "rename", "name": "Hm"}), "muted");
+            pest.refused(json!({"type": "enter", "tournament": hosted, "name": "Hm"}), "muted");
+            pest.refused(with(arena(), json!({"title": "Hm"})), "muted");
         } else {
+            ann.expect(json!({"type": "tournament", "status": "finished", "cancelled": true, "code": null}));
             pest.expect(json!({"type": "signed_out", "reason": "banned"}));
             assert_eq!(
                 server.get(&format!("/api/players/{}", pest.id.as_str().unwrap())).json()["gone"],
@@ -207,7 +230,7 @@ fn players_are_found_by_any_part_of_any_name_that_they_use() {
     let (_exact, _longer, mut nameless) =
         (named(&server, "Admin"), named(&server, "АDMIN 100% rude"), server.guest());
     let offline = named(&server, "Gone");
-    let id = moderator.ok(crate::tournaments::arena())["tournament"].clone();
+    let id = moderator.ok(arena())["tournament"].clone();
     nameless.ok(json!({"type": "enter", "tournament": id, "name": "Zebra"}));
     let stock = players(&mut moderator, json!({"name": nameless.id}))[0]["player"]["name"].clone();
 
@@ -305,8 +328,10 @@ fn the_operator_names_the_site_and_gives_its_rules_in_a_file_however_it_was_save
             .contains(&format!("og:site_name\" content=\"{escaped}\""))
     );
 
+    std::fs::write(file.with_file_name("latin.txt"), b"Don\x92t be rude").unwrap();
     for (flag, value, cause) in [
         ("--site-name", &*"x".repeat(41), "at most 40"),
+        ("--rules-file", "latin.txt", "latin.txt is not in UTF-8"),
         ("--rules-file", "absent.txt", "cannot read absent.txt"),
     ] {
         let mut command = lastmove();

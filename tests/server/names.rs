@@ -107,6 +107,9 @@ fn an_account_still_signs_in_by_a_removed_name_and_keeps_one_that_was_taken_from
         assert_eq!(signs_in_as(&server, name, Socket::PASSWORD), rude.id);
     }
     assert_eq!(server.get("/api/players/Rude").status, 404);
+    assert!(server.operate(&["find", "rud"]).unwrap().contains(neutral));
+    server.operate(&["allow-name", "Rude", "Rude"]).unwrap();
+    assert_eq!(server.get("/api/players/Rude").json()["player"]["id"], rude.id);
 
     let (mut alice, mut impostor) = (server.account("Alice"), named(&server, "Alice"));
     moderator.ok(removal(&impostor, "Alice"));

@@ -98,7 +98,7 @@ fn nothing_stores_more_than_it_is_charged() {
         (0..50).for_each(|_| drop(player.ok(line.clone())));
     });
     measure("accounts", |server, _| {
-        (0..5).for_each(|n| drop(server.account(&format!("{}{n}", "\u{FDFA}".repeat(23)))));
+        (0..5).for_each(|n| drop(server.account(&format!("{n}{}", "\u{FDFA}".repeat(23)))));
     });
     measure("assignments", |_, guest| {
         let class = guest.ok(json!({"type": "open_class", "title": "7b"}))["class"].clone();

@@ -14,6 +14,14 @@ import { button } from '../../ui/parts.js';
 
 /** @typedef {Omit<Extract<Request, { type: 'moderate' }>, 'type' | 'player'>} Order */
 
+const NO_REPORT = '00000000-0000-0000-0000-000000000000';
+
+/**
+ * Only the reports that were shown are closed: more may be waiting, or have come since.
+ * @param {Complaint[]} reports
+ */
+const lastOpen = (reports) => reports.findLast(({ closed }) => !closed)?.id ?? NO_REPORT;
+
 /** @param {string[]} names */
 const quoted = (names) =>
   list(names.map((name) => t('moderation.quoted', { name: isolated(name) })));
@@ -46,13 +54,13 @@ function reportItem(player, { id, at, reporter, closed, names, lines, note }) {
       h(
         'blockquote.quoted',
         null,
-        lines.map((line, index) =>
+        lines.map((line) =>
           h(
             'p',
             null,
             h('b', null, h('bdi', null, speaker(line.player))),
-            ' ',
-            h(index === lines.length - 1 ? 'mark' : 'span', null, h('bdi.said', null, line.text)),
+            ' · ',
+            h(line.reported ? 'mark' : 'span', null, h('bdi.said', null, line.text)),
           ),
         ),
       ),
@@ -77,7 +85,7 @@ function openMeasures({ player, banned, muted, names, reports }, onDone) {
     if (wanted.muted !== muted) orders.push({ action: muted ? 'unmute' : 'mute' });
     if (wanted.banned !== banned) orders.push({ action: banned ? 'unban' : 'ban' });
     if (orders.length === 0) throw new Error(t('moderation.nothing_chosen'));
-    const common = { player: player.id, reason: read('reason') };
+    const common = { player: player.id, reason: read('reason'), through: lastOpen(reports) };
     // All are sent before any is answered, so that a reload cannot leave half undone.
     await Promise.all(orders.map((order) => request({ type: 'moderate', ...common, ...order })));
     if (isOpen()) closeDialog();
@@ -129,14 +137,16 @@ export function dossierCard(dossier, onDone) {
   const { player, names, reports, open_reports, moderator } = dossier;
   const open = reports.filter(({ closed }) => !closed);
   const others = names.filter((name) => name !== player.name);
-  // Only those that are shown, since more may be waiting behind them.
-  const dismiss = () =>
-    request({
-      type: 'moderate',
-      player: player.id,
-      action: 'dismiss',
-      through: open.at(-1)?.id,
-    }).then(onDone, notifyFailure);
+  /** @param {MouseEvent} event */
+  function dismiss({ detail }) {
+    // By a double click's second, the next player's button has slid under the pointer.
+    if (detail > 1) return;
+    const through = lastOpen(reports);
+    return request({ type: 'moderate', player: player.id, action: 'dismiss', through }).then(() => {
+      notify(t('moderation.dismissed', { name: nameInText(player) }));
+      onDone();
+    }, notifyFailure);
+  }
   return h(
     'section.card.dossier',
     { key: player.id, 'aria-label': nameOf(player) },

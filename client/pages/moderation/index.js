@@ -24,6 +24,7 @@ const TABS = [
 /** @type {View} */
 export default function moderation(page) {
   page.title = t('moderation.title');
+  page.showsBlocked = true;
   const tab = TABS.find(({ path }) => path === page.params.tab) ?? REPORTS;
   const content = tab.view(page);
   const tabLink = (/** @type {typeof tab} */ own) =>

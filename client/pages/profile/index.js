@@ -103,6 +103,7 @@ function dealings(player, isGone) {
 
 /** @type {View} */
 export default function profile(page) {
+  page.showsBlocked = true;
   const loaded = fetched(() => load(page.params.id ?? '', page.signal), page.signal);
   return () =>
     loaded(

@@ -69,7 +69,7 @@ function whySilent({ you, seats }) {
     h(
       'div.silent',
       null,
-      h('p.hint', null, t('block.done', { name: nameInText(other) })),
+      h('p.hint', null, t('block.done')),
       blockButton({ ...other, id: other.id }),
     )
   );

@@ -12,7 +12,7 @@ use super::database::Database;
 use super::results::print;
 use crate::players::moderation::{removal, search_for};
 use crate::players::{find_player, names, password, text};
-use crate::store::{Identity, Measure, Name, Search, Store};
+use crate::store::{Found, Identity, Measure, Name, Search, Store};
 
 /// Find, ban, mute or promote players; running servers follow within a second
 #[derive(clap::Args)]
@@ -79,7 +79,7 @@ enum Command {
         name: Option<String>,
     },
     /// Let a name that was removed from a player be used again
-    #[command(after_help = "Example:\n  lastmove player allow-name 'Player 12345678' Mallory")]
+    #[command(after_help = "Example:\n  lastmove player allow-name Mallory Mallory")]
     AllowName {
         #[command(flatten)]
         who: Who,
@@ -165,7 +165,8 @@ async fn act(store: &Store, command: Command) -> anyhow::Result<String> {
     else {
         unreachable!("the others change nothing");
     };
-    let found = find_player(store, &who.player).await?.with_context(|| {
+    let by_removed_name = store.accounts_known_as(text::skeleton(&who.player)).await?.pop();
+    let found = find_player(store, &who.player).await?.or(by_removed_name).with_context(|| {
         format!(
             "no account is named {:?} and no player has that id; `lastmove player find` gives a guest's",
             who.player
@@ -173,7 +174,7 @@ async fn act(store: &Store, command: Command) -> anyhow::Result<String> {
     })?;
     let (Identity { id, account, .. }, name) = (found.clone(), found.name.english());
     let reason = text::note(who.reason.as_deref())?;
-    let take = async |measure| store.moderate(None, id, measure, reason.clone()).await;
+    let take = async |measure| store.moderate(None, id, measure, Uuid::max(), reason.clone()).await;
     let (measure, outcome) = match &command {
         Promote(_) if !account => {
             bail!("{name} is a guest, and only an account can be a moderator")
@@ -190,6 +191,16 @@ async fn act(store: &Store, command: Command) -> anyhow::Result<String> {
         RemoveName { name: other, .. } => {
             let removed =
                 text::note(other.as_deref().or(Some(&name)))?.context("the name is blank")?;
+            if other.is_some() {
+                let Found { players, .. } = store.dossiers(Search::These(vec![id]), 0, 1).await?;
+                let reported =
+                    players.iter().flat_map(|own| &own.reports).map(|own| &own.evidence.names);
+                let mut used = players.iter().map(|own| &own.names).chain(reported).flatten();
+                ensure!(
+                    used.any(|own| *own == removed),
+                    "{name} has not used {removed:?}; `lastmove player find` shows their names"
+                );
+            }
             take(removal(&removed)).await?;
             return Ok(match store.player(id).await?.filter(|now| now.name != found.name) {
                 Some(now) => format!("{name} is now {}", now.name.english()),
@@ -209,7 +220,7 @@ async fn act(store: &Store, command: Command) -> anyhow::Result<String> {
         Unban(_) => (Measure::Ban(false), "may play again"),
         Mute(_) => (Measure::Mute(true), "is muted"),
         Unmute(_) => (Measure::Mute(false), "may chat again"),
-        _ => (Measure::Dismiss(Uuid::max()), "has no open reports"),
+        _ => (Measure::Dismiss, "has no open reports"),
     };
     take(measure).await?;
     Ok(format!("{name} {outcome}"))

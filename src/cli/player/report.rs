@@ -51,7 +51,7 @@ fn complaint(Dossier { player, .. }: &Dossier, own: &Complaint) -> String {
             id if id == reporter.id => "the reporter",
             _ => "another",
         };
-        format!("  {speaker} said: {}", line.text)
+        format!("{} {speaker} said: {}", if line.reported { '>' } else { ' ' }, line.text)
     }));
     lines.extend(evidence.note.iter().map(|note| format!("  the reporter's note: {note}")));
     lines.iter().fold("\n".into(), |text, line| text + &printable(line) + "\n")

@@ -12,7 +12,7 @@ use crate::store::{Result, Store, birth_of, new_id, players};
 const SHOWN: u32 = 10;
 
 impl Store {
-    /// Stores a report with the names that its subject has now. False if it was stored before.
+    /// Stores a report with the names that its subject has now. False if it is open already.
     pub async fn complain(
         &self,
         reporter: Uuid,
@@ -21,8 +21,10 @@ impl Store {
         note: Option<String>,
     ) -> Result<bool> {
         self.write(Lane::Alone, move |db: Db| async move {
-            let evidence = Evidence { names: names::chosen_by(&db, player).await?, lines, note };
-            let whole = serde_json::json!([reporter, player, evidence]).to_string();
+            let names = names::chosen_by(&db, player).await?;
+            let reported = lines.iter().find(|line| line.reported);
+            let whole = serde_json::json!([reporter, player, names, reported, note]).to_string();
+            let evidence = Evidence { names, lines, note };
             let sql = "INSERT INTO complaints (id, digest, player, reporter, closed, evidence)
                        VALUES (?1, ?2, ?3, ?4, 0, ?5) ON CONFLICT DO NOTHING";
             let digest = Sha256::digest(whole).to_vec();

@@ -56,6 +56,9 @@ async fn find(db: &Db, search: Search, from: u32, most: u32) -> Result<Vec<Uuid>
                            UNION ALL
                            SELECT player, CASE WHEN skeleton = ?3 THEN 0 ELSE 1 END FROM entrants
                            WHERE replace(skeleton, ?3, '') <> skeleton AND name <> ''
+                           UNION ALL
+                           SELECT player, 1 FROM removed_names
+                           WHERE replace(skeleton, ?3, '') <> skeleton
                        ) AS found GROUP BY id ORDER BY min(rank), id DESC LIMIT ?1 OFFSET ?2";
             return db.column(sql, params![most, from, skeleton, number]).await;
         }

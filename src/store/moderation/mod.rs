@@ -9,8 +9,8 @@ use uuid::Uuid;
 
 use super::driver::{Db, Lane, Row, params};
 use super::players::{self, IDENTITY};
-use super::{CheckedName, Identity, Result, Store, new_id, summaries};
-use crate::protocol::{Action, ActionTaken};
+use super::{CheckedName, Identity, Result, Store, new_id, summaries, tournaments};
+use crate::protocol::{Action, ActionTaken, Redaction};
 use crate::referee::Millis;
 
 const DAY: Millis = 24 * 3_600_000;
@@ -29,8 +29,7 @@ pub enum Measure {
         neutral: CheckedName,
     },
     AllowName(CheckedName),
-    /// Closes reports, up to this one.
-    Dismiss(Uuid),
+    Dismiss,
     /// With its hash.
     ResetPassword(String),
 }
@@ -46,7 +45,7 @@ impl Measure {
             Self::Promote(false) => (Action::Demote, None),
             Self::RemoveName { name, .. } => (Action::RemoveName, Some(name.name.clone())),
             Self::AllowName(name) => (Action::AllowName, Some(name.name.clone())),
-            Self::Dismiss(_) => (Action::Dismiss, None),
+            Self::Dismiss => (Action::Dismiss, None),
             Self::ResetPassword(_) => (Action::ResetPassword, None),
         }
     }
@@ -54,17 +53,22 @@ impl Measure {
 
 impl Store {
     /// Takes a measure and records it. False if it changed nothing, and so has no record.
-    /// `moderator` is `None` for the operator.
+    /// `moderator` is `None` for the operator. One that answers reports closes those up to `through`.
     pub async fn moderate(
         &self,
         moderator: Option<Uuid>,
         player: Uuid,
         measure: Measure,
+        through: Uuid,
         reason: Option<String>,
     ) -> Result<bool> {
         self.write(Lane::Alone, move |db: Db| async move {
             let (action, name) = measure.action();
-            if apply(&db, player, measure).await? == 0 {
+            let mut changed = apply(&db, player, measure).await?;
+            if matches!(action, Action::Ban | Action::Mute | Action::RemoveName | Action::Dismiss) {
+                changed += complaints::close(&db, player, through).await?;
+            }
+            if changed == 0 {
                 return Ok(false);
             }
             players::touch(&db, player).await?;
@@ -95,14 +99,19 @@ impl Store {
     }
 
     /// The latest players to be redacted after `since`, each with when.
-    pub async fn redacted(&self, since: Millis, most: u32) -> Result<Vec<(Identity, Millis)>> {
+    pub async fn redacted(&self, since: Millis, most: u32) -> Result<Vec<(Redaction, Millis)>> {
         let sql = format!(
-            "SELECT {IDENTITY}, redacted_at FROM players WHERE redacted_at > ?1
+            "SELECT {IDENTITY}, name_removed > 0 AS renamed, redacted_at FROM players WHERE redacted_at > ?1
              ORDER BY redacted_at DESC, id DESC LIMIT ?2"
         );
         let rows =
             self.read(move |db: Db| async move { db.rows(&sql, params![since, most]).await });
-        rows.await?.iter().map(|row| Ok((Identity::of(row)?, row.get("redacted_at")?))).collect()
+        let redaction = |row: &Row| {
+            let (own, renamed) = (Identity::of(row)?, row.get("renamed")?);
+            let (player, banned, silenced) = (own.shown(), own.banned, own.is_silenced());
+            Ok((Redaction { player, renamed, banned, silenced }, row.get("redacted_at")?))
+        };
+        rows.await?.iter().map(redaction).collect()
     }
 
     /// Deletes the reports, and the entries in the record, that have been kept long enough.
@@ -126,7 +135,7 @@ async fn apply(db: &Db, player: Uuid, measure: Measure) -> Result<u64> {
         Measure::Ban(true) => {
             // Matches are locked before their players, as when they are rated.
             summaries::hasten(db, player).await?;
-            silence(db, player, "banned").await
+            Ok(silence(db, player, "banned").await? + tournaments::call_off_all(db, player).await?)
         }
         Measure::Mute(true) => silence(db, player, "muted").await,
         Measure::Ban(false) => restrict(db, player, "banned", false).await,
@@ -136,15 +145,9 @@ async fn apply(db: &Db, player: Uuid, measure: Measure) -> Result<u64> {
                        WHERE id = ?1 AND account IS NOT NULL AND moderator <> ?2";
             db.execute(sql, params![player, is_on]).await
         }
-        Measure::RemoveName { name, neutral } => {
-            let changed = names::remove(db, player, name, neutral).await?;
-            Ok(changed + complaints::close(db, player, Uuid::max()).await?)
-        }
-        Measure::AllowName(name) => {
-            db.execute("DELETE FROM removed_names WHERE skeleton = ?1", params![name.skeleton])
-                .await
-        }
-        Measure::Dismiss(through) => complaints::close(db, player, through).await,
+        Measure::RemoveName { name, neutral } => names::remove(db, player, name, neutral).await,
+        Measure::AllowName(name) => names::allow(db, &name.skeleton).await,
+        Measure::Dismiss => Ok(0),
         Measure::ResetPassword(hash) => players::set_password(db, player, hash, None).await,
     }
 }
@@ -158,8 +161,7 @@ async fn restrict(db: &Db, player: Uuid, flag: &str, is_on: bool) -> Result<u64>
 
 async fn silence(db: &Db, player: Uuid, flag: &str) -> Result<u64> {
     let changed = restrict(db, player, flag, true).await?;
-    db.execute("DELETE FROM chat WHERE player = ?1", params![player]).await?;
-    Ok(changed + complaints::close(db, player, Uuid::max()).await?)
+    db.execute("DELETE FROM chat WHERE player = ?1", params![player]).await.map(|_| changed)
 }
 
 async fn taken(db: &Db, rows: Vec<Row>) -> Result<Vec<ActionTaken>> {

@@ -52,8 +52,9 @@ pub(super) async fn remove(
     let account = (db.execute(sql, renamed).await? == 1).then_some(player);
     let is_new = account.is_some() || !is_removed(db, &skeleton).await?;
     if is_new {
-        let sql = "INSERT INTO removed_names (id, name, skeleton, account) VALUES (?1, ?2, ?3, ?4)";
-        db.execute(sql, params![new_id(), &*name, &*skeleton, account]).await?;
+        let sql = "INSERT INTO removed_names (id, name, skeleton, player, account)
+                   VALUES (?1, ?2, ?3, ?4, ?5)";
+        db.execute(sql, params![new_id(), &*name, &*skeleton, player, account]).await?;
     }
 
     let sql = "UPDATE players SET name = '', guest_number = ?2, skeleton = NULL, name_removed = 1,
@@ -66,6 +67,22 @@ pub(super) async fn remove(
     let sql = "UPDATE tournaments SET title = NULL, seq = seq + 1 WHERE host = ?1 AND title = ?2";
     let titles = db.execute(sql, params![player, name]).await?;
     Ok(u64::from(is_new) + guests + pupils + entries + titles)
+}
+
+/// An account that has not chosen another name since gets this one back, as it may know no other.
+pub(super) async fn allow(db: &Db, skeleton: &str) -> Result<u64> {
+    db.lock(Lock::Names).await?;
+    let sql = "DELETE FROM removed_names WHERE skeleton = ?1 RETURNING name, account";
+    let allowed = db.rows(sql, params![skeleton]).await?;
+    for row in &allowed {
+        let sql = "UPDATE players SET name = ?2, account = ?3, skeleton = ?3, name_removed = 2,
+                                      changed_at = now_ms(), redacted_at = now_ms()
+                   WHERE id = ?1 AND account IS NOT NULL AND name_removed = 1
+                   AND NOT EXISTS (SELECT 1 FROM players WHERE account = ?3)";
+        let (account, name): (Option<Uuid>, String) = (row.get("account")?, row.get("name")?);
+        db.execute(sql, params![account, name, skeleton]).await?;
+    }
+    Ok(allowed.len() as u64)
 }
 
 async fn redact(db: &Db, player: Uuid) -> Result<()> {
@@ -94,6 +111,8 @@ async fn rename_entries(db: &Db, player: Uuid, skeleton: &str) -> Result<u64> {
         let (name, number) = own.columns();
         let skeleton = row.get::<Option<String>>("skeleton")?.unwrap_or_default();
         db.execute(sql, params![id, entrant, seq, name, number, skeleton, is_account]).await?;
+        let sql = "UPDATE players SET name_removed = 2 WHERE id = ?1 AND name_removed = 0";
+        db.execute(sql, params![entrant]).await?;
         redact(db, entrant).await?;
     }
     Ok(entries.len() as u64)

@@ -235,6 +235,17 @@ async fn save_duel(db: &Db, tournament: Uuid, counted: Counted) -> Result<u64> {
         .await
 }
 
+/// Calls off a host's tournaments that have not begun, each as a step. Returns how many.
+pub(super) async fn call_off_all(db: &Db, host: Uuid) -> Result<u64> {
+    let sql = "UPDATE tournaments SET seq = seq + 1, status = ?2, ended_at = now_ms()
+               WHERE host = ?1 AND status = 0 RETURNING id";
+    let ids: Vec<Uuid> = db.column(sql, params![host, rows::CANCELLED]).await?;
+    for &id in &ids {
+        codes::end(db, id).await?;
+    }
+    Ok(ids.len() as u64)
+}
+
 /// Takes a player's name off their entries.
 pub(super) async fn erase_name(db: &Db, player: Uuid) -> Result<()> {
     let sql = "SELECT tournament FROM entrants WHERE player = ?1 ORDER BY tournament";

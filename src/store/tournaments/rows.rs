@@ -11,7 +11,7 @@ use crate::store::driver::{Db, Row, params};
 use crate::store::encoding::Coded;
 use crate::store::{Identity, Name, Result};
 
-const CANCELLED: u8 = 3;
+pub const CANCELLED: u8 = 3;
 
 /// What [`heading`] reads. A host who has been deleted has no row.
 pub const HEADINGS: &str = "
