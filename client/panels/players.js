@@ -4,7 +4,7 @@
 import { rulesOf } from '../games/index.js';
 import { fromServer, t } from '../locales/catalogue.js';
 import { facts, isolated } from '../locales/format.js';
-import { isBlocked } from '../net/session.js';
+import { isBlocked, session } from '../net/session.js';
 import { redactionOf } from '../state/redactions.js';
 import { h } from '../ui/dom.js';
 import { current } from '../ui/router.js';
@@ -66,10 +66,12 @@ export function playerMarks({ bot, account, engine }) {
  */
 export function playerName(player, { linked = false, marked = true } = {}) {
   const name = h('bdi', null, nameOf(player));
+  // Another guest's is where they are reported.
+  const hasProfile = player.account || (player.id && player.id !== session.me?.id);
   return h(
     'span.player',
     null,
-    linked && player.id ? h('a', { href: `#/player/${player.id}` }, name) : name,
+    linked && hasProfile ? h('a', { href: `#/player/${player.id}` }, name) : name,
     marked && playerMarks(player),
   );
 }

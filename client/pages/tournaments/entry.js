@@ -42,8 +42,9 @@ function createJoining({ id: tournament }) {
     }
     suggested ??= me.stock_name ? '' : me.name;
     const input = { name: 'name', value: suggested, autocomplete: 'nickname', enterkeyhint: 'go' };
-    // Pupils enter under the names that they have in their class.
-    const name = !view.class && (!me.account || needsAlias) && field(t('entry.name'), input);
+    // Pupils enter under the names that they have in their class, and the muted under their own.
+    const mayChoose = !view.class && !session.isMuted;
+    const name = mayChoose && (!me.account || needsAlias) && field(t('entry.name'), input);
     return isHosting(view) ? form(t('entry.play_too'), name, '') : form(t('entry.join'), name);
   };
 }
