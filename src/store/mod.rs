@@ -104,6 +104,8 @@ pub struct Store {
     unreadable: Unreadable,
     /// How many erasures there had been when SQLite's log was last emptied; -1 before that.
     tidied: AtomicI64,
+    /// Whether the database's encoding lacks some characters.
+    is_narrow: bool,
     /// This process, among those that share the database.
     node: Uuid,
 }
@@ -127,7 +129,9 @@ impl Store {
             if let (Driver::Sqlite(sqlite), Role::Server) = (&driver, role) {
                 upkeep::vacuum_once(sqlite).await;
             }
+            let is_narrow = matches!(&driver, Driver::Postgres(own) if own.is_narrow().await?);
             Ok(Self {
+                is_narrow,
                 committer: Committer::start(driver.clone(), reserved.clone(), metrics),
                 driver,
                 reserved,

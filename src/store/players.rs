@@ -113,19 +113,17 @@ impl Store {
     pub async fn add_guest(&self, token: Token, chosen: Option<CheckedName>) -> Result<Identity> {
         let name =
             chosen.as_ref().map_or_else(Name::new_guest, |own| Name::Chosen((*own.name).into()));
-        // A database that is not in UTF-8 may refuse the name, which must not fail others' writes.
-        let is_plain =
-            chosen.as_ref().is_none_or(|own| own.name.is_ascii() && own.skeleton.is_ascii());
-        self.write(
-            if is_plain { Lane::Shared(token.player) } else { Lane::Alone },
-            move |db: Db| async move {
-                let sql = "INSERT INTO players (id, name, guest_number, skeleton, seen_at)
+        // A narrow encoding may refuse the name, which must not fail others' writes.
+        let is_plain = !self.is_narrow || name.columns().0.is_ascii();
+        let lane = if is_plain { Lane::Shared(token.player) } else { Lane::Alone };
+        let skeleton = chosen.map(|own| own.skeleton).filter(|own| self.can_hold(own));
+        self.write(lane, move |db: Db| async move {
+            let sql = "INSERT INTO players (id, name, guest_number, skeleton, seen_at)
                        VALUES (?1, ?2, ?3, ?4, now_ms())";
-                let ((text, number), skeleton) = (name.columns(), chosen.map(|own| own.skeleton));
-                db.execute(sql, params![token.player, text, number, skeleton]).await?;
-                insert_token(&db, token).await.map(|()| Identity::plain(token.player, name, false))
-            },
-        )
+            let (text, number) = name.columns();
+            db.execute(sql, params![token.player, text, number, skeleton]).await?;
+            insert_token(&db, token).await.map(|()| Identity::plain(token.player, name, false))
+        })
         .await
     }
 
@@ -217,6 +215,7 @@ impl Store {
         CheckedName { name, skeleton }: CheckedName,
         password_hash: Option<String>,
     ) -> Result<bool> {
+        let held = self.can_hold(&skeleton).then(|| skeleton.clone());
         self.write(Lane::Alone, move |db: Db| async move {
             db.lock(Lock::Names).await?;
             let sql = "SELECT 1 FROM players WHERE id = ?1 AND account IS NOT NULL";
@@ -234,7 +233,7 @@ impl Store {
                        AND NOT EXISTS (SELECT 1 FROM players WHERE account = ?3 AND id <> ?1)
                        AND NOT EXISTS (SELECT 1 FROM players
                                        WHERE skeleton = ?3 AND account IS NOT NULL AND id <> ?1)";
-            Ok(db.execute(sql, params![id, name, account, password_hash, &*skeleton]).await? == 1)
+            Ok(db.execute(sql, params![id, name, account, password_hash, held]).await? == 1)
         })
         .await
     }

@@ -25,6 +25,12 @@ struct Stored {
 }
 
 impl Store {
+    /// A skeleton has its accents apart, which no narrow encoding can hold though it holds the
+    /// name. A guest then goes without one.
+    pub(super) fn can_hold(&self, skeleton: &str) -> bool {
+        !self.is_narrow || skeleton.is_ascii()
+    }
+
     /// Returns how many it changed. It is safe to run beside servers, and to repeat.
     pub async fn mend_skeletons(&self, named: Named, of: fn(&str) -> String) -> Result<u64> {
         let (mut cursor, mut mended) = (Uuid::nil(), 0);
@@ -37,7 +43,11 @@ impl Store {
                 if own.name.is_empty() || own.account.is_some() != (named == Named::Accounts) {
                     return false;
                 }
-                let before = own.skeleton.replace(of(&own.name));
+                let skeleton = of(&own.name);
+                if !self.can_hold(&skeleton) {
+                    return false;
+                }
+                let before = own.skeleton.replace(skeleton);
                 before != own.skeleton || (own.account.is_some() && own.account != own.skeleton)
             });
             if !page.is_empty() {

@@ -137,8 +137,15 @@ with_services! {
         assert_refuses(&latin.location, &[], &["LATIN1", "UTF8"]);
         latin.execute(include_str!("../../migrations/postgres/0001_start.sql"));
         latin.execute("CREATE TABLE lastmove_migrations AS SELECT CAST(1 AS BIGINT) AS version");
+        for (id, name) in [(1, "Chloë"), (2, "Bob")] {
+            let id = format!("00000000-0000-7000-8000-00000000000{id}");
+            let now = "extract(epoch FROM now()) * 1000";
+            latin.execute(&format!("INSERT INTO players (id, name, seen_at) VALUES ('{id}', '{name}', {now})"));
+        }
         let server = node(&latin, &[]);
         assert!(server.log().contains("encoding is LATIN1"));
+        until("the other old guest has a skeleton", || latin.number("SELECT count(skeleton) FROM players") == 1);
+        assert_eq!(server.guest().ok(json!({"type": "rename", "name": "Søren"}))["player"]["name"], "Søren");
         let names = ["Zoë", "Ann", "小明"].repeat(20);
         race(names.into_iter().map(|name| (name, server.socket())), |(name, mut socket)| {
             let answer = socket.ask(json!({"type": "hello", "name": name}));

@@ -10,7 +10,8 @@ const MOST_NAMES: u32 = 10;
 
 impl Store {
     pub async fn is_removed(&self, skeleton: String) -> Result<bool> {
-        self.read(move |db: Db| async move { is_removed(&db, &skeleton).await }).await
+        Ok(self.can_hold(&skeleton)
+            && self.read(move |db: Db| async move { is_removed(&db, &skeleton).await }).await?)
     }
 }
 

@@ -62,6 +62,11 @@ impl Postgres {
         patiently(checks).await
     }
 
+    /// Whether its encoding lacks some characters.
+    pub async fn is_narrow(&self) -> Result<bool> {
+        Ok(patiently(session::narrow_encoding(&self.session().await?.client)).await?.is_some())
+    }
+
     async fn session(&self) -> Result<Object<Hosts>> {
         self.0.get().await.map_err(|cause| match cause {
             PoolError::Backend(cause) => cause,

@@ -33,13 +33,15 @@ pub async fn refuse_shared(one: &Client, other: &Client) -> Result<()> {
     if first != others && first == again { Ok(()) } else { Err(Error::Unusable(SHARED.into())) }
 }
 
-/// SQL_ASCII keeps whatever bytes it is given. Release 0.1.0 took any encoding, so a database that
-/// is already ours is still served.
-pub async fn check_encoding(client: &Client) -> Result<()> {
+/// The database's encoding, if it lacks some characters. SQL_ASCII keeps any bytes.
+pub async fn narrow_encoding(client: &Client) -> Result<Option<String>> {
     let encoding = ask(client, "SHOW server_encoding").await?;
-    if matches!(&*encoding, "UTF8" | "SQL_ASCII") {
-        return Ok(());
-    }
+    Ok(Some(encoding).filter(|own| !matches!(&**own, "UTF8" | "SQL_ASCII")))
+}
+
+/// Release 0.1.0 took any encoding, so a database that is already ours is still served.
+pub async fn check_encoding(client: &Client) -> Result<()> {
+    let Some(encoding) = narrow_encoding(client).await? else { return Ok(()) };
     if ask(client, "SELECT to_regclass('lastmove_migrations') IS NULL").await? == "t" {
         return Err(Error::Unusable(format!("its encoding is {encoding}, not UTF8; use {REMEDY}")));
     }
