@@ -11,6 +11,7 @@ mod routes;
 mod socket;
 mod upgrade;
 mod warnings;
+mod wire;
 
 use std::sync::Arc;
 

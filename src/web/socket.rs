@@ -6,15 +6,18 @@ use std::pin::{Pin, pin};
 use std::task::{Context, Poll, ready};
 use std::time::Duration;
 
+use bytes::Bytes;
 use futures_util::{SinkExt, StreamExt};
-use tokio::net::TcpStream;
+use tokio::io::AsyncWriteExt;
 use tokio::time::{Instant, Sleep, sleep, timeout};
 use tokio_tungstenite::WebSocketStream;
-use tokio_tungstenite::tungstenite::protocol::{CloseFrame, frame::coding::CloseCode};
+use tokio_tungstenite::tungstenite::protocol::CloseFrame;
+use tokio_tungstenite::tungstenite::protocol::frame::coding::{CloseCode, Control, Data, OpCode};
 use tokio_tungstenite::tungstenite::{Error, Message as Frame};
 
 use super::Site;
 use super::listener::hang_up;
+use super::wire::Wire;
 use crate::catalogue::say;
 use crate::metrics::Counted;
 use crate::node::{Address, CloseReason};
@@ -32,7 +35,7 @@ const MOST_HELD: usize = 16;
 const LONGEST_HELD: usize = 1_024;
 const CLOSING_WAIT: Duration = Duration::from_secs(2);
 
-pub type Stream = WebSocketStream<TcpStream>;
+pub type Stream = WebSocketStream<Wire>;
 type Received = Option<Result<Frame, Error>>;
 
 enum Ending {
@@ -155,29 +158,26 @@ impl Socket<'_> {
         }
     }
 
-    /// Writes all that is queued, and flushes once.
-    fn poll_write(&mut self, context: &mut Context) -> Poll<Result<(), Error>> {
-        loop {
-            ready!(self.stream.poll_ready_unpin(context))?;
-            let message = self.session.client().next_message(context.waker());
-            let Some(frame) = message.map(Frame::Text).or_else(|| self.next_ping()) else { break };
-            self.stream.start_send_unpin(frame)?;
+    /// Writes all that is queued, and a ping if one is due.
+    fn poll_write(&mut self, context: &mut Context) -> Poll<std::io::Result<()>> {
+        let (client, waker) = (self.session.client(), context.waker());
+        let next = || {
+            let frame = match client.next_message(waker) {
+                Some(text) => (OpCode::Data(Data::Text), text.into()),
+                None if std::mem::take(&mut self.ping_due) | client.take_lag_request() => {
+                    let (payload, _) = self.ping.insert((rand::random(), Instant::now()));
+                    (OpCode::Control(Control::Ping), Bytes::copy_from_slice(payload))
+                }
+                None => return None,
+            };
             self.unflushed = true;
-        }
-        if self.unflushed {
-            ready!(self.stream.poll_flush_unpin(context))?;
-            self.unflushed = false;
+            Some(frame)
+        };
+        ready!(self.stream.get_mut().poll_send(&mut Context::from_waker(waker), next))?;
+        if std::mem::take(&mut self.unflushed) {
             self.session.catch_up();
         }
         Poll::Ready(Ok(()))
-    }
-
-    fn next_ping(&mut self) -> Option<Frame> {
-        if !(std::mem::take(&mut self.ping_due) | self.session.client().take_lag_request()) {
-            return None;
-        }
-        let (payload, _) = self.ping.insert((rand::random(), Instant::now()));
-        Some(Frame::Ping(payload.to_vec().into()))
     }
 
     fn receive(&mut self, frame: Received) -> Option<Ending> {
@@ -213,7 +213,10 @@ impl Socket<'_> {
 async fn close(site: &Site, stream: &mut Stream, ending: Ending) -> Result<(), Error> {
     let (code, reason) = match ending {
         Ending::Dead => return Ok(()),
-        Ending::ClosedByPeer => return stream.flush().await,
+        Ending::ClosedByPeer => {
+            stream.flush().await?;
+            return Ok(stream.get_mut().flush().await?);
+        }
         Ending::Dismissed(CloseReason::SignedOut) => (CloseCode::Normal, "signed out"),
         Ending::Dismissed(CloseReason::Reconnect) => (CloseCode::Restart, "please reconnect"),
         Ending::Dismissed(CloseReason::Flooding) => (CloseCode::Policy, "too many requests"),
@@ -226,5 +229,5 @@ async fn close(site: &Site, stream: &mut Stream, ending: Ending) -> Result<(), E
         }
     };
     stream.close(Some(CloseFrame { code, reason: reason.into() })).await?;
-    Ok(hang_up(stream.get_mut()).await.map(drop)?)
+    Ok(hang_up(stream.get_mut().tcp()).await.map(drop)?)
 }

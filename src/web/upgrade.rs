@@ -19,6 +19,7 @@ use tokio_tungstenite::tungstenite::protocol::{Role, WebSocketConfig};
 
 use super::Site;
 use super::socket::{self, Stream};
+use super::wire::Wire;
 use crate::catalogue::say;
 use crate::protocol::{MAX_MESSAGE_BYTES, Problem};
 
@@ -65,11 +66,11 @@ async fn take_over(upgraded: OnUpgrade) -> Option<Box<Stream>> {
     // The default read buffer is 128 KiB for each socket. Longer messages still arrive.
     let config = WebSocketConfig::default()
         .read_buffer_size(512)
-        .write_buffer_size(8 * 1024)
-        .max_write_buffer_size(4 * 1024 * 1024)
+        .write_buffer_size(0)
+        .max_write_buffer_size(4 * 1024)
         .max_message_size(Some(MAX_MESSAGE_BYTES))
         .max_frame_size(Some(MAX_MESSAGE_BYTES));
-    let (stream, early) = (parts.io.into_inner(), parts.read_buf.to_vec());
+    let (stream, early) = (Wire::new(parts.io.into_inner()), parts.read_buf.to_vec());
     Some(Box::new(
         WebSocketStream::from_partially_read(stream, early, Role::Server, Some(config)).await,
     ))
