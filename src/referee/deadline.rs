@@ -95,4 +95,15 @@ impl Match {
             (None, _) => self.deadline(Some(present_at)).map(|deadline| deadline.at),
         }
     }
+
+    /// Of a match that is one move on from `before`: whether any due time that was worked out
+    /// before the move is still early enough. A bot's turn is due at once, so that would stay so.
+    pub fn keeps_due_time_of(&self, before: &Self) -> bool {
+        let moved_at = self.clocks.map_or(0, |clocks| clocks.turn_began);
+        let is_no_sooner = match (before.due(moved_at), self.due(0)) {
+            (Some(Moment::Service(old)), Some(Moment::Service(new))) => old <= new,
+            _ => self.clocks.is_none(),
+        };
+        is_no_sooner && self.outcome.is_none() && self.bots() == 0
+    }
 }

@@ -149,6 +149,11 @@ fn check_step(seed: u64, before: &Match, command: Command, after: &Match, now: N
         return assert_eq!(after.ply(), before.ply(), "seed {seed}");
     };
     assert_eq!((seat, ply), (before.turn(), before.ply().into()), "seed {seed}");
+    if after.keeps_due_time_of(before) && after.clocks.is_some() {
+        let [kept, due] =
+            [before.due(now.service), after.due(0)].map(|at| at.unwrap().time_left(now));
+        assert!(kept <= due, "seed {seed}: the old due time is too late");
+    }
     if let (Some(old), Some(new), Some(seat)) = (before.clocks, after.clocks, before.running()) {
         let (own, other) = (seat.index(), seat.other().index());
         let elapsed = (now.service - old.turn_began).max(0);

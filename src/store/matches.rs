@@ -109,17 +109,16 @@ impl Store {
         aware: [bool; 2],
     ) -> Result<Appended> {
         let (seq, body) = (before.seq + 1, encode(event));
-        // Such a move can only put the expiry off, so the summary's due time stays early enough.
-        let is_plain_move = matches!(event, Event::Moved { clocks: None, outcome: None, .. });
-        if is_plain_move && before.bots() == 0 {
+        let mut after = before.clone();
+        after.apply(event)?;
+        if matches!(event, Event::Moved { .. }) && after.keeps_due_time_of(before) {
             return (self.write(Lane::Shared(id), move |db: Db| async move {
                 let stored = insert_event(&db, id, seq, body).await?;
                 Ok(if stored { Appended::Stored(None) } else { Appended::Beaten })
             }))
             .await;
         }
-        let mut after = Box::new(before.clone());
-        after.apply(event)?;
+        let after = Box::new(after);
         let (was, were_seated) = (Stage::of(before), before.players());
         let ends = before.outcome.is_none() && after.outcome.is_some();
         let news = notices::caused_by(before, &after, aware);

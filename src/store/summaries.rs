@@ -78,12 +78,14 @@ pub enum Quota {
 pub const CHALLENGE_COUNTS_FOR: Millis = 600_000;
 
 impl Store {
-    /// Puts a match's due time off, unless an event later than `seq` has set it since.
+    /// Puts a match's due time off, unless it has had an event later than `seq`.
     pub async fn postpone(&self, id: Uuid, seq: u32, due: Option<Moment>) -> Result<()> {
         let (wall, service) = due_columns(due);
         self.write(Lane::Single, move |db: Db| async move {
+            // The summary's own `seq` is checked again if this has to wait for its row.
             let sql =
-                "UPDATE matches SET due_wall = ?3, due_service = ?4 WHERE id = ?1 AND seq <= ?2";
+                "UPDATE matches SET due_wall = ?3, due_service = ?4 WHERE id = ?1 AND seq <= ?2
+                       AND NOT EXISTS (SELECT 1 FROM events WHERE match_id = ?1 AND seq > ?2)";
             db.execute(sql, params![id, seq, wall, service]).await.map(drop)
         })
         .await

@@ -9,7 +9,7 @@ use super::*;
 use crate::node::Bus;
 use crate::protocol::Order;
 use crate::referee::{
-    Command, Event, Match, Moment, Now, Occupant, Origin, Setup, Status, simulation,
+    Command, Event, Match, Moment, Now, Occupant, Origin, Setup, Status, TimeControl, simulation,
 };
 use crate::rules::{Game, Move, Seat};
 use crate::services::{Services, Settings};
@@ -68,6 +68,7 @@ on_both_databases!(
     replaying_the_stored_events_gives_the_simulated_match,
     one_event_lands_at_each_seq_and_a_conflict_spares_its_batch,
     a_stale_node_cannot_put_off_a_newer_due_time,
+    a_move_writes_the_due_time_only_to_bring_it_forward,
     abandoned_matches_all_expire_and_leave_nothing_behind,
     pruning_keeps_whatever_someone_remaining_played,
     pruning_keeps_a_tournament_while_anyone_in_it_remains,
@@ -168,6 +169,37 @@ async fn a_stale_node_cannot_put_off_a_newer_due_time(database: &Scratch) {
         .unwrap();
     store.postpone(id, state.seq, Some(Moment::Wall(i64::MAX))).await.unwrap();
     assert_eq!(store.overdue(soon).await.unwrap(), [id], "the bot is on turn");
+}
+
+async fn a_move_writes_the_due_time_only_to_bring_it_forward(database: &Scratch) {
+    let (store, at) = (database.open().await, |service| Now { service, ..now() });
+    let seats = [person(new_id()), person(new_id())];
+    let mut setup = Setup::new(Origin::Invitation, Game::euclid([100, 1]).unwrap(), seats);
+    setup.time_control = TimeControl::new(40_000, 0).ok();
+    let new = NewMatch::new(new_id(), setup, at(0)).unwrap();
+    let (id, mut state) = (new.id, new.state.clone());
+    store.create(new, Uuid::nil(), None, Vec::new()).await.unwrap();
+    let sql = "SELECT due_service FROM matches";
+    let due = async || store.read(async |db: Db| db.value::<i64>(sql, &[]).await).await.unwrap();
+    let mut play = async |arrived| {
+        let (made, before) = (Move::Take { multiple: 1 }, state.clone());
+        let (seat, ply) = (state.turn(), state.ply().into());
+        let command = Command::Move { seat, ply, made, lag: 0, arrived };
+        let event = state.decide(command, at(arrived)).unwrap().unwrap();
+        store.append(id, &before, &event, None, [true; 2]).await.unwrap();
+        state.apply(&event).unwrap();
+        state.clone()
+    };
+    play(1_000).await;
+    let stale = play(2_000).await;
+    // This leaves the first seat five seconds.
+    let pressed = play(37_000).await;
+    store.postpone(id, stale.seq, Some(Moment::Service(99_000))).await.unwrap();
+    assert_eq!(due().await, 30_000, "it is still the opening move's");
+    store.postpone(id, pressed.seq, pressed.due(37_500)).await.unwrap();
+    assert_eq!(due().await, 67_500);
+    play(38_000).await;
+    assert_eq!(due().await, 43_000, "the first seat's flag");
 }
 
 async fn abandoned_matches_all_expire_and_leave_nothing_behind(database: &Scratch) {
