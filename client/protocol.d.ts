@@ -586,6 +586,12 @@ tournament: string,
  */
 top?: number | null, };
 
+export type FollowLobby = {
+/**
+ * Asks for `lobby_changes` in place of each later `lobby`.
+ */
+changes?: boolean | null, };
+
 export type FollowRedactions = {
 /**
  * The `at` of the last that was heard, to be told of those missed since.
@@ -838,6 +844,11 @@ export type LessonSteps = { kind: Kind, steps: Array<number>, };
 export type Level = "easy" | "medium" | "hard" | "perfect";
 
 /**
+ * A match in a list that has changed. A place is one in the list as it was, from 0.
+ */
+export type Listed = number | { was: number, ply: number, turn: Seat | null, position: Position, presence?: Presence, } | MatchView;
+
+/**
  * Public matches that someone is attending, and the seeks.
  */
 export type Lobby = {
@@ -861,6 +872,12 @@ engines: Array<Resident>,
  * The public match that was the last to be played to an end.
  */
 last_finished: string | null, };
+
+/**
+ * What is new since this socket's last `lobby` or `lobby_changes`. Each field replaces the
+ * lobby's, and is left out if that stands.
+ */
+export type LobbyChanges = { open?: Array<Listed>, open_duels?: Array<Listed>, live?: Array<Listed>, seeks?: Array<SeekPool>, engines?: Array<Resident>, last_finished?: string | null, };
 
 export type Mark = {
 /**
@@ -1047,7 +1064,7 @@ line: string, room: ChatRoom, from: Player,
 /**
  * The speaker's seat, if any.
  */
-seat: Seat | null, text: string, } | { "type": "chat_history", match: string, lines: Array<ChatLine>, } | { "type": "seeking" } | { "type": "paired", match: string, } | { "type": "seek_ended" } | { "type": "residing" } | { "type": "lobby" } & Lobby | { "type": "lobby_left" } | { "type": "matches" } & MatchPage | { "type": "inbox" } & InboxPage | { "type": "tournament" } & TournamentView | { "type": "tournaments" } & TournamentPage | { "type": "unfollowed", tournament: string, } | { "type": "class" } & ClassView | { "type": "classes", classes: Array<ClassSummary>, } | { "type": "class_unfollowed" } | { "type": "enrolled" } & ClassView | { "type": "assignment" } & AssignmentView | { "type": "marks" } & MarksView | { "type": "spreadsheet",
+seat: Seat | null, text: string, } | { "type": "chat_history", match: string, lines: Array<ChatLine>, } | { "type": "seeking" } | { "type": "paired", match: string, } | { "type": "seek_ended" } | { "type": "residing" } | { "type": "lobby" } & Lobby | { "type": "lobby_changes" } & LobbyChanges | { "type": "lobby_left" } | { "type": "matches" } & MatchPage | { "type": "inbox" } & InboxPage | { "type": "tournament" } & TournamentView | { "type": "tournaments" } & TournamentPage | { "type": "unfollowed", tournament: string, } | { "type": "class" } & ClassView | { "type": "classes", classes: Array<ClassSummary>, } | { "type": "class_unfollowed" } | { "type": "enrolled" } & ClassView | { "type": "assignment" } & AssignmentView | { "type": "marks" } & MarksView | { "type": "spreadsheet",
 /**
  * A whole CSV file, with a byte-order mark.
  */
@@ -1479,7 +1496,7 @@ key?: string | null, };
 /**
  * A request. Each may also carry a `ref`, a string or an integer, which its reply repeats.
  */
-export type Request = { "type": "hello" } & Hello | { "type": "create" } & Create | { "type": "challenge" } & Challenge | { "type": "decline" } & About | { "type": "cancel" } & About | { "type": "join" } & About | { "type": "watch" } & About | { "type": "unwatch" } & About | { "type": "move" } & Play | { "type": "resign" } & About | { "type": "forfeit" } & About | { "type": "abort" } & About | { "type": "rematch" } & About | { "type": "decline_rematch" } & About | { "type": "chat" } & Say | { "type": "chat_history" } & About | { "type": "exhibit" } & Exhibit | { "type": "seek" } & Seek | { "type": "unseek" } & Empty | { "type": "reside" } & Reside | { "type": "lobby" } & Empty | { "type": "leave_lobby" } & Empty | { "type": "my_matches" } & MyMatches | { "type": "inbox" } & InboxQuery | { "type": "dismiss" } & Dismiss | { "type": "host" } & Host | { "type": "follow" } & Follow | { "type": "unfollow" } & AboutTournament | { "type": "enter" } & Enter | { "type": "withdraw" } & AboutTournament | { "type": "begin" } & AboutTournament | { "type": "end" } & AboutTournament | { "type": "call_off" } & AboutTournament | { "type": "remove" } & Remove | { "type": "my_tournaments" } & MyTournaments | { "type": "open_class" } & OpenClass | { "type": "class" } & ReadClass | { "type": "my_classes" } & Empty | { "type": "unfollow_class" } & Empty | { "type": "change_class" } & ChangeClass | { "type": "delete_class" } & AboutClass | { "type": "change_pupil" } & ChangePupil | { "type": "remove_pupil" } & AboutPupil | { "type": "enrol" } & Enrol | { "type": "come_back" } & ComeBack | { "type": "assign" } & Assign | { "type": "assignment" } & AboutAssignment | { "type": "change_assignment" } & ChangeAssignment | { "type": "delete_assignment" } & AboutAssignment | { "type": "attempt" } & Attempt | { "type": "marks" } & ReadMarks | { "type": "export_marks" } & ExportMarks | { "type": "tries" } & ReadTries | { "type": "progress" } & Empty | { "type": "climb" } & Climb | { "type": "hint" } & About | { "type": "solve" } & Solve | { "type": "carry_over" } & CarryOver | { "type": "rename" } & Rename | { "type": "register" } & Credentials | { "type": "sign_in" } & Credentials | { "type": "change_password" } & ChangePassword | { "type": "sign_out" } & SignOut | { "type": "delete_account" } & DeleteAccount | { "type": "report" } & Report | { "type": "block" } & AboutPlayer | { "type": "unblock" } & AboutPlayer | { "type": "blocks" } & Empty | { "type": "redactions" } & FollowRedactions | { "type": "players" } & FindPlayers | { "type": "moderate" } & Moderate | { "type": "actions" } & ReadActions | { "type": "site_status" } & Empty | { "type": "ping" } & Empty;
+export type Request = { "type": "hello" } & Hello | { "type": "create" } & Create | { "type": "challenge" } & Challenge | { "type": "decline" } & About | { "type": "cancel" } & About | { "type": "join" } & About | { "type": "watch" } & About | { "type": "unwatch" } & About | { "type": "move" } & Play | { "type": "resign" } & About | { "type": "forfeit" } & About | { "type": "abort" } & About | { "type": "rematch" } & About | { "type": "decline_rematch" } & About | { "type": "chat" } & Say | { "type": "chat_history" } & About | { "type": "exhibit" } & Exhibit | { "type": "seek" } & Seek | { "type": "unseek" } & Empty | { "type": "reside" } & Reside | { "type": "lobby" } & FollowLobby | { "type": "leave_lobby" } & Empty | { "type": "my_matches" } & MyMatches | { "type": "inbox" } & InboxQuery | { "type": "dismiss" } & Dismiss | { "type": "host" } & Host | { "type": "follow" } & Follow | { "type": "unfollow" } & AboutTournament | { "type": "enter" } & Enter | { "type": "withdraw" } & AboutTournament | { "type": "begin" } & AboutTournament | { "type": "end" } & AboutTournament | { "type": "call_off" } & AboutTournament | { "type": "remove" } & Remove | { "type": "my_tournaments" } & MyTournaments | { "type": "open_class" } & OpenClass | { "type": "class" } & ReadClass | { "type": "my_classes" } & Empty | { "type": "unfollow_class" } & Empty | { "type": "change_class" } & ChangeClass | { "type": "delete_class" } & AboutClass | { "type": "change_pupil" } & ChangePupil | { "type": "remove_pupil" } & AboutPupil | { "type": "enrol" } & Enrol | { "type": "come_back" } & ComeBack | { "type": "assign" } & Assign | { "type": "assignment" } & AboutAssignment | { "type": "change_assignment" } & ChangeAssignment | { "type": "delete_assignment" } & AboutAssignment | { "type": "attempt" } & Attempt | { "type": "marks" } & ReadMarks | { "type": "export_marks" } & ExportMarks | { "type": "tries" } & ReadTries | { "type": "progress" } & Empty | { "type": "climb" } & Climb | { "type": "hint" } & About | { "type": "solve" } & Solve | { "type": "carry_over" } & CarryOver | { "type": "rename" } & Rename | { "type": "register" } & Credentials | { "type": "sign_in" } & Credentials | { "type": "change_password" } & ChangePassword | { "type": "sign_out" } & SignOut | { "type": "delete_account" } & DeleteAccount | { "type": "report" } & Report | { "type": "block" } & AboutPlayer | { "type": "unblock" } & AboutPlayer | { "type": "blocks" } & Empty | { "type": "redactions" } & FollowRedactions | { "type": "players" } & FindPlayers | { "type": "moderate" } & Moderate | { "type": "actions" } & ReadActions | { "type": "site_status" } & Empty | { "type": "ping" } & Empty;
 
 export type Reside = {
 /**

@@ -111,7 +111,7 @@ export default function channel(page) {
 
   const timer = setInterval(choose, 500);
   followLobby(page.signal);
-  listen(({ type }) => type === 'lobby' && choose(), page.signal);
+  listen(({ type }) => (type === 'lobby' || type === 'lobby_changes') && choose(), page.signal);
   page.signal.addEventListener('abort', () => {
     clearInterval(timer);
     showing?.off.abort();

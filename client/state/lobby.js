@@ -1,6 +1,6 @@
 // The lobby, and this tab's search for an opponent.
 
-/** @import { InboxItem, Kind, Lobby, TimeControl } from '../protocol.js' */
+/** @import { InboxItem, Kind, Listed, Lobby, LobbyChanges, MatchView, TimeControl } from '../protocol.js' */
 import { t } from '../locales/catalogue.js';
 import { isRefusal } from '../net/refusal.js';
 import { keepFresh, listen, request, tell } from '../net/socket.js';
@@ -41,7 +41,7 @@ let unseeking = 0;
  */
 export function followLobby(signal) {
   followers++;
-  keepFresh(() => tell({ type: 'lobby' }), signal);
+  keepFresh(() => tell({ type: 'lobby', changes: true }), signal);
   signal.addEventListener('abort', () => {
     if (--followers > 0) return;
     lobby.latest = null;
@@ -156,8 +156,37 @@ function forgetSeek() {
   lobby.seek = null;
 }
 
+/**
+ * @param {MatchView[]} old
+ * @param {Listed[] | undefined} listed
+ * @returns {MatchView[]}
+ */
+function changedList(old, listed) {
+  const changed = listed?.map((entry) => {
+    if (typeof entry === 'number') return old[entry];
+    return 'was' in entry ? { ...old[entry.was], ...entry } : entry;
+  });
+  return /** @type {MatchView[] | undefined} */ (changed) ?? old;
+}
+
+/**
+ * @param {Lobby} old
+ * @param {LobbyChanges} changes
+ * @returns {Lobby}
+ */
+function changedLobby(old, changes) {
+  return {
+    ...old,
+    ...changes,
+    open: changedList(old.open, changes.open),
+    open_duels: changedList(old.open_duels, changes.open_duels),
+    live: changedList(old.live, changes.live),
+  };
+}
+
 listen((message) => {
   if (message.type === 'lobby' && followers > 0) lobby.latest = message;
+  if (message.type === 'lobby_changes') lobby.latest &&= changedLobby(lobby.latest, message);
   // With a `ref` it answers our own `unseek`, and a newer seek may already stand.
   if (message.type === 'seek_ended' && !('ref' in message)) forgetSeek();
   // Any other is for a leg, which its duel or its tournament leads to.

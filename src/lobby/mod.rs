@@ -1,5 +1,6 @@
 //! The lobby: worked out twice a second while anyone follows it, and sent when it has changed.
 
+mod edition;
 mod places;
 mod residents;
 mod seeks;
@@ -8,6 +9,7 @@ use std::collections::HashMap;
 use std::sync::Arc;
 use std::time::Duration;
 
+use edition::{Edition, LIVE_BYTES, OPEN_BYTES, cut_to};
 use parking_lot::Mutex;
 use places::share_out;
 pub use residents::Residents;
@@ -16,7 +18,7 @@ use tokio::time::Instant;
 
 use crate::matches::{Directory, Lists};
 use crate::node::{Client, Reply, Tasks};
-use crate::protocol::{self, MatchView, Message, Order, SeekPool, Text};
+use crate::protocol::{self, FollowLobby, MatchView, Order, SeekPool};
 use crate::referee::Status;
 use crate::solver::Difficulty;
 use crate::store::{self, List, Listing, PresenceReport, Scope, Section, Store, patiently};
@@ -26,22 +28,29 @@ const OPEN_SHOWN: u32 = 30;
 const LIVE_SHOWN: u32 = 12;
 /// Read from other nodes. It is more than one player may have unfinished.
 const CONSIDERED: u32 = 1_200;
+/// Bytes a second for all the followers by changes, and for all the others. A follower rests for as
+/// long as its share takes to pay for what it was sent, so nobody can raise the total.
+const CHANGES_BUDGET: f64 = 2.5e6;
+const WHOLE_BUDGET: f64 = 25e6;
+/// Beyond this many followers the budget grows with them, or they would hear too seldom.
+const MOST_SHARES: usize = 2_000;
 
 pub struct Lobby {
     pub residents: Arc<Residents>,
     store: Arc<Store>,
     directory: Arc<Directory>,
     lists: Arc<Lists>,
-    /// By the client's address in memory, each with the last version that it was sent.
-    followers: Mutex<HashMap<usize, (Arc<Client>, u64)>>,
-    latest: tokio::sync::Mutex<Option<Edition>>,
+    /// By the client's address in memory.
+    followers: Mutex<HashMap<usize, Follower>>,
+    /// With the time at which it was made.
+    latest: tokio::sync::Mutex<Option<(Arc<Edition>, Instant)>>,
 }
 
-#[derive(Clone)]
-struct Edition {
-    text: Text,
-    version: u64,
-    checked: Instant,
+struct Follower {
+    client: Arc<Client>,
+    by_changes: bool,
+    has: Arc<Edition>,
+    rests_until: Instant,
 }
 
 impl Lobby {
@@ -62,14 +71,15 @@ impl Lobby {
         self.followers.lock().remove(&Arc::as_ptr(client).addr());
     }
 
-    pub async fn enter(self: Arc<Self>, reply: Reply) {
+    pub async fn enter(self: Arc<Self>, FollowLobby { changes }: FollowLobby, reply: Reply) {
         let client = reply.client.clone();
         self.leave(&client);
         match self.no_older_than(PERIOD).await {
-            Ok(Edition { text, version, .. }) => {
-                reply.send(Ok(text));
-                let key = Arc::as_ptr(&client).addr();
-                self.followers.lock().insert(key, (client, version));
+            Ok(has) => {
+                reply.send(Ok(has.text.clone()));
+                let (key, by_changes) = (Arc::as_ptr(&client).addr(), changes == Some(true));
+                let follower = Follower { client, by_changes, has, rests_until: Instant::now() };
+                self.followers.lock().insert(key, follower);
             }
             Err(cause) => reply.send(Err(cause.into())),
         }
@@ -79,26 +89,37 @@ impl Lobby {
         if self.followers.lock().is_empty() {
             return Ok(());
         }
-        let Edition { text, version, .. } = self.no_older_than(Duration::ZERO).await?;
-        for (client, sent) in self.followers.lock().values_mut() {
-            if *sent < version && client.offer(&text) {
-                *sent = version;
+        let latest = self.no_older_than(Duration::ZERO).await?;
+        let (mut followers, now) = (self.followers.lock(), Instant::now());
+        let shares = followers.len().min(MOST_SHARES) as f64;
+        // Worked out once for each edition that somebody has. Holding it keeps its address unique.
+        let mut changes = HashMap::new();
+        for follower in followers.values_mut().filter(|follower| follower.rests_until <= now) {
+            let (_, since) = changes
+                .entry(Arc::as_ptr(&follower.has))
+                .or_insert_with(|| (follower.has.clone(), latest.changes_since(&follower.has)));
+            let (news, budget) = match follower.by_changes {
+                true => (since.as_ref(), CHANGES_BUDGET),
+                false => (since.as_ref().and(Some(&latest.text)), WHOLE_BUDGET),
+            };
+            if news.is_none_or(|text| follower.client.offer(text)) {
+                let bytes = news.map_or(0, |text| text.len()) as f64;
+                follower.rests_until = now + Duration::from_secs_f64(bytes * shares / budget);
+                follower.has = latest.clone();
             }
         }
         Ok(())
     }
 
-    async fn no_older_than(&self, age: Duration) -> store::Result<Edition> {
+    async fn no_older_than(&self, age: Duration) -> store::Result<Arc<Edition>> {
         patiently(async {
             let mut latest = self.latest.lock().await;
-            if let Some(edition) = latest.as_ref().filter(|edition| edition.checked.elapsed() < age)
-            {
+            if let Some((edition, _)) = latest.as_ref().filter(|(_, made)| made.elapsed() < age) {
                 return Ok(edition.clone());
             }
-            let text = Message::Lobby(self.survey().await?).encode();
-            let version =
-                latest.as_ref().map_or(0, |old| old.version + u64::from(old.text != text));
-            Ok(latest.insert(Edition { text, version, checked: Instant::now() }).clone())
+            let edition = Arc::new(Edition::of(self.survey().await?));
+            *latest = Some((edition.clone(), Instant::now()));
+            Ok(edition)
         })
         .await
     }
@@ -115,12 +136,15 @@ impl Lobby {
         });
         let (statuses, order) = (vec![Status::Finished], Order::Ended);
         let finished = List { scope: Scope::Public, statuses, started: Some(true), order };
-        let waiting = self.section(Section::Open, Status::Waiting, OPEN_SHOWN).await?;
+        let mut waiting = self.section(Section::Open, Status::Waiting, OPEN_SHOWN).await?;
+        let mut live = self.section(Section::Live, Status::Playing, LIVE_SHOWN).await?;
+        cut_to(OPEN_BYTES, &mut waiting);
+        cut_to(LIVE_BYTES, &mut live);
         let (open, open_duels) = waiting.into_iter().partition(|view| view.progress.duel.is_none());
         Ok(protocol::Lobby {
             open,
             open_duels,
-            live: self.section(Section::Live, Status::Playing, LIVE_SHOWN).await?,
+            live,
             seeks: seeks.collect(),
             engines: self.residents.list().await?,
             last_finished: self.store.first_of(finished).await?,

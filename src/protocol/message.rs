@@ -10,9 +10,8 @@ use super::{AssignmentView, ClassSummary, ClassView, MarksView, OwnProgress, Tri
 use super::{
     Countdown, InboxPage, MatchPage, MatchView, Player, Presence, Problem, Progress, Ref, Rematch,
 };
-use super::{Text, TournamentPage, TournamentView};
-use crate::referee::TimeControl;
-use crate::rules::{Kind, Move, Seat};
+use super::{Lobby, LobbyChanges, Text, TournamentPage, TournamentView};
+use crate::rules::{Move, Seat};
 
 /// A message from the server. A reply also carries its request's `ref`, if that had one.
 #[derive(Serialize)]
@@ -109,6 +108,7 @@ pub enum Message {
     Residing,
     /// The whole lobby.
     Lobby(Lobby),
+    LobbyChanges(LobbyChanges),
     LobbyLeft,
     Matches(MatchPage),
     Inbox(InboxPage),
@@ -182,28 +182,6 @@ pub enum Message {
 }
 
 views! {
-    /// Public matches that someone is attending, and the seeks.
-    #[derive(Default)]
-    pub struct Lobby {
-        /// Waiting matches whose creators are present, newest first.
-        pub open: Vec<MatchView>,
-        /// Likewise, the first legs of duels, which `open` leaves out.
-        pub open_duels: Vec<MatchView>,
-        /// Matches in play, the best to watch first.
-        pub live: Vec<MatchView>,
-        pub seeks: Vec<SeekPool>,
-        /// Up to 64 engines that are online and take challenges, the oldest players first.
-        pub engines: Vec<Resident>,
-        /// The public match that was the last to be played to an end.
-        pub last_finished: Option<Uuid>,
-    }
-
-    pub struct Resident {
-        pub player: Player,
-        /// The game that it plays.
-        pub kind: Kind,
-    }
-
     /// Why a socket was signed out unasked. Later versions may add reasons.
     #[derive(Copy)]
     #[serde(rename_all = "snake_case")]
@@ -213,22 +191,6 @@ views! {
         Deleted,
         /// The password was changed, or the player signed out through another socket.
         TokenEnded,
-    }
-
-    /// People who are seeking the same kind of match.
-    pub struct SeekPool {
-        pub kind: Kind,
-        /// Left out for those who gave none.
-        #[serde(skip_serializing_if = "Option::is_none")]
-        #[cfg_attr(test, ts(optional))]
-        pub difficulty: Option<u8>,
-        pub clock: Option<TimeControl>,
-        pub rated: bool,
-        /// Left out for those who seek a single match.
-        #[serde(skip_serializing_if = "super::is_false")]
-        #[cfg_attr(test, ts(as = "Option<bool>", optional), schemars(default))]
-        pub duel: bool,
-        pub players: u32,
     }
 
     pub struct ChatLine {

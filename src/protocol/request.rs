@@ -54,8 +54,8 @@ pub enum Request {
     /// Lists this engine in the lobby as taking challenges, until the socket closes.
     /// Reply: `residing`.
     Reside(Reside),
-    /// Follows the lobby; needs no `hello`. Reply: `lobby`, and another whenever it changes.
-    Lobby(Empty),
+    /// Follows the lobby; needs no `hello`. Reply: `lobby`, and news whenever it changes.
+    Lobby(super::FollowLobby),
     /// Stops following the lobby. Reply: `lobby_left`.
     LeaveLobby(Empty),
     /// Lists one's own matches, private ones too, newest first. Reply: `matches`.

@@ -25,7 +25,7 @@ impl Session {
             (Request::ChatHistory(About { id }), _) => {
                 self.post(&id, reply, || Ok(MatchRequest::ChatHistory))
             }
-            (Request::Lobby(_), _) => Some(Box::pin(services.lobby.clone().enter(reply))),
+            (Request::Lobby(how), _) => Some(Box::pin(services.lobby.clone().enter(how, reply))),
             (Request::LeaveLobby(_), _) => {
                 services.lobby.leave(&self.client);
                 done(reply, Ok(Message::LobbyLeft))

@@ -10,6 +10,7 @@ mod accounts;
 mod arbitrary;
 mod backup;
 mod blocks;
+mod broadcasts;
 mod challenges;
 mod chat;
 mod classes;

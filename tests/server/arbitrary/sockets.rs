@@ -40,6 +40,7 @@ fn requests(
     let mut requests = vec![
         json!({"type": "hello", "name": "Zoë", "engine": false}),
         json!({"type": "hello", "token": token}),
+        json!({"type": "lobby", "changes": true}),
         json!({"type": "create", "game": euclid(25, 7), "seat": 0, "bot": "perfect", "key": "k"}),
         json!({"type": "create", "game": ring(23, 2), "moves": [{"start": 22}], "group": "g"}),
         json!({"type": "create", "game": kind, "clock": time, "rated": true, "private": true}),
