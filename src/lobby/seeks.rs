@@ -1,11 +1,12 @@
 //! `seek`: the store pairs seekers, and each node passes the news to its own.
 
 use std::collections::HashMap;
+use std::iter::zip;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::Duration;
 
-use tokio::sync::{Mutex, MutexGuard, Notify};
+use tokio::sync::{Mutex, MutexGuard, Notify, mpsc, oneshot};
 use uuid::Uuid;
 
 use crate::matches::{
@@ -14,7 +15,11 @@ use crate::matches::{
 };
 use crate::node::{Bus, Caller, Client, Inboxes, Reply, ServiceClock, Topic};
 use crate::protocol::{Message, Problem, Seek};
-use crate::store::{self, SeekRow, SeekTerms, Store, new_id, patiently};
+use crate::store::{self, NewSeek, Pairing, SeekRow, SeekTerms, Store, new_id, patiently};
+
+/// Seeks in one transaction, during which no other node can pair.
+const MAX_BATCH: usize = 128;
+const QUEUE: usize = 4_096;
 
 pub struct Seeks {
     store: Arc<Store>,
@@ -23,6 +28,7 @@ pub struct Seeks {
     cluster: Arc<Cluster>,
     inboxes: Arc<Inboxes>,
     limits: CreateLimits,
+    queue: mpsc::Sender<Asked>,
     /// Held across the store's work, so that it is never compared with older rows.
     open: Mutex<Open>,
     /// Whether this node has, or may have, rows in the store.
@@ -35,7 +41,6 @@ pub struct Seeks {
 /// This node's seekers, by ticket.
 type Open = HashMap<Uuid, Seeker>;
 
-#[derive(Clone)]
 struct Seeker {
     client: Arc<Client>,
     player: Uuid,
@@ -44,11 +49,21 @@ struct Seeker {
     withdrawn: bool,
 }
 
+/// A seek that has yet to be stored.
+struct Asked {
+    seeker: Seeker,
+    reply: Reply,
+    /// Dropping it lets the socket go on to its next request.
+    _turn: oneshot::Sender<()>,
+}
+
 impl Seeks {
     pub fn start(matches: &Matches, limits: CreateLimits) -> Arc<Self> {
         let Matches { store, clock, bus, cluster, inboxes, tasks, .. } = matches;
         let (open, active, in_doubt) = Default::default();
+        let (queue, asked) = mpsc::channel(QUEUE);
         let seeks = Arc::new(Self {
+            queue,
             store: store.clone(),
             clock: clock.clone(),
             bus: bus.clone(),
@@ -61,6 +76,7 @@ impl Seeks {
             changed: bus.notifier(Topic::Seeks, tasks),
         });
         tasks.every_or_when(Duration::from_secs(1), &seeks.changed, &seeks, Self::settle);
+        tasks.until_stopped(seeks.clone().answer_in_batches(asked));
         seeks
     }
 
@@ -85,44 +101,65 @@ impl Seeks {
     }
 
     pub async fn seek(self: Arc<Self>, who: Caller, request: Seek, reply: Reply) {
-        let client = &reply.client.clone();
-        let placed = async {
-            let (kind, clock) = (request.game.dealt()?, time_control(request.clock)?);
-            let terms = SeekTerms {
-                kind,
-                difficulty: difficulty(request.difficulty)?,
-                clock,
-                rated: request.rated.unwrap_or(false),
-                engine: who.engine,
-                duel: duel(request.duel, clock)?,
-            };
-            if terms.rated {
-                check_may_play_rated(&who)?;
-            }
-            self.limits.check(who.id(), client.address)?;
-            let mut open = self.lock().await?;
-            let has_left = |seeker: &Seeker| seeker.client.is_gone();
-            if self.in_doubt.load(Relaxed) || open.values().any(has_left) {
-                self.reconcile(&mut open).await?;
-            }
-            let seeker =
-                Seeker { client: client.clone(), player: who.id(), terms, withdrawn: false };
-            let ticket = new_id();
-            let paired = self.place(ticket, &seeker, false).await?;
-            withdraw(&mut open, client);
-            if paired.is_none() {
-                open.insert(ticket, seeker);
-            }
-            Ok::<_, Problem>((paired, open))
+        let terms = match self.check(&who, request, &reply.client) {
+            Ok(terms) => terms,
+            Err(problem) => return reply.with(Err(problem)),
         };
-        match placed.await {
-            // The lock is still held, so `paired` cannot overtake `seeking`.
-            Ok((paired, _open)) => {
-                reply.with(Ok(Message::Seeking));
-                paired.into_iter().for_each(|id| client.tell(&Message::Paired { id }));
-            }
-            Err(problem) => reply.with(Err(problem)),
+        let seeker =
+            Seeker { client: reply.client.clone(), player: who.id(), terms, withdrawn: false };
+        let (_turn, answered) = oneshot::channel();
+        // With the queue full, the reply is dropped and so says `unavailable`.
+        let _ = self.queue.try_send(Asked { seeker, reply, _turn });
+        let _ = answered.await;
+    }
+
+    fn check(&self, who: &Caller, request: Seek, client: &Client) -> Result<SeekTerms, Problem> {
+        let (kind, clock) = (request.game.dealt()?, time_control(request.clock)?);
+        let terms = SeekTerms {
+            kind,
+            difficulty: difficulty(request.difficulty)?,
+            clock,
+            rated: request.rated.unwrap_or(false),
+            engine: who.engine,
+            duel: duel(request.duel, clock)?,
+        };
+        if terms.rated {
+            check_may_play_rated(who)?;
         }
+        self.limits.check(who.id(), client.address).map(|()| terms)
+    }
+
+    /// The seeks that come during one transaction share the next.
+    async fn answer_in_batches(self: Arc<Self>, mut queue: mpsc::Receiver<Asked>) {
+        let mut batch = Vec::new();
+        while queue.recv_many(&mut batch, MAX_BATCH).await > 0 {
+            if let Err(cause) = self.answer(&mut batch).await {
+                tracing::debug!(%cause, "seeks cannot be stored");
+                // Those behind them would only wait as long again.
+                batch.clear();
+                while queue.try_recv().is_ok() {}
+            }
+        }
+    }
+
+    async fn answer(&self, batch: &mut Vec<Asked>) -> store::Result<()> {
+        let mut open = self.lock().await?;
+        if self.in_doubt.load(Relaxed) || open.values().any(|seeker| seeker.client.is_gone()) {
+            self.reconcile(&mut open).await?;
+        }
+        batch.retain(|asked| !asked.seeker.client.is_gone());
+        let seeks = Vec::from_iter(batch.iter().map(|asked| asked.seeker.seek(new_id(), false)));
+        let paired = self.place(seeks.clone()).await?;
+        // The lock is still held, so `paired` cannot overtake `seeking`.
+        for (NewSeek { ticket, .. }, Asked { seeker, reply, .. }) in zip(seeks, batch.drain(..)) {
+            withdraw(&mut open, &seeker.client);
+            reply.with(Ok(Message::Seeking));
+            match paired.get(&ticket) {
+                Some(&id) => seeker.client.tell(&Message::Paired { id }),
+                None => drop(open.insert(ticket, seeker)),
+            }
+        }
+        Ok(())
     }
 
     pub async fn unseek(&self, client: &Arc<Client>, who: Caller) -> Result<Message, Problem> {
@@ -136,30 +173,25 @@ impl Seeks {
         Ok(Message::SeekEnded)
     }
 
-    async fn place(
-        &self,
-        ticket: Uuid,
-        seeker: &Seeker,
-        again: bool,
-    ) -> store::Result<Option<Uuid>> {
-        let Seeker { player, terms, .. } = *seeker;
+    /// Returns the match of each ticket that was paired.
+    async fn place(&self, seeks: Vec<NewSeek>) -> store::Result<HashMap<Uuid, Uuid>> {
         let now = self.clock.fresh().await?;
-        let pair = move |opponent| {
-            let plan = Plan::Seek { players: [player, opponent], terms };
-            make(plan, now).expect("dealt moves are legal")
+        let pair = move |players, terms| {
+            make(Plan::Seek { players, terms }, now).expect("dealt moves are legal")
         };
         self.set_active(true);
         self.cluster.renew_lease_now();
-        let paired = self.store.seek(ticket, player, terms, again, pair).await;
-        self.in_doubt.fetch_or(paired.is_err(), Relaxed);
+        let pairings = self.store.seek(seeks, pair).await;
+        self.in_doubt.fetch_or(pairings.is_err(), Relaxed);
         self.changed.notify_one();
         self.bus.publish(Topic::Seeks, &());
-        // Either socket may have just died, and then only the inbox can tell its player.
-        let paired = paired?;
-        for player in paired.iter().flat_map(|&(_, opponent)| [player, opponent]) {
-            self.inboxes.touch_everywhere(player);
+        let mut paired = HashMap::new();
+        for Pairing { id, tickets, players } in pairings? {
+            // Either socket may have just died, and then only the inbox can tell its player.
+            players.into_iter().for_each(|player| self.inboxes.touch_everywhere(player));
+            paired.extend(tickets.map(|ticket| (ticket, id)));
         }
-        Ok(paired.map(|(id, _)| id))
+        Ok(paired)
     }
 
     /// Passes on pairings, and deletes the seeks of closed sockets.
@@ -204,14 +236,20 @@ impl Seeks {
 
     /// Two seekers miss each other when one comes while the other's node has no lease, or a block.
     async fn pair_stragglers(&self, open: &mut Open) -> store::Result<()> {
-        for ticket in self.store.stragglers().await? {
-            let Some(seeker) = open.get(&ticket).cloned() else { continue };
-            if let Some(id) = self.place(ticket, &seeker, true).await? {
-                open.remove(&ticket);
-                seeker.client.tell(&Message::Paired { id });
+        let again = |ticket| Some(open.get(&ticket)?.seek(ticket, true));
+        let seeks = Vec::from_iter(self.store.stragglers().await?.into_iter().filter_map(again));
+        if !seeks.is_empty() {
+            for (ticket, id) in self.place(seeks).await? {
+                open.remove(&ticket).inspect(|seeker| seeker.client.tell(&Message::Paired { id }));
             }
         }
         Ok(())
+    }
+}
+
+impl Seeker {
+    fn seek(&self, ticket: Uuid, again: bool) -> NewSeek {
+        NewSeek { ticket, player: self.player, terms: self.terms, again }
     }
 }
 

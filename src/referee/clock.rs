@@ -31,7 +31,7 @@ const MAX_ALLOWANCE: Millis = 2_000;
 const ALLOWANCE_PER_MOVE: Millis = 100;
 
 /// Each seat's time at the start, and what a move adds.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
 #[cfg_attr(test, derive(ts_rs::TS, schemars::JsonSchema))]
 pub struct TimeControl {
     pub initial_ms: i64,

@@ -5,7 +5,7 @@ use crate::catalogue::{Sentence, say};
 const HARDEST: u8 = 5;
 
 /// The number of decisions that the best defence forces on the winner.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Difficulty(u8);
 
 impl Difficulty {

@@ -65,7 +65,7 @@ pub use moderation::{Found, Measure, Search};
 pub use name::Name;
 pub use people::{People, Person};
 pub use players::{CheckedName, Identity, Token};
-pub use seeks::{SeekRow, SeekTerms};
+pub use seeks::{NewSeek, Pairing, SeekRow, SeekTerms};
 use service_time::Health;
 pub use service_time::{MAX_STEP, Reading};
 pub use skeletons::Named;

@@ -1,9 +1,11 @@
 //! Seeks are rows, so that players on different nodes find each other.
 
+use std::collections::{HashMap, HashSet};
+
 use uuid::Uuid;
 
 use super::cluster::LEASE;
-use super::driver::{Db, Lane, Lock, Row, params};
+use super::driver::{Db, Lane, Lock, Row, Value, params};
 use super::matches::{self, NewMatch};
 use super::{Result, Store};
 use crate::referee::TimeControl;
@@ -11,7 +13,7 @@ use crate::rules::Kind;
 use crate::solver::Difficulty;
 
 /// What a seeker wants. Two seekers fit when their terms are equal.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct SeekTerms {
     pub kind: Kind,
     pub difficulty: Option<Difficulty>,
@@ -34,65 +36,123 @@ pub struct SeekRow {
     pub paired: Option<Uuid>,
 }
 
-/// Seeks whose sockets are believed open, given this node as `?1` and the lease as `?2`.
-const OPEN: &str = "FROM seeks WHERE match_id IS NULL
-    AND (node = ?1 OR node IN (SELECT id FROM nodes WHERE abs(now_ms() - renewed_at) < ?2))";
-
-/// That neither a seek's player nor this one has blocked the other.
-fn unblocked(other: &str) -> String {
+/// That a seek's socket is believed open, given the parameters for this node and for the lease.
+fn is_open(node: &str, lease: &str) -> String {
     format!(
-        "NOT EXISTS (SELECT 1 FROM blocks WHERE blocks.player = seeks.player AND blocked = {other})
-         AND NOT EXISTS (SELECT 1 FROM blocks WHERE blocks.player = {other} AND blocked = seeks.player)"
+        "match_id IS NULL AND (node = {node}
+         OR node IN (SELECT id FROM nodes WHERE abs(now_ms() - renewed_at) < {lease}))"
     )
 }
 
-impl Store {
-    /// Replaces the player's seek. If another fits, takes the oldest such, stores the match that
-    /// `pair` makes with its player, and returns the match's id and that player's. With `again`, does nothing
-    /// unless this very ticket is still open.
-    pub async fn seek(
-        &self,
-        ticket: Uuid,
-        player: Uuid,
-        terms: SeekTerms,
-        again: bool,
-        pair: impl FnOnce(Uuid) -> NewMatch + Send + 'static,
-    ) -> Result<Option<(Uuid, Uuid)>> {
-        let node = self.node;
-        let SeekTerms { kind, difficulty, clock, rated, engine, duel } = terms;
+const TERMS: &str = "kind, initial_ms, increment_ms, rated, engine, difficulty, duel";
+/// Open seeks on the same terms that are read. There are several only where blocks part them.
+const MOST_WAITING: u32 = 1_000;
+
+/// A seek that replaces any other of its player's.
+#[derive(Clone, Copy)]
+pub struct NewSeek {
+    pub ticket: Uuid,
+    pub player: Uuid,
+    pub terms: SeekTerms,
+    /// Whether to do nothing unless this very ticket is still open.
+    pub again: bool,
+}
+
+/// A match that two seeks have made.
+pub struct Pairing {
+    pub id: Uuid,
+    pub tickets: [Uuid; 2],
+    pub players: [Uuid; 2],
+}
+
+/// The seeks that wait on each set of terms, oldest first: a ticket and its player.
+type Pools = HashMap<SeekTerms, Vec<(Uuid, Uuid)>>;
+
+impl SeekTerms {
+    /// The values of [`TERMS`], and then some more.
+    fn and(self, more: &[Value]) -> Vec<Value> {
+        let Self { kind, difficulty, clock, rated, engine, duel } = self;
         let difficulty = u32::from(difficulty.map_or(0, Difficulty::decisions));
         let (initial, increment) = clock.map_or((0, 0), |c| (c.initial_ms, c.increment_ms));
+        [params![kind, initial, increment, rated, engine, difficulty, duel], more].concat()
+    }
+}
+
+/// Ends the player's open seek, and gives those whom blocks part them from, unless there is nothing
+/// to do.
+async fn prepare(db: &Db, seek: NewSeek) -> Result<Option<(NewSeek, Vec<Uuid>)>> {
+    let end = "DELETE FROM seeks WHERE player = ?1 AND match_id IS NULL
+               AND ticket = coalesce(?2, ticket)";
+    let parted = "SELECT blocked FROM blocks WHERE player = ?1
+                  UNION ALL SELECT player FROM blocks WHERE blocked = ?1";
+    let ended = db.execute(end, params![seek.player, seek.again.then_some(seek.ticket)]).await?;
+    let parted = db.column(parted, params![seek.player]).await?;
+    Ok((ended > 0 || !seek.again).then_some((seek, parted)))
+}
+
+async fn pools(db: &Db, node: Uuid, wanted: impl Iterator<Item = SeekTerms>) -> Result<Pools> {
+    let sql = &format!(
+        "SELECT ticket, player FROM seeks WHERE ({TERMS}) = (?1, ?2, ?3, ?4, ?5, ?6, ?7)
+         AND {} ORDER BY ticket LIMIT ?10",
+        is_open("?8", "?9")
+    );
+    let read = async |terms: SeekTerms| {
+        let rows = db.rows(sql, &terms.and(params![node, LEASE, MOST_WAITING])).await?;
+        let waiting = rows.iter().map(|row| Ok((row.get("ticket")?, row.get("player")?)));
+        Ok((terms, waiting.collect::<Result<_>>()?))
+    };
+    let distinct = HashSet::<_>::from_iter(wanted);
+    Ok(db.all(distinct.into_iter().map(read).collect()).await?.into_iter().collect())
+}
+
+impl Store {
+    /// Gives each seek in turn the oldest that fits it, and stores the match that `pair` makes of
+    /// the two, or else the seek. All nodes take turns at this, so each brings all that it has.
+    pub async fn seek(
+        &self,
+        seeks: Vec<NewSeek>,
+        pair: impl Fn([Uuid; 2], SeekTerms) -> NewMatch + Send + 'static,
+    ) -> Result<Vec<Pairing>> {
+        let node = self.node;
         self.write(Lane::Alone, move |db: Db| async move {
             db.lock(Lock::Seeks).await?;
-            let sql = "DELETE FROM seeks WHERE player = ?1 AND match_id IS NULL
-                       AND ticket = coalesce(?2, ticket)";
-            if db.execute(sql, params![player, again.then_some(ticket)]).await? == 0 && again {
-                return Ok(None);
+            let seeks = db.all(seeks.into_iter().map(|seek| prepare(&db, seek)).collect()).await?;
+            let seeks = Vec::from_iter(seeks.into_iter().flatten());
+            let mut pools = pools(&db, node, seeks.iter().map(|(seek, _)| seek.terms)).await?;
+            let (mut unpaired, mut pairings, mut made) = (HashMap::new(), Vec::new(), Vec::new());
+            for (seek @ NewSeek { ticket, player, terms, .. }, parted) in seeks {
+                if let Some(NewSeek { terms, .. }) = unpaired.remove(&player) {
+                    pools.entry(terms).or_default().retain(|&(_, other)| other != player);
+                }
+                let pool = pools.entry(terms).or_default();
+                let Some(place) = pool.iter().position(|(_, other)| !parted.contains(other)) else {
+                    pool.push((ticket, player));
+                    unpaired.insert(player, seek);
+                    continue;
+                };
+                let (theirs, opponent) = pool.remove(place);
+                let (tickets, players) = ([ticket, theirs], [player, opponent]);
+                let new = pair(players, terms);
+                pairings.push(Pairing { id: new.id, tickets, players });
+                made.push((new, unpaired.remove(&opponent).is_none().then_some(theirs)));
             }
-            let sql = format!(
-                "SELECT ticket, player {OPEN} AND kind = ?3 AND initial_ms = ?4
-                 AND increment_ms = ?5 AND rated = ?6 AND engine = ?7 AND difficulty = ?8
-                 AND duel = ?9 AND {} ORDER BY ticket LIMIT 1",
-                unblocked("?10")
+            let store_match = async |(new, stored): (NewMatch, Option<Uuid>)| {
+                if let Some(ticket) = stored {
+                    let sql = "UPDATE seeks SET match_id = ?2 WHERE ticket = ?1";
+                    db.execute(sql, params![ticket, new.id]).await?;
+                }
+                matches::insert(&db, new, None).await
+            };
+            let sql = &format!(
+                "INSERT INTO seeks ({TERMS}, ticket, player, node)
+                 VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10)"
             );
-            let wanted = params![
-                node, LEASE, kind, initial, increment, rated, engine, difficulty, duel, player
-            ];
-            if let Some(row) = db.first(&sql, wanted).await? {
-                let (theirs, opponent) = (row.get::<Uuid>("ticket")?, row.get("player")?);
-                let new = pair(opponent);
-                let id = new.id;
-                db.execute("UPDATE seeks SET match_id = ?2 WHERE ticket = ?1", params![theirs, id])
-                    .await?;
-                return matches::insert(&db, new, None).await.map(|_| Some((id, opponent)));
-            }
-            let sql = "INSERT INTO seeks (ticket, player, node, kind, initial_ms, increment_ms,
-                                          rated, engine, difficulty, duel)
-                       VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10)";
-            let row = params![
-                ticket, player, node, kind, initial, increment, rated, engine, difficulty, duel
-            ];
-            db.execute(sql, row).await.map(|_| None)
+            let store_seek = async |NewSeek { ticket, player, terms, .. }| {
+                db.execute(sql, &terms.and(params![ticket, player, node])).await
+            };
+            db.all(made.into_iter().map(store_match).collect()).await?;
+            db.all(unpaired.into_values().map(store_seek).collect()).await?;
+            Ok(pairings)
         })
         .await
     }
@@ -100,10 +160,9 @@ impl Store {
     pub async fn end_seeks(&self, tickets: Vec<Uuid>) -> Result<()> {
         self.write(Lane::Alone, move |db: Db| async move {
             db.lock(Lock::Seeks).await?;
-            for ticket in tickets {
-                db.execute("DELETE FROM seeks WHERE ticket = ?1", params![ticket]).await?;
-            }
-            Ok(())
+            let sql = "DELETE FROM seeks WHERE ticket = ?1";
+            let end = async |ticket: Uuid| db.execute(sql, params![ticket]).await;
+            db.all(tickets.into_iter().map(end).collect()).await.map(drop)
         })
         .await
     }
@@ -136,11 +195,15 @@ impl Store {
         let node = self.node;
         let sql = format!(
             "SELECT ticket FROM seeks AS own WHERE node = ?1 AND match_id IS NULL AND EXISTS (
-                 SELECT 1 {OPEN} AND player <> own.player AND {}
-                 AND (kind, initial_ms, increment_ms, rated, engine, difficulty, duel) = (own.kind,
-                      own.initial_ms, own.increment_ms, own.rated, own.engine, own.difficulty, own.duel)
+                 SELECT 1 FROM seeks WHERE {} AND player <> own.player
+                 AND ({TERMS}) = (own.kind, own.initial_ms, own.increment_ms, own.rated,
+                                  own.engine, own.difficulty, own.duel)
+                 AND NOT EXISTS (SELECT 1 FROM blocks
+                                 WHERE blocks.player = seeks.player AND blocked = own.player)
+                 AND NOT EXISTS (SELECT 1 FROM blocks
+                                 WHERE blocks.player = own.player AND blocked = seeks.player)
              ) ORDER BY ticket LIMIT 50",
-            unblocked("own.player")
+            is_open("?1", "?2")
         );
         self.read(move |db: Db| async move { db.column(&sql, params![node, LEASE]).await }).await
     }
@@ -150,9 +213,9 @@ impl Store {
         let node = self.node;
         self.read(move |db: Db| async move {
             let sql = format!(
-                "SELECT kind, initial_ms, increment_ms, rated, engine, difficulty, duel,
-                        count(*) AS players
-                 {OPEN} GROUP BY 1, 2, 3, 4, 5, 6, 7 ORDER BY 8 DESC, 1, 2, 3, 4, 5, 6, 7 LIMIT 50"
+                "SELECT {TERMS}, count(*) AS players FROM seeks WHERE {}
+                 GROUP BY {TERMS} ORDER BY players DESC, {TERMS} LIMIT 50",
+                is_open("?1", "?2")
             );
             Ok(db.rows(&sql, params![node, LEASE]).await?.iter().flat_map(Seekers::of).collect())
         })

@@ -138,16 +138,29 @@ with_services! {
     }
 
     fn of_a_seek() {
-        const EACH: usize = 100;
+        const SEEKERS: usize = 200;
+        // Optimised nodes need more to be timed by.
+        let rounds = if cfg!(debug_assertions) { 2 } else { 50 };
         let cluster = Cluster::start(3);
-        let seekers = Vec::from_iter(cluster.nodes.iter().map(Server::guest));
+        let crowd = |node: &Server| Vec::from_iter((0..SEEKERS).map(|_| node.guest()));
+        let crowds = Vec::from_iter(cluster.nodes.iter().map(crowd));
         let (cpu, began) = (cluster.postgres.process.cpu(), Instant::now());
-        race(seekers, |mut seeker| {
-            for _ in 0..EACH {
-                ask_all(&mut seeker, vec![json!({"type": "seek", "game": {"kind": "euclid"}})]);
+        // Everyone seeks again as soon as they are answered. The sockets outlive the timing.
+        let _crowds = race(crowds, |mut crowd| {
+            let seek = json!({"type": "seek", "game": {"kind": "euclid"}, "clock": clock(180_000, 2_000)});
+            crowd.iter_mut().for_each(|seeker| seeker.send(&seek));
+            for round in 1..=rounds {
+                for seeker in &mut crowd {
+                    let answer = messages(seeker).find(|message| message["type"] != "paired");
+                    assert_eq!(answer.unwrap()["type"], "seeking");
+                    if round < rounds {
+                        seeker.send(&seek);
+                    }
+                }
             }
+            crowd
         });
-        let (seeks, took) = ((3 * EACH) as f64, began.elapsed().as_secs_f64());
+        let (seeks, took) = ((3 * SEEKERS * rounds) as f64, began.elapsed().as_secs_f64());
         let cpu = 1e6 * (cluster.postgres.process.cpu() - cpu) / seeks;
         let matches = cluster.database.number("SELECT count(*) FROM matches");
         println!(
@@ -155,7 +168,7 @@ with_services! {
              of PostgreSQL's CPU each",
             seeks / took
         );
-        assert!((1..=3 * EACH as i64 / 2).contains(&matches));
+        assert!((0.45 * seeks..=0.5 * seeks).contains(&(matches as f64)));
     }
 
     fn of_a_followed_match() {
