@@ -4,7 +4,7 @@ use crate::store::{OnProgress, OpenError, Role, Store};
 
 #[derive(clap::Args)]
 pub(super) struct Database {
-    /// The path of a SQLite file, or a postgres:// URL
+    /// The path of a SQLite file, or a postgres:// URL or psql's name=value words
     #[arg(long = "database", env = "LASTMOVE_DATABASE", value_name = "PATH_OR_URL", global = true)]
     #[arg(default_value = "lastmove.db", hide_env_values = true)]
     pub location: String,

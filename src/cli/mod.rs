@@ -63,7 +63,7 @@ enum Command {
 /// Runs the `lastmove` command with the process's arguments.
 #[doc(hidden)]
 pub fn run_cli() -> ExitCode {
-    let outcome = match Cli::parse_from(arguments()).command {
+    let outcome = match parse().command {
         Command::Serve(args) => serve::run(args),
         Command::Solve(args) => solve::run(args),
         Command::Grundy(args) => grundy::run(args),
@@ -80,6 +80,19 @@ pub fn run_cli() -> ExitCode {
         Command::Completions(args) => completions::run(args),
     };
     outcome.unwrap_or_else(|error| report(&error))
+}
+
+/// An argument in the wrong place is quoted back, and may hold a database's password.
+fn parse() -> Cli {
+    Cli::try_parse_from(arguments()).unwrap_or_else(|mut error| {
+        use clap::error::{ContextKind::*, ContextValue};
+        for kind in [InvalidArg, InvalidSubcommand, InvalidValue] {
+            if let Some(ContextValue::String(quoted)) = error.get(kind) {
+                error.insert(kind, ContextValue::String(crate::store::without_secrets(quoted)));
+            }
+        }
+        error.exit()
+    })
 }
 
 /// With no command named, the command is `serve`.

@@ -67,6 +67,9 @@ impl Store {
     pub async fn pulse(&self) -> Result<Reading> {
         let mut result = self.reading().await;
         self.health.readable.store(result.is_ok(), Relaxed);
+        if let Driver::Sqlite(sqlite) = &self.driver {
+            result = sqlite.check_file().and(result);
+        }
         let in_doubt = self.committer.take_failure() || !self.is_writable();
         let is_due = |now: &Reading| {
             // The age is negative when the date has been set back.

@@ -118,6 +118,22 @@ fn a_backup_copied_over_a_crashed_database_is_refused_until_it_is_restored() {
     assert_eq!(server.find(&table.id)["ply"], 1);
 }
 
+#[cfg(unix)]
+#[test]
+fn no_move_is_stored_in_a_file_that_has_gone() {
+    let server = Server::on(Database::sqlite(), &[]);
+    assert!(server.log().contains("a new SQLite file is made"));
+    let mut table = Table::new(&server, marathon(), json!({}));
+    let (path, aside) = (&server.database.location, server.database.folder.path().join("aside"));
+    fs::rename(path, &aside).unwrap();
+    until("it is not ready", || server.get("/readyz").status == 503);
+    until("the log says why", || server.log().contains("its file has been moved or deleted"));
+    assert_eq!(table.players[0].play(&table.id, 0, json!({"multiple": 1}))["code"], "unavailable");
+    fs::rename(&aside, path).unwrap();
+    until("it is ready", || server.get("/readyz").status == 200);
+    table.take_one();
+}
+
 #[test]
 fn restoring_checks_first_and_keeps_what_it_replaces() {
     let mut server = Server::on(Database::sqlite(), &[]);

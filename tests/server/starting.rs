@@ -175,6 +175,18 @@ fn a_wrong_url_is_explained_without_its_password() {
     ] {
         assert!(!assert_fails(&["--database", &url], says).contains("hunter2"), "{url}");
     }
+    let url = format!("postgres://me:hunter2@{closed}/db");
+    for misplaced in [
+        &[&*url][..],
+        &["serve", &url],
+        &["serve", "--listen", &url],
+        &["player", "list", &url],
+        &["serve", "--database", "host=db", "password=hunter2"],
+    ] {
+        let complaint = lastmove().args(misplaced).output().unwrap().stderr;
+        let complaint = String::from_utf8(complaint).unwrap();
+        assert!(complaint.contains("***") && !complaint.contains("hunter2"), "{complaint}");
+    }
     let (database, bus) = (Database::sqlite(), format!("nats://{closed}"));
     assert_fails(&["--database", &database.location, "--nats", &bus], "no use with SQLite");
     let help =

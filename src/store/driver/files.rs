@@ -28,6 +28,16 @@ pub fn has_server(path: &Path) -> bool {
     File::open(beside(path, "-lock")).is_ok_and(is_held)
 }
 
+/// What tells the file at this path from another that takes its place.
+pub fn identity(path: &Path) -> Option<u64> {
+    let metadata = path.metadata().ok()?;
+    #[cfg(unix)]
+    return Some(std::os::unix::fs::MetadataExt::ino(&metadata));
+    // Elsewhere an open file cannot be deleted.
+    #[cfg(not(unix))]
+    return metadata.is_file().then_some(0);
+}
+
 /// The path with more on the end of its name.
 pub fn beside(path: &Path, suffix: &str) -> PathBuf {
     let mut name = path.as_os_str().to_owned();

@@ -13,10 +13,10 @@ use rusqlite::types::{Assign, ValueRef};
 use rusqlite::{Connection, ErrorCode, OpenFlags, ToSql, params_from_iter};
 use tokio::sync::Semaphore;
 
-use super::files::{has_server, lock_out_servers, refuse_blend};
+use super::files::{has_server, identity, lock_out_servers, refuse_blend};
 use super::{Db, Job, Row, Value};
 use crate::store::id::system_time;
-use crate::store::{Error, Result, Role};
+use crate::store::{Error, Result, Role, without_secrets};
 
 const READERS: usize = 3;
 const BUSY_WAIT: Duration = Duration::from_secs(2);
@@ -40,6 +40,7 @@ pub struct Sqlite {
     /// Held for a whole transaction, while `writer` is locked for one statement.
     turn: Arc<Mutex<()>>,
     path: Arc<Path>,
+    identity: Option<u64>,
     /// Whether the connections are [`connect_alone`]'s.
     is_alone: Arc<AtomicBool>,
     server_lock: Option<Arc<File>>,
@@ -70,6 +71,8 @@ impl Sqlite {
         std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
         if !path.exists() {
             options.open(path).map_err(unusable)?;
+            let place = without_secrets(&path.to_string_lossy());
+            tracing::info!("there is no database at {place}, so a new SQLite file is made");
         }
         let path = path.canonicalize().map_err(unusable)?;
         if path.is_dir() {
@@ -86,6 +89,7 @@ impl Sqlite {
             every_reader,
             writer: Arc::new(Mutex::new(writer)),
             turn: Arc::default(),
+            identity: identity(&path),
             path: path.into(),
             is_alone: Arc::new(is_alone.into()),
             server_lock: lock.map(Arc::new),
@@ -114,6 +118,12 @@ impl Sqlite {
 
     pub async fn transact<T: Send + 'static>(&self, job: impl Job<T>) -> Result<T> {
         self.between_commits(|sqlite| in_transaction(&sqlite.writer, "BEGIN IMMEDIATE", job)).await
+    }
+
+    /// SQLite would go on writing to a file that no restart could find.
+    pub fn check_file(&self) -> Result<()> {
+        let is_there = identity(&self.path) == self.identity;
+        is_there.then_some(()).ok_or(Error::Unusable("its file has been moved or deleted".into()))
     }
 
     /// Whether another process is serving this database.

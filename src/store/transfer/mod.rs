@@ -81,6 +81,8 @@ impl Snapshot {
         if path.is_dir() {
             return Err(Error::Unusable("it is a folder, not a file".into()));
         }
+        // SQLite's own message does not say why a file cannot be read.
+        std::fs::File::open(&path)?;
         files::refuse_blend(&path)?;
         // A read-only connection could not tidy away the write-ahead log that it makes.
         let ((connection, _), taken_at) = (sqlite::connect_first(&path)?, system_time());

@@ -126,7 +126,8 @@ fn hosts(settings: &Settings, config: &Config) -> Result<Vec<Host>, String> {
             return Err("Lastmove does not support a host that is an abstract socket");
         }
         let address = address.map(str::parse).transpose().or(Err("hostaddr is not an address"))?;
-        let port = port.map_or(Ok(5432), str::parse).or(Err("port is not a number"))?;
+        let port =
+            port.map_or(Ok(5432), |port| port.trim().parse()).or(Err("port is not a number"))?;
         let mut config = config.clone();
         config.host(name).port(port);
         Ok(Host { number: index + 1, name: name.into(), address, port, config, second_way: None })

@@ -89,7 +89,7 @@ impl Hosts {
                     return Ok(client);
                 }
                 Ok((client, false)) if !self.plan.must_write => return Ok(client),
-                Ok(_) => failure = Error::Unusable("it is a standby, or read-only".into()),
+                Ok(_) => failure = Error::Unusable(session::STANDBY.into()),
                 Err(cause) => failure = cause,
             }
         }

@@ -57,6 +57,7 @@ impl Postgres {
         let (one, other) = (self.session().await?, self.session().await?);
         let checks = async {
             session::refuse_shared(&one.client, &other.client).await?;
+            session::refuse_standby(&one.client).await?;
             session::check_encoding(&one.client).await
         };
         patiently(checks).await

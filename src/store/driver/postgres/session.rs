@@ -17,6 +17,7 @@ const PREPARE: &str = "
 
 const SHARED: &str = "a pooler in transaction or statement mode shares its sessions, which loses \
                       their settings and locks; use session mode, or connect directly";
+pub const STANDBY: &str = "it is a standby, or read-only";
 const REMEDY: &str = "a database made with `createdb --encoding UTF8 --template template0`";
 
 /// Returns whether the session can write.
@@ -24,6 +25,11 @@ pub async fn prepare(client: &Client) -> Result<bool> {
     // A standby refuses every query of a serializable transaction.
     let sql = format!("BEGIN ISOLATION LEVEL READ COMMITTED; {PREPARE}; COMMIT");
     Ok(ask(client, &sql).await? == "off")
+}
+
+pub async fn refuse_standby(client: &Client) -> Result<()> {
+    let can_write = ask(client, "SHOW transaction_read_only").await? == "off";
+    if can_write { Ok(()) } else { Err(Error::Unusable(STANDBY.into())) }
 }
 
 /// Such a pooler gives two clients the same session, or one client different ones.
