@@ -2,12 +2,13 @@
 
 use std::collections::VecDeque;
 use std::future::poll_fn;
+use std::pin::Pin;
 use std::sync::Arc;
 use std::task::{Poll, Waker};
 
 use parking_lot::Mutex;
 use tokio::sync::oneshot;
-use tokio::time::Instant;
+use tokio::time::{Instant, Sleep};
 use uuid::Uuid;
 
 use super::MatchRequest;
@@ -106,20 +107,21 @@ impl Mailbox {
         })
     }
 
-    /// Waits for mail, or until the time given.
-    pub async fn wait(&self, until: Option<Instant>) {
-        let mail = poll_fn(|context| {
+    /// Waits for mail, or until the time given. `timer` is the caller's to keep, since putting one
+    /// off costs much less than setting another.
+    pub async fn wait(&self, until: Option<Instant>, mut timer: Pin<&mut Sleep>) {
+        until.into_iter().for_each(|until| timer.as_mut().reset(until));
+        poll_fn(|context| {
             let mut contents = self.0.lock();
-            if contents.is_empty() {
-                contents.waker = Some(context.waker().clone());
-                return Poll::Pending;
+            if !contents.is_empty() {
+                return Poll::Ready(());
             }
-            Poll::Ready(())
-        });
-        match until {
-            Some(until) => drop(tokio::time::timeout_at(until, mail).await),
-            None => mail.await,
-        }
+            // An idle match keeps no buffer.
+            (contents.waker, contents.queue) = (Some(context.waker().clone()), VecDeque::new());
+            drop(contents);
+            if until.is_some() { timer.as_mut().poll(context) } else { Poll::Pending }
+        })
+        .await
     }
 
     pub fn overview(&self) -> Overview {

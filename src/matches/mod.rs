@@ -7,6 +7,7 @@ mod challenge;
 mod cluster;
 mod creation;
 mod directory;
+pub mod items;
 mod lists;
 mod mailbox;
 mod making;

@@ -153,7 +153,8 @@ impl Client {
         let next = state.queue.pop_front();
         match &next {
             Some(text) => state.queued_bytes -= text.len(),
-            None => state.waker = Some(waker.clone()),
+            // An idle socket keeps no buffer.
+            None => (state.waker, state.queue) = (Some(waker.clone()), VecDeque::new()),
         }
         next
     }
@@ -252,6 +253,7 @@ impl Client {
     pub fn follow(&self, id: Uuid) -> bool {
         let mut state = self.state.lock();
         if !state.gone && !state.following.contains(&id) {
+            state.following.reserve_exact(1);
             state.following.push(id);
         }
         !state.gone

@@ -2,7 +2,6 @@
 //! Any service may say that one has; reading it again is left to the inbox's own job.
 
 use std::collections::HashSet;
-use std::hash::{DefaultHasher, Hash, Hasher};
 use std::sync::Arc;
 
 use dashmap::DashMap;
@@ -12,7 +11,7 @@ use tokio::time::Instant;
 use uuid::Uuid;
 
 use super::{Bus, Client, Tasks, Topic};
-use crate::protocol::Text;
+use crate::protocol::{InboxItem, InboxPage, ItemKind, Message, Text};
 
 pub struct Inboxes {
     bus: Bus,
@@ -24,18 +23,26 @@ pub struct Inboxes {
 /// An inbox, as it was read.
 pub struct Edition {
     pub text: Text,
-    /// The other players that it names.
-    pub names: Box<[Uuid]>,
+    page: Arc<InboxPage>,
     /// When the reading began.
-    pub read_at: Instant,
+    read_at: Instant,
+}
+
+impl Edition {
+    pub fn new(mut page: InboxPage, read_at: Instant) -> Self {
+        page.items.shrink_to_fit();
+        let page = Arc::new(page);
+        Self { text: Message::Inbox(page.clone()).encode(), page, read_at }
+    }
 }
 
 struct Follower {
     client: Arc<Client>,
-    /// Of the last edition that it was sent: a hash, and the rest but its text.
-    shown: u64,
-    names: Box<[Uuid]>,
+    /// Of the last edition that it was sent.
+    page: Arc<InboxPage>,
     read_at: Instant,
+    /// Whether an edition that has been read already may yet replace that.
+    is_being_read: bool,
 }
 
 impl Inboxes {
@@ -62,7 +69,11 @@ impl Inboxes {
 
     /// Touches the inboxes that name any of these players.
     pub fn touch_naming(&self, changed: &HashSet<Uuid>) {
-        let names_one = |follower: &Follower| follower.names.iter().any(|id| changed.contains(id));
+        let names_one = |follower: &Follower| {
+            let mut named =
+                follower.page.items.iter().filter_map(|item| item.opponent.as_ref()?.id);
+            named.any(|id| changed.contains(&id))
+        };
         for entry in self.followers.iter().filter(|entry| entry.iter().any(names_one)) {
             self.touch_later(*entry.key());
             self.changed.notify_one();
@@ -85,8 +96,8 @@ impl Inboxes {
 
     /// Adds a socket that has just been sent an edition as a reply.
     pub fn follow(&self, player: Uuid, client: &Arc<Client>, edition: Edition) {
-        let Edition { text, names, read_at } = edition;
-        let follower = Follower { client: client.clone(), shown: hash(&text), names, read_at };
+        let Edition { page, read_at, .. } = edition;
+        let follower = Follower { client: client.clone(), page, read_at, is_being_read: true };
         self.followers.entry(player).or_insert_with(|| Vec::with_capacity(1)).push(follower);
     }
 
@@ -103,25 +114,54 @@ impl Inboxes {
         was_following
     }
 
+    pub fn begin_read(&self, player: Uuid) {
+        if let Some(mut followers) = self.followers.get_mut(&player) {
+            followers.iter_mut().for_each(|follower| follower.is_being_read = true);
+        }
+    }
+
     /// Sends an inbox to the followers who have neither it nor a later one.
     pub fn send(&self, player: Uuid, edition: &Edition) {
-        let Edition { ref text, ref names, read_at } = *edition;
-        let (shown, Some(mut followers)) = (hash(text), self.followers.get_mut(&player)) else {
-            return;
-        };
-        for follower in followers.iter_mut().filter(|follower| follower.read_at <= read_at) {
-            if follower.shown == shown || follower.client.offer(text) {
-                (follower.shown, follower.names, follower.read_at) =
-                    (shown, names.clone(), read_at);
-            } else {
+        let Some(mut followers) = self.followers.get_mut(&player) else { return };
+        for follower in followers.iter_mut().filter(|own| own.read_at <= edition.read_at) {
+            if !follower.offer(edition) {
                 self.touch_later(player);
             }
         }
     }
+
+    /// The turn has passed in a match that both have moved in, and `item` says if it is now this
+    /// player's. That is most of an inbox's changes, and needs no read.
+    pub fn pass_turn(&self, player: Uuid, id: Uuid, item: impl Fn() -> Option<InboxItem>) {
+        let Some(mut followers) = self.followers.get_mut(&player) else { return };
+        let is_replaced = |item: &InboxItem| {
+            item.match_id == id && matches!(item.kind, ItemKind::YourTurn | ItemKind::Started)
+        };
+        let amend = |follower: &mut Follower| {
+            let kept = follower.page.items.iter().filter(|item| !is_replaced(item));
+            let newer = kept.clone().take_while(|item| item.match_id > id).cloned();
+            let older = kept.skip_while(|item| item.match_id > id).cloned();
+            let page = InboxPage { items: newer.chain(item()).chain(older).collect(), next: None };
+            follower.offer(&Edition::new(page, follower.read_at))
+        };
+        let is_amended = match &mut followers[..] {
+            [only] if !only.is_being_read && only.page.next.is_none() => amend(only),
+            // One read serves any number of sockets.
+            _ => false,
+        };
+        drop(followers);
+        if !is_amended {
+            self.touch(player);
+        }
+    }
 }
 
-fn hash(text: &Text) -> u64 {
-    let mut hasher = DefaultHasher::new();
-    text.as_str().hash(&mut hasher);
-    hasher.finish()
+impl Follower {
+    fn offer(&mut self, Edition { text, page, read_at }: &Edition) -> bool {
+        let has_it = self.page == *page || self.client.offer(text);
+        if has_it {
+            (self.page, self.read_at, self.is_being_read) = (page.clone(), *read_at, false);
+        }
+        has_it
+    }
 }

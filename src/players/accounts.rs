@@ -51,11 +51,9 @@ impl Accounts {
     ) -> Result<((Identity, Blocks), Token), Problem> {
         let name = name.as_deref().map(text::name).transpose()?;
         self.limits.guests.check(client.address)?;
-        if let Some(name) = &name {
-            names::check(&self.store, name).await?;
-        }
         let token = Token::issue(new_id());
-        Ok(((self.store.add_guest(token, name).await?, Blocks::default()), token))
+        let identity = self.store.add_guest(token, name).await?.ok_or_else(names::removed)?;
+        Ok(((identity, Blocks::default()), token))
     }
 
     pub async fn rename(&self, client: &Arc<Client>, who: Caller, name: String) -> Answer {

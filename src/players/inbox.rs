@@ -1,5 +1,5 @@
-//! The inbox: where a player is wanted. It is always read whole from the store, so it is the same
-//! on every node and after a restart.
+//! The inbox: where a player is wanted. It is read whole from the store, so it is the same on every
+//! node and after a restart.
 
 use std::collections::HashMap;
 use std::sync::Arc;
@@ -13,11 +13,11 @@ use tokio::time::Instant;
 use uuid::Uuid;
 
 use crate::catalogue::say;
-use crate::matches::view;
+use crate::matches::items::{item, your_turn};
 use crate::node::{Edition, Inboxes, Reply, Tasks};
-use crate::protocol::{InboxItem, InboxPage, ItemKind, Message, Problem};
-use crate::referee::{Millis, Origin};
-use crate::store::{self, Concern, InboxCursor, Notice, Record, Store};
+use crate::protocol::{InboxItem, InboxPage, ItemKind, Problem};
+use crate::referee::Origin;
+use crate::store::{self, Concern, InboxCursor, Notice, Store};
 
 const SECOND: Duration = Duration::from_secs(1);
 /// Players in one query.
@@ -83,9 +83,12 @@ impl Inbox {
     }
 
     async fn push(self: Arc<Self>) -> store::Result<()> {
-        let refresh = async |player| match self.read(player, InboxCursor::START).await {
-            Ok(edition) => self.inboxes.send(player, &edition),
-            Err(_) => self.inboxes.touch_later(player),
+        let refresh = async |player| {
+            self.inboxes.begin_read(player);
+            match self.read(player, InboxCursor::START).await {
+                Ok(edition) => self.inboxes.send(player, &edition),
+                Err(_) => self.inboxes.touch_later(player),
+            }
         };
         stream::iter(self.inboxes.take_stale()).for_each_concurrent(2, refresh).await;
         Ok(())
@@ -108,15 +111,12 @@ impl Inbox {
         let read_at = Instant::now();
         let (concerns, next) = self.store.inbox(player, from).await?;
         let items = Vec::from_iter(concerns.iter().flat_map(|concern| items(player, concern)));
-        let names = items.iter().filter_map(|item| item.opponent.as_ref()?.id).collect();
-        let page = InboxPage { items, next: next.map(|next| next.to_string()) };
-        Ok(Edition { text: Message::Inbox(page).encode(), names, read_at })
+        Ok(Edition::new(InboxPage { items, next: next.map(|next| next.to_string()) }, read_at))
     }
 }
 
 fn items(player: Uuid, Concern { record, notices, in_play }: &Concern) -> Vec<InboxItem> {
     let (state, mut items) = (&record.state, Vec::new());
-    let mut add = |kind, version, at| items.push(item(player, record, kind, version, at));
     if let (Some(dismissed), Some(seat)) = (*in_play, state.seat_of(player)) {
         let has_waited = match state.setup.origin {
             Origin::Invitation | Origin::Challenge => state.host == Some(seat),
@@ -125,47 +125,21 @@ fn items(player: Uuid, Concern { record, notices, in_play }: &Concern) -> Vec<In
             Origin::AgainstBot | Origin::Exhibition | Origin::Ladder | Origin::Assignment => false,
         };
         if has_waited && state.awaits_first_move(seat) && dismissed.is_none() {
-            add(ItemKind::Started, 0, state.active_at);
+            items.push(item(player, record, ItemKind::Started, 0, state.active_at));
         }
         let turn = i64::from(state.ply()) + 1;
         if state.turn() == Some(seat) && dismissed != Some(turn) {
-            add(ItemKind::YourTurn, turn, state.active_at);
+            items.push(your_turn(player, record));
         }
     }
     // Whoever has gone can no longer be answered.
     let is_deserted = record.people.iter().flatten().any(|person| person.is_gone);
     for &Notice { kind, at } in notices {
         if kind == ItemKind::Ended || !is_deserted {
-            add(kind, at, at);
+            items.push(item(player, record, kind, at, at));
         }
     }
     items
-}
-
-/// `version` is what [`Store::dismiss`] is given back.
-fn item(player: Uuid, record: &Record, kind: ItemKind, version: i64, at: Millis) -> InboxItem {
-    let Record { id, state, people } = record;
-    let other = |seat: usize| {
-        let occupant = state.setup.seats[seat].filter(|own| own.player() != Some(player))?;
-        Some(view::seated(occupant, people[seat].as_ref()))
-    };
-    let name = serde_json::json!(kind);
-    InboxItem {
-        id: format!("{}.{}.{version}", name.as_str().unwrap_or_default(), id.simple()),
-        kind,
-        match_id: *id,
-        at,
-        game: view::game(state),
-        time_control: state.setup.time_control,
-        rated: state.setup.rated,
-        you: state.seat_of(player),
-        opponent: other(0).or_else(|| other(1)),
-        result: state.outcome,
-        cause: state.cause,
-        duel: state.setup.leg.is_some(),
-        duel_result: view::duel_outcome(state),
-        tournament: state.setup.tournament(),
-    }
 }
 
 fn parse_id(item: &str) -> Option<(ItemKind, Uuid, i64)> {

@@ -14,11 +14,12 @@ pub fn of(name: &str) -> CheckedName {
     CheckedName { name: name.into(), skeleton: text::skeleton(name) }
 }
 
+pub fn removed() -> Problem {
+    Problem::new(Code::NameTaken, say!("error.name_removed"))
+}
+
 pub async fn check(store: &Store, name: &CheckedName) -> Result<(), Problem> {
-    if store.is_removed(name.skeleton.clone()).await? {
-        return Err(Problem::new(Code::NameTaken, say!("error.name_removed")));
-    }
-    Ok(())
+    if store.is_removed(name.skeleton.clone()).await? { Err(removed()) } else { Ok(()) }
 }
 
 /// For a name or a title that others will see. An account's own always passes, even one that was

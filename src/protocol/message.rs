@@ -111,7 +111,7 @@ pub enum Message {
     LobbyChanges(LobbyChanges),
     LobbyLeft,
     Matches(MatchPage),
-    Inbox(InboxPage),
+    Inbox(Arc<InboxPage>),
     Tournament(Box<TournamentView>),
     Tournaments(TournamentPage),
     Unfollowed {
@@ -215,7 +215,7 @@ views! {
 
 impl Message {
     pub fn encode(&self) -> Text {
-        let mut json = Vec::with_capacity(256);
+        let mut json = Vec::with_capacity(384);
         serde_json::to_writer(&mut json, self).expect("messages have only string keys");
         Text::try_from(json).expect("JSON is UTF-8")
     }

@@ -137,7 +137,8 @@ impl Match {
 
     /// Moves that this seat has made, which leaves out the opening.
     pub(super) fn moves_by(&self, seat: Seat) -> usize {
-        (self.setup.opening.len()..self.moves.len()).filter(|ply| ply % 2 == seat.index()).count()
+        let before = |ply: usize| (ply + 1 - seat.index()) / 2;
+        before(self.moves.len()) - before(self.setup.opening.len())
     }
 
     /// How long each seat has been charged for.

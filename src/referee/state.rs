@@ -158,7 +158,7 @@ impl Match {
         self.moves.len() - self.setup.opening.len()
     }
 
-    pub(super) fn both_have_moved(&self) -> bool {
+    pub fn both_have_moved(&self) -> bool {
         self.moves_played() >= 2
     }
 

@@ -176,7 +176,7 @@ pub fn encode(event: &Event) -> Vec<u8> {
             Stored::RematchAgreed(offered_by.code(), next.into_bytes())
         }
     };
-    postcard::to_allocvec(&stored).expect("every length is known")
+    postcard::to_extend(&stored, Vec::with_capacity(64)).expect("every length is known")
 }
 
 /// `kind` is the match's game, which is known for every event but the first.

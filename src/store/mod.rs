@@ -54,7 +54,7 @@ use driver::postgres::Postgres;
 #[cfg(any(test, fuzzing))]
 pub use driver::postgres::read_settings;
 use driver::sqlite::{self, Sqlite};
-use driver::{Committer, Driver, Job, Lane};
+use driver::{Answering, AnyJob, Committer, Driver, Job, Lane, untyped};
 pub use error::{Error, OpenError, Result};
 pub use id::{birth_of, new_id};
 pub use inbox::{Concern, InboxCursor, Notice};
@@ -169,18 +169,30 @@ impl Store {
         }
     }
 
-    // Boxed, so that the tasks which wait on the store stay small.
     fn read<T: Send + 'static>(&self, job: impl Job<T>) -> impl Future<Output = Result<T>> + Send {
-        Box::pin(unless_down(self.health.readable.load(Relaxed), self.driver.read(job)))
+        untyped(job, |job| self.read_any(job))
+    }
+
+    fn read_any(&self, job: AnyJob) -> Answering<'_> {
+        Box::pin(unless_down(
+            self.health.readable.load(Relaxed),
+            self.driver.read(|db| job.run(db)),
+        ))
     }
 
     /// A read that anyone can ask for, and that may be long.
-    async fn browse<T: Send + 'static>(&self, job: impl Job<T>) -> Result<T> {
-        patiently(async {
+    fn browse<T: Send + 'static>(
+        &self,
+        job: impl Job<T>,
+    ) -> impl Future<Output = Result<T>> + Send {
+        untyped(job, |job| self.browse_any(job))
+    }
+
+    fn browse_any(&self, job: AnyJob) -> Answering<'_> {
+        Box::pin(patiently(async {
             let _permit = self.list_readers.acquire().await;
-            self.read(job).await
-        })
-        .await
+            self.read_any(job).await
+        }))
     }
 
     /// Resolves once the job's changes are durable.
@@ -189,6 +201,10 @@ impl Store {
         lane: Lane,
         job: impl Job<T>,
     ) -> impl Future<Output = Result<T>> + Send {
+        untyped(job, move |job| self.write_any(lane, job))
+    }
+
+    fn write_any(&self, lane: Lane, job: AnyJob) -> Answering<'_> {
         Box::pin(unless_down(self.is_writable(), self.committer.submit(lane, job)))
     }
 }

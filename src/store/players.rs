@@ -110,7 +110,12 @@ impl Identity {
 }
 
 impl Store {
-    pub async fn add_guest(&self, token: Token, chosen: Option<CheckedName>) -> Result<Identity> {
+    /// `None` if a moderator has removed the name.
+    pub async fn add_guest(
+        &self,
+        token: Token,
+        chosen: Option<CheckedName>,
+    ) -> Result<Option<Identity>> {
         let name =
             chosen.as_ref().map_or_else(Name::new_guest, |own| Name::Chosen((*own.name).into()));
         // A narrow encoding may refuse the name, which must not fail others' writes.
@@ -118,11 +123,17 @@ impl Store {
         let lane = if is_plain { Lane::Shared(token.player) } else { Lane::Alone };
         let skeleton = chosen.map(|own| own.skeleton).filter(|own| self.can_hold(own));
         self.write(lane, move |db: Db| async move {
+            if let Some(skeleton) = &skeleton
+                && super::moderation::is_removed(&db, skeleton).await?
+            {
+                return Ok(None);
+            }
             let sql = "INSERT INTO players (id, name, guest_number, skeleton, seen_at)
                        VALUES (?1, ?2, ?3, ?4, now_ms())";
             let (text, number) = name.columns();
             db.execute(sql, params![token.player, text, number, skeleton]).await?;
-            insert_token(&db, token).await.map(|()| Identity::plain(token.player, name, false))
+            insert_token(&db, token).await?;
+            Ok(Some(Identity::plain(token.player, name, false)))
         })
         .await
     }

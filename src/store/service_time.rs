@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use uuid::Uuid;
 
-use super::driver::{Db, Driver, Lane, Value, params};
+use super::driver::{Db, Driver, Lane, Value, params, untyped};
 use super::{Error, Result, Store};
 use crate::referee::Millis;
 
@@ -103,11 +103,14 @@ impl Store {
         if in_doubt {
             // The one row of service time may still be writable when the log is not.
             let node = self.node;
-            self.committer.submit(Lane::Shared(node), move |db| try_the_log(db, node)).await?;
+            let trial = move |db| try_the_log(db, node);
+            untyped(trial, |job| Box::pin(self.committer.submit(Lane::Shared(node), job))).await?;
         }
         match &self.reserved {
             Driver::Postgres(postgres) => postgres.run(advance).await,
-            Driver::Sqlite(_) => self.committer.submit(Lane::Single, advance).await,
+            Driver::Sqlite(_) => {
+                untyped(advance, |job| Box::pin(self.committer.submit(Lane::Single, job))).await
+            }
         }
     }
 }

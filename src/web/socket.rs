@@ -69,6 +69,7 @@ async fn converse(site: &Site, stream: &mut Stream, address: Address) -> Ending 
         ping_due: false,
         ping: None,
         unflushed: false,
+        is_drained: false,
     };
     poll_fn(|context| {
         if unwelcome.as_mut().poll(context).is_ready() {
@@ -92,6 +93,8 @@ struct Socket<'a> {
     /// The last ping's payload, and when it was sent.
     ping: Option<([u8; 4], Instant)>,
     unflushed: bool,
+    /// Whether the library has nothing left to parse, or to send.
+    is_drained: bool,
 }
 
 impl Socket<'_> {
@@ -122,9 +125,9 @@ impl Socket<'_> {
             }
             let frame = match (&self.work, self.held.is_empty()) {
                 (None, false) => self.held.pop_front().flatten(),
-                (None, true) => ready!(self.stream.poll_next_unpin(context)),
+                (None, true) => ready!(self.poll_read(context)),
                 (Some(_), _) if is_ending || !self.may_read_ahead() => return Poll::Pending,
-                (Some(_), _) => match ready!(self.stream.poll_next_unpin(context)) {
+                (Some(_), _) => match ready!(self.poll_read(context)) {
                     frame if self.may_overtake(&frame) => frame,
                     frame => {
                         self.held.push_back(frame);
@@ -138,6 +141,16 @@ impl Socket<'_> {
         }
         context.waker().wake_by_ref();
         Poll::Pending
+    }
+
+    /// Most wakings are for a write, and asking the library costs more than asking the socket.
+    fn poll_read(&mut self, context: &mut Context) -> Poll<Received> {
+        if self.is_drained {
+            let _ = ready!(self.stream.get_mut().tcp().poll_read_ready(context));
+        }
+        let frame = self.stream.poll_next_unpin(context);
+        self.is_drained = frame.is_pending() && self.stream.get_ref().is_flushed();
+        frame
     }
 
     fn may_read_ahead(&self) -> bool {

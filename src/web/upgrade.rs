@@ -65,7 +65,7 @@ async fn take_over(upgraded: OnUpgrade) -> Option<Box<Stream>> {
     let parts = upgraded.await.ok()?.downcast::<TokioIo<TcpStream>>().ok()?;
     // The default read buffer is 128 KiB for each socket. Longer messages still arrive.
     let config = WebSocketConfig::default()
-        .read_buffer_size(512)
+        .read_buffer_size(256)
         .write_buffer_size(0)
         .max_write_buffer_size(4 * 1024)
         .max_message_size(Some(MAX_MESSAGE_BYTES))

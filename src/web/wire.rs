@@ -39,6 +39,10 @@ impl Wire {
         &mut self.tcp
     }
 
+    pub fn is_flushed(&self) -> bool {
+        self.unsent.is_empty()
+    }
+
     /// Writes frames until there are no more.
     pub fn poll_send(
         &mut self,
@@ -52,6 +56,7 @@ impl Wire {
                 self.unsent.push_back(Frame::new(opcode, body));
             }
             if self.unsent.is_empty() {
+                self.unsent = VecDeque::new();
                 return Poll::Ready(Ok(()));
             }
             ready!(self.poll_write_some(context))?;

@@ -24,6 +24,10 @@ fn files_beside(database: &Database) -> usize {
 fn a_backup_taken_during_play_can_be_served() {
     let server = Server::on(Database::sqlite(), &["--no-rate-limits"]);
     let mut table = Table::new(&server, marathon(), json!({"clock": clock(600_000, 0)}));
+    // So that every move changes two tables.
+    server.database.execute(
+        "CREATE TRIGGER moved AFTER INSERT ON events BEGIN UPDATE matches SET seq = new.seq; END",
+    );
     let (backup, shown, done) = (Database::sqlite(), AtomicU64::new(0), AtomicBool::new(false));
     let (shown_before, outcome) = std::thread::scope(|scope| {
         scope.spawn(|| {

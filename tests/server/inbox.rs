@@ -36,6 +36,26 @@ fn a_host_who_is_elsewhere_hears_of_the_start_and_of_each_turn() {
 }
 
 #[test]
+fn a_move_leaves_the_inbox_as_a_fresh_read_finds_it() {
+    let server = Server::start();
+    let ann = server.guest();
+    let table = |_| Table::between([server.again(&ann), server.guest()], marathon(), json!({}));
+    let mut tables = [0, 1, 2].map(table);
+    tables[1].players[1].ok(json!({"type": "chat", "match": tables[1].id, "text": "Hello"}));
+    let mut follower = elsewhere(&server, &ann);
+    for which in [1, 1, 1, 0, 2, 1, 0, 2, 0, 1, 2, 2, 0, 1] {
+        tables[which].take_one();
+        let mut reader = server.again(&ann);
+        // A later page is only read, and this cursor is above every id.
+        let cursor = format!("{0}.{0}", "f".repeat(32));
+        let read = reader.ok(json!({"type": "inbox", "cursor": cursor}));
+        let sent = follower.expect(json!({"type": "inbox", "items": read["items"]}));
+        assert_eq!(sent["items"], read["items"]);
+        follower.unread.clear();
+    }
+}
+
+#[test]
 fn a_dismissed_turn_is_gone_from_every_socket_until_the_next() {
     let server = Server::start();
     let mut table = Table::new(&server, marathon(), json!({}));

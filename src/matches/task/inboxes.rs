@@ -1,6 +1,7 @@
 //! What a match's events mean for its players' inboxes.
 
 use super::MatchTask;
+use crate::matches::items::your_turn;
 use crate::referee::{Event, Outcome, Reason};
 use crate::rules::Seat;
 use crate::store::Record;
@@ -26,17 +27,33 @@ impl MatchTask {
     }
 
     /// A node that a player follows through hears of the event, and needs no other word.
-    pub(super) fn touch_inboxes(&self, event: &Event, is_own: bool) {
+    pub(super) fn touch_inboxes(&mut self, event: &Event, is_own: bool) {
         let (state, present) = (&self.record.state, self.presence().seats);
+        let only_passes_turn =
+            matches!(event, Event::Moved { outcome: None, .. }) && state.both_have_moved();
+        self.turn_has_passed |= only_passes_turn;
         let players = state.players().map(|player| player.or(state.setup.challenged));
         for (player, is_present) in players.into_iter().zip(present) {
             match player.filter(|_| !matches!(event, Event::Waited { .. })) {
                 Some(player) if is_own && !is_present => {
                     self.matches.inboxes.touch_everywhere(player)
                 }
-                Some(player) => self.matches.inboxes.touch(player),
-                None => {}
+                Some(player) if !only_passes_turn => self.matches.inboxes.touch(player),
+                _ => {}
             }
+        }
+    }
+
+    /// Called once the followers have the move, so that the inbox never tells of it first.
+    pub(super) fn pass_turn_in_inboxes(&mut self) {
+        if !std::mem::take(&mut self.turn_has_passed) {
+            return;
+        }
+        let record @ Record { id, state, .. } = &self.record;
+        for (seat, player) in Seat::BOTH.into_iter().zip(state.players()) {
+            let Some(player) = player else { continue };
+            let item = || (state.turn() == Some(seat)).then(|| your_turn(player, record));
+            self.matches.inboxes.pass_turn(player, *id, item);
         }
     }
 }

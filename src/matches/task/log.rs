@@ -173,6 +173,9 @@ impl MatchTask {
         if people != self.record.people {
             self.record.people = people;
             self.send_whole(None);
+            // A move meanwhile may have put an old name in an inbox.
+            let players = self.record.state.players().into_iter().flatten();
+            players.for_each(|player| self.matches.inboxes.touch(player));
         }
         Ok(())
     }

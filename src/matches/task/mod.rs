@@ -10,6 +10,7 @@ mod requests;
 mod upkeep;
 
 use std::panic::AssertUnwindSafe;
+use std::pin::pin;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -18,7 +19,7 @@ pub use chat::Line;
 use followers::Followers;
 use futures_util::FutureExt;
 pub use requests::MatchRequest;
-use tokio::time::Instant;
+use tokio::time::{Instant, sleep};
 use uuid::Uuid;
 
 use super::mailbox::Mailbox;
@@ -43,6 +44,8 @@ struct MatchTask {
     whereabouts: Whereabouts,
     /// Whether the followers were last told that the clock is waiting for its player.
     shown_waiting: bool,
+    /// Set by a move that the players' inboxes have yet to be told of.
+    turn_has_passed: bool,
     /// When this node last saw the match move on. Unlike the date, it cannot be set back.
     changed_at: Instant,
     /// Set when a commit or a read has failed, so that the log may hold more than `record`.
@@ -120,6 +123,7 @@ impl MatchTask {
             chat: chat::History::default(),
             whereabouts: Whereabouts { lapse_seen, ..Whereabouts::default() },
             shown_waiting: false,
+            turn_has_passed: false,
             changed_at: read_at,
             in_doubt: false,
             unreadable: false,
@@ -133,15 +137,17 @@ impl MatchTask {
     }
 
     async fn serve(&mut self) {
+        let mut timer = pin!(sleep(Duration::ZERO));
         while !self.matches.tasks.is_stopping() {
             if let Some(mail) = self.mailbox.take() {
                 self.handle(mail).await;
             }
             let wake_at = self.keep_up().await;
+            self.pass_turn_in_inboxes();
             if self.unreadable {
                 return;
             } else if self.is_needed() {
-                self.mailbox.wait(wake_at).await;
+                self.mailbox.wait(wake_at, timer.as_mut()).await;
             } else if self.matches.directory.close_if_idle(self.record.id) {
                 return;
             }

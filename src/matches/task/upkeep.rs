@@ -23,7 +23,8 @@ impl MatchTask {
         self.note_presence();
         self.note_lapse();
         self.retry_at.take_if(|at| *at <= Instant::now());
-        if self.retry_at.is_none() && (self.in_doubt || self.time_to_act() == Some(0)) {
+        let mut time_to_act = self.time_to_act();
+        if self.retry_at.is_none() && (self.in_doubt || time_to_act == Some(0)) {
             // During an outage the match only waits, and leaves the probing to the pulse.
             let done =
                 self.matches.store.is_writable() && Box::pin(self.act_unasked()).await.is_ok();
@@ -31,9 +32,10 @@ impl MatchTask {
                 self.doubt();
             }
             self.note_presence();
+            time_to_act = self.time_to_act();
         }
         let after = |wait: Millis| Instant::now() + Duration::from_millis(wait as u64);
-        let act_at = self.retry_at.or_else(|| self.time_to_act().map(after));
+        let act_at = self.retry_at.or(time_to_act.map(after));
         act_at.into_iter().chain(self.watch_wait().map(after)).chain(self.send_presence()).min()
     }
 

@@ -4,12 +4,12 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::Duration;
 
-use futures_util::future::BoxFuture;
 use tokio::sync::{mpsc, oneshot};
 use tokio::time::Instant;
 use uuid::Uuid;
 
-use super::{Db, Driver, Job};
+use super::job::{Answer, AnyJob};
+use super::{Db, Driver};
 use crate::metrics::Metrics;
 use crate::store::{Error, Result, patiently};
 
@@ -18,7 +18,7 @@ const MAX_BATCH: usize = 1_024;
 /// After a batch this large, the next begins no sooner than `SPACING` after it began. A commit's
 /// cost is mostly fixed, so a busy server does less work for larger batches; a quiet one never waits.
 const BUSY_BATCH: usize = 8;
-const SPACING: Duration = Duration::from_millis(2);
+const SPACING: Duration = Duration::from_millis(4);
 
 /// How a write may be combined with others on PostgreSQL. SQLite has one writer, so there every
 /// write shares a commit. A job that loses a race changes nothing and says so: it never fails
@@ -34,13 +34,14 @@ pub enum Lane {
     Single,
 }
 
-/// Hands a job's result to its caller, once the commit is durable.
-struct Receipt(Box<dyn FnOnce() + Send>);
-
 struct Write {
     order: Uuid,
-    run: Box<dyn FnOnce(Db) -> BoxFuture<'static, Result<Receipt>> + Send>,
+    job: AnyJob,
+    done: oneshot::Sender<Answer>,
 }
+
+/// An answer, for its caller once the commit is durable.
+type Receipt = Option<(oneshot::Sender<Answer>, Answer)>;
 
 pub struct Committer {
     driver: Driver,
@@ -73,22 +74,19 @@ impl Committer {
         self.failures.disk_full.load(Relaxed)
     }
 
-    pub async fn submit<T: Send + 'static>(&self, lane: Lane, job: impl Job<T>) -> Result<T> {
+    pub async fn submit(&self, lane: Lane, job: AnyJob) -> Result<Answer> {
         let order = match (lane, &self.driver) {
             (Lane::Shared(order), _) => order,
-            (Lane::Alone, Driver::Postgres(pool)) => return Box::pin(pool.transact(job)).await,
-            (Lane::Single, Driver::Postgres(pool)) => return Box::pin(pool.run(job)).await,
+            (Lane::Alone, Driver::Postgres(pool)) => {
+                return Box::pin(pool.transact(|db| job.run(db))).await;
+            }
+            (Lane::Single, Driver::Postgres(pool)) => {
+                return Box::pin(pool.run(|db| job.run(db))).await;
+            }
             (_, Driver::Sqlite(_)) => Uuid::nil(),
         };
         let (done, result) = oneshot::channel();
-        let run = Box::new(move |db| -> BoxFuture<'static, Result<Receipt>> {
-            Box::pin(async move {
-                // The caller may have given up during an outage, and been told so.
-                let value = if done.is_closed() { None } else { Some(job(db).await?) };
-                Ok(Receipt(Box::new(move || drop(value.map(|value| done.send(value))))))
-            })
-        });
-        self.queue.send(Write { order, run }).await.map_err(|_| Error::CommitFailed)?;
+        self.queue.send(Write { order, job, done }).await.map_err(|_| Error::CommitFailed)?;
         result.await.map_err(|_| Error::CommitFailed)
     }
 }
@@ -117,7 +115,9 @@ async fn commit_batches(
         }
         was_failing = committed.is_err();
         metrics.committed(size, began.elapsed(), committed.is_ok());
-        committed.into_iter().flatten().for_each(|Receipt(deliver)| deliver());
+        for (done, answer) in committed.into_iter().flatten().flatten() {
+            let _ = done.send(answer);
+        }
         if size >= BUSY_BATCH && began.elapsed() < SPACING {
             tokio::time::sleep_until(began + SPACING).await;
         }
@@ -127,7 +127,11 @@ async fn commit_batches(
 async fn commit(driver: &Driver, mut batch: Vec<Write>) -> Result<Vec<Receipt>> {
     batch.sort_by_key(|write| write.order);
     let transaction = driver.transact(|db: Db| async move {
-        db.all(batch.into_iter().map(|write| (write.run)(db.clone())).collect()).await
+        let run = async |Write { job, done, .. }| {
+            // The caller may have given up during an outage, and been told so.
+            Ok(if done.is_closed() { None } else { Some((done, job.run(db.clone()).await?)) })
+        };
+        db.all(batch.into_iter().map(run).collect()).await
     });
     match driver {
         // No time limit: a second transaction must not begin while this one has the connection.

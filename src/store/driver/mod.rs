@@ -2,12 +2,14 @@
 
 mod commit;
 pub mod files;
+mod job;
 pub mod postgres;
 mod sql;
 pub mod sqlite;
 mod value;
 
 pub use commit::{Committer, Lane};
+pub use job::{Answering, AnyJob, Job, untyped};
 use postgres::Postgres;
 pub use sql::{Db, Lock};
 use sqlite::Sqlite;
@@ -20,19 +22,6 @@ use super::Result;
 pub enum Driver {
     Sqlite(Sqlite),
     Postgres(Postgres),
-}
-
-/// A query or several, given a connection.
-pub trait Job<T>: FnOnce(Db) -> Self::Run + Send + 'static {
-    type Run: Future<Output = Result<T>> + Send + 'static;
-}
-
-impl<T, F, Run> Job<T> for F
-where
-    F: FnOnce(Db) -> Run + Send + 'static,
-    Run: Future<Output = Result<T>> + Send + 'static,
-{
-    type Run = Run;
 }
 
 impl Driver {

@@ -5,6 +5,7 @@ mod dossiers;
 mod names;
 
 pub use dossiers::{Found, Search};
+pub(super) use names::is_removed;
 use uuid::Uuid;
 
 use super::driver::{Db, Lane, Row, params};

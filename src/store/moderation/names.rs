@@ -15,7 +15,7 @@ impl Store {
     }
 }
 
-async fn is_removed(db: &Db, skeleton: &str) -> Result<bool> {
+pub async fn is_removed(db: &Db, skeleton: &str) -> Result<bool> {
     let sql = "SELECT EXISTS (SELECT 1 FROM removed_names WHERE skeleton = ?1)";
     db.value(sql, params![skeleton]).await
 }
