@@ -156,7 +156,11 @@ fn a_slow_commit_is_charged_to_nobody() {
     let mut tables = [(); 2].map(|()| running(&server, 600_000, 0));
     let began = std::time::Instant::now();
     let before = tables.each_ref().map(|table| remaining(&server.find(&table.id), 0));
-    let holding = server.database.hold("UPDATE matches SET seq = seq");
+    // It takes each match's next place in the log, and is never committed.
+    let holding = server.database.hold(
+        "INSERT INTO events SELECT match_id, seq + 1, body FROM events WHERE true
+         ON CONFLICT DO NOTHING",
+    );
     for Table { id, players, .. } in &mut tables {
         players[0].send(&json!({"type": "move", "match": id, "ply": 2, "move": {"multiple": 1}}));
     }
