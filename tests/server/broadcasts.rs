@@ -113,6 +113,7 @@ fn large_matches_make_way_for_ordinary_ones() {
 #[cfg(target_os = "linux")]
 #[test]
 fn a_socket_keeps_no_copy_of_what_it_was_sent() {
+    rlimit::increase_nofile_limit(8_192).unwrap();
     let server = Server::unlimited();
     let resident_kib = || {
         let status = std::fs::read_to_string(format!("/proc/{}/status", server.pid())).unwrap();
