@@ -1,6 +1,7 @@
 // Measures each system in each scenario, and prints the medians as Markdown tables.
 
 /** @import { Figures } from './scenarios.js' */
+/** @import { System } from './systems.js' */
 import { execFileSync } from 'node:child_process';
 import { parseArgs } from 'node:util';
 import { quantile, scenarios } from './scenarios.js';
@@ -27,6 +28,18 @@ function pick(table, name) {
 }
 
 /**
+ * A system by its name, or as NAME=PROGRAM to measure another build of it.
+ * @param {string} choice
+ * @returns {System}
+ */
+function system(choice) {
+  const [name = '', program] = choice.split('=');
+  const { command, seat } = pick(systems, name);
+  if (!program) return { command, seat };
+  return { command: (port, folder) => command(port, folder).with(0, program), seat };
+}
+
+/**
  * @param {string} scenario
  * @param {Map<string, Figures[]>} results
  */
@@ -36,13 +49,13 @@ function print(scenario, results) {
     [scenario, ...columns],
     ['---', ...columns.map(() => '---')],
   ];
-  for (const [system, runs] of results) {
+  for (const [choice, runs] of results) {
     const median = (/** @type {string} */ column) =>
       quantile(
         runs.map((run) => run[column] ?? Number.NaN),
         0.5,
       ).toPrecision(3);
-    rows.push([system, ...columns.map((column) => String(Number(median(column))))]);
+    rows.push([choice, ...columns.map((column) => String(Number(median(column))))]);
   }
   console.log(`${rows.map((row) => `| ${row.join(' | ')} |`).join('\n')}\n`);
 }
@@ -54,13 +67,16 @@ execFileSync('taskset', ['--all-tasks', '--cpu-list', '--pid', '1', String(proce
 for (const name of flags.scenarios.split(',')) {
   const scenario = pick(scenarios, name);
   const chosen = flags.systems?.split(',') ?? scenario.systems;
-  const results = new Map(chosen.map((system) => [system, /** @type {Figures[]} */ ([])]));
-  // The systems take turns, run by run, because a shared host's speed drifts.
+  const results = new Map(chosen.map((choice) => [choice, /** @type {Figures[]} */ ([])]));
+  const measure = async (/** @type {string} */ choice) => {
+    const figures = await withServer(system(choice), scenario.measure);
+    results.get(choice)?.push(figures);
+    console.error(name, choice, JSON.stringify(figures));
+  };
+  // The systems take turns, because a shared host's speed drifts.
   for (let run = 0; run < Number(flags.runs); run++) {
-    for (const [system, runs] of results) {
-      runs.push(await withServer(pick(systems, system), scenario.measure));
-      console.error(name, system, JSON.stringify(runs.at(-1)));
-    }
+    if (scenario.takesTurns) await Promise.all(chosen.map(measure));
+    else for (const choice of chosen) await measure(choice);
   }
   print(name, results);
 }

@@ -45,49 +45,55 @@ async function move(table, ply) {
 }
 
 /**
- * Plays match after match at several tables, until stopped.
+ * Plays match after match at one table, a move at each step.
  * @param {Server} server
- * @param {number} tables
- * @param {() => number} [pauseMs]
+ * @returns {AsyncGenerator<number, never>}
  */
-function keepPlaying(server, tables, pauseMs) {
-  /** @type {number[]} */
-  const delays = [];
-  let isGoing = true;
-  const play = async () => {
-    while (isGoing) {
-      const table = await seat(server);
-      for (let ply = 0; ply < GAME.length && isGoing; ply++) {
-        if (pauseMs) await sleep(pauseMs());
-        delays.push(await move(table, ply));
-      }
-      await table.close();
-    }
-  };
-  const playing = Promise.all(Array.from({ length: tables }, play));
-  const stop = () => {
-    isGoing = false;
-    return playing;
-  };
-  return { delays, stop };
+async function* moves(server) {
+  for (;;) {
+    const table = await seat(server);
+    for (const ply of GAME.keys()) yield await move(table, ply);
+    await table.close();
+  }
 }
 
+/** @type {Promise<unknown>} */
+let lastTurn = Promise.resolve();
+
 /**
- * 200 matches at once. The cost of a move includes connecting and seating.
+ * 200 matches at once. The cost of a move includes connecting and seating. The servers have the
+ * machine for half a second each in turn, so all meet the same changes in its speed.
  * @param {Server} server
  */
 async function play(server) {
-  const { delays, stop } = keepPlaying(server, 200);
-  await sleep(4000);
-  const [before, skipped] = [server.used(), delays.length];
-  await sleep(10_000);
-  const [after, moves] = [server.used(), delays.length - skipped];
-  await stop();
+  const tables = Array.from({ length: 200 }, () => moves(server));
+  const turn = async () => {
+    const [before, began] = [server.used(), performance.now()];
+    let made = 0;
+    const playOn = async (/** @type {ReturnType<typeof moves>} */ table) => {
+      for (; performance.now() < began + 500; made++) await table.next();
+    };
+    await Promise.all(tables.map(playOn));
+    return { made, ms: performance.now() - began, before, after: server.used() };
+  };
+  /** @type {Awaited<ReturnType<typeof turn>>[]} */
+  const turns = [];
+  while (turns.length < 28) {
+    lastTurn = lastTurn.then(async () => turns.push(await turn()));
+    await lastTurn;
+  }
+  // Killing this server must not disturb the others' last turns.
+  await lastTurn;
+  /** @param {(turn: (typeof turns)[number]) => number} amount */
+  const total = (amount) => turns.slice(8).reduce((sum, turn) => sum + amount(turn), 0);
+  const made = total((turn) => turn.made);
+  /** @param {keyof ReturnType<Server['used']>} what */
+  const perMove = (what) => total(({ before, after }) => after[what] - before[what]) / made;
   return {
-    'CPU a move, µs': (after.cpuUs - before.cpuUs) / moves,
-    'bytes to disk a move': (after.diskBytes - before.diskBytes) / moves,
-    'thread switches a move': (after.switches - before.switches) / moves,
-    'moves a second': moves / 10,
+    'CPU a move, µs': perMove('cpuUs'),
+    'bytes to disk a move': perMove('diskBytes'),
+    'thread switches a move': perMove('switches'),
+    'moves a second': (made / total((turn) => turn.ms)) * 1000,
   };
 }
 
@@ -96,9 +102,12 @@ async function play(server) {
  * @param {Server} server
  */
 async function lone(server) {
-  const { delays, stop } = keepPlaying(server, 1, () => Math.random() * 50);
-  await sleep(4000);
-  await stop();
+  /** @type {number[]} */
+  const delays = [];
+  for await (const delay of moves(server)) {
+    if (delays.push(delay) === 150) break;
+    await sleep(Math.random() * 50);
+  }
   return { 'move to opponent, ms': quantile(delays, 0.5) };
 }
 
@@ -194,9 +203,16 @@ async function crash(server) {
 
 const DURABLE = ['timed', 'bun', 'durable-objects'];
 
-/** @type {Record<string, { systems: string[], measure: (server: Server) => Promise<Figures> }>} */
+/**
+ * @typedef {object} Scenario
+ * @property {string[]} systems
+ * @property {(server: Server) => Promise<Figures>} measure
+ * @property {boolean} [takesTurns] Whether it is given all the servers at once.
+ */
+
+/** @type {Record<string, Scenario>} */
 export const scenarios = {
-  play: { systems: ['untimed', 'inbox', ...DURABLE, 'relay'], measure: play },
+  play: { systems: ['untimed', 'inbox', ...DURABLE, 'relay'], measure: play, takesTurns: true },
   lone: { systems: [...DURABLE, 'relay'], measure: lone },
   idle: { systems: ['inbox', ...DURABLE, 'relay'], measure: idle },
   spectators: { systems: [...DURABLE, 'relay'], measure: spectators },

@@ -11,7 +11,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { HOST } from './sockets.js';
 
 const TICK_US = 1e6 / Number(execFileSync('getconf', ['CLK_TCK']));
-const DEADLINE_MS = 120_000;
+const DEADLINE_MS = 300_000;
 
 export class Server {
   /** @type {import('node:child_process').ChildProcess | undefined} */

@@ -17,7 +17,7 @@ const here = (path) => resolve(import.meta.dirname, path);
 
 /** @type {System['command']} */
 const lastmove = (port, folder) => [
-  here(process.env.LASTMOVE_BIN ?? '../../target/release/lastmove'),
+  here('../../target/release/lastmove'),
   ...['serve', '--listen', `${HOST}:${port}`, '--database', join(folder, 'bench.db')],
   ...['--no-rate-limits', '--log', 'warn'],
 ];
