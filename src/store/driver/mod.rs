@@ -6,6 +6,7 @@ mod job;
 pub mod postgres;
 mod sql;
 pub mod sqlite;
+mod thread;
 mod value;
 
 pub use commit::{Committer, Lane};

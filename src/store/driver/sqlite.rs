@@ -1,4 +1,4 @@
-//! SQLite: one writer and a few readers. A whole job runs in one visit to a blocking thread.
+//! SQLite: one writer and a few readers. A whole job runs in one visit to its connection's thread.
 
 use std::fs::File;
 use std::path::Path;
@@ -8,12 +8,14 @@ use std::time::Duration;
 
 use futures_util::FutureExt;
 use parking_lot::Mutex;
+use rusqlite::config::DbConfig;
 use rusqlite::functions::FunctionFlags;
 use rusqlite::types::{Assign, ValueRef};
 use rusqlite::{Connection, ErrorCode, OpenFlags, ToSql, params_from_iter};
-use tokio::sync::Semaphore;
+use tokio::sync::{OwnedSemaphorePermit, Semaphore};
 
 use super::files::{has_server, identity, lock_out_servers, refuse_blend};
+use super::thread::{Shared, Thread};
 use super::{Db, Job, Row, Value};
 use crate::store::id::system_time;
 use crate::store::{Error, Result, Role, without_secrets};
@@ -28,7 +30,6 @@ pub const PAGES: &str = "PRAGMA page_size = 2048; PRAGMA secure_delete = ON";
 /// Any query opens the write-ahead log and its index.
 const OPEN_LOG: &str = "SELECT 1 FROM sqlite_schema WHERE false";
 
-type Shared = Arc<Mutex<Connection>>;
 type EveryReader = Arc<Mutex<Vec<Weak<Mutex<Connection>>>>>;
 
 #[derive(Clone)]
@@ -36,9 +37,7 @@ pub struct Sqlite {
     // Readers come first so that they close first: only the writer can tidy the log away.
     readers: Arc<Readers>,
     every_reader: EveryReader,
-    writer: Shared,
-    /// Held for a whole transaction, while `writer` is locked for one statement.
-    turn: Arc<Mutex<()>>,
+    writer: Arc<Thread>,
     path: Arc<Path>,
     identity: Option<u64>,
     /// Whether the connections are [`connect_alone`]'s.
@@ -47,17 +46,34 @@ pub struct Sqlite {
 }
 
 struct Readers {
-    idle: Mutex<Vec<Shared>>,
+    threads: Vec<Thread>,
+    /// Places in `threads`.
+    idle: Arc<Mutex<Vec<usize>>>,
     permits: Arc<Semaphore>,
 }
 
 impl Readers {
     /// Opens them all now, so that reading goes on when descriptors run out.
     fn open(path: &Path, count: usize, is_alone: bool, all: &EveryReader) -> Result<Arc<Self>> {
-        let open = |_| open_reader(path, is_alone).map(|reader| Arc::new(reader.into()));
-        let idle: Vec<_> = (0..count).map(open).collect::<Result<_>>().map_err(in_plain_words)?;
-        all.lock().extend(idle.iter().map(Arc::downgrade));
-        Ok(Arc::new(Self { idle: idle.into(), permits: Arc::new(Semaphore::new(count)) }))
+        let open = |_| Thread::start(open_reader(path, is_alone)?);
+        let threads: Vec<_> =
+            (0..count).map(open).collect::<Result<_>>().map_err(in_plain_words)?;
+        all.lock().extend(threads.iter().map(|thread| Arc::downgrade(&thread.connection)));
+        let idle = Arc::new(Vec::from_iter(0..count).into());
+        Ok(Arc::new(Self { threads, idle, permits: Arc::new(Semaphore::new(count)) }))
+    }
+}
+
+/// A reader that is taken until its job ends, even by a panic.
+struct Lent {
+    place: usize,
+    idle: Arc<Mutex<Vec<usize>>>,
+    _permit: Option<OwnedSemaphorePermit>,
+}
+
+impl Drop for Lent {
+    fn drop(&mut self) {
+        self.idle.lock().push(self.place);
     }
 }
 
@@ -87,8 +103,7 @@ impl Sqlite {
         Ok(Self {
             readers: Readers::open(&path, READERS, is_alone, &every_reader)?,
             every_reader,
-            writer: Arc::new(Mutex::new(writer)),
-            turn: Arc::default(),
+            writer: Arc::new(Thread::start(writer)?),
             identity: identity(&path),
             path: path.into(),
             is_alone: Arc::new(is_alone.into()),
@@ -104,20 +119,19 @@ impl Sqlite {
     }
 
     pub async fn read<T: Send + 'static>(&self, job: impl Job<T>) -> Result<T> {
-        let readers = self.readers.clone();
-        let permit = readers.permits.clone().acquire_owned().await;
-        blocking(move || {
-            let _permit = permit;
-            let reader = readers.idle.lock().pop().expect("there is a reader for each permit");
-            // Returned even if the job panics.
-            let reader = Lent(reader, &readers.idle);
-            in_transaction(&reader.0, "BEGIN", job)
-        })
-        .await
+        let Readers { threads, idle, permits } = &*self.readers;
+        let _permit = permits.clone().acquire_owned().await.ok();
+        let place = idle.lock().pop().expect("there is a reader for each permit");
+        let lent = Lent { place, idle: idle.clone(), _permit };
+        let read = move |reader: &Shared| {
+            let _lent = lent;
+            in_transaction(reader, "BEGIN", job)
+        };
+        threads[place].run(read).await
     }
 
     pub async fn transact<T: Send + 'static>(&self, job: impl Job<T>) -> Result<T> {
-        self.between_commits(|sqlite| in_transaction(&sqlite.writer, "BEGIN IMMEDIATE", job)).await
+        self.writer.run(|writer| in_transaction(writer, "BEGIN IMMEDIATE", job)).await
     }
 
     /// SQLite would go on writing to a file that no restart could find.
@@ -134,18 +148,18 @@ impl Sqlite {
     /// Moves all that is in the log into the database, and cuts the log to nothing. False if a long
     /// read, such as a backup's, is in the way.
     pub async fn empty_log(&self) -> Result<bool> {
-        self.between_commits(|sqlite| empty_log(&sqlite.writer.lock())).await
+        self.writer.run(|writer| empty_log(&writer.lock())).await
     }
 
     pub async fn vacuum(&self) -> Result<()> {
-        self.between_commits(|sqlite| {
-            let writer = sqlite.writer.lock();
+        let vacuum = |writer: &Shared| {
+            let writer = writer.lock();
             let rewritten = writer.execute_batch("VACUUM");
             // Even after a failure, the log may be as large as the database.
             let emptied = empty_log(&writer);
             Ok(rewritten?).and(emptied.map(drop))
-        })
-        .await
+        };
+        self.writer.run(vacuum).await
     }
 
     /// After a start on a full disk, lets other processes in again if there is room by now.
@@ -153,7 +167,8 @@ impl Sqlite {
         if !self.is_alone.load(Relaxed) {
             return Ok(());
         }
-        self.between_commits(|Self { every_reader, writer, path, is_alone, .. }| {
+        let Self { every_reader, path, is_alone, .. } = self.clone();
+        let reopen = move |writer: &Shared| {
             let readers = Vec::from_iter(every_reader.lock().iter().filter_map(Weak::upgrade));
             let mut readers = Vec::from_iter(readers.iter().map(|reader| reader.lock()));
             if readers.iter().any(|reader| !reader.is_autocommit()) {
@@ -165,26 +180,14 @@ impl Sqlite {
                 **connection = Connection::open_in_memory()?;
             }
             let still_alone;
-            (*writer, still_alone) = open_writer(path)?;
+            (*writer, still_alone) = open_writer(&path)?;
             for reader in &mut readers {
-                **reader = open_reader(path, still_alone)?;
+                **reader = open_reader(&path, still_alone)?;
             }
             is_alone.store(still_alone, Relaxed);
             Ok(())
-        })
-        .await
-    }
-
-    async fn between_commits<T: Send + 'static>(
-        &self,
-        work: impl FnOnce(&Self) -> Result<T> + Send + 'static,
-    ) -> Result<T> {
-        let sqlite = self.clone();
-        blocking(move || {
-            let _turn = sqlite.turn.lock();
-            work(&sqlite)
-        })
-        .await
+        };
+        self.writer.run(reopen).await
     }
 }
 
@@ -194,20 +197,6 @@ fn empty_log(writer: &Connection) -> Result<bool> {
         writer.query_row("PRAGMA wal_checkpoint(TRUNCATE)", [], |row| row.get::<_, bool>(0));
     writer.busy_timeout(BUSY_WAIT)?;
     Ok(!is_busy?)
-}
-
-struct Lent<'a>(Shared, &'a Mutex<Vec<Shared>>);
-
-impl Drop for Lent<'_> {
-    fn drop(&mut self) {
-        self.1.lock().push(self.0.clone());
-    }
-}
-
-async fn blocking<T: Send + 'static>(
-    work: impl FnOnce() -> Result<T> + Send + 'static,
-) -> Result<T> {
-    tokio::task::spawn_blocking(work).await.map_err(|cause| Error::Unusable(cause.to_string()))?
 }
 
 fn in_transaction<T>(connection: &Shared, begin: &str, job: impl Job<T>) -> Result<T> {
@@ -255,6 +244,8 @@ pub fn connect_first(path: &Path) -> Result<(Connection, bool)> {
 fn prepare(connection: Connection) -> Result<Connection> {
     connection.busy_timeout(BUSY_WAIT)?;
     connection.set_prepared_statement_cache_capacity(64);
+    // Otherwise a statement is compiled again whenever its LIMIT is bound.
+    connection.set_db_config(DbConfig::SQLITE_DBCONFIG_ENABLE_QPSG, true)?;
     connection
         .create_scalar_function("now_ms", 0, FunctionFlags::SQLITE_UTF8, |_| Ok(system_time()))?;
     Ok(connection)
