@@ -11,8 +11,8 @@ use crate::referee::Millis;
 const STRIDE: u32 = 100;
 
 impl Store {
-    /// Deletes guests unseen since `cutoff` who have no unfinished match and are in no class, and
-    /// exhibitions from before it. Returns how many guests went.
+    /// Deletes guests unseen since `cutoff` who have no unfinished match, class or open report,
+    /// and exhibitions from before it. Returns how many guests went.
     pub async fn prune(&self, cutoff: Millis) -> Result<u64> {
         let cutoff = cutoff.saturating_sub(super::players::SEEN_WITHIN);
         // Ids sort by age, so nobody from here on can have been away long enough.
@@ -76,7 +76,8 @@ async fn prune_guest(db: Db, guest: Uuid, cutoff: Millis) -> Result<Step> {
     let sql =
         "UPDATE players SET banned = banned WHERE id = ?1 AND account IS NULL AND seen_at < ?2
                AND NOT EXISTS (SELECT 1 FROM seats WHERE player = ?1 AND status NOT IN (2, 3))
-               AND NOT EXISTS (SELECT 1 FROM members WHERE player = ?1)";
+               AND NOT EXISTS (SELECT 1 FROM members WHERE player = ?1)
+               AND NOT EXISTS (SELECT 1 FROM complaints WHERE player = ?1 AND closed = 0)";
     if db.execute(sql, params![guest, cutoff]).await? == 0 {
         return Ok(Step::Kept);
     }

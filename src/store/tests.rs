@@ -234,8 +234,8 @@ async fn abandoned_matches_all_expire_and_leave_nothing_behind(database: &Scratc
 
 async fn pruning_keeps_whatever_someone_remaining_played(database: &Scratch) {
     let store = database.open().await;
-    let [old, older, busy, member] = [(); 4].map(|()| Token::issue(new_id()));
-    for token in [old, older, busy, member] {
+    let [old, older, busy, member, reported] = [(); 5].map(|()| Token::issue(new_id()));
+    for token in [old, older, busy, member, reported] {
         store.add_guest(token, None).await.unwrap();
     }
     let naming = CheckedName { name: "Member".into(), skeleton: "member".into() };
@@ -253,10 +253,13 @@ async fn pruning_keeps_whatever_someone_remaining_played(database: &Scratch) {
     store.append(damaged, &state, &cancelled.unwrap().unwrap(), None, [false; 2]).await.unwrap();
     run(&store, "DELETE FROM events WHERE seq = 1 AND match_id IN (SELECT id FROM matches WHERE status = 3)".into()).await;
     begin(&store, [person(busy.player), None], now()).await;
+    store.complain(member.player, reported.player, Vec::new(), None).await.unwrap();
 
     assert_eq!(store.prune(now().wall).await.unwrap(), 0);
     assert_eq!(store.prune(now().wall + 2 * DAY).await.unwrap(), 2);
-    for (token, kept) in [(old, false), (older, false), (busy, true), (member, true)] {
+    for (token, kept) in
+        [(old, false), (older, false), (busy, true), (member, true), (reported, true)]
+    {
         assert_eq!(store.authenticate(token).await.unwrap().is_some(), kept);
     }
     assert!(store.load(finished[0]).await.unwrap().is_none());
