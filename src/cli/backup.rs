@@ -7,7 +7,7 @@ use std::process::ExitCode;
 
 use anyhow::{Context, ensure};
 
-use super::database::{Database, progress_bar};
+use super::database::{Database, only_a_file, progress_bar};
 use crate::store::{Folder, Snapshot, back_up};
 
 /// Copy a SQLite database to a new file and verify it; the server may be running
@@ -15,6 +15,7 @@ use crate::store::{Folder, Snapshot, back_up};
 #[command(after_help = "Examples:
   lastmove backup --database lastmove.db monday.db
   lastmove backup /var/backups/lastmove --keep 14")]
+#[command(mut_arg("location", only_a_file))]
 pub(super) struct Args {
     /// The file to write, which must not exist, or an existing folder to write a dated file in
     #[arg(value_name = "FILE_OR_FOLDER")]

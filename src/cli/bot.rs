@@ -121,7 +121,7 @@ pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
         Halt::Engine(fault) => report_fault(&fault, &settings.engine),
         Halt::Other(error) => super::report(&error),
     };
-    super::runtime()?.block_on(async {
+    super::runtime::on_every_core()?.block_on(async {
         let (interruption, closing) = (super::signal::interruption()?, CancellationToken::new());
         let mut playing = pin!(bridge::play(&settings, &observer, &closing));
         let status = tokio::select! {

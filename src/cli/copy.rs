@@ -30,7 +30,11 @@ pub(super) fn run(Args { from, to }: Args) -> anyhow::Result<ExitCode> {
         let warning = "a server is running on it, and what it stores from now on is not copied";
         let _ = writeln!(std::io::stderr(), "warning: {from}: {warning}");
     }
-    let rows = super::runtime()?.block_on(store::copy(source, &to, progress_bar("Copying")))?;
+    let rows = super::runtime::on_every_core()?.block_on(store::copy(
+        source,
+        &to,
+        progress_bar("Copying"),
+    ))?;
     writeln!(std::io::stdout(), "Copied and verified {rows} rows in {}", without_secrets(&to))?;
     Ok(ExitCode::SUCCESS)
 }

@@ -10,6 +10,11 @@ pub(super) struct Database {
     pub location: String,
 }
 
+/// For the commands that refuse PostgreSQL.
+pub(super) fn only_a_file(location: clap::Arg) -> clap::Arg {
+    location.value_name("PATH").help("The path of a SQLite file")
+}
+
 impl Database {
     /// Opens it beside any server that is running.
     pub async fn open(&self) -> Result<Store, OpenError> {

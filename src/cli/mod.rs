@@ -21,6 +21,7 @@ mod player;
 mod progress;
 mod restore;
 mod results;
+mod runtime;
 mod serve;
 mod signal;
 mod solve;
@@ -104,19 +105,6 @@ fn arguments() -> Vec<OsString> {
         arguments.insert(arguments.len().min(1), "serve".into());
     }
     arguments
-}
-
-/// On one core, worker threads would only add hand-offs.
-fn runtime() -> io::Result<tokio::runtime::Runtime> {
-    if cores() == 1 { single_threaded_runtime() } else { tokio::runtime::Runtime::new() }
-}
-
-fn cores() -> usize {
-    std::thread::available_parallelism().map_or(1, usize::from)
-}
-
-fn single_threaded_runtime() -> io::Result<tokio::runtime::Runtime> {
-    tokio::runtime::Builder::new_current_thread().enable_all().build()
 }
 
 /// Tells the user something that is not a result. A closed standard error is no reason to stop.

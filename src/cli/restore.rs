@@ -6,7 +6,7 @@ use std::process::ExitCode;
 
 use anyhow::{Context, ensure};
 
-use super::database::{Database, progress_bar};
+use super::database::{Database, only_a_file, progress_bar};
 use crate::store::{Folder, Snapshot, is_url, restore};
 
 /// Put a backup in the place of a SQLite database, keeping what was there; stop the server first
@@ -14,6 +14,7 @@ use crate::store::{Folder, Snapshot, is_url, restore};
 #[command(after_help = "Examples:
   lastmove restore monday.db
   lastmove restore /var/backups/lastmove --database /var/lib/lastmove/lastmove.db")]
+#[command(mut_arg("location", only_a_file))]
 pub(super) struct Args {
     /// A file from `lastmove backup`, or a folder, for its newest dated backup
     backup: PathBuf,

@@ -194,7 +194,7 @@ fn a_wrong_call_exits_2_and_loses_nothing() {
     }
     let read = |file| std::fs::read_to_string(folder.path().join(file)).unwrap();
     assert_eq!([read("a.py"), read("old.csv")], ["pass", "kept"]);
-    run_in(&folder, "judge --help").end().exited(0).printed("no sandbox");
+    run_in(&folder, "judge --help").end().exited(0).printed("not a sandbox");
 }
 
 #[test]

@@ -54,7 +54,7 @@ fn examine(args: &Args) -> anyhow::Result<ExitCode> {
     let (scenarios, count) = choose_scenarios(args)?;
     let (program, limit) = (args.engine.program(), args.timeout.unwrap_or(THINKING_TIME));
     // One thread, since a hand-off for each answer would take longer than most engines do.
-    let marks = super::single_threaded_runtime()?.block_on(async {
+    let marks = super::runtime::on_one_thread()?.block_on(async {
         let interruption = super::signal::interruption()?;
         let bar = progress::bar("Examining {wide_bar} {percent}%, {eta} left");
         bar.set_length(count);

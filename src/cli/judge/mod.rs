@@ -17,12 +17,14 @@ use crate::solver::scenarios;
 
 /// Test solutions written for an online judge, and show the smallest input that fails each
 ///
-/// This is no sandbox. The programs run as you, with your files and your network, so read them
+/// This is not a sandbox. The programs run as you, with your files and your network, so read them
 /// first, or use an account or a container with nothing to lose.
 ///
-/// The exit status is 0 if every program passes, 1 if any does not, and 2 for a wrong call.
+/// The exit status is 0 if every program passes, 1 if any does not, and 2 if it is called wrongly.
 #[derive(clap::Args)]
-#[command(about = "Test solutions written for an online judge. It is no sandbox: they run as you")]
+#[command(
+    about = "Test solutions written for an online judge. It is not a sandbox: they run as you"
+)]
 #[command(after_help = "Examples:
   lastmove judge poj2348 solution.cpp
   lastmove judge hdu3980 --csv marks.csv hand-ins")]
@@ -63,7 +65,7 @@ fn judge(args: &Args) -> anyhow::Result<ExitCode> {
     let sheet = args.csv.as_deref().map(Sheet::reserve).transpose()?;
     let paper = Paper { judge, files: judge.files(up_to), limit: args.timeout };
 
-    let marks = super::single_threaded_runtime()?.block_on(async {
+    let marks = super::runtime::on_one_thread()?.block_on(async {
         let interruption = super::signal::interruption()?;
         tokio::select! {
             marks = judge_all(&paper, programs) => anyhow::Ok(Ok(marks)),
@@ -90,7 +92,7 @@ async fn judge_all(paper: &Paper, programs: Vec<hand_ins::HandIn>) -> Vec<Marked
         bar.inc(1);
         (place, (program.name, judged))
     });
-    let mut marks: Vec<_> = judging.buffer_unordered(super::cores()).collect().await;
+    let mut marks: Vec<_> = judging.buffer_unordered(super::runtime::cores()).collect().await;
     marks.sort_by_key(|(place, _)| *place);
     marks.into_iter().map(|(_, marked)| marked).collect()
 }

@@ -10,7 +10,8 @@ use anyhow::{Context, bail, ensure};
 use futures_util::{StreamExt, stream};
 
 use super::record::Record;
-use crate::cli::{cores, hand_ins, progress};
+use crate::cli::runtime::cores;
+use crate::cli::{hand_ins, progress};
 use crate::players::text;
 use crate::programs::Program;
 use crate::programs::engine::{Engine, Fault, Question};

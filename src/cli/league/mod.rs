@@ -34,7 +34,7 @@ const PATIENCE: Duration = Duration::from_secs(300);
 /// Play a round robin of duels between engines, and print the standings
 ///
 /// An engine reads one line of JSON a turn, and answers each with one line, a move. A crash, a hang
-/// or an illegal move forfeits that duel, and the league goes on. This is no sandbox: the engines
+/// or an illegal move forfeits that duel, and the league goes on. This is not a sandbox: the engines
 /// run as you.
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
@@ -79,7 +79,7 @@ pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
     let league = || {
         let named = entrants::name(&args.engines)?;
         let sheet = args.csv.as_deref().map(Sheet::reserve).transpose()?;
-        super::runtime()?.block_on(async {
+        super::runtime::on_every_core()?.block_on(async {
             let (interruption, closing) =
                 (super::signal::interruption()?, CancellationToken::new());
             let mut league = std::pin::pin!(hold(&args, named, sheet, &closing));

@@ -107,7 +107,7 @@ pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
     let has_work = has_matches || args.entrants.is_some() || args.churn > 0;
     ensure!(has_work, "give some --players, --bots, --entrants or --churn");
 
-    let runtime = super::single_threaded_runtime()?;
+    let runtime = super::runtime::on_one_thread()?;
     let report = runtime.block_on(load::run(settings, remark, ctrl_c()));
     // A name look-up that hangs must not hold up the exit.
     runtime.shutdown_background();

@@ -120,7 +120,7 @@ struct Who {
 }
 
 pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
-    let report = super::runtime()?.block_on(async {
+    let report = super::runtime::on_every_core()?.block_on(async {
         let store = args.database.open().await?;
         // No server of this version may have run on the database yet. On a full disk, it can still be read.
         let _ = names::mend_all(&store).await;

@@ -1,0 +1,47 @@
+//! The threads that commands run on.
+
+use std::cell::Cell;
+use std::io;
+use std::time::{Duration, Instant};
+
+use tokio::runtime::{Builder, Runtime};
+
+/// A thread that has been woken this many times running, each within `BRIEF`, is busy.
+const BUSY_AFTER: u8 = 16;
+const BRIEF: Duration = Duration::from_micros(200);
+const REST: Duration = Duration::from_micros(500);
+
+thread_local! {
+    static PARKED_AT: Cell<Instant> = Cell::new(Instant::now());
+    static BRIEF_PARKS: Cell<u8> = const { Cell::new(0) };
+}
+
+pub fn cores() -> usize {
+    std::thread::available_parallelism().map_or(1, usize::from)
+}
+
+/// On one core, worker threads would only add hand-offs.
+pub fn on_every_core() -> io::Result<Runtime> {
+    if cores() > 1 {
+        return Runtime::new();
+    }
+    let mut builder = Builder::new_current_thread();
+    builder.enable_all().on_thread_park(rest_if_busy).on_thread_unpark(note_waking).build()
+}
+
+pub fn on_one_thread() -> io::Result<Runtime> {
+    Builder::new_current_thread().enable_all().build()
+}
+
+/// Being woken for each message costs more than reading it. After a rest, several are waiting.
+fn rest_if_busy() {
+    if BRIEF_PARKS.get() >= BUSY_AFTER {
+        std::thread::sleep(REST);
+    }
+    PARKED_AT.set(Instant::now());
+}
+
+fn note_waking() {
+    let was_brief = PARKED_AT.get().elapsed() < BRIEF;
+    BRIEF_PARKS.set(if was_brief { BRIEF_PARKS.get().saturating_add(1) } else { 0 });
+}
