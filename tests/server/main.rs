@@ -22,6 +22,7 @@ mod disk;
 mod duels;
 mod durability;
 mod erasure;
+mod fixtures;
 mod http;
 mod inbox;
 mod leaving;

@@ -7,7 +7,7 @@ pub fn arena() -> Value {
     with(round_robin(), json!({"format": "arena", "duration_ms": 3_600_000}))
 }
 
-fn round_robin() -> Value {
+pub fn round_robin() -> Value {
     json!({"type": "host", "game": {"kind": "euclid"}, "format": "round_robin", "difficulty": 1, "clock": clock(600_000, 0)})
 }
 

@@ -1,7 +1,10 @@
 //! The databases that releases wrote, in `tests/fixtures`. Beside each is what its release answered
 //! about it: `routes` over HTTP, and requests with their replies on `sockets`.
 
+use std::fs::File;
+use std::io::Write;
 use std::path::PathBuf;
+use std::process::Command;
 
 use super::*;
 
@@ -10,26 +13,47 @@ pub const RELEASES: [&str; 1] = ["0.1.0"];
 
 pub struct Fixture {
     pub database: Database,
-    answers: Value,
+    pub answers: Value,
+}
+
+fn file(release: &str, database: &Database, ending: &str) -> PathBuf {
+    let engine = if database.is_postgres() { "-postgres" } else { "" };
+    PathBuf::from(env!("CARGO_MANIFEST_DIR"))
+        .join(format!("tests/fixtures/{release}{engine}.{ending}"))
 }
 
 impl Fixture {
     /// Fills an empty database as that release left one of the same sort.
     pub fn load(release: &str, database: Database) -> Self {
-        let name =
-            if database.is_postgres() { format!("{release}-postgres") } else { release.into() };
-        let file = |ending| {
-            PathBuf::from(env!("CARGO_MANIFEST_DIR"))
-                .join(format!("tests/fixtures/{name}.{ending}"))
-        };
+        let file = |ending| file(release, &database, ending);
         if database.is_postgres() {
             database.execute(&std::fs::read_to_string(file("sql")).unwrap());
         } else {
             std::fs::copy(file("db"), &database.location).unwrap();
         }
-        Self {
-            database,
-            answers: serde_json::from_slice(&std::fs::read(file("json")).unwrap()).unwrap(),
+        let answers = serde_json::from_slice(&std::fs::read(file("json")).unwrap()).unwrap();
+        Self { database, answers }
+    }
+
+    /// Writes a new release's files, from a database whose server has stopped.
+    pub fn save(&self, release: &str) {
+        let file = |ending| file(release, &self.database, ending);
+        let mut answers = File::create_new(file("json")).expect("a fixture is never rewritten");
+        writeln!(answers, "{}", self.answers).unwrap();
+        if !self.database.is_postgres() {
+            std::fs::copy(&self.database.location, file("db")).unwrap();
+            return;
+        }
+        let dump = ["--inserts", "--no-owner", &self.database.location];
+        let dump = Command::new("pg_dump").args(dump).output().unwrap();
+        assert!(dump.status.success());
+        let mut sql = File::create_new(file("sql")).unwrap();
+        // Comments, session settings and psql's own commands.
+        let skipped = ["--", "SET ", "SELECT pg_catalog.", "\\"];
+        let is_kept =
+            |line: &&str| !line.is_empty() && !skipped.iter().any(|s| line.starts_with(s));
+        for line in str::from_utf8(&dump.stdout).unwrap().lines().filter(is_kept) {
+            writeln!(sql, "{line}").unwrap();
         }
     }
 
