@@ -33,7 +33,7 @@ export function nextRung(attainment, kind) {
  * @param {Attainment} attainment
  * @param {number} rung
  */
-export function rungName({ ladder }, rung) {
+function rungName({ ladder }, rung) {
   const terms = ladder[rung - 1];
   const bot = terms && LEVEL_WORDS[terms.bot]?.().opponent;
   if (!bot) return '';

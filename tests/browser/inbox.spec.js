@@ -6,7 +6,6 @@ import {
   letTabsAct,
   notices,
   sendAs,
-  setHidden,
   tones,
 } from './support/attention.js';
 import { expect, expectAccessible, PHONE } from './support/fixtures.js';
@@ -24,6 +23,7 @@ import {
   resign,
   result,
   say,
+  setHidden,
   sitDown,
   status,
 } from './support/play.js';

@@ -1,14 +1,6 @@
 // Nobody misses the start of a match, and nobody is taken out of one.
 
-import {
-  bell,
-  expectCount,
-  inbox,
-  letTabsAct,
-  notices,
-  sendAs,
-  setHidden,
-} from './support/attention.js';
+import { bell, expectCount, inbox, letTabsAct, notices, sendAs } from './support/attention.js';
 import { expect, expectAccessible } from './support/fixtures.js';
 import { test } from './support/network.js';
 import {
@@ -21,6 +13,7 @@ import {
   region,
   resign,
   result,
+  setHidden,
   sitDown,
   status,
 } from './support/play.js';

@@ -22,14 +22,6 @@ export function countTones(page) {
   });
 }
 
-/** Every page of a test's browser is visible unless it is told otherwise. */
-export function setHidden(page, value) {
-  return page.evaluate((value) => {
-    Object.defineProperty(document, 'hidden', { value, configurable: true });
-    document.dispatchEvent(new Event('visibilitychange', { bubbles: true }));
-  }, value);
-}
-
 /** Lets every tab's wait for its turn run out. They must share an installed clock. */
 export function letTabsAct(page) {
   return page.clock.runFor(3500);

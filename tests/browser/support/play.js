@@ -137,6 +137,6 @@ export function ask(page, body) {
 export function setHidden(page, isHidden) {
   return page.evaluate((value) => {
     Object.defineProperty(document, 'hidden', { value, configurable: true });
-    document.dispatchEvent(new Event('visibilitychange'));
+    document.dispatchEvent(new Event('visibilitychange', { bubbles: true }));
   }, isHidden);
 }
