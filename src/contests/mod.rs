@@ -76,21 +76,21 @@ impl Tournaments {
             let (named, from) = (&request.tournament, reply.client.address);
             let id = self.codes.resolve(named, from, Some(who.id())).await?;
             let id = id.ok_or_else(Problem::no_such_tournament)?;
-            let name = match self.store.class_entry(id, who.id()).await? {
+            let (name, members) = match self.store.class_entry(id, who.id()).await? {
                 None => match request.name.as_deref().map(text::name).transpose()? {
                     Some(name) => {
                         names::check_for(&self.store, &name, &who).await?;
-                        Some(name.name)
+                        (Some(name.name), Vec::new())
                     }
-                    None => None,
+                    None => (None, Vec::new()),
                 },
-                Some(Some(pupil)) => Some(pupil.name),
+                Some(Some((pupil, members))) => (Some(pupil.name), members),
                 Some(None) => return Err(Problem::not_allowed(say!("error.pupils_only"))),
             };
-            Ok((id, name.map(|own| Name::Chosen(own.into()))))
+            Ok((id, name.map(|own| Name::Chosen(own.into())), members))
         };
         match entry.await {
-            Ok((id, name)) => self.ask(id, reply, Ask::Enter { who, name }),
+            Ok((id, name, members)) => self.ask(id, reply, Ask::Enter { who, name, members }),
             Err(problem) => reply.send(Err(problem)),
         }
     }

@@ -39,9 +39,16 @@ const MOST_TRIES: usize = 20;
 pub type Mail = (Reply, Ask);
 
 pub enum Ask {
-    Follow { top: Option<u32> },
+    Follow {
+        top: Option<u32>,
+    },
     Unfollow,
-    Enter { who: Caller, name: Option<Name> },
+    /// `members` are the players who act as the same pupil, on any device.
+    Enter {
+        who: Caller,
+        name: Option<Name>,
+        members: Vec<Uuid>,
+    },
     Obey(Command),
 }
 
@@ -235,7 +242,9 @@ fn obey(state: &mut Tournament, reply: &Reply, ask: &Ask, now: Now) -> Result<()
         Ask::Unfollow => Ok(()),
         Ask::Follow { .. } => state.obey(player, &Command::Return, now),
         Ask::Obey(ref command) => state.obey(player, command, now),
-        Ask::Enter { ref who, ref name } => enter(state, who, name.as_ref(), now),
+        Ask::Enter { ref who, ref name, ref members } => {
+            enter(state, who, name.as_ref(), members, now)
+        }
     }
 }
 
@@ -243,6 +252,7 @@ fn enter(
     state: &mut Tournament,
     who: &Caller,
     given: Option<&Name>,
+    members: &[Uuid],
     now: Now,
 ) -> Result<(), Refusal> {
     let (player, own, engine) = (who.id(), &who.identity.name, who.engine);
@@ -256,6 +266,10 @@ fn enter(
         (None, Some(number)) => Entry { engine, ..state.entrants[number].entry.clone() },
         (given, _) => entry(given.unwrap_or(own)),
     };
+    let entered = members.iter().find(|&&member| state.number_of(member).is_some());
+    if let (Some(&other), None) = (entered, state.number_of(player)) {
+        return state.obey(player, &Command::TakeOver(first, other), now);
+    }
     let is_made_up = first.label.guest_number.is_some();
     let mut answer = state.obey(player, &Command::Enter(first), now);
     // Nobody is turned away for a name that the server gave them.

@@ -192,6 +192,7 @@ impl From<tournament::Refusal> for Problem {
             AccountRequired => (Code::AccountRequired, say!("error.tournament_needs_account")),
             NoEngines => (Code::NotAllowed, say!("error.no_engines")),
             Removed => (Code::NotAllowed, say!("error.entrant_removed")),
+            DuelElsewhere => (Code::AlreadyStarted, say!("error.duel_elsewhere")),
             NotHost => (Code::NotAllowed, say!("error.not_tournament_host")),
             NotEntered => (Code::NoSuchPlayer, say!("error.not_entered")),
         };

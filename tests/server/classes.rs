@@ -226,6 +226,39 @@ fn a_name_belongs_to_one_class_and_a_code_brings_a_pupil_back() {
 }
 
 #[test]
+fn a_pupil_has_one_place_in_a_tournament_whatever_their_device() {
+    let server = Server::start();
+    let mut teacher = server.guest();
+    let set = set_tasks(&mut teacher, json!({}));
+    let [(mut ann, _), (mut phone, him)] = ["Ann", "Ben"].map(|name| pupil(&server, &set, name));
+    let mut tablet = server.guest();
+    tablet.ok(come_back(&him));
+    let arena = with(crate::tournaments::arena(), json!({"class": set["class"]["class"]}));
+    let id = teacher.ok(arena)["tournament"].clone();
+    let about = |request| json!({"type": request, "tournament": id});
+    ann.ok(about("enter"));
+    tablet.ok(about("enter"));
+    assert_has(&phone.ok(about("enter")), json!({"entrants": 2, "you": {"state": "active"}}));
+
+    teacher.ok(about("begin"));
+    let leg = paired(&mut phone);
+    tablet.refused(about("enter"), "already_started");
+    ann.ok(about("withdraw"));
+    ann.about("forfeit", &leg);
+    phone.expect(json!({"type": "tournament", "you": {"won": 1}}));
+    let moved = tablet.ok(about("enter"));
+    assert_has(&moved, json!({"entrants": 2, "you": {"points": 3, "player": {"name": "Ben"}}}));
+    assert_eq!(phone.ok(about("follow"))["you"], Value::Null);
+    let [id, player] = [&id, &tablet.id].map(|own| own.as_str().unwrap());
+    let duels = server.get(&format!("/api/tournaments/{id}/duels?player={player}")).json();
+    assert_has(&duels, json!({"duels": [{"result": {"winner": player}}]}));
+
+    teacher.ok(with(about("remove"), json!({"player": player})));
+    phone.refused(about("enter"), "not_allowed");
+    assert_has(&tablet.ok(about("follow")), json!({"entrants": 1, "you": {"state": "removed"}}));
+}
+
+#[test]
 fn a_class_has_a_tournament_of_its_own_and_deleting_it_erases_the_names() {
     let server = Server::start();
     let mut teacher = server.account("Ms Rao");

@@ -122,7 +122,12 @@ export function createEntry(contest) {
     if (cancelled || (status === 'finished' && !you)) return null;
     if (you && you.state !== 'removed') return card(t('entry.yours'), ownPlace(contest, view, you));
     if (you) return card(t('entry.yours'), h('p', { role: 'status' }, t('entry.removed')));
-    if (view.class && isHosting(view)) return null;
+    if (view.class && takesEntries(view)) {
+      const toClass = link(t('entry.to_class'), `/class/${view.class}`, { icon: 'people' });
+      return isHosting(view)
+        ? card(t('entry.join'), h('p', null, t('entry.from_class')), toClass)
+        : card(t('entry.join'), joining(view), h('p.hint', null, t('entry.for_class')), toClass);
+    }
     if (takesEntries(view)) return card(t('entry.join'), joining(view));
     return !isHosting(view) && card(t('entry.join'), h('p', null, t('entry.closed')));
   };

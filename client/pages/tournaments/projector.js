@@ -138,7 +138,7 @@ export default tournamentPage('/projector', (page, contest) => {
           ? t('projector.go_to', { address: h('strong', { dir: 'ltr' }, site) })
           : t('projector.open_class', { address: h('strong', { dir: 'ltr' }, site) }),
       ),
-      view.code ? shownCode(view.code) : h('p', null, t('projector.then_join')),
+      view.code ? shownCode(view.code) : h('p.then', null, t('projector.then_join')),
       qr(addressOf(view.code ? `/tournament/${view.tournament}` : `/join/${view.class}`)),
       view.status === 'waiting' &&
         isLoopback() &&

@@ -18,6 +18,8 @@ pub struct Entry {
 #[derive(Clone, Debug)]
 pub enum Command {
     Enter(Entry),
+    /// Enters in the place of another player who is the same person, and keeps their score.
+    TakeOver(Entry, Uuid),
     /// Resumes an entrant who was away, and nobody who chose to pause.
     Return,
     Withdraw,
@@ -38,6 +40,7 @@ pub enum Refusal {
     AccountRequired,
     NoEngines,
     Removed,
+    DuelElsewhere,
     NotHost,
     NotEntered,
 }
@@ -69,6 +72,7 @@ impl Tournament {
             (CallOff, Status::Finished) if self.phase.cancelled => {}
             (_, Status::Finished) => return Err(Refusal::Over),
             (Enter(entry), _) => self.enter(entry, now)?,
+            (TakeOver(entry, from), _) => self.take_over(entry, *from, now)?,
             (Return, _) => {
                 if let Some(number) = number.filter(|&own| self.entrants[own].state == Away) {
                     self.resume(number, now);
@@ -110,6 +114,17 @@ impl Tournament {
             self.entrants[number].entry = entry.clone();
         }
         Ok(())
+    }
+
+    fn take_over(&mut self, entry: &Entry, from: Uuid, now: Now) -> Result<(), Refusal> {
+        let number = self.number_of(from).ok_or(Refusal::NotEntered)?;
+        let entrant = &mut self.entrants[number];
+        // A seat in a match cannot change hands.
+        if entrant.playing.is_some() && entrant.state != Removed {
+            return Err(Refusal::DuelElsewhere);
+        }
+        entrant.entry.player = entry.player;
+        self.enter(entry, now).inspect_err(|_| self.entrants[number].entry.player = from)
     }
 
     fn admit(&mut self, entry: &Entry, is_taken: bool, now: Now) -> Result<(), Refusal> {

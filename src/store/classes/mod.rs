@@ -176,12 +176,19 @@ impl Store {
             .pop())
     }
 
-    /// For a class's tournament: the pupil that a player acts as, if any.
-    pub async fn class_entry(&self, id: Uuid, player: Uuid) -> Result<Option<Option<Pupil>>> {
+    /// For a class's tournament: the pupil that a player acts as, if any, and every player who does.
+    pub async fn class_entry(
+        &self,
+        id: Uuid,
+        player: Uuid,
+    ) -> Result<Option<Option<(Pupil, Vec<Uuid>)>>> {
         self.read(move |db: Db| async move {
             let sql = "SELECT class FROM tournaments WHERE id = ?1 AND class IS NOT NULL";
             let Some(class) = db.column(sql, params![id]).await?.pop() else { return Ok(None) };
-            acts_as(&db, class, player).await.map(Some)
+            let Some(pupil) = acts_as(&db, class, player).await? else { return Ok(Some(None)) };
+            let sql = "SELECT player FROM members WHERE class = ?1 AND pupil = ?2";
+            let members = db.column(sql, params![class, pupil.id]).await?;
+            Ok(Some(Some((pupil, members))))
         })
         .await
     }

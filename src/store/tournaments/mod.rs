@@ -10,7 +10,7 @@ use uuid::Uuid;
 use super::driver::{Db, Lane, Lock, params};
 use super::encoding::Coded;
 use super::{CheckedName, Identity, NewMatch, Result, Store, classes, codes, matches, reports};
-use crate::referee::tournament::{Counted, Entrant, Phase, Report, Terms, Tournament};
+use crate::referee::tournament::{Counted, Entrant, Phase, Report, Tally, Terms, Tournament};
 use crate::referee::{Millis, Status};
 use crate::rules::Seat;
 use crate::solver::Difficulty;
@@ -163,6 +163,10 @@ impl Store {
             |&(number, own): &(usize, &Entrant)| before.state.entrants.get(number) != Some(own);
         let changed = after.entrants.iter().enumerate().filter(is_new);
         let changed = Vec::from_iter(changed.map(|(number, own)| (number, own.clone())));
+        let taken_over = Vec::from_iter(changed.iter().filter_map(|(number, own)| {
+            let players = [before.state.entrants.get(*number)?.entry.player, own.entry.player];
+            (players[0] != players[1] && own.tally != Tally::default()).then_some(players)
+        }));
         let (entrants, is_shared) = (after.field().count() as u32, self.is_shared());
         self.write(Lane::Alone, move |db: Db| async move {
             let sql = "UPDATE tournaments SET seq = ?2, status = ?3, entrants = ?4, began_at = ?5,
@@ -176,6 +180,9 @@ impl Store {
             }
             let save = |(number, own)| rows::save_entrant(&db, id, seq, number, own);
             db.all(changed.into_iter().map(save).collect()).await?;
+            for players in taken_over {
+                hand_over_duels(&db, id, players).await?;
+            }
             db.all(heard.into_iter().map(|own| reports::delete(&db, id, own)).collect()).await?;
             db.all(counted.into_iter().map(|own| save_duel(&db, id, own)).collect()).await?;
             db.all(legs.into_iter().map(|leg| matches::insert(&db, leg, None)).collect()).await?;
@@ -233,6 +240,14 @@ async fn save_duel(db: &Db, tournament: Uuid, counted: Counted) -> Result<u64> {
     let (winner, by) = (winner.map(Seat::code), by.code());
     db.execute(sql, params![tournament, duel, last_leg, a, b, winner, by, points[0], points[1]])
         .await
+}
+
+async fn hand_over_duels(db: &Db, tournament: Uuid, [from, to]: [Uuid; 2]) -> Result<()> {
+    for column in ["player_0", "player_1"] {
+        let sql = format!("UPDATE duels SET {column} = ?3 WHERE tournament = ?1 AND {column} = ?2");
+        db.execute(&sql, params![tournament, from, to]).await?;
+    }
+    Ok(())
 }
 
 /// Calls off a host's tournaments that have not begun, each as a step. Returns how many.
