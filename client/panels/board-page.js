@@ -9,11 +9,13 @@ import { facts } from '../locales/format.js';
 import { h } from '../ui/dom.js';
 
 /**
- * A page with a `prompt`, even an empty one, keeps it and the felt in view on a phone.
+ * A page with a `prompt`, even an empty one, keeps it and the felt in view on a phone, with the
+ * `cue` just above them.
  * @param {Kind} kind
- * @param {{ head: Child, prompt?: Child, felt: Child, side: Child, isMyTurn?: boolean }} parts
+ * @param {{ head: Child, prompt?: Child, cue?: Child, felt: Child, side: Child,
+ *   isMyTurn?: boolean }} parts
  */
-export function boardPage(kind, { head, prompt, felt, side, isMyTurn }) {
+export function boardPage(kind, { head, prompt, cue, felt, side, isMyTurn }) {
   const table = h('div.felt.table', { class: { [kind]: true, 'my-turn': isMyTurn } }, felt);
   return h(
     'div.match.board-page',
@@ -21,7 +23,7 @@ export function boardPage(kind, { head, prompt, felt, side, isMyTurn }) {
     h('div.match-head', null, head),
     prompt === undefined
       ? table
-      : h('div.bench', null, h('div.prompt', { 'data-shows': 'prompt' }, prompt), table),
+      : h('div.bench', null, h('div.prompt', { 'data-shows': 'prompt' }, prompt), table, cue),
     h('div.match-side', null, side),
   );
 }

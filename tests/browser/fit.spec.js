@@ -88,6 +88,24 @@ test('a lesson’s words scroll out from behind its board', async ({ visit }) =>
   await expect(board(page)).toBeInViewport({ ratio: 1 });
 });
 
+test('a lesson says when more of its words are behind the board', async ({ visit }) => {
+  const page = await visit('#/learn/paint_chain/1', SMALL_PHONE);
+  const readOn = button(page, 'Read on');
+  await readOn.tap();
+  await expect(readOn).toBeHidden();
+  const words = await page.locator('.lesson').boundingBox();
+  expect(words.y + words.height).toBeLessThanOrEqual((await board(page).boundingBox()).y);
+  await page.evaluate(() => scrollTo(0, 0));
+  await expect(readOn).toBeVisible();
+  await page.setViewportSize({ width: 1280, height: 800 });
+  await expect(readOn).toBeHidden();
+});
+
+test('a phone’s first screen has a way to play', async ({ visit }) => {
+  const page = await visit('', SMALL_PHONE);
+  await expect(button(page, 'Play the bot').first()).toBeInViewport({ ratio: 1 });
+});
+
 test('the way back to live is by the board, for a player and a spectator', async ({ visit }) => {
   const [phone] = await sitDown(
     visit,

@@ -23,6 +23,7 @@ import { kindPage } from '../address.js';
 import { playing, probing } from './activities.js';
 import { createChart } from './chart.js';
 import { openCourse } from './course.js';
+import { createReadOn } from './read-on.js';
 
 /**
  * @param {Course} course
@@ -144,6 +145,8 @@ async function openStep(page, kind, steps) {
     onward: () => onward(kind, course, steps, place),
   });
 
+  const readOn = createReadOn(page.signal);
+
   return () => {
     const { status, side, ...parts } = activity();
     const words = h(
@@ -162,6 +165,7 @@ async function openStep(page, kind, steps) {
     return boardPage(kind, {
       ...parts,
       head: [words, status],
+      cue: readOn(),
       side: [side, !course.assignment && courseLine(kind, course)],
     });
   };
