@@ -3,17 +3,24 @@
 use std::io;
 use std::process::ExitCode;
 
-/// Listens from now on for Ctrl-C and SIGTERM, and gives the status that a shell expects after it.
+/// Listens from now on for Ctrl-C, SIGTERM and the closing of its terminal, and gives the status
+/// that a shell expects after it.
 #[cfg(unix)]
 pub fn interruption() -> io::Result<impl Future<Output = ExitCode>> {
+    use std::io::IsTerminal;
+
     use tokio::signal::unix::{SignalKind, signal};
 
     let mut interrupt = signal(SignalKind::interrupt())?;
     let mut terminate = signal(SignalKind::terminate())?;
+    // Listening would undo `nohup`, which leaves neither of these on a terminal.
+    let has_terminal = io::stdout().is_terminal() || io::stderr().is_terminal();
+    let mut hang_up = has_terminal.then(|| signal(SignalKind::hangup())).transpose()?;
     Ok(async move {
         tokio::select! {
             _ = interrupt.recv() => ExitCode::from(130),
             _ = terminate.recv() => ExitCode::from(143),
+            Some(()) = async { hang_up.as_mut()?.recv().await } => ExitCode::from(129),
         }
     })
 }

@@ -75,6 +75,41 @@ fn a_lone_move_is_one_commit() {
 }
 
 #[test]
+#[ignore = "needs python3"]
+fn closing_its_terminal_stops_the_server_cleanly_unless_it_ran_under_nohup() {
+    let script = r#"
+import os, pty, signal, sys, time, urllib.request
+signal.alarm(30)
+child, terminal = pty.fork()
+if child == 0:
+    os.execvp(sys.argv[1], sys.argv[1:])
+open("nohup.out", "a").close()
+said = b""
+while b"other devices" not in said:
+    time.sleep(0.02)
+    if sys.argv[1] == "nohup":
+        said = open("nohup.out", "rb").read()
+    else:
+        said += os.read(terminal, 1000)
+os.close(terminal)
+if sys.argv[1] == "nohup":
+    os.kill(child, signal.SIGHUP)
+    address = said.split(b"open ")[1].split()[0].decode()
+    urllib.request.build_opener(urllib.request.ProxyHandler({})).open(address + "/readyz")
+    os.kill(child, signal.SIGKILL)
+print(os.waitstatus_to_exitcode(os.waitpid(child, 0)[1]))
+"#;
+    for (starter, ending) in [("env", "0\n"), ("nohup", "-9\n")] {
+        let folder = tempfile::tempdir().unwrap();
+        let mut python = std::process::Command::new("python3");
+        python.args(["-c", script, starter]).arg(lastmove().get_program());
+        let output =
+            python.args(["--listen", "127.0.0.1:0"]).current_dir(&folder).output().unwrap();
+        assert_eq!(String::from_utf8_lossy(&output.stdout), ending, "{output:?}");
+    }
+}
+
+#[test]
 fn a_signal_stops_the_server_cleanly() {
     for signal in ["TERM", "INT"] {
         let mut server = Server::on(Database::sqlite(), &[]);
