@@ -9,7 +9,7 @@ use std::process::Command;
 use super::*;
 
 /// Each has a fixture for SQLite and one for PostgreSQL.
-pub const RELEASES: [&str; 1] = ["0.1.0"];
+pub const RELEASES: [&str; 2] = ["0.1.0", "0.2.0"];
 
 pub struct Fixture {
     pub database: Database,
