@@ -101,7 +101,15 @@ function historyRow(match, player) {
           own >= 0 ? seatedAs(match, 1 - own) : pairing(match, winner),
           change !== undefined && ratingChange(change),
         ),
-        h('p.hint', null, facts(GAMES[game.kind].name(), startAndTerms(match), howItWent(match))),
+        h(
+          'p.hint',
+          null,
+          facts(
+            GAMES[game.kind].name(),
+            startAndTerms(match),
+            own < 0 && winner === null ? t('history.aborted') : howItWent(match),
+          ),
+        ),
       ),
       h('span.hint.date', null, day(match.ended_at ?? match.created_at)),
     ),

@@ -137,10 +137,12 @@ function nearestPool(wish) {
 
 /** @param {SeekPool} pool */
 function poolOffer(pool) {
+  // Otherwise it reads like the button that a rated seeker has just pressed.
+  const what = facts(wishName(pool), lobby.seek?.rated && !pool.rated && t('pairing.unrated'));
   return h(
     'div.notice.seeking.pool',
     { key: wishName(pool) },
-    h('p', null, h('strong', null, t('pairing.other_terms')), h('small', null, wishName(pool))),
+    h('p', null, h('strong', null, t('pairing.other_terms')), h('small', null, what)),
     button(t('pairing.play_them'), () => join(pool), { look: 'primary' }),
   );
 }

@@ -47,9 +47,9 @@ export function createQr() {
     });
 }
 
-/** The command that lets other devices in. */
+/** The flag that lets other devices in. */
 export function listenCommand() {
-  return h('code.command', null, `lastmove serve --listen 0.0.0.0:${location.port || 7070}`);
+  return h('code.command', null, `--listen 0.0.0.0:${location.port || 7070}`);
 }
 
 /** @param {string} label What the link is. */

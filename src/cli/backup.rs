@@ -31,7 +31,11 @@ pub(super) struct Args {
 
 pub(super) fn run(Args { to, keep, database }: Args) -> anyhow::Result<ExitCode> {
     let (folder, is_folder) = (Folder(&to), to.is_dir());
-    ensure!(is_folder || keep.is_none(), "--keep needs a folder, and {} is none", to.display());
+    ensure!(
+        is_folder || keep.is_none(),
+        "--keep needs a folder that exists; make {} first",
+        to.display()
+    );
     let source = Snapshot::open(&database.location)?;
     let file = if is_folder { folder.place_for(&source)? } else { to.clone() };
     back_up(&source, &file, progress_bar("Backing up"))

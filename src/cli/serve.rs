@@ -172,7 +172,7 @@ fn banner(server: &Server, public_url: Option<String>) -> String {
         banner += "In a container, use the host's address and the port that it publishes\n";
     } else if bound.ip().is_loopback() {
         let flag = format!("--listen 0.0.0.0:{}", bound.port());
-        banner += &format!("To let other devices in, run: lastmove serve {flag}\n");
+        banner += &format!("To let other devices in, start it with {flag}\n");
     } else if bound.ip().is_unspecified() {
         let interfaces = if_addrs::get_if_addrs().unwrap_or_default().into_iter();
         for ip in interfaces

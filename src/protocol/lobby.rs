@@ -76,8 +76,8 @@ views! {
     pub enum Listed {
         /// The match that had this place.
         Same(usize),
-        /// The match whose place `was` this, with these fields replaced. Its `seq`, `moves` and
-        /// times are not kept current.
+        /// The match whose place `was` this, with these fields replaced. Its `seq`, `moves`,
+        /// `clock` and `countdown` are not kept current.
         Changed {
             was: usize,
             ply: u32,

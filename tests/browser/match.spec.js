@@ -43,7 +43,7 @@ for (const game of ['Paint Chain', 'Euclid']) {
       'naturalWidth',
       0,
     );
-    await expect(host.getByText('lastmove serve --listen 0.0.0.0')).toBeVisible();
+    await expect(host.getByText('--listen 0.0.0.0')).toBeVisible();
     await expectAccessible(host);
 
     const guest = await visit(link);

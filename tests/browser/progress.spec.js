@@ -79,7 +79,7 @@ test('a hint is warned of, and neither it nor a loss climbs a rung', async ({ vi
 
 test('a guest’s progress follows them to an account and another device', async ({ visit }) => {
   const page = await visit('#/puzzles/euclid/1/3');
-  await expect(link(page, 'Set a class')).toHaveAttribute(
+  await expect(link(page, 'Set for a class')).toHaveAttribute(
     'href',
     '#/classes/set?puzzle=euclid/1/3',
   );

@@ -26,7 +26,7 @@ fn engines_enter_by_code_or_link_and_play_to_the_end() {
     let broken =
         enter(&server, &server.url(&format!("/#/tournament/{id}")), "Broken", "read -r a; exit 1");
     let twin = bot(&server, &format!("--tournament {id} --name sound"), PERFECT);
-    twin.end().exited(1).said("cannot enter the tournament");
+    twin.end().exited(1).said("cannot enter the tournament").said("--token-file");
     // One that dies before the start leaves the field, so that it can be mended.
     bot(&server, &format!("--tournament {id}"), "exit 1").end().exited(2).said("crashed");
     assert_eq!(host.ok(json!({"type": "begin", "tournament": id}))["entrants"], 2);

@@ -65,6 +65,6 @@ function duelEnding({ winner, by }, you, name) {
 
 /** @param {InboxItem} item */
 export function termsOf({ kind, game, time_control, rated, duel }) {
-  const start = kind === 'challenge' && !duel && rulesOf(game).describeStart();
+  const start = ['challenge', 'your_turn'].includes(kind) && !duel && rulesOf(game).describeStart();
   return facts(GAMES[game.kind].name(), start, terms(time_control, rated, duel));
 }

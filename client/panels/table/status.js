@@ -101,9 +101,18 @@ function lastLegCutShort(match) {
 }
 
 /** @param {MatchView} match */
+function whyAborted(match) {
+  if (!isOpening(match)) return t('result.not_played_out');
+  const seat = match.ply % 2;
+  return seat === match.you
+    ? t('result.you_no_first_move')
+    : t('result.no_first_move', { name: nameAt(match, seat) });
+}
+
+/** @param {MatchView} match */
 function ownReason(match) {
   const { result, you } = match;
-  if (!result || result.winner === null) return t('result.not_played_out');
+  if (!result || result.winner === null) return whyAborted(match);
   const seat = result.reason === 'last_move' ? result.winner : 1 - result.winner;
   const [isYou, name] = [seat === you, nameAt(match, seat)];
   switch (result.reason) {

@@ -187,6 +187,11 @@ impl<'a> Conversation<'a> {
             ("bad_token", Some(file)) => {
                 anyhow!("{refusal} To play as someone new, delete {}.", file.display())
             }
+            ("name_taken", None) => {
+                anyhow!(
+                    "{refusal} An engine keeps its place over a restart only with --token-file."
+                )
+            }
             _ => anyhow!("{refusal}"),
         }
     }

@@ -79,7 +79,7 @@ pub async fn upgrade(db: &Db, from: i64, to: i64) -> Result<()> {
             return Err(Error::Unusable(OLDER_SERVER.into()));
         }
         if from > 0 {
-            tracing::info!("migrating the database: step {version} of {to}");
+            tracing::info!("migrating the database: step {} of {}", version - from, to - from);
         }
         db.script(match db {
             Db::Sqlite(_) => migration.sqlite,
