@@ -99,9 +99,10 @@ async fn count(store: &Store, rows: &'static str) -> i64 {
 }
 
 async fn replaying_the_stored_events_gives_the_simulated_match(database: &Scratch) {
+    // Simulating blocks this thread, so it is done before any write's deadline is running.
+    let simulated: Vec<_> = (0..120).map(|seed| (seed, simulation::run(seed))).collect();
     let store = &database.open().await;
-    let check = |seed| async move {
-        let (expected, events) = simulation::run(seed);
+    let check = |(seed, (expected, events)): (u64, (Match, Vec<Event>))| async move {
         let Event::Created { setup, clocks, at } = events[0].clone() else { unreachable!() };
         let at =
             Now { wall: at, service: clocks.map_or(0, |clocks| clocks.turn_began), resumed: 0 };
@@ -117,7 +118,7 @@ async fn replaying_the_stored_events_gives_the_simulated_match(database: &Scratc
         }
         assert_eq!(store.load(id).await.unwrap().unwrap().state, expected, "seed {seed}");
     };
-    futures_util::future::join_all((0..120).map(check)).await;
+    futures_util::future::join_all(simulated.into_iter().map(check)).await;
 }
 
 async fn one_event_lands_at_each_seq_and_a_conflict_spares_its_batch(database: &Scratch) {
