@@ -56,13 +56,9 @@ impl Results {
     }
 
     /// Every standing, and the tournament's id.
-    pub async fn standings(
-        &self,
-        named: &str,
-        from: Address,
-    ) -> Result<(Uuid, Vec<Standing>), Problem> {
+    pub async fn standings(&self, named: &str, from: Address) -> Result<Vec<Standing>, Problem> {
         let record = self.find(named, from).await?;
-        Ok((record.heading.id, self.table(&record).standings(0).collect()))
+        Ok(self.table(&record).standings(0).collect())
     }
 
     pub async fn duels(

@@ -53,7 +53,7 @@ pub async fn standings(
 ) -> Answer {
     let words = Language::named(lang.as_deref());
     let (_, from) = site.source(&request);
-    let (id, standings) = site.services.results.standings(&named, from).await?;
+    let standings = site.services.results.standings(&named, from).await?;
     let headings = [
         say!("csv.rank"),
         say!("csv.name"),
@@ -81,10 +81,10 @@ pub async fn standings(
     };
     let rows =
         [headings.map(|own| words.say(&own))].into_iter().chain(standings.into_iter().map(row));
-    let disposition = format!("attachment; filename=\"lastmove-standings-{id}.csv\"");
     let headers = [
-        (header::CONTENT_TYPE, "text/csv; charset=utf-8".into()),
-        (header::CONTENT_DISPOSITION, disposition),
+        (header::CONTENT_TYPE, "text/csv; charset=utf-8"),
+        // A name here would override the page's, which is the tournament's title.
+        (header::CONTENT_DISPOSITION, "attachment"),
     ];
     Ok((headers, spreadsheet::file(rows)).into_response())
 }

@@ -78,7 +78,10 @@ function aboutCard(view) {
       began_at !== null &&
         h(
           'a.button',
-          { href: `api/tournaments/${tournament}/standings.csv?lang=${language()}`, download: '' },
+          {
+            href: `api/tournaments/${tournament}/standings.csv?lang=${language()}`,
+            download: `${titleOf(view)}.csv`,
+          },
           icon('download'),
           t('tournament.csv'),
         ),

@@ -131,7 +131,10 @@ export async function enterSockets(page, tournament, names, { idle = false } = {
 export async function downloadStandings(page) {
   const downloading = page.waitForEvent('download');
   await page.getByRole('link', { name: 'Standings as CSV' }).click();
-  const chunks = await (await (await downloading).createReadStream()).toArray();
+  const file = await downloading;
+  const title = await page.getByRole('heading', { level: 1 }).textContent();
+  expect(file.suggestedFilename()).toBe(`${title}.csv`);
+  const chunks = await (await file.createReadStream()).toArray();
   const lines = Buffer.concat(chunks).toString().trim().split(/\r?\n/).slice(1);
   return lines.map((line) => {
     const [rank, name, points, won, lost] = line.replaceAll('"', '').split(',');
