@@ -8,8 +8,8 @@ use crate::tournaments::{arena, round_robin};
 
 /// Tables whose rows are gone by the time that a server stops.
 const PASSING: [&str; 3] = ["seeks", "nodes", "reports"];
-/// What depends on the date, on chance, or on who is connected.
-const CHANGING: [&str; 5] = ["presence", "ref", "token", "daily_streak", "daily"];
+/// What depends on the build, the date, chance, or who is connected.
+const CHANGING: [&str; 6] = ["build", "presence", "ref", "token", "daily_streak", "daily"];
 
 struct Life {
     server: Server,
