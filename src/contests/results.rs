@@ -55,7 +55,6 @@ impl Results {
         Ok(self.table(&record).view(skipped, MOST_STANDINGS))
     }
 
-    /// Every standing, and the tournament's id.
     pub async fn standings(&self, named: &str, from: Address) -> Result<Vec<Standing>, Problem> {
         let record = self.find(named, from).await?;
         Ok(self.table(&record).standings(0).collect())
