@@ -8,6 +8,12 @@ import { take } from './support/study.js';
 const main = (page) => page.getByRole('main');
 const go = (page, path) => page.evaluate((hash) => location.assign(hash), `#/${path}`);
 
+/** Goes to a page that looks like none of `PAGES`. */
+async function stepAside(page) {
+  await go(page, 'account');
+  await expect(main(page)).toContainText('You are playing as a guest.');
+}
+
 /** Each page, what it shows once whole, and a page with the same code but other data. */
 const PAGES = [
   ['learn/euclid/2', (page) => page.locator('.surface'), 'learn/euclid/1'],
@@ -25,10 +31,11 @@ for (const how of ['refuse', 'blackHole']) {
     await register(visit, 'Ada');
     const page = await visit(network.to('#/account'));
     for (const [path, whole, sibling = path] of PAGES) {
+      // A page stays until the next one's code has come, and could pass for it.
+      await stepAside(page);
       await go(page, sibling);
       await expect(whole(page)).toBeVisible();
-      await go(page, 'account');
-      await expect(main(page)).toContainText('You are playing as a guest.');
+      await stepAside(page);
 
       network[how]();
       await go(page, path);
