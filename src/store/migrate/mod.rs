@@ -28,7 +28,8 @@ const MIGRATIONS: &[Migration] = migrations![
     "0007_classes",
     "0008_residents",
     "0009_upkeep",
-    "0010_moderation"
+    "0010_moderation",
+    "0011_backups"
 ];
 
 /// The version of an up-to-date schema.

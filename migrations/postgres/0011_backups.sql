@@ -1,0 +1,2 @@
+-- Only SQLite has folders of backups. This step keeps the two databases' versions the same.
+SELECT 1;

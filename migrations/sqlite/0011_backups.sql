@@ -1,0 +1,3 @@
+-- In a backup: the place in time of the backup that came before it in its folder. It keeps the two
+-- in order if the clock has been set back. Whose backup it is, `service.id` says.
+ALTER TABLE service ADD COLUMN backup_follows INTEGER NOT NULL DEFAULT 0;
