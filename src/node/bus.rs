@@ -19,7 +19,7 @@ use uuid::Uuid;
 
 use super::Tasks;
 use crate::metrics::Metrics;
-use crate::store::without_secrets;
+use crate::store::{trusting, without_secrets};
 
 const COMPLAINTS: NonZeroU32 = NonZeroU32::new(10).unwrap();
 
@@ -177,9 +177,8 @@ async fn connect(settings: &BusSettings) -> Result<async_nats::Client, String> {
         .reconnect_delay_callback(|attempts| Duration::from_millis(50 * attempts.min(10) as u64))
         .event_callback(reporter());
     if let Some(path) = &settings.root_certificates {
-        // The library's own error does not name the file.
-        std::fs::File::open(path).map_err(|cause| format!("{}: {cause}", path.display()))?;
-        options = options.add_root_certificates(path.clone()).require_tls(true);
+        // The library's own check refuses a self-signed certificate as its own root.
+        options = options.tls_client_config(trusting(path)?).require_tls(true);
     }
     let mut servers = Vec::new();
     for url in settings.urls.split(',') {

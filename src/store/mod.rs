@@ -53,6 +53,7 @@ pub use cluster::{Head, LATE, Listing, PresenceReport, Section};
 use driver::postgres::Postgres;
 #[cfg(any(test, fuzzing))]
 pub use driver::postgres::read_settings;
+pub use driver::postgres::trusting;
 use driver::sqlite::{self, Sqlite};
 use driver::{Answering, AnyJob, Committer, Driver, Job, Lane, untyped};
 pub use error::{Error, OpenError, Result};

@@ -216,7 +216,7 @@ with_services! {
         user.both_connect(&full);
         user.both_connect(&format!("{full} ssl_max_protocol_version=TLSv1.2"));
         user.both_refuse(&format!("{full} host=other.test"), "certificate");
-        user.both_refuse(&format!("{full} sslrootcert={other}"), "not in sslrootcert");
+        user.both_refuse(&format!("{full} sslrootcert={other}"), "not in the root file");
 
         let old = Certificate::of_version_one();
         let postgres = Postgres::hasty(Some(&old), "ssl_max_protocol_version = 'TLSv1.2'");

@@ -94,6 +94,22 @@ with_services! {
         assert_refuses(&secure.location, &missing, &["cannot use NATS", "missing.pem"]);
     }
 
+    fn a_self_signed_certificate_of_nats_can_be_its_own_root() {
+        let postgres = Postgres::hasty(None, "");
+        let database = postgres.database();
+        let names = "-subj /CN=Bus -addext subjectAltName=IP:127.0.0.1";
+        let [own, other] = [names; 2].map(Certificate::self_signed_as);
+        let (nats, [root, _]) = (Nats::start(Some(&own)), own.files());
+        let server = node(&database, &["--nats", &nats.url(), "--nats-ca", &root]);
+        until("it has the bus", || server.log().contains("connected to NATS"));
+
+        let misnamed = Certificate::self_signed();
+        for (nats, root) in [(nats, other), (Nats::start(Some(&misnamed)), misnamed)] {
+            let flags = ["--nats", &nats.url(), "--nats-ca", &root.files()[0]];
+            assert_refuses(&database.location, &flags, &["cannot use NATS", "certificate"]);
+        }
+    }
+
     fn a_subject_that_nats_refuses_is_named_in_the_log() {
         let postgres = Postgres::hasty(None, "");
         let database = postgres.database();

@@ -19,8 +19,13 @@ impl Certificate {
 
     /// For db.test, as PostgreSQL's manual makes one.
     pub fn self_signed() -> Self {
+        Self::self_signed_as("-subj /CN=db.test")
+    }
+
+    /// With these options of openssl for its names.
+    pub fn self_signed_as(names: &str) -> Self {
         let certificate = Self::authority_alone();
-        let server = "-subj /CN=db.test -keyout server.key -out server.pem";
+        let server = format!("{names} -keyout server.key -out server.pem");
         certificate
             .0
             .run("openssl", &format!("req -x509 -days 2 -newkey rsa:2048 -nodes {server}"));

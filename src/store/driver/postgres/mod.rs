@@ -17,6 +17,7 @@ use deadpool_postgres::ClientWrapper;
 use futures_util::TryStreamExt;
 use hosts::Hosts;
 pub use settings::is_setting;
+pub use tls::trusting;
 use tokio_postgres::Statement;
 use tokio_postgres::types::{FromSql, IsNull, ToSql, Type, to_sql_checked};
 

@@ -3,11 +3,12 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use rustls::ClientConfig;
+use rustls::client::WantsClientCert;
 use rustls::crypto::CryptoProvider;
 use rustls::pki_types::{CertificateDer, PrivateKeyDer, pem::PemObject};
 use rustls::sign::{CertifiedKey, SingleCertAndKey};
 use rustls::version::{TLS12, TLS13};
+use rustls::{ClientConfig, ConfigBuilder, SupportedProtocolVersion};
 
 use super::settings::Settings;
 use super::verifier::{Trust, Verifier};
@@ -33,8 +34,7 @@ fn insists(mode: &str) -> bool {
 }
 
 pub fn config(settings: &Settings, mode: &str) -> Result<ClientConfig, String> {
-    #[allow(deprecated, reason = "the post-quantum provider is a much longer C build")]
-    let provider = Arc::new(rustls::crypto::ring::default_provider());
+    let provider = provider();
     let (trust, identity) = match mode {
         "disable" => (None, None),
         _ => (trust(settings, mode)?, identity(settings, &provider)?),
@@ -47,12 +47,7 @@ pub fn config(settings: &Settings, mode: &str) -> Result<ClientConfig, String> {
         (false, true) => &[&TLS12],
         (false, false) => &[&TLS13, &TLS12],
     };
-    let verifier = Verifier { trust, algorithms: provider.signature_verification_algorithms };
-    let builder = ClientConfig::builder_with_provider(provider)
-        .with_protocol_versions(versions)
-        .map_err(|cause| cause.to_string())?
-        .dangerous()
-        .with_custom_certificate_verifier(Arc::new(verifier));
+    let builder = builder(trust, versions)?;
     let mut config = match identity {
         Some(key) => builder.with_client_cert_resolver(Arc::new(SingleCertAndKey::from(key))),
         None => builder.with_no_client_auth(),
@@ -62,6 +57,28 @@ pub fn config(settings: &Settings, mode: &str) -> Result<ClientConfig, String> {
         config.alpn_protocols = vec![b"postgresql".into()];
     }
     Ok(config)
+}
+
+/// What `verify-full` with this root file asks, so that one file serves for NATS too.
+pub fn trusting(roots: &Path) -> Result<ClientConfig, String> {
+    let trust = Trust::new(certificates("root", roots)?, true);
+    Ok(builder(Some(trust), &[&TLS13, &TLS12])?.with_no_client_auth())
+}
+
+#[allow(deprecated, reason = "the post-quantum provider is a much longer C build")]
+fn provider() -> Arc<CryptoProvider> {
+    Arc::new(rustls::crypto::ring::default_provider())
+}
+
+fn builder(
+    trust: Option<Trust>,
+    versions: &[&'static SupportedProtocolVersion],
+) -> Result<ConfigBuilder<ClientConfig, WantsClientCert>, String> {
+    let provider = provider();
+    let verifier = Verifier { trust, algorithms: provider.signature_verification_algorithms };
+    let builder = ClientConfig::builder_with_provider(provider).with_protocol_versions(versions);
+    let builder = builder.map_err(|cause| cause.to_string())?;
+    Ok(builder.dangerous().with_custom_certificate_verifier(Arc::new(verifier)))
 }
 
 fn trust(settings: &Settings, mode: &str) -> Result<Option<Trust>, String> {

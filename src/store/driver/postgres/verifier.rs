@@ -131,10 +131,10 @@ fn in_plain_words(error: Error) -> Error {
     let words = match cause.0.downcast_ref() {
         Some(webpki::Error::UnsupportedCertVersion) => {
             "the server's certificate is of X.509 version 1; issue it again with a \
-             subjectAltName, or give that very certificate as sslrootcert"
+             subjectAltName, or give that very certificate as the root file"
         }
         Some(webpki::Error::CaUsedAsEndEntity) => {
-            "the server's certificate is self-signed or an authority's, and is not in sslrootcert"
+            "the server's certificate is self-signed or an authority's, and is not in the root file"
         }
         _ => return error,
     };
