@@ -15,8 +15,8 @@ use rust_embed::EmbeddedFile;
 use sha2::{Digest, Sha256};
 
 use super::api::Shared;
-use super::escaped;
 use super::packing::{self, Sources};
+use super::{escaped, previews};
 use crate::catalogue::{LANGUAGES, say};
 use crate::protocol::{Code, Problem, SiteDetails};
 
@@ -75,14 +75,14 @@ pub struct Front {
     pub details: SiteDetails,
     /// Changes with the build and with the name.
     version: String,
-    assets: OnceLock<[Asset; 2]>,
+    manifest: OnceLock<Asset>,
 }
 
 impl Front {
     pub fn new(details: SiteDetails) -> Self {
         let digest = details.name.as_ref().map(|name| hex::encode(&Sha256::digest(name)[..6]));
         let version = format!("{}{}", build(), digest.unwrap_or_default());
-        Self { details, version, assets: OnceLock::new() }
+        Self { details, version, manifest: OnceLock::new() }
     }
 
     pub fn name(&self) -> &str {
@@ -96,21 +96,19 @@ impl Front {
         [&before.replace("{site}", &name), head, after].concat()
     }
 
-    fn assets(&self) -> &[Asset; 2] {
-        self.assets.get_or_init(|| {
-            let [name, line] = [self.name(), &say!("shell.description").to_string()].map(escaped);
-            let head =
-                format!("<title>{name}</title><meta name=\"description\" content=\"{line}\">");
+    fn manifest(&self) -> &Asset {
+        self.manifest.get_or_init(|| {
             let name = serde_json::Value::from(self.name()).to_string();
-            let manifest =
-                String::from_utf8_lossy(&ASSETS[MANIFEST].plain).replace("\"{site}\"", &name);
-            [(PAGE, self.page_headed(&head)), (MANIFEST, manifest)].map(|(path, text)| Asset {
-                content_type: ASSETS[path].content_type.clone(),
-                plain: text.into(),
-                gzipped: OnceLock::new(),
-            })
+            let manifest = String::from_utf8_lossy(&ASSETS[MANIFEST].plain);
+            filled_in(MANIFEST, manifest.replace("\"{site}\"", &name))
         })
     }
+}
+
+/// The file at `path`, with this text in place of its own.
+fn filled_in(path: &str, text: String) -> Asset {
+    let content_type = ASSETS[path].content_type.clone();
+    Asset { content_type, plain: text.into(), gzipped: OnceLock::new() }
 }
 
 fn filled(text: &str) -> String {
@@ -127,11 +125,12 @@ pub fn build() -> &'static str {
 }
 
 pub async fn page(State(site): Shared, headers: HeaderMap) -> Result<Response, Problem> {
-    respond(site.front.assets().first(), &site.front.version, REVALIDATE, &headers)
+    let page = filled_in(PAGE, site.front.page_headed(&previews::front_head(&site, &headers)));
+    respond(Some(&page), &site.front.version, REVALIDATE, &headers)
 }
 
 pub async fn manifest(State(site): Shared, headers: HeaderMap) -> Result<Response, Problem> {
-    respond(site.front.assets().last(), &site.front.version, REVALIDATE, &headers)
+    respond(Some(site.front.manifest()), &site.front.version, REVALIDATE, &headers)
 }
 
 pub async fn details(State(site): Shared) -> Json<SiteDetails> {

@@ -1,7 +1,7 @@
 //! Links for pasting into a messenger. Each is the page, with tags that describe its subject.
 
 use axum::extract::{Query, Request, State};
-use axum::http::{StatusCode, header};
+use axum::http::{HeaderMap, StatusCode};
 use axum::response::{Html, IntoResponse, Response};
 
 use super::api::{Shared, Wording};
@@ -22,7 +22,8 @@ struct Preview {
 pub async fn preview(State(site): Shared, request: Request) -> Response {
     // Messengers add to a link's query, so no query is refused.
     let Query(Wording { lang }) = Query::try_from_uri(request.uri()).unwrap_or_default();
-    let words = Language::named(lang.as_deref().map(unstuck));
+    let lang = lang.as_deref().map(unstuck);
+    let words = Language::named(lang);
     let path = request.uri().path().trim_start_matches('/');
     let (route, id) = path.split_once('/').unwrap_or_default();
     let id = unstuck(id);
@@ -40,29 +41,47 @@ pub async fn preview(State(site): Shared, request: Request) -> Response {
             _ => of_puzzle(id, words),
         }
     };
-    let (status, Preview { title, line, picture }) = match described.await {
+    let (status, preview) = match described.await {
         Ok(preview) => (StatusCode::OK, preview),
         // The page says what is wrong.
         Err(problem) => (problem.into_response().status(), of_site(&site, words)),
     };
 
-    let host = request.headers().get(header::HOST).and_then(|host| host.to_str().ok());
-    let root = site.public_url.clone().unwrap_or(format!("http://{}/", host.unwrap_or_default()));
+    let query = lang.map(|lang| format!("?lang={lang}")).unwrap_or_default();
+    let tags = tags(&site, request.headers(), &format!("{route}/{id}{query}"), preview);
+    let (up, id) = ("../".repeat(path.matches('/').count()), escaped(id));
+    let head = format!("<base href=\"{up}\" data-route=\"#/{page}/{id}\">\n    {tags}");
+    (status, Html(site.front.page_headed(&head))).into_response()
+}
+
+/// The head of `/`, which is all that a messenger sees of a link with a `#`.
+pub fn front_head(site: &Site, request: &HeaderMap) -> String {
+    tags(site, request, "", of_site(site, Language::named(None)))
+}
+
+fn tags(site: &Site, request: &HeaderMap, link: &str, preview: Preview) -> String {
+    let Preview { title, line, picture } = preview;
+    let root = site.public_url.clone().unwrap_or_else(|| root_as_asked(request));
     let picture = format!("{root}static/{}/images/{picture}.png", assets::build());
-    let up = "../".repeat(path.matches('/').count());
-    let [name, title, line, picture, id] =
-        [site.front.name(), &title, &line, &picture, id].map(escaped);
-    let head = format!(
-        r##"<base href="{up}" data-route="#/{page}/{id}">
-    <title>{title}</title>
+    let [name, title, line, url, picture] =
+        [site.front.name(), &title, &line, &(root + link), &picture].map(escaped);
+    format!(
+        r#"<title>{title}</title>
     <meta property="og:type" content="website">
+    <meta property="og:url" content="{url}">
     <meta property="og:site_name" content="{name}">
     <meta property="og:title" content="{title}">
     <meta property="og:description" name="description" content="{line}">
     <meta property="og:image" content="{picture}">
-    <meta name="twitter:card" content="summary_large_image">"##
-    );
-    (status, Html(site.front.page_headed(&head))).into_response()
+    <meta name="twitter:card" content="summary_large_image">"#
+    )
+}
+
+/// Anyone may send these headers, but they change only the sender's own answer.
+fn root_as_asked(request: &HeaderMap) -> String {
+    let asked = |name| request.get(name).and_then(|value| value.to_str().ok()).unwrap_or_default();
+    let scheme = if asked("x-forwarded-proto").starts_with("https") { "https" } else { "http" };
+    format!("{scheme}://{}/", asked("host"))
 }
 
 /// Without the rest of the sentence that a link was pasted into.

@@ -51,9 +51,24 @@ fn tournaments_and_puzzles_unfold_with_pictures_at_the_public_address() {
         let page = server.get(&link);
         assert_eq!((page.status, &*tag(&page, "title")), (200, title));
         assert!(page.text().contains(onward));
+        let url = format!("https://example.org/games{}", link.trim_end_matches('.'));
+        assert_eq!(tag(&page, "url"), url);
         assert!(tag(&page, "image").starts_with("https://example.org/games/static/"));
         assert!(tag(&page, "image").ends_with("/euclid.png"));
     }
+}
+
+#[test]
+fn every_link_has_the_tags_that_open_graph_requires() {
+    let server = Server::with_flags(&["--site-name", "Club"]);
+    let page = server.get("/");
+    let tags = ["type", "title", "url"].map(|name| tag(&page, name));
+    assert_eq!(tags, ["website", "Club", &server.url("/")]);
+    assert_eq!(server.get(&tag(&page, "image").replace(&server.url(""), "")).status, 200);
+
+    let proxied = [("host", "games.test"), ("x-forwarded-proto", "https")];
+    let page = server.request("GET", "/p/euclid/3/7?from=chat&lang=zh", &proxied, b"");
+    assert_eq!(tag(&page, "url"), "https://games.test/p/euclid/3/7?lang=zh");
 }
 
 #[test]
