@@ -29,7 +29,8 @@ impl Tasks {
 
     /// The task is dropped when the node stops.
     pub fn until_stopped(&self, task: impl Future<Output: Send> + Send + 'static) {
-        self.tracker.spawn(self.stopping.clone().run_until_cancelled_owned(task));
+        // A token of its own, since each waking takes the token's lock.
+        self.tracker.spawn(self.stopping.child_token().run_until_cancelled_owned(task));
     }
 
     pub fn when_stopping(&self, act: impl FnOnce() + Send + 'static) {

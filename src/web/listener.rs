@@ -130,7 +130,8 @@ async fn speak_http(
         biased;
         _ = served.as_mut() => return,
         () = stalled => return,
-        () = site.stopping.cancelled() => {}
+        // A token of its own, since each waking takes the token's lock.
+        () = site.stopping.child_token().cancelled_owned() => {}
     }
     served.as_mut().graceful_shutdown();
     let _ = timeout(RESPONSE_WAIT, served).await;

@@ -58,7 +58,8 @@ pub async fn run(site: &Site, stream: &mut Stream, address: Address) {
 }
 
 async fn converse(site: &Site, stream: &mut Stream, address: Address) -> Ending {
-    let mut unwelcome = pin!(site.services.fitness.welcome().cancelled_owned());
+    // Each waking takes the token's lock, so a socket has a token of its own.
+    let mut unwelcome = pin!(site.services.fitness.welcome().child_token().cancelled_owned());
     let mut socket = Socket {
         stream,
         session: Session::new(site.services.clone(), site.limits.clone(), address),
