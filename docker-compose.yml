@@ -10,7 +10,14 @@ services:
       # LASTMOVE_PUBLISH=0.0.0.0:7070 lets other devices in.
       - ${LASTMOVE_PUBLISH:-127.0.0.1:7070}:7070
     # Passed on if they are set, as in a file called .env.
-    environment: [LASTMOVE_PUBLIC_URL, LASTMOVE_TRUSTED_PROXY, LASTMOVE_SITE_NAME, LASTMOVE_CONTACT]
+    environment:
+      - LASTMOVE_PUBLIC_URL
+      - LASTMOVE_TRUSTED_PROXY
+      - LASTMOVE_SITE_NAME
+      - LASTMOVE_CONTACT
+      - LASTMOVE_NO_CHAT
+      - LASTMOVE_RETENTION_DAYS
+      - LASTMOVE_LOG
     volumes:
       - data:/data
     restart: unless-stopped

@@ -31,7 +31,7 @@ use std::ffi::OsString;
 use std::io::{self, Write};
 use std::process::ExitCode;
 
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 
 #[derive(Parser)]
 #[command(name = "lastmove", version, about)]
@@ -85,7 +85,8 @@ pub fn run_cli() -> ExitCode {
 
 /// An argument in the wrong place is quoted back, and may hold a database's password.
 fn parse() -> Cli {
-    Cli::try_parse_from(arguments()).unwrap_or_else(|mut error| {
+    let matches = without_empty_variables(Cli::command()).try_get_matches_from(arguments());
+    matches.and_then(|matches| Cli::from_arg_matches(&matches)).unwrap_or_else(|mut error| {
         use clap::error::{ContextKind::*, ContextValue};
         for kind in [InvalidArg, InvalidSubcommand, InvalidValue] {
             if let Some(ContextValue::String(quoted)) = error.get(kind) {
@@ -94,6 +95,16 @@ fn parse() -> Cli {
         }
         error.exit()
     })
+}
+
+/// An empty variable counts as unset, since that is how Compose passes on a setting that is left out.
+fn without_empty_variables(command: clap::Command) -> clap::Command {
+    let is_empty = |name| std::env::var_os(name).is_some_and(|value| value.is_empty());
+    let unset = |arg: clap::Arg| match arg.get_env().map(OsString::from).is_some_and(is_empty) {
+        true => arg.env(None),
+        false => arg,
+    };
+    command.mut_args(unset).mut_subcommands(without_empty_variables)
 }
 
 /// With no command named, the command is `serve`.

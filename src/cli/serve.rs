@@ -1,12 +1,13 @@
 //! `lastmove serve`.
 
 use std::ffi::OsString;
-use std::io::{IsTerminal, Write};
+use std::io::Write;
 use std::net::{IpAddr, SocketAddr, ToSocketAddrs};
 use std::path::PathBuf;
 use std::process::ExitCode;
 use std::time::Duration;
 
+use anstream::{AutoStream, ColorChoice};
 use clap::builder::BoolishValueParser;
 use futures_util::FutureExt;
 use ipnet::IpNet;
@@ -40,7 +41,7 @@ pub(super) struct Args {
     #[arg(long, env = "LASTMOVE_NATS_CA", value_name = "FILE", requires = "nats")]
     nats_ca: Option<PathBuf>,
 
-    /// Serve /metrics on this address, and not on the public one
+    /// Serve /metrics on this address; without it, they are served nowhere
     #[arg(long, env = "LASTMOVE_METRICS_LISTEN", value_name = "ADDR", value_parser = address)]
     metrics_listen: Option<SocketAddr>,
 
@@ -49,7 +50,7 @@ pub(super) struct Args {
     #[arg(value_parser = network)]
     trusted_proxy: Vec<IpNet>,
 
-    /// Where visitors find the page, for the pictures in links' previews
+    /// Where visitors find the page, for links' previews
     #[arg(long, env = "LASTMOVE_PUBLIC_URL", value_name = "URL")]
     public_url: Option<String>,
 
@@ -153,8 +154,10 @@ fn start_logging(filter: &str) -> anyhow::Result<()> {
         let is_from = |name| line.target().starts_with(name);
         is_from("lastmove") || (*line.level() <= tracing::Level::INFO && !is_from("async_nats"))
     });
-    let lines = tracing_subscriber::fmt::layer().with_writer(std::io::stderr);
-    let lines = lines.with_ansi(std::io::stderr().is_terminal()).log_internal_errors(false);
+    // As in clap's messages, this obeys NO_COLOR, and knows what a Windows console needs.
+    let is_coloured = AutoStream::choice(&std::io::stderr()) != ColorChoice::Never;
+    let lines = tracing_subscriber::fmt::layer().with_writer(anstream::stderr);
+    let lines = lines.with_ansi(is_coloured).log_internal_errors(false);
     // `try_init` would also bridge the `log` crate, whose calls on every frame cost 4% of a move.
     let subscriber = tracing_subscriber::registry().with(lines.with_filter(wanted.and(safe)));
     Ok(tracing::subscriber::set_global_default(subscriber)?)
@@ -167,7 +170,7 @@ fn banner(server: &Server, public_url: Option<String>) -> String {
     let mut banner = format!("Lastmove is ready: open {}\n", url(local));
     if let Some(url) = public_url {
         banner += &format!("Visitors open {url}\n");
-    } else if std::env::var_os("LASTMOVE_IN_CONTAINER").is_some() {
+    } else if std::env::var_os("LASTMOVE_IN_CONTAINER").is_some_and(|set| !set.is_empty()) {
         // The Dockerfile sets it. Nothing beyond the host can reach a container's own addresses.
         banner += "In a container, use the host's address and the port that it publishes\n";
     } else if bound.ip().is_loopback() {

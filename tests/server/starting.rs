@@ -60,6 +60,39 @@ fn the_banner_offers_no_address_that_visitors_cannot_use() {
 }
 
 #[test]
+fn an_empty_variable_counts_as_unset() {
+    let help = lastmove().args(["serve", "--help"]).output().unwrap().stdout;
+    let words = str::from_utf8(&help).unwrap().split(|c: char| !c.is_alphabetic() && c != '_');
+    let names = Vec::from_iter(words.filter(|word| word.starts_with("LASTMOVE_")));
+    assert!(names.contains(&"LASTMOVE_TRUSTED_PROXY") && names.contains(&"LASTMOVE_DATABASE"));
+    let database = Database::sqlite();
+    let command = |arguments: &[&str]| {
+        let mut command = lastmove();
+        command.current_dir(database.folder.path()).args(arguments);
+        command.envs(names.iter().map(|name| (name, "")));
+        command
+    };
+    let server = Server::exactly(command(&["--listen", "127.0.0.1:0"]), database.clone());
+    server.account("Ann");
+    assert!(server.log().contains("INFO") && database.folder.path().join("lastmove.db").exists());
+    for arguments in [["player", "list"], ["backup", "monday.db"]] {
+        assert!(command(&arguments).output().unwrap().status.success(), "{arguments:?}");
+    }
+}
+
+#[test]
+fn the_log_is_coloured_only_where_that_is_wanted() {
+    for (names, is_coloured) in
+        [(&[][..], false), (&["CLICOLOR_FORCE"], true), (&["CLICOLOR_FORCE", "NO_COLOR"], false)]
+    {
+        let mut command = lastmove();
+        command.env_clear().envs(names.iter().map(|name| (name, "1")));
+        let log = Server::through(command, Database::sqlite(), &[]).log();
+        assert!(log.contains("INFO") && log.contains('\u{1b}') == is_coloured, "{names:?}: {log}");
+    }
+}
+
+#[test]
 fn a_busy_port_or_database_gets_a_plain_message() {
     let server = Server::on(Database::sqlite(), &[]);
     let unused = Database::sqlite();
