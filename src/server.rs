@@ -117,7 +117,7 @@ impl ServerBuilder {
         Self { nats_roots: Some(path.into()), ..self }
     }
 
-    /// Serves `/metrics` on this address, and not on the public one.
+    /// Serves `/metrics` on this address. By default it is served nowhere.
     pub fn metrics_listen(self, address: impl Into<SocketAddr>) -> Self {
         Self { metrics_listen: Some(address.into()), ..self }
     }
@@ -128,8 +128,8 @@ impl ServerBuilder {
         self
     }
 
-    /// The address at which visitors find the page, for the pictures in links' previews. The
-    /// default is `http://` and the host that a request names.
+    /// The address at which visitors find the page, for links' previews. The default is the host
+    /// that a request names.
     pub fn public_url(self, url: impl Into<String>) -> Self {
         Self { public_url: Some(url.into()), ..self }
     }
@@ -266,7 +266,8 @@ impl Server {
         self.public.1
     }
 
-    /// The address that `/metrics` is served on.
+    /// The address that [`ServerBuilder::metrics_listen`] took. Without that setting it is the
+    /// public address, which answers `/healthz` and `/readyz` but not `/metrics`.
     pub fn metrics_addr(&self) -> SocketAddr {
         self.metrics.as_ref().unwrap_or(&self.public).1
     }
@@ -275,7 +276,7 @@ impl Server {
     /// clients to reconnect, and closes the database.
     pub async fn run(self, shutdown: impl Future<Output = ()>) {
         let Self { site, public, metrics, _stop_when_dropped } = self;
-        let routes = web::public_routes(&site, metrics.is_none());
+        let routes = web::public_routes(&site);
         site.connections.spawn(web::serve(site.clone(), public.0, routes));
         if let Some((listener, _)) = metrics {
             site.connections.spawn(web::serve(site.clone(), listener, web::metrics_routes(&site)));

@@ -21,10 +21,11 @@ class Server:
 
     pid: int
     port: int
+    metrics_port: int
 
-    def get(self, path: str) -> bytes:
+    def get(self, path: str, port: int | None = None) -> bytes:
         """The body of a request that must succeed, over a new connection."""
-        with closing(HTTPConnection(HOST, self.port, TIMEOUT_SECONDS)) as connection:
+        with closing(HTTPConnection(HOST, port or self.port, TIMEOUT_SECONDS)) as connection:
             connection.request("GET", path)
             response = connection.getresponse()
             body = response.read()
@@ -39,7 +40,7 @@ class Server:
 
     def metrics(self) -> dict[str, float]:
         """Every sample in /metrics, without the common prefix."""
-        lines = self.get("/metrics").decode().splitlines()
+        lines = self.get("/metrics", self.metrics_port).decode().splitlines()
         samples = (line.rsplit(" ", 1) for line in lines if not line.startswith("#"))
         return {name.removeprefix("lastmove_"): float(value) for name, value in samples}
 
@@ -71,7 +72,7 @@ class Bench:
         """Starts a server, waits until it is ready, and stops it afterwards."""
         command = ["taskset", "--cpu-list", str(self.core), str(self.binary), "serve"]
         command += ["--listen", f"{HOST}:0", "--database", str(self.database)]
-        command += ["--no-rate-limits", "--log", "warn"]
+        command += ["--metrics-listen", f"{HOST}:0", "--no-rate-limits", "--log", "warn"]
         # A setting left in the environment would change what is measured.
         clean = {k: v for k, v in os.environ.items() if not k.startswith("LASTMOVE_")}
         with running(command, clean, None) as process:
@@ -79,7 +80,8 @@ class Bench:
             _, found, port = process.stdout.readline().rpartition(f"http://{HOST}:")
             if not found:
                 raise RuntimeError("the server did not start")
-            server = Server(process.pid, int(port))
+            metrics = next(line for line in process.stdout if line.startswith("Metrics"))
+            server = Server(process.pid, int(port), int(metrics.split(":")[-1].split("/")[0]))
             server.get("/readyz")
             yield server
 

@@ -30,8 +30,8 @@ const SECURITY_HEADERS: [(&str, &str); 7] = [
     ("cache-control", "no-store"),
 ];
 
-pub fn public_routes(site: &Arc<Site>, with_metrics: bool) -> Router {
-    let mut pages = Router::new()
+pub fn public_routes(site: &Arc<Site>) -> Router {
+    let pages = Router::new()
         .route("/api/matches", get(api::matches))
         .route("/api/matches/{id}", get(api::one_match))
         .route("/api/duels/{id}", get(contests::duel))
@@ -61,9 +61,6 @@ pub fn public_routes(site: &Arc<Site>, with_metrics: bool) -> Router {
         .route("/p/{*id}", get(previews::preview))
         .route("/static/{build}/{*path}", get(assets::file))
         .merge(probes());
-    if with_metrics {
-        pages = pages.route("/metrics", get(metrics));
-    }
     finish(pages.route("/ws", get(upgrade::upgrade)), site)
 }
 

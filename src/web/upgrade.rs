@@ -7,8 +7,8 @@ use std::sync::Arc;
 
 use axum::body::Body;
 use axum::extract::{Request, State};
-use axum::http::header::SEC_WEBSOCKET_KEY;
-use axum::response::Response;
+use axum::http::header::{SEC_WEBSOCKET_KEY, SEC_WEBSOCKET_VERSION};
+use axum::response::{IntoResponse, Response};
 use hyper::upgrade::OnUpgrade;
 use hyper_util::rt::TokioIo;
 use tokio::net::TcpStream;
@@ -32,12 +32,17 @@ pub async fn upgrade(
         return Err(Problem::unavailable());
     }
     let (connection, address) = site.source(&request);
-    let response = create_response_with_body(&request, Body::empty).map_err(|cause| {
-        if lost_its_upgrade(&request, &cause) {
-            site.warnings.dropped_upgrade(connection.peer);
+    let response = match create_response_with_body(&request, Body::empty) {
+        Ok(response) => response,
+        Err(cause) => {
+            if lost_its_upgrade(&request, &cause) {
+                site.warnings.dropped_upgrade(connection.peer);
+            }
+            let why = say!("error.not_a_websocket", cause = cause.to_string());
+            // RFC 6455 has a refusal name the versions that would do.
+            return Ok(([(SEC_WEBSOCKET_VERSION, "13")], Problem::bad_message(why)).into_response());
         }
-        Problem::bad_message(say!("error.not_a_websocket", cause = cause.to_string()))
-    })?;
+    };
     let upgraded = hyper::upgrade::on(&mut request);
     site.connections.clone().spawn(async move {
         let _connection = connection;

@@ -108,7 +108,6 @@ with_services! {
     }
 
     fn caddy_shows_no_metrics_and_logs_no_private_id() {
-        // Even with metrics on the public address.
         let mut server = Server::start();
         let caddy = Caddy::before(&server, "127.0.0.1:7070");
         for path in ["/metrics", "/metrics?a", "/./metrics", "/%6detrics"] {

@@ -156,7 +156,7 @@ fn probes_and_metrics_answer() {
     let mut table = Table::new(&server, marathon(), json!({}));
     table.take_one();
     table.players[0].play(&table.id, 0, json!({"multiple": 1}));
-    let metrics = server.get("/metrics");
+    let metrics = server.metrics();
     assert!(metrics.header("content-type").starts_with("application/openmetrics-text"));
     assert!(metrics.text().ends_with("# EOF\n"));
     for (name, value) in [
@@ -168,9 +168,28 @@ fn probes_and_metrics_answer() {
         assert_eq!(server.metric(&format!("lastmove_{name}")), value, "{name}");
     }
     assert!(server.metric("lastmove_commit_batch_size_sum") >= 5.0);
+}
 
-    let private = Server::with_flags(&["--metrics-listen", "127.0.0.1:0"]);
-    assert_eq!(private.get("/metrics").status, 404);
+#[test]
+fn metrics_are_never_on_the_public_address() {
+    let (database, mut by_default) = (Database::new(), lastmove());
+    by_default.args(["serve", "--listen", "127.0.0.1:0", "--database", &database.location]);
+    for server in [Server::exactly(by_default, database), Server::start()] {
+        assert_eq!(server.get("/metrics").status, 404);
+    }
+}
+
+#[test]
+fn a_refused_websocket_version_is_told_the_one_that_is_spoken() {
+    let headers = [
+        ("connection", "upgrade"),
+        ("upgrade", "websocket"),
+        ("sec-websocket-key", "AAAAAAAAAAAAAAAAAAAAAA=="),
+        ("sec-websocket-version", "8"),
+    ];
+    let refusal = Server::start().request("GET", "/ws", &headers, b"");
+    assert_eq!((refusal.status, refusal.header("sec-websocket-version")), (400, "13"));
+    assert_eq!(refusal.json()["code"], "bad_message");
 }
 
 #[test]

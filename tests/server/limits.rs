@@ -57,7 +57,7 @@ fn a_class_of_sixty_behind_one_address_meets_no_limit() {
             .again(socket)
             .ok(json!({"type": "register", "name": name, "password": Socket::PASSWORD}));
     });
-    assert!(!server.get("/metrics").text().contains("rate_limited"));
+    assert!(!server.metrics().text().contains("rate_limited"));
 }
 
 #[test]

@@ -138,6 +138,7 @@ impl Database {
 pub struct Server {
     pub address: SocketAddr,
     pub database: Database,
+    metrics: Option<SocketAddr>,
     flags: Vec<String>,
     process: Child,
 }
@@ -164,7 +165,7 @@ impl Response {
 }
 
 impl Server {
-    /// With every default, rate limits included.
+    /// With every default, rate limits included, and with metrics on a port of their own.
     pub fn start() -> Self {
         Self::with_flags(&[])
     }
@@ -188,18 +189,19 @@ impl Server {
 
     pub fn at(listen: &str, command: Command, database: Database, flags: &[&str]) -> Self {
         let flags: Vec<_> = flags.iter().map(ToString::to_string).collect();
-        let (process, address) = launch(command, listen, &database, &flags).unwrap_or_else(|| {
-            panic!("the server did not start: {}", read_log(&database));
-        });
-        Self { address, database, flags, process }
+        let (process, address, metrics) = launch(command, listen, &database, &flags)
+            .unwrap_or_else(|| {
+                panic!("the server did not start: {}", read_log(&database));
+            });
+        Self { address, database, metrics, flags, process }
     }
 
     /// Runs a command that has all its settings already.
     pub fn exactly(command: Command, database: Database) -> Self {
-        let (process, address) = spawn(command, &database).unwrap_or_else(|| {
+        let (process, address, metrics) = spawn(command, &database).unwrap_or_else(|| {
             panic!("the server did not start: {}", read_log(&database));
         });
-        Self { address, database, flags: Vec::new(), process }
+        Self { address, database, metrics, flags: Vec::new(), process }
     }
 
     pub fn pid(&self) -> u32 {
@@ -227,7 +229,7 @@ impl Server {
         self.kill();
         // Another test's outgoing connection may hold the port for a moment.
         let again = || launch(lastmove(), &self.address.to_string(), &self.database, &self.flags);
-        self.process = eventually("the server starts again", again).0;
+        (self.process, _, self.metrics) = eventually("the server starts again", again);
     }
 
     /// What every server on this database has written to standard error.
@@ -254,21 +256,7 @@ impl Server {
         headers: &[(&str, &str)],
         body: &[u8],
     ) -> Response {
-        let config = ureq::config::Config::builder().http_status_as_error(false).proxy(None);
-        let agent = config.timeout_global(Some(DEADLINE)).build().new_agent();
-        let request = ureq::http::Request::builder().method(method).uri(self.url(path));
-        let request =
-            headers.iter().fold(request, |request, &(name, value)| request.header(name, value));
-        let response = match body {
-            [] => agent.run(request.body(()).unwrap()),
-            body => agent.run(request.body(body).unwrap()),
-        };
-        let (head, mut body) = response.unwrap().into_parts();
-        Response {
-            status: head.status.as_u16(),
-            headers: head.headers,
-            bytes: body.read_to_vec().unwrap(),
-        }
+        fetch(method, &self.url(path), headers, body)
     }
 
     /// The stored match with this id.
@@ -276,9 +264,16 @@ impl Server {
         self.get(&format!("/api/matches/{}", id.as_str().unwrap())).json()
     }
 
+    pub fn metrics(&self) -> Response {
+        let address = self.metrics.expect("the server has --metrics-listen");
+        let response = fetch("GET", &format!("http://{address}/metrics"), &[], b"");
+        assert_eq!(response.status, 200);
+        response
+    }
+
     /// A sample from `/metrics`, such as `lastmove_moves_total`; 0 if it is not there.
     pub fn metric(&self, name: &str) -> f64 {
-        let metrics = self.get("/metrics");
+        let metrics = self.metrics();
         let sample =
             metrics.text().lines().find_map(|line| line.strip_prefix(name)?.strip_prefix(' '));
         sample.map_or(0.0, |value| value.parse().unwrap())
@@ -331,30 +326,57 @@ impl Drop for Server {
     }
 }
 
+fn fetch(method: &str, url: &str, headers: &[(&str, &str)], body: &[u8]) -> Response {
+    let config = ureq::config::Config::builder().http_status_as_error(false).proxy(None);
+    let agent = config.timeout_global(Some(DEADLINE)).build().new_agent();
+    let request = ureq::http::Request::builder().method(method).uri(url);
+    let request =
+        headers.iter().fold(request, |request, &(name, value)| request.header(name, value));
+    let response = match body {
+        [] => agent.run(request.body(()).unwrap()),
+        body => agent.run(request.body(body).unwrap()),
+    };
+    let (head, mut body) = response.unwrap().into_parts();
+    Response {
+        status: head.status.as_u16(),
+        headers: head.headers,
+        bytes: body.read_to_vec().unwrap(),
+    }
+}
+
 fn read_log(database: &Database) -> String {
     std::fs::read_to_string(database.folder.path().join("server.log")).unwrap_or_default()
 }
+
+/// A process, its public address, and that of its metrics.
+type Started = (Child, SocketAddr, Option<SocketAddr>);
 
 fn launch(
     mut command: Command,
     listen: &str,
     database: &Database,
     flags: &[String],
-) -> Option<(Child, SocketAddr)> {
+) -> Option<Started> {
+    command.env("LASTMOVE_METRICS_LISTEN", "127.0.0.1:0");
     command.args(["serve", "--listen", listen, "--database", &database.location]).args(flags);
     spawn(command, database)
 }
 
-fn spawn(mut command: Command, database: &Database) -> Option<(Child, SocketAddr)> {
+fn spawn(mut command: Command, database: &Database) -> Option<Started> {
     let log = std::fs::File::options()
         .create(true)
         .append(true)
         .open(database.folder.path().join("server.log"));
     let mut process = command.stdout(Stdio::piped()).stderr(log.unwrap()).spawn().unwrap();
-    let mut banner = String::new();
-    BufReader::new(process.stdout.take().unwrap()).read_line(&mut banner).unwrap();
-    match banner.trim().split_once("http://") {
-        Some((_, address)) => Some((process, address.parse().unwrap())),
+    // The banner is written at once, so it is read whole.
+    let mut output = BufReader::new(process.stdout.take().unwrap());
+    let banner = str::from_utf8(output.fill_buf().unwrap()).unwrap();
+    let address_after = |words: &str| {
+        let (_, rest) = banner.split_once(words)?;
+        Some(rest.split(['/', '\n']).next()?.parse().unwrap())
+    };
+    match address_after("ready: open http://") {
+        Some(address) => Some((process, address, address_after("Metrics are at http://"))),
         None => process.wait().map(|_| None).unwrap(),
     }
 }
