@@ -419,6 +419,15 @@ export type Credentials = { name: string,
 password: string, };
 
 /**
+ * The puzzles of the day, by the server's clock.
+ */
+export type Daily = { difficulty: number, seed: number,
+/**
+ * Until the next ones.
+ */
+ends_in_ms: number, };
+
+/**
  * A dealt start, to look at before choosing a seat.
  */
 export type Deal = { game: Game,
@@ -1166,7 +1175,7 @@ winner: Seat | null, reason: Reason, };
  */
 export type OutputMistake = { kind: FlawKind,
 /**
- * Counted from 1. Null for what follows the last case.
+ * Counted from 1. Null if every case has its answer, and the fault is in another line.
  */
 case: number | null,
 /**
@@ -1202,7 +1211,7 @@ climbing: Array<string>,
 /**
  * The last 300 puzzles that were solved, each as `kind/difficulty/seed`.
  */
-solved: Array<string>,
+solved: Array<string>, daily: Daily,
 /**
  * One for each game.
  */
@@ -1717,6 +1726,11 @@ answer?: Size | null,
  * The plies at which a hint has been taken.
  */
 hints?: Array<number> | null,
+/**
+ * True if the `puzzle` was opened as the puzzle of the day. It then counts for that day even
+ * if it is handed in up to 30 days later.
+ */
+daily?: boolean | null,
 /**
  * With `task`: the lesson task that a step is also done for.
  */

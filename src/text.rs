@@ -2,9 +2,8 @@
 
 const EXCERPT_CHARACTERS: usize = 200;
 
-/// The zero halves of UTF-16 without a byte-order mark, marks between joined files, zero-width
-/// spaces, and DOS's end-of-file mark.
-const INVISIBLE: [char; 4] = ['\0', '\u{feff}', '\u{200b}', '\u{1a}'];
+/// Marks between joined files, zero-width spaces, and DOS's end-of-file mark.
+pub const INVISIBLE: [char; 3] = ['\u{feff}', '\u{200b}', '\u{1a}'];
 
 /// The text with nothing invisible in it, and with lines that end in `\n`.
 pub fn tidy(text: &str) -> String {

@@ -27,7 +27,7 @@ fn results(args: &str, input: impl AsRef<[u8]>) -> String {
 }
 
 #[track_caller]
-fn assert_refused(args: &str, input: &str, expected: &str) {
+fn assert_refused(args: &str, input: impl AsRef<[u8]>, expected: &str) {
     let output = run(args, input);
     let message = String::from_utf8_lossy(&output.stderr);
     assert!(message.contains(expected), "{message:?} should contain {expected:?}");
@@ -79,10 +79,19 @@ fn a_file_saved_on_windows_is_read() {
 }
 
 #[test]
-fn a_guess_at_a_character_earns_a_note() {
-    let output = run("solve euclid", b"34 12\n15\xa024\n");
+fn a_file_that_is_not_in_utf_8_is_refused() {
+    for command in ["solve euclid", "solve paint-chain", "analyse"] {
+        assert_refused(command, b"1\n34 \x9612\n", "line 2 is not in UTF-8; save it as that");
+    }
+}
+
+#[test]
+fn a_line_that_is_passed_over_is_named() {
+    let output = run("solve euclid", "Week 3 2027\npile 1, pile 2\n３４,12\n15,24\n");
     assert_eq!((output.status.code(), &output.stdout[..]), (Some(0), &b"win\nlose\n"[..]));
-    assert!(String::from_utf8_lossy(&output.stderr).contains("line 2: characters that are not"));
+    let notes = String::from_utf8_lossy(&output.stderr);
+    assert!(notes.contains("line 1: \"Week 3 2027\" is read as a title"), "{notes}");
+    assert!(notes.contains("line 2: \"pile 1, pile 2\" is read as a title"), "{notes}");
 }
 
 #[test]
@@ -96,6 +105,7 @@ fn cases_after_the_closing_zeros_earn_a_note() {
 fn bad_input_gives_its_cause_and_no_results() {
     assert_refused("solve euclid", "34 12\n15 x\n", "standard input: line 2: \"x\" is not a whole");
     assert_refused("solve paint-chain", "3\n3 1\n", "line 1: the count is 3, but 1 pair follows");
+    assert_refused("solve euclid", "1,234\n5,678\n", "line 1: this could be a pair, or one number");
     assert_refused("solve euclid no-such-file", "", "cannot read no-such-file");
     assert_refused("grundy --paint 0 --up-to 5", "", "at least 1");
     assert_refused("grundy --paint 2 --up-to 100001", "", "0..=100000");

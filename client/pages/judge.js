@@ -2,6 +2,7 @@
 
 /** @import { CheckedOutput, Exercise, ExerciseList, OutputMistake } from '../protocol.js' */
 /** @import { Child } from '../ui/dom.js' */
+/** @import { Read } from '../ui/forms.js' */
 /** @import { Page, View } from '../ui/router.js' */
 import { GAMES, KINDS } from '../games/index.js';
 import { pathOf } from '../games/line.js';
@@ -20,8 +21,11 @@ await addStylesheet(new URL('../styles/judge.css', import.meta.url));
 /** A little under what the server takes in one request. */
 const MOST_BYTES = 65_000;
 
-/** By problem, for coming back from the board. @type {Map<string, CheckedOutput>} */
-const findings = new Map();
+/**
+ * By problem, for coming back from the board: what its box holds, and the verdict on just that text.
+ * @type {Map<string, { text: string, checked?: CheckedOutput }>}
+ */
+const boxes = new Map();
 
 /** @param {[label: string, text: string | null | undefined][]} pairs */
 function listings(pairs) {
@@ -78,10 +82,17 @@ function createInput(page, { name, cases, sample_input, sample_output }) {
 }
 
 /** @param {OutputMistake} mistake */
-function explanation({ kind, case: number, numbers, game, expected, got, reason, sentences }) {
-  const where = number ? t('judge.at_case', { number }) : t('judge.at_end');
+function headline({ kind, case: number }) {
+  if (kind === 'format') return t('judge.wrong_format');
+  if (!number) return t('judge.at_end');
+  return kind === 'missing' ? t('judge.no_answer', { number }) : t('judge.at_case', { number });
+}
+
+/** @param {OutputMistake} mistake */
+function explanation(mistake) {
+  const { kind, numbers, game, expected, got, reason, sentences } = mistake;
   return [
-    h('h3', null, kind === 'format' ? t('judge.wrong_format') : where),
+    h('h3', null, headline(mistake)),
     listings([
       ...(numbers ? [/** @type {[string, string]} */ ([t('judge.input'), numbers.join(' ')])] : []),
       [t('judge.expected'), expected],
@@ -94,28 +105,55 @@ function explanation({ kind, case: number, numbers, game, expected, got, reason,
   ];
 }
 
+/**
+ * Lines between the answers may be a console's, so they do not make an output wrong.
+ * @param {CheckedOutput} checked
+ * @param {number} count
+ */
+function verdict({ mistake }, count) {
+  if (mistake && (mistake.kind !== 'format' || mistake.case)) {
+    return { look: 'wrong', parts: explanation(mistake) };
+  }
+  const others = mistake && [
+    h('p', null, fromServer(mistake.sentences, mistake.reason)),
+    listings([[t('judge.other_line'), mistake.got]]),
+  ];
+  const parts = [h('h3', null, t('judge.right', { count })), others, h('p', null, t('judge.but'))];
+  return { look: 'right', parts };
+}
+
 /** @param {Exercise} problem */
 function createCheck({ name, cases }) {
-  // So that it is still there on coming back from the board.
+  // So that it is still there after a reload.
   const key = `output:${name}`;
-  const kept = perTab.get(key) ?? '';
+  const kept = boxes.get(name)?.text ?? perTab.get(key) ?? '';
   let checks = 0;
-  const form = createForm(async (read) => {
-    findings.delete(name);
+  /** @param {Read} read */
+  async function check(read) {
     const body = { output: read('output') };
+    // An edit puts another in its place, so a late reply is never seen.
+    const asked = { text: body.output };
+    boxes.set(name, asked);
     if (!body.output.trim()) throw new Error(t('judge.paste_first'));
     if (new Blob([JSON.stringify(body)]).size > MOST_BYTES) throw new Error(t('judge.too_long'));
     perTab.set(key, body.output);
-    findings.set(name, await api(`problems/${name}/check`, body));
+    Object.assign(asked, { checked: await api(`problems/${name}/check`, body) });
     checks++;
-  });
-  const oninput = () => findings.delete(name);
+  }
+  let form = createForm(check);
+  /** @param {{ target: HTMLTextAreaElement }} event */
+  function oninput({ target }) {
+    boxes.set(name, { text: target.value });
+    // Its refusal, and its wait, were for the text before.
+    form = createForm(check);
+  }
   const drawn = (/** @type {HTMLElement} */ element, /** @type {boolean} */ isNew) =>
     isNew && element.scrollIntoView({ block: 'nearest' });
   const box = { name: 'output', 'aria-label': t('judge.output'), rows: 5, spellcheck: 'false' };
 
   return () => {
-    const checked = findings.get(name);
+    const checked = boxes.get(name)?.checked;
+    const shown = checked && verdict(checked, cases);
     return section(
       t('judge.paste'),
       null,
@@ -123,14 +161,7 @@ function createCheck({ name, cases }) {
       h(
         'div',
         { role: 'status' },
-        checked &&
-          h(
-            'div.card.finding',
-            { key: checks, class: checked.mistake ? 'wrong' : 'right', drawn },
-            checked.mistake
-              ? explanation(checked.mistake)
-              : [h('h3', null, t('judge.right', { count: cases })), h('p', null, t('judge.but'))],
-          ),
+        shown && h('div.card.finding', { key: checks, class: shown.look, drawn }, shown.parts),
       ),
     );
   };

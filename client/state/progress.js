@@ -14,6 +14,7 @@ import { isPassing, persist } from './loading.js';
 import { randomKey } from './starting.js';
 
 const KEPT_WORK = 200;
+const DAY_CHECK_MS = 15_000;
 const FOR_EVER = new AbortController().signal;
 
 /**
@@ -21,7 +22,7 @@ const FOR_EVER = new AbortController().signal;
  * @typedef {{ id: string, player: string | null, go: Solve, isSolved: boolean }} Work
  */
 
-/** @type {{ player: string, own: OwnProgress } | null} */
+/** `at` is by `performance.now()`. @type {{ player: string, own: OwnProgress, at: number } | null} */
 let known = null;
 /** Who waits for the next reading. @type {((own: OwnProgress) => void)[]} */
 let readers = [];
@@ -41,6 +42,11 @@ export const puzzleId = ({ game, difficulty, seed }) => `${game.kind}/${difficul
 /** As last read, or null until it has been for this player. */
 export function ownProgress() {
   return known && known.player === session.me?.id ? known.own : null;
+}
+
+/** Milliseconds until the next puzzles of the day. The device's date has no part in it. */
+export function restOfDay() {
+  return known ? known.own.daily.ends_in_ms - (performance.now() - known.at) : Infinity;
 }
 
 /**
@@ -82,11 +88,17 @@ export function readProgress() {
 }
 
 /**
- * Keeps `ownProgress` current while a page shows it.
+ * Keeps `ownProgress` current while a page shows it, also over midnight.
  * @param {AbortSignal} signal
+ * @param {(own: OwnProgress) => void} [onRead]
  */
-export function followProgress(signal) {
-  keepFresh(readProgress, signal);
+export function followProgress(signal, onRead) {
+  const refresh = () => readProgress().then((own) => signal.aborted || onRead?.(own));
+  keepFresh(refresh, signal);
+  if (signal.aborted) return;
+  const check = () => (restOfDay() <= 0 && readers.length === 0 ? refresh() : redraw());
+  const timer = setInterval(check, DAY_CHECK_MS);
+  signal.addEventListener('abort', () => clearInterval(timer));
 }
 
 /**
@@ -172,7 +184,7 @@ async function read(player) {
   const served = readers.length;
   /** @type {MessageOf<'progress'>} */
   const own = await request({ type: 'progress' });
-  known = { player, own };
+  known = { player, own, at: performance.now() };
   for (const resolve of readers.slice(0, served)) resolve(own);
   readers = readers.slice(served);
 }
@@ -188,7 +200,7 @@ async function send(work, player) {
   try {
     /** @type {MessageOf<'checked'>} */
     const reply = await request({ type: 'solve', ...work.go });
-    known = { player, own: reply.progress };
+    known = { player, own: reply.progress, at: performance.now() };
     replace();
     awaited.get(work.id)?.resolve(reply);
   } catch (error) {

@@ -9,14 +9,13 @@ use crate::solver;
 pub fn case_file(input: &[u8]) {
     let Ok(text) = read_text(input) else { return };
     for (needs_count, limit) in [(true, 100_000), (false, u64::MAX)] {
-        match Cases::parse(&text, Layout { needs_count, limit }) {
+        match Cases::parse(&text, Layout { needs_count, is_ring: needs_count, limit }) {
             Ok(cases) => {
                 assert!(cases.pairs.as_flattened().iter().all(|n| (1..=limit).contains(n)))
             }
             Err(error) => {
                 let message = error.to_string();
-                let names_cause = message.starts_with("line ") || text.contains('\0');
-                assert!(names_cause && !message.contains(char::is_control));
+                assert!(message.starts_with("line ") && !message.contains(char::is_control));
             }
         }
     }

@@ -134,8 +134,7 @@ fn settings(args: Args) -> anyhow::Result<ServerBuilder> {
     server = server.site_name(args.site_name.unwrap_or_default());
     server = server.contact(args.contact.unwrap_or_default());
     if let Some(path) = args.rules_file.filter(|path| !path.is_empty()) {
-        let Input { name, text } = Input::read(Some(path.as_ref()))?;
-        anyhow::ensure!(!text.contains('\u{FFFD}'), "{name} is not in UTF-8; save it as that");
+        let Input { text, .. } = Input::read(Some(path.as_ref()))?;
         server = server.house_rules(text);
     }
     if let Some(days) = args.retention_days {

@@ -25,8 +25,8 @@ pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
     let (judge, file) = args.cases.into_parts();
     let Input { name, text } = Input::read(file.as_deref())?;
     let cases = Cases::parse(&text, judge.layout()).with_context(|| name.clone())?;
-    if let Some(line) = cases.undecoded_from {
-        note(&format!("{name}: line {line}: characters that are not UTF-8 are read as spaces"));
+    for (line, text) in &cases.headings {
+        note(&format!("{name}: line {line}: {text} is read as a title or a header"));
     }
     if let Some(line) = cases.ignored_from {
         note(&format!("{name}: line {line}: everything after \"0 0\" is ignored"));

@@ -1,7 +1,9 @@
 //! The online judges' problems: how a file lists cases, and how each is answered.
 
+mod heading;
 mod marking;
 mod pairs;
+mod reading;
 mod suite;
 
 use std::fmt::{self, Display};
@@ -96,7 +98,7 @@ impl Judge {
             Kind::PaintChain => LARGEST_RING.into(),
             Kind::Euclid => u64::MAX,
         };
-        Layout { needs_count: self.counted, limit }
+        Layout { needs_count: self.counted, is_ring: self.kind == Kind::PaintChain, limit }
     }
 
     /// A whole input file.

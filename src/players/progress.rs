@@ -8,10 +8,10 @@ use crate::catalogue::say;
 use crate::matches::{Creation, Plan};
 use crate::node::{Caller, Reply, ServiceClock, Workers};
 use crate::protocol::{Attainment, CarryOver, Climb, GameProgress, Message, OwnProgress, Problem};
-use crate::protocol::{PuzzleRequest, Rung, Solve};
+use crate::protocol::{Daily, PuzzleRequest, Rung, Solve};
 use crate::referee::Millis;
 use crate::referee::marks::{Slip, Try};
-use crate::referee::progress::{Achievements, LADDER, PuzzleId, day_of};
+use crate::referee::progress::{Achievements, LADDER, PuzzleGo, PuzzleId, day_of, rest_of_day};
 use crate::rules::{Game, Kind, Move};
 use crate::solver::{self, Difficulty, LessonStep, PlayedOut};
 use crate::store::Store;
@@ -34,7 +34,7 @@ pub struct Checked {
 
 #[derive(Clone, Copy)]
 pub enum Subject {
-    Puzzle(PuzzleId),
+    Puzzle { id: PuzzleId, as_daily: bool },
     Lesson(Kind),
 }
 
@@ -67,8 +67,10 @@ impl Progress {
     pub async fn record(&self, player: Uuid, checked: Checked) -> Result<Message, Problem> {
         let Checked { subject, go: Try { step, solved, hints, at, .. } } = checked;
         let count = move |own: &mut Achievements| match subject {
-            Subject::Puzzle(_) if solved.is_none() && hints.is_empty() => false,
-            Subject::Puzzle(id) => own.score(id, solved, !hints.is_empty(), day_of(at)),
+            Subject::Puzzle { .. } if solved.is_none() && hints.is_empty() => false,
+            Subject::Puzzle { id, as_daily } => {
+                own.score(id, PuzzleGo { solved, helped: !hints.is_empty(), as_daily }, day_of(at))
+            }
             Subject::Lesson(kind) => {
                 own.game_mut(kind).steps.extend(step.filter(|_| solved == Some(true)));
                 false
@@ -94,8 +96,14 @@ impl Progress {
     }
 
     fn own(&self, own: Achievements) -> Box<OwnProgress> {
-        let attainment = attainment(&own, self.clock.now().wall);
-        Box::new(OwnProgress { attainment, climbing: own.climbing, solved: own.solved })
+        let wall = self.clock.now().wall;
+        let (attainment, seed) = (attainment(&own, wall), day_of(wall));
+        let daily = Daily {
+            difficulty: solver::daily_difficulty(seed),
+            seed,
+            ends_in_ms: rest_of_day(wall),
+        };
+        Box::new(OwnProgress { attainment, climbing: own.climbing, solved: own.solved, daily })
     }
 }
 
@@ -134,7 +142,7 @@ fn check(request: Solve, at: Millis) -> Result<Checked, Problem> {
             let id = puzzle_id(&puzzle)?;
             let puzzle = solver::puzzle(id.kind, id.difficulty, id.seed)?;
             play_out(&mut go, puzzle.game, &puzzle.moves, moves)?;
-            Subject::Puzzle(id)
+            Subject::Puzzle { id, as_daily: request.daily.unwrap_or(false) }
         }
         (None, Some(kind), Some(step)) => {
             let steps = solver::lesson(kind).steps;

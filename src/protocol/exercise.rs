@@ -39,7 +39,7 @@ views! {
     /// The first thing wrong with an output.
     pub struct OutputMistake {
         pub kind: FlawKind,
-        /// Counted from 1. Null for what follows the last case.
+        /// Counted from 1. Null if every case has its answer, and the fault is in another line.
         pub case: Option<usize>,
         /// The case's two numbers.
         pub numbers: Option<[u64; 2]>,

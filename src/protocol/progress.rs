@@ -3,6 +3,7 @@
 use uuid::Uuid;
 
 use super::PuzzleRequest;
+use crate::referee::Millis;
 use crate::referee::progress::Streak;
 use crate::rules::{GameRequest, Kind, Move, Size};
 use crate::solver::Level;
@@ -31,6 +32,9 @@ fields! {
         pub answer: Option<Size>,
         /// The plies at which a hint has been taken.
         pub hints: Option<Vec<u32>>,
+        /// True if the `puzzle` was opened as the puzzle of the day. It then counts for that day even
+        /// if it is handed in up to 30 days later.
+        pub daily: Option<bool>,
         /// With `task`: the lesson task that a step is also done for.
         pub assignment: Option<String>,
         pub task: Option<Size>,
@@ -85,5 +89,14 @@ views! {
         pub climbing: Vec<Uuid>,
         /// The last 300 puzzles that were solved, each as `kind/difficulty/seed`.
         pub solved: Vec<String>,
+        pub daily: Daily,
+    }
+
+    /// The puzzles of the day, by the server's clock.
+    pub struct Daily {
+        pub difficulty: u8,
+        pub seed: u32,
+        /// Until the next ones.
+        pub ends_in_ms: Millis,
     }
 }

@@ -34,7 +34,7 @@ impl Study {
         let judge = find(name)?;
         self.solve(move || {
             let cases = judge.one_file();
-            let mistake = judge.mark(cases, &request.output).map(|flaw| {
+            let mistake = judge.mark_pasted(cases, &request.output).map(|flaw| {
                 let Flaw { kind, case, expected, got, sentences } = flaw;
                 let numbers = case.map(|at| cases[at]);
                 OutputMistake {

@@ -63,6 +63,45 @@ test('a student checks an output on a phone, and sees the wrong case on the boar
   await expect(link(page, 'Open it on the board')).toBeInViewport();
 });
 
+test('a verdict is about the answers, and about the text that is in the box', async ({ visit }) => {
+  const page = await visit('#/judge/poj2348');
+  await expect(page.getByRole('textbox', { name: 'Input' })).toHaveValue(/^34 12\n/);
+  const input = await page.getByRole('textbox', { name: 'Input' }).inputValue();
+  const exact = run(input, (a, b) => a * (a - b) > b * b);
+  const box = page.getByRole('textbox', { name: 'Output' });
+  const finding = page.locator('.finding');
+  async function check(output) {
+    await box.fill(output);
+    await expect(finding).toHaveCount(0);
+    await button(page, 'Check').click();
+  }
+  await check(`/usr/bin/python3 main.py\n${exact}\n\nProcess finished with exit code 0`);
+  await expect(finding).toContainText(/answers are right.*terminal or editor.*main\.py/);
+  await expectAccessible(page);
+  await check(exact.replace('Stan wins', 'Stan loses'));
+  await expect(finding).toContainText('Case 1 is the first that is wrong');
+  await check(' ');
+  await expect(page.getByText('Paste your program')).toBeVisible();
+  await box.fill('S');
+  await expect(page.getByText('Paste your program')).toBeHidden();
+
+  const held = [];
+  await page.route('**/check', (route) => held.push(route));
+  await check(exact);
+  await expect.poll(() => held.length).toBe(1);
+  await check('Ollie wins');
+  await expect.poll(() => held.length).toBe(2);
+  await held[1].continue();
+  await expect(finding).toContainText('Case 1');
+  await Promise.all([page.waitForEvent('requestfinished'), held[0].continue()]);
+  await page.getByRole('link', { name: 'Luogu P1290' }).click();
+  await expect(box).toHaveValue('');
+  await expect(finding).toHaveCount(0);
+  await page.goBack();
+  await expect(box).toHaveValue('Ollie wins');
+  await expect(finding).toContainText('Case 1');
+});
+
 test('a resident engine is listed, and takes a challenge and a rematch', async ({
   visit,
   server,

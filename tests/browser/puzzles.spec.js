@@ -1,5 +1,6 @@
 import { expect, expectAccessible, PHONE, test } from './support/fixtures.js';
-import { board, button, region, result, status } from './support/play.js';
+import { faultyLink } from './support/link.js';
+import { ask as askSocket, board, button, region, result, status } from './support/play.js';
 import { ask, hintButton, link, playBySolver, winOut } from './support/study.js';
 
 const streak = (page) => page.locator('.streak dd');
@@ -113,6 +114,63 @@ test('the daily puzzle has a lasting link, and is ticked off', async ({ server, 
   await expect(region(page, 'Euclid')).toContainText('Solved.');
   await expect(region(page, 'Paint Chain')).not.toContainText('Solved.');
   await expect(streak(page)).toHaveText(['1', '1', '1']);
+});
+
+/** Euclid's puzzle of the day, as it was some days ago. */
+async function earlierDaily(server, days) {
+  const get = async (path) => (await fetch(`${server.url}api/puzzles/euclid${path}`)).json();
+  const seed = (await get('/daily')).seed - days;
+  // Day 0 was a Thursday.
+  return get(`?difficulty=${[3, 3, 4, 4, 2, 2, 3][seed % 7]}&seed=${seed}`);
+}
+
+test('a daily puzzle that ran past midnight leads to today’s, whatever the device’s date', async ({
+  server,
+  visit,
+}) => {
+  const json = await earlierDaily(server, 1);
+  async function prepare(page) {
+    await page.clock.setFixedTime('2001-02-03');
+    await page.route('**/euclid/daily', (route) => route.fulfill({ json }), { times: 1 });
+  }
+  const page = await visit('#/puzzles/euclid/daily', { ...PHONE, prepare });
+  await winOut(page);
+  await expect(result(page)).toContainText('its puzzle is waiting');
+  await expectAccessible(page);
+  await button(page, 'Solve today’s puzzle').tap();
+  await expect(result(page)).toHaveCount(0);
+  await winOut(page);
+  await expect(result(page)).toContainText(/2 days in a row.*comes in \d+ (hour|minute)/);
+});
+
+test('a daily puzzle that is handed in days late counts for its day', async ({ server, visit }) => {
+  const json = await earlierDaily(server, 3);
+  const prepare = (page) => page.route('**/euclid/daily', (route) => route.fulfill({ json }));
+  const page = await visit('#/puzzles/euclid/daily', { prepare });
+  await winOut(page);
+  await expect(result(page)).toContainText('its puzzle is waiting');
+  expect((await askSocket(page, { type: 'progress' })).days).toEqual({ current: 0, best: 1 });
+});
+
+test('the list of puzzles moves on at midnight by itself', async ({ server, visit }) => {
+  const json = await earlierDaily(server, 1);
+  const { difficulty, seed } = json;
+  const net = faultyLink();
+  const before = {
+    daily: { difficulty, seed, ends_in_ms: 60_000 },
+    solved: [`euclid/${difficulty}/${seed}`],
+  };
+  net.alter = (message) => (message.type === 'progress' ? { ...message, ...before } : message);
+  async function prepare(page) {
+    await net.prepare(page);
+    await page.clock.install();
+    await page.route('**/euclid/daily', (route) => route.fulfill({ json }), { times: 1 });
+  }
+  const page = await visit('#/puzzles', { prepare });
+  await expect(region(page, 'Euclid')).toContainText('Solved. Another comes in 1 minute.');
+  net.alter = (message) => ({ ...message, solved: before.solved });
+  await page.clock.fastForward(61_000);
+  await expect(link(region(page, 'Euclid'), 'Solve today’s puzzle')).toBeVisible();
 });
 
 test('a puzzle goes on after the server restarts', async ({ server, visit }) => {

@@ -331,7 +331,7 @@ fn the_operator_names_the_site_and_gives_its_rules_in_a_file_however_it_was_save
     std::fs::write(file.with_file_name("latin.txt"), b"Don\x92t be rude").unwrap();
     for (flag, value, cause) in [
         ("--site-name", &*"x".repeat(41), "at most 40"),
-        ("--rules-file", "latin.txt", "latin.txt is not in UTF-8"),
+        ("--rules-file", "latin.txt", "latin.txt: line 1 is not in UTF-8"),
         ("--rules-file", "absent.txt", "cannot read absent.txt"),
     ] {
         let mut command = lastmove();

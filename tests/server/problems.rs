@@ -29,6 +29,14 @@ fn what_solve_prints_for_each_input_is_right() {
         let output = String::from_utf8(solved.stdout).unwrap();
         assert!(output.starts_with(problem["sample_output"].as_str().unwrap()));
         assert_eq!(check(&server, name, &output.replace('\n', " \r\n")), json!(null));
+        let pasted =
+            format!("/usr/bin/python3 main.py\n{output}\nProcess finished with exit code 0");
+        let other = check(&server, name, &pasted);
+        assert_has(
+            &other,
+            json!({"kind": "format", "case": null, "got": "/usr/bin/python3 main.py"}),
+        );
+        assert!(other["reason"].as_str().unwrap().contains("terminal or editor"));
     }
     assert_eq!(server.get("/api/problems/poj1000/input.txt").status, 404);
 }

@@ -7,9 +7,9 @@ import { picture } from '../../panels/board.js';
 import { gameBox } from '../../panels/game-box.js';
 import { fetched } from '../../state/loading.js';
 import { followProgress, ownProgress, puzzleId } from '../../state/progress.js';
-import { h } from '../../ui/dom.js';
+import { h, redraw } from '../../ui/dom.js';
 import { link, pageHead } from '../../ui/parts.js';
-import { difficultyButtons, streakBoard } from './parts.js';
+import { difficultyButtons, streakBoard, whenNextDaily } from './parts.js';
 
 /**
  * @param {Kind} kind
@@ -23,7 +23,7 @@ function puzzleBox(kind, daily) {
     {
       eyebrow: t('puzzles.daily'),
       motto: isSolved
-        ? t('puzzles.daily_solved')
+        ? t('puzzles.daily_solved', { when: whenNextDaily() })
         : t('puzzles.decisions', { count: daily.difficulty }),
       figure: h(
         'figure.example',
@@ -41,10 +41,21 @@ function puzzleBox(kind, daily) {
 /** @type {View} */
 export default function puzzles(page) {
   page.title = t('puzzles.title');
-  followProgress(page.signal);
   /** @type {(kind: Kind) => Promise<Puzzle>} */
   const dailyOf = (kind) => api(`puzzles/${kind}/daily`);
-  const dailies = fetched(() => Promise.all(KINDS.map(dailyOf)), page.signal);
+  let shownDay = Infinity;
+  async function load() {
+    shownDay = Infinity;
+    const all = await Promise.all(KINDS.map(dailyOf));
+    shownDay = Math.min(...all.map(({ seed }) => seed));
+    return all;
+  }
+  let dailies = fetched(load, page.signal);
+  followProgress(page.signal, ({ daily }) => {
+    if (daily.seed <= shownDay) return;
+    dailies = fetched(load, page.signal);
+    redraw();
+  });
   return () => [
     pageHead(t('puzzles.title'), t('puzzles.lead'), streakBoard(true)),
     dailies((all) =>

@@ -1,9 +1,18 @@
 /** @import { Kind } from '../../protocol.js' */
 import { t } from '../../locales/catalogue.js';
 import { DIFFICULTIES } from '../../state/difficulty.js';
-import { ownProgress } from '../../state/progress.js';
+import { ownProgress, restOfDay } from '../../state/progress.js';
 import { h } from '../../ui/dom.js';
 import { navigate } from '../../ui/router.js';
+
+/** When the next puzzles of the day come. "Tomorrow" is true only where midnight is UTC's. */
+export function whenNextDaily() {
+  const minutes = Math.max(1, Math.ceil(restOfDay() / 60_000));
+  const words = new Intl.RelativeTimeFormat(t('format.locale'));
+  return minutes < 60
+    ? words.format(minutes, 'minute')
+    : words.format(Math.round(minutes / 60), 'hour');
+}
 
 /**
  * Goes to a puzzle that is almost surely new. Its seed is in its address, short enough to read out.

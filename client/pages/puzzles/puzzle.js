@@ -14,8 +14,9 @@ import { fetched } from '../../state/loading.js';
 import { followProgress, handIn, ownProgress, puzzleId } from '../../state/progress.js';
 import { h } from '../../ui/dom.js';
 import { button, card, link } from '../../ui/parts.js';
+import { revisit } from '../../ui/router.js';
 import { kindPage } from '../address.js';
-import { difficultyButtons, nextPuzzle, streakBoard } from './parts.js';
+import { difficultyButtons, nextPuzzle, streakBoard, whenNextDaily } from './parts.js';
 
 const LARGEST_SEED = 2 ** 32 - 1;
 
@@ -38,12 +39,14 @@ function seatLine(seat) {
  */
 function solve(page, puzzle) {
   const { game, moves, seat, difficulty, seed } = puzzle;
-  const title = () => (page.params.seed ? t('puzzles.puzzle') : t('puzzles.daily'));
+  const isDaily = !page.params.seed;
+  const title = () => (isDaily ? t('puzzles.daily') : t('puzzles.puzzle'));
   page.holdsWork = true;
   const reference = GAMES[game.kind].reasons.createReference?.(game, puzzle.position, page.signal);
   /** What first kept this go from counting. @type {string | null} */
   let setback = null;
   let outcome = t('puzzles.saving');
+  let isHandedIn = false;
   const exercise = createExercise({
     line: { game, moves },
     seat,
@@ -52,33 +55,47 @@ function solve(page, puzzle) {
       const before = ownProgress();
       if (!isSolved) setback ??= go.hints.length > 0 ? t('puzzles.hinted') : t('puzzles.slipped');
       const named = { kind: game.kind, difficulty, seed };
-      const reply = await handIn({ puzzle: named, ...go });
+      const reply = await handIn({ puzzle: named, ...go, ...(isDaily && { daily: true }) });
       if (!isSolved) return;
       if (!reply) {
         outcome = t('puzzles.refused');
         return;
       }
       const { counted, progress } = reply;
-      const { streak, days } = progress;
+      const { streak } = progress;
       // If the first answer was lost, the one to the repeat says that nothing more was counted.
       const hasGrown =
         counted || (!setback && streak.current > (before?.streak.current ?? Infinity));
-      outcome = inTurn(
-        hasGrown
-          ? t('puzzles.counted', { count: streak.current })
-          : (setback ?? t('puzzles.not_counted')),
-        !page.params.seed && days.current > 0 && t('puzzles.days', { count: days.current }),
-      );
+      outcome = hasGrown
+        ? t('puzzles.counted', { count: streak.current })
+        : (setback ?? t('puzzles.not_counted'));
+      isHandedIn = true;
     },
   });
 
-  const success = () => ({
-    detail: outcome,
+  /** Worked out at each drawing, since midnight may pass before the win or after it. */
+  function dayNews() {
+    const own = isDaily && isHandedIn && ownProgress();
+    if (!own) return { isWaiting: false, said: [] };
+    const { daily, days, solved } = own;
+    const isWaiting = !solved.includes(puzzleId({ ...puzzle, ...daily }));
+    const next = isWaiting
+      ? t('puzzles.daily_waiting')
+      : t('puzzles.next_daily', { when: whenNextDaily() });
+    return {
+      isWaiting,
+      said: [days.current > 0 && t('puzzles.days', { count: days.current }), next],
+    };
+  }
+
+  const success = ({ isWaiting, said } = dayNews()) => ({
+    detail: inTurn(outcome, ...said),
     actions: [
-      button(t('puzzles.next'), () => nextPuzzle(game.kind, difficulty), {
-        look: 'primary',
-        icon: 'forward',
-      }),
+      button(
+        isWaiting ? t('puzzles.daily_solve') : t('puzzles.next'),
+        isWaiting ? revisit : () => nextPuzzle(game.kind, difficulty),
+        { look: 'primary', icon: 'forward' },
+      ),
       link(
         t('puzzles.see_why'),
         pathOf('/analysis', exercise.line(), { at: String(moves.length) }),

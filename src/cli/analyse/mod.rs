@@ -52,10 +52,8 @@ pub(super) struct MatchFile {
 
 impl MatchFile {
     pub fn parse(text: &str) -> anyhow::Result<MatchFile> {
-        // Text copied from a web page is often indented with no-break spaces, which Latin-1 leaves
-        // undecoded. JSON allows no control character in a name, however that was saved.
-        let is_gap = |c: char| c != '\n' && matches!(c, '\u{a0}' | '\u{fffd}' | ..' ');
-        let text = tidy(text).replace(is_gap, " ");
+        // Text copied from a web page is often indented with no-break spaces.
+        let text = tidy(text).replace('\u{a0}', " ");
         ensure!(!text.trim().is_empty(), "it is empty");
         Ok(serde_json::from_str(&text)?)
     }

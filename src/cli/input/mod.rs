@@ -1,4 +1,4 @@
-//! Reading a file or standard input, however it was saved.
+//! Reading a file or standard input as text.
 
 #[cfg(test)]
 mod tests;
@@ -7,9 +7,10 @@ use std::fs::File;
 use std::io::{self, IsTerminal, Read};
 use std::path::Path;
 
-use anyhow::{Context, ensure};
+use anyhow::{Context, bail, ensure};
 
 use super::note;
+use crate::text::tidy;
 
 const MAX_MEBIBYTES: u64 = 256;
 
@@ -44,5 +45,11 @@ pub(super) fn read_text(source: impl Read) -> anyhow::Result<String> {
     let mut bytes = Vec::new();
     let length = source.take(limit + 1).read_to_end(&mut bytes)?;
     ensure!(length as u64 <= limit, "it is larger than {MAX_MEBIBYTES} MiB");
-    Ok(encoding_rs::UTF_8.decode(&bytes).0.into())
+    let (text, _, is_malformed) = encoding_rs::UTF_8.decode(&bytes);
+    // No text has a NUL, but UTF-16 without its mark decodes to many.
+    if let Some(at) = text.find(|c| c == '\0' || is_malformed && c == char::REPLACEMENT_CHARACTER) {
+        let line = tidy(&text[..at]).matches('\n').count() + 1;
+        bail!("line {line} is not in UTF-8; save it as that (\"CSV UTF-8\" in a spreadsheet)");
+    }
+    Ok(text.into())
 }
