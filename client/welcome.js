@@ -25,6 +25,24 @@
     return 'en';
   }
 
+  // The server's policy lets a socket go anywhere, since behind a proxy it cannot know this host.
+  // A second policy can only narrow it. None can name an IPv6 address.
+  function confineSockets() {
+    var policy = document.createElement('meta');
+    policy.httpEquiv = 'content-security-policy';
+    policy.content = "connect-src 'self' " + location.origin.replace('http', 'ws');
+    if (/^[a-z\d.-]+$/.test(location.hostname)) document.head.appendChild(policy);
+  }
+
+  function openSocket() {
+    try {
+      return new WebSocket(folder.replace(/^http(.*)static\/.*/, 'ws$1ws'));
+    } catch (_) {
+      // `net/socket.js` tries again, and says what is wrong.
+      return null;
+    }
+  }
+
   // A shared link has a path of its own, and names the route that it stands for.
   var base = document.querySelector('base');
   if (base) {
@@ -45,11 +63,8 @@
     link.crossOrigin = '';
     link.href = catalogue;
     document.head.appendChild(link);
-    Reflect.set(
-      window,
-      'firstSocket',
-      new WebSocket(folder.replace(/^http(.*)static\/.*/, 'ws$1ws'))
-    );
+    confineSockets();
+    Reflect.set(window, 'firstSocket', openSocket());
     return;
   }
   request.onload = function () {

@@ -3,7 +3,7 @@
 /** @import { Message, Request } from '../protocol.js' */
 import { t } from '../locales/catalogue.js';
 import { Refusal } from './refusal.js';
-import { socketAddress } from './socket.js';
+import { openSocket } from './socket.js';
 
 const PATIENCE_MS = 15_000;
 
@@ -14,7 +14,8 @@ const PATIENCE_MS = 15_000;
  * @returns {Promise<Message>}
  */
 export function askAs(token, body, onWelcome) {
-  const socket = new WebSocket(socketAddress());
+  const socket = openSocket();
+  if (!socket) return Promise.reject(new Refusal({ code: 'offline', message: t('net.blocked') }));
   const send = (/** @type {Request} */ sent) =>
     socket.send(JSON.stringify({ ...sent, ref: sent.type }));
   /** @type {Promise<Message>} */

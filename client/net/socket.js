@@ -169,15 +169,20 @@ function changePlayer() {
   if (wasKnown) dispatchEvent(new HashChangeEvent('hashchange'));
 }
 
-export function socketAddress() {
+/** Null if the browser forbids it, which Safari does by throwing. */
+export function openSocket() {
   const address = new URL('ws', location.href);
   address.protocol = address.protocol.replace('http', 'ws');
-  return address;
+  try {
+    return new WebSocket(address);
+  } catch {
+    return null;
+  }
 }
 
 /** The one that `welcome.js` opened, which saves a first visit two round trips. */
 function takeFirstSocket() {
-  /** @type {WebSocket | undefined} */
+  /** @type {WebSocket | null | undefined} */
   const first = Reflect.get(window, 'firstSocket');
   Reflect.deleteProperty(window, 'firstSocket');
   return first && first.readyState <= WebSocket.OPEN ? first : null;
@@ -189,7 +194,12 @@ export function reconnect() {
   token = savedToken();
   openedAt = performance.now();
   retryTimer = setTimeout(retry, WELCOME_MS);
-  const opened = takeFirstSocket() ?? new WebSocket(socketAddress());
+  const opened = takeFirstSocket() ?? openSocket();
+  if (!opened) {
+    retry();
+    explainRefusal();
+    return;
+  }
   socket = opened;
   let hasOpened = false;
   const greet = () => {

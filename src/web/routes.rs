@@ -18,7 +18,9 @@ use crate::protocol::{Code, Problem};
 const SECURITY_HEADERS: [(&str, &str); 7] = [
     (
         "content-security-policy",
-        "default-src 'none'; script-src 'self'; style-src 'self'; connect-src 'self'; \
+        // Safari 15 leaves sockets out of 'self'. Behind a proxy only the page knows its own host,
+        // so `welcome.js` narrows them to that.
+        "default-src 'none'; script-src 'self'; style-src 'self'; connect-src 'self' ws: wss:; \
          manifest-src 'self'; img-src 'self' data:; base-uri 'self'; form-action 'self'; \
          frame-ancestors 'none'",
     ),

@@ -12,6 +12,7 @@ import {
   status,
   stored,
 } from './support/play.js';
+import { catalogueOf } from './support/words.js';
 
 const RING = { game: 'Paint Chain', sizes: [12, 2] };
 const reconnecting = (page) => page.getByText('Reconnecting…');
@@ -136,4 +137,26 @@ test('a token that the server does not know gives way to a new guest', async ({ 
   await page.reload();
   await expect(region(page, 'You are signed out')).toContainText('no longer knows');
   await expect(page.getByText('You are playing as a guest.')).toBeVisible();
+});
+
+test('a browser that throws at a new socket shows the page, says so, and recovers', async ({
+  visit,
+}) => {
+  const forbid = () => {
+    globalThis.isForbidden = true;
+    globalThis.WebSocket = new Proxy(WebSocket, {
+      construct(Socket, values) {
+        if (globalThis.isForbidden) throw new DOMException('Insecure.', 'SecurityError');
+        return new Socket(...values);
+      },
+    });
+  };
+  const page = await visit('', { prepare: (page) => page.addInitScript(forbid) });
+  await expect(region(page, 'Euclid')).toBeVisible();
+  await expect(page.getByText(catalogueOf('en')['net.blocked'])).toBeVisible();
+  await page.evaluate(() => {
+    globalThis.isForbidden = false;
+  });
+  await button(region(page, 'Euclid'), 'Play the bot').click();
+  await expect(board(page)).toBeVisible();
 });
