@@ -119,7 +119,7 @@ function verdict({ mistake }, count) {
     listings([[t('judge.other_line'), mistake.got]]),
   ];
   const parts = [h('h3', null, t('judge.right', { count })), others, h('p', null, t('judge.but'))];
-  return { look: 'right', parts };
+  return { look: mistake ? null : 'right', parts };
 }
 
 /** @param {Exercise} problem */

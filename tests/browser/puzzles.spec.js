@@ -1,4 +1,4 @@
-import { expect, expectAccessible, PHONE, test } from './support/fixtures.js';
+import { expect, expectAccessible, PHONE, SMALL_PHONE, test } from './support/fixtures.js';
 import { faultyLink } from './support/link.js';
 import { ask as askSocket, board, button, region, result, status } from './support/play.js';
 import { ask, hintButton, link, playBySolver, winOut } from './support/study.js';
@@ -133,10 +133,11 @@ test('a daily puzzle that ran past midnight leads to today’s, whatever the dev
     await page.clock.setFixedTime('2001-02-03');
     await page.route('**/euclid/daily', (route) => route.fulfill({ json }), { times: 1 });
   }
-  const page = await visit('#/puzzles/euclid/daily', { ...PHONE, prepare });
+  const page = await visit('#/puzzles/euclid/daily', { ...SMALL_PHONE, prepare });
   await winOut(page);
-  await expect(result(page)).toContainText('its puzzle is waiting');
+  await expect(result(page)).toContainText('A new day’s puzzle is waiting');
   await expectAccessible(page);
+  await expect(button(page, 'Solve today’s puzzle')).toBeInViewport({ ratio: 1 });
   await button(page, 'Solve today’s puzzle').tap();
   await expect(result(page)).toHaveCount(0);
   await winOut(page);
@@ -148,7 +149,7 @@ test('a daily puzzle that is handed in days late counts for its day', async ({ s
   const prepare = (page) => page.route('**/euclid/daily', (route) => route.fulfill({ json }));
   const page = await visit('#/puzzles/euclid/daily', { prepare });
   await winOut(page);
-  await expect(result(page)).toContainText('its puzzle is waiting');
+  await expect(result(page)).toContainText('A new day’s puzzle is waiting');
   expect((await askSocket(page, { type: 'progress' })).days).toEqual({ current: 0, best: 1 });
 });
 

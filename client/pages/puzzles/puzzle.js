@@ -34,6 +34,16 @@ function seatLine(seat) {
 }
 
 /**
+ * The server's word is longer than the wait for it, and would push the buttons off a small screen.
+ * @param {HTMLElement} detail
+ * @param {boolean} isNew
+ */
+function keepButtonsInView(detail, isNew) {
+  if (isNew)
+    detail.closest('.ending')?.querySelector('button')?.scrollIntoView({ block: 'nearest' });
+}
+
+/**
  * @param {Page} page
  * @param {Puzzle} puzzle
  */
@@ -84,12 +94,12 @@ function solve(page, puzzle) {
       : t('puzzles.next_daily', { when: whenNextDaily() });
     return {
       isWaiting,
-      said: [days.current > 0 && t('puzzles.days', { count: days.current }), next],
+      said: [days.current > 1 && t('puzzles.days', { count: days.current }), next],
     };
   }
 
   const success = ({ isWaiting, said } = dayNews()) => ({
-    detail: inTurn(outcome, ...said),
+    detail: h('span', { key: outcome, drawn: keepButtonsInView }, inTurn(outcome, ...said)),
     actions: [
       button(
         isWaiting ? t('puzzles.daily_solve') : t('puzzles.next'),
