@@ -6,6 +6,7 @@ import { shell } from './pages/shell.js';
 import { startAlerts } from './panels/inbox/alerts.js';
 import { admitItems } from './state/inbox.js';
 import { startHandingIn } from './state/progress.js';
+import { keepPupilsTrue } from './state/pupils.js';
 import { followRedactions } from './state/redactions.js';
 import { startLeading } from './state/tournament-legs.js';
 import { addStylesheet, mount } from './ui/dom.js';
@@ -19,6 +20,7 @@ async function start(language) {
   startAlerts();
   startHandingIn(KINDS);
   followRedactions();
+  keepPupilsTrue(new AbortController().signal);
   connect();
   await styled;
   mount(document.body, shell);

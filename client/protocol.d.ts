@@ -253,14 +253,11 @@ export type CheckedOutput = {
  */
 mistake: OutputMistake | null, };
 
-/**
- * What anyone who has its code or one of its links may know of a class.
- */
 export type ClassSummary = { class: string, title: string,
 /**
- * Six letters and digits to enrol by.
+ * Six letters and digits to enrol by. Null for an outsider who did not ask by it.
  */
-code: string, open: boolean, archived: boolean,
+code: string | null, open: boolean, archived: boolean,
 /**
  * Whether the reader is its teacher.
  */
@@ -284,9 +281,9 @@ assignments: Array<AssignmentSummary>,
  */
 tournament: string | null, class: string, title: string,
 /**
- * Six letters and digits to enrol by.
+ * Six letters and digits to enrol by. Null for an outsider who did not ask by it.
  */
-code: string, open: boolean, archived: boolean,
+code: string | null, open: boolean, archived: boolean,
 /**
  * Whether the reader is its teacher.
  */
@@ -642,6 +639,12 @@ history: Array<RatingPoint>, };
  */
 export type GameRequest = { kind: Kind, beads?: Size, paint?: Size, piles?: [Size, Size], };
 
+export type HandOver = {
+/**
+ * The account's, from `signed_in`.
+ */
+token: string, };
+
 export type Hello = {
 /**
  * A name for a new guest.
@@ -778,6 +781,12 @@ export type ItemKind = "your_turn" | "started" | "ended" | "rematch" | "challeng
  * Which of the games is played.
  */
 export type Kind = "paint_chain" | "euclid";
+
+export type KnownPupil = { id: string,
+/**
+ * The pupil's.
+ */
+code: string, };
 
 export type Leader = { player: Player, rating: ShownRating,
 /**
@@ -982,7 +991,7 @@ score: [number, number], rematch: Rematch,
  */
 rung?: number,
 /**
- * Left out unless it is a pupil's try.
+ * Left out unless it is a pupil's try, and the reader is in their class or teaches it.
  */
 attempt?: TaskOfMatch,
 /**
@@ -1085,7 +1094,7 @@ solved: boolean | null,
 /**
  * Whether the streak grew.
  */
-counted: boolean, progress: OwnProgress, } | { "type": "signed_in", player: Player, token: string, } | { "type": "signed_out",
+counted: boolean, progress: OwnProgress, } | { "type": "handed_over" } | { "type": "signed_in", player: Player, token: string, } | { "type": "signed_out",
 /**
  * Left out in a reply.
  */
@@ -1449,6 +1458,12 @@ export type Reason = "last_move" | "resigned" | "timeout" | "abandoned" | "abort
  */
 export type Reasons = { "kind": "paint_chain" } & RingReasons | { "kind": "euclid" } & PileReasons;
 
+export type Recognise = {
+/**
+ * Up to 100.
+ */
+pupils: Array<KnownPupil>, };
+
 /**
  * How a player is now to be shown, on pages that are already open.
  */
@@ -1505,7 +1520,7 @@ key?: string | null, };
 /**
  * A request. Each may also carry a `ref`, a string or an integer, which its reply repeats.
  */
-export type Request = { "type": "hello" } & Hello | { "type": "create" } & Create | { "type": "challenge" } & Challenge | { "type": "decline" } & About | { "type": "cancel" } & About | { "type": "join" } & About | { "type": "watch" } & About | { "type": "unwatch" } & About | { "type": "move" } & Play | { "type": "resign" } & About | { "type": "forfeit" } & About | { "type": "abort" } & About | { "type": "rematch" } & About | { "type": "decline_rematch" } & About | { "type": "chat" } & Say | { "type": "chat_history" } & About | { "type": "exhibit" } & Exhibit | { "type": "seek" } & Seek | { "type": "unseek" } & Empty | { "type": "reside" } & Reside | { "type": "lobby" } & FollowLobby | { "type": "leave_lobby" } & Empty | { "type": "my_matches" } & MyMatches | { "type": "inbox" } & InboxQuery | { "type": "dismiss" } & Dismiss | { "type": "host" } & Host | { "type": "follow" } & Follow | { "type": "unfollow" } & AboutTournament | { "type": "enter" } & Enter | { "type": "withdraw" } & AboutTournament | { "type": "begin" } & AboutTournament | { "type": "end" } & AboutTournament | { "type": "call_off" } & AboutTournament | { "type": "remove" } & Remove | { "type": "my_tournaments" } & MyTournaments | { "type": "open_class" } & OpenClass | { "type": "class" } & ReadClass | { "type": "my_classes" } & Empty | { "type": "unfollow_class" } & Empty | { "type": "change_class" } & ChangeClass | { "type": "delete_class" } & AboutClass | { "type": "change_pupil" } & ChangePupil | { "type": "remove_pupil" } & AboutPupil | { "type": "enrol" } & Enrol | { "type": "come_back" } & ComeBack | { "type": "assign" } & Assign | { "type": "assignment" } & AboutAssignment | { "type": "change_assignment" } & ChangeAssignment | { "type": "delete_assignment" } & AboutAssignment | { "type": "attempt" } & Attempt | { "type": "marks" } & ReadMarks | { "type": "export_marks" } & ExportMarks | { "type": "tries" } & ReadTries | { "type": "progress" } & Empty | { "type": "climb" } & Climb | { "type": "hint" } & About | { "type": "solve" } & Solve | { "type": "carry_over" } & CarryOver | { "type": "rename" } & Rename | { "type": "register" } & Credentials | { "type": "sign_in" } & Credentials | { "type": "change_password" } & ChangePassword | { "type": "sign_out" } & SignOut | { "type": "delete_account" } & DeleteAccount | { "type": "report" } & Report | { "type": "block" } & AboutPlayer | { "type": "unblock" } & AboutPlayer | { "type": "blocks" } & Empty | { "type": "redactions" } & FollowRedactions | { "type": "players" } & FindPlayers | { "type": "moderate" } & Moderate | { "type": "actions" } & ReadActions | { "type": "site_status" } & Empty | { "type": "ping" } & Empty;
+export type Request = { "type": "hello" } & Hello | { "type": "create" } & Create | { "type": "challenge" } & Challenge | { "type": "decline" } & About | { "type": "cancel" } & About | { "type": "join" } & About | { "type": "watch" } & About | { "type": "unwatch" } & About | { "type": "move" } & Play | { "type": "resign" } & About | { "type": "forfeit" } & About | { "type": "abort" } & About | { "type": "rematch" } & About | { "type": "decline_rematch" } & About | { "type": "chat" } & Say | { "type": "chat_history" } & About | { "type": "exhibit" } & Exhibit | { "type": "seek" } & Seek | { "type": "unseek" } & Empty | { "type": "reside" } & Reside | { "type": "lobby" } & FollowLobby | { "type": "leave_lobby" } & Empty | { "type": "my_matches" } & MyMatches | { "type": "inbox" } & InboxQuery | { "type": "dismiss" } & Dismiss | { "type": "host" } & Host | { "type": "follow" } & Follow | { "type": "unfollow" } & AboutTournament | { "type": "enter" } & Enter | { "type": "withdraw" } & AboutTournament | { "type": "begin" } & AboutTournament | { "type": "end" } & AboutTournament | { "type": "call_off" } & AboutTournament | { "type": "remove" } & Remove | { "type": "my_tournaments" } & MyTournaments | { "type": "open_class" } & OpenClass | { "type": "class" } & ReadClass | { "type": "my_classes" } & Empty | { "type": "unfollow_class" } & Empty | { "type": "change_class" } & ChangeClass | { "type": "delete_class" } & AboutClass | { "type": "change_pupil" } & ChangePupil | { "type": "remove_pupil" } & AboutPupil | { "type": "enrol" } & Enrol | { "type": "come_back" } & ComeBack | { "type": "recognise" } & Recognise | { "type": "assign" } & Assign | { "type": "assignment" } & AboutAssignment | { "type": "change_assignment" } & ChangeAssignment | { "type": "delete_assignment" } & AboutAssignment | { "type": "attempt" } & Attempt | { "type": "marks" } & ReadMarks | { "type": "export_marks" } & ExportMarks | { "type": "tries" } & ReadTries | { "type": "progress" } & Empty | { "type": "climb" } & Climb | { "type": "hint" } & About | { "type": "solve" } & Solve | { "type": "carry_over" } & CarryOver | { "type": "rename" } & Rename | { "type": "register" } & Credentials | { "type": "sign_in" } & Credentials | { "type": "hand_over" } & HandOver | { "type": "change_password" } & ChangePassword | { "type": "sign_out" } & SignOut | { "type": "delete_account" } & DeleteAccount | { "type": "report" } & Report | { "type": "block" } & AboutPlayer | { "type": "unblock" } & AboutPlayer | { "type": "blocks" } & Empty | { "type": "redactions" } & FollowRedactions | { "type": "players" } & FindPlayers | { "type": "moderate" } & Moderate | { "type": "actions" } & ReadActions | { "type": "site_status" } & Empty | { "type": "ping" } & Empty;
 
 export type Reside = {
 /**
@@ -1738,7 +1753,8 @@ assignment?: string | null, task?: Size | null, };
 
 export type Standing = {
 /**
- * From 1. It is 0 in the `you` of someone who has been removed.
+ * From 1, and the same for those who are level on every tie-break. It is 0 in the `you` of
+ * someone who has been removed.
  */
 rank: number,
 /**
@@ -1748,13 +1764,21 @@ player: Player, points: number,
 /**
  * Duels.
  */
-won: number, lost: number, legs_won: number,
+won: number, lost: number,
 /**
- * Moves that gave a won position away. Fewer breaks a tie.
+ * A forfeited leg counts only if they had moved in it. With none, they get no podium.
+ */
+legs_played: number,
+/**
+ * On the board, and not by forfeit.
+ */
+legs_won: number,
+/**
+ * Moves that gave a won position away.
  */
 thrown: number,
 /**
- * All their thinking time. Less breaks a tie that remains.
+ * All their thinking time.
  */
 time_ms: number, state: Participation, engine?: boolean,
 /**
@@ -1809,9 +1833,13 @@ export type TournamentSummary = { tournament: string,
  */
 code: string | null,
 /**
- * The class whose pupils alone may enter.
+ * Whether it is a class's. Outside the class it has no `title`, and entrants are numbered.
  */
-class: string | null, title: string | null, host: Player, format: Format, kind: Kind, difficulty: number | null, clock: TimeControl,
+for_class: boolean,
+/**
+ * The class whose pupils alone may enter. Null for anyone outside it, as is its code.
+ */
+class: string | null, class_code: string | null, title: string | null, host: Player, format: Format, kind: Kind, difficulty: number | null, clock: TimeControl,
 /**
  * An arena's length.
  */
@@ -1884,9 +1912,13 @@ you?: Standing, tournament: string,
  */
 code: string | null,
 /**
- * The class whose pupils alone may enter.
+ * Whether it is a class's. Outside the class it has no `title`, and entrants are numbered.
  */
-class: string | null, title: string | null, host: Player, format: Format, kind: Kind, difficulty: number | null, clock: TimeControl,
+for_class: boolean,
+/**
+ * The class whose pupils alone may enter. Null for anyone outside it, as is its code.
+ */
+class: string | null, class_code: string | null, title: string | null, host: Player, format: Format, kind: Kind, difficulty: number | null, clock: TimeControl,
 /**
  * An arena's length.
  */

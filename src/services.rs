@@ -108,7 +108,13 @@ impl Services {
             workers: workers.clone(),
         });
         Ok(Arc::new(Self {
-            classes: Classes::start(progress.clone(), codes.clone(), &limiter, &tasks),
+            classes: Classes::start(
+                progress.clone(),
+                codes.clone(),
+                online.clone(),
+                &limiter,
+                &tasks,
+            ),
             creation,
             progress,
             accounts: Accounts::new(store.clone(), online.clone(), &limiter),

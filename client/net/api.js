@@ -1,6 +1,7 @@
 import { t } from '../locales/catalogue.js';
 import { PASSING } from './blocked.js';
 import { Refusal } from './refusal.js';
+import { savedToken } from './session.js';
 import { watchLink } from './socket.js';
 
 const PATIENCE_MS = 15_000;
@@ -10,12 +11,14 @@ const PATIENCE_MS = 15_000;
  * @template T
  * @param {string} path What follows `api/`.
  * @param {unknown} [body]
+ * @param {{ asPlayer?: boolean }} [options] `asPlayer` is for what only a class may read.
  * @returns {Promise<T>}
  */
-export async function api(path, body) {
-  let reply = await call(path, body);
+export async function api(path, body, { asPlayer = false } = {}) {
+  const token = asPlayer ? savedToken() : null;
+  let reply = await call(path, body, token);
   // No route changes anything, so a call that went down with the link is made again.
-  if (reply.wasCutOff) reply = await call(path, body);
+  if (reply.wasCutOff) reply = await call(path, body, token);
   const { status, answer } = reply;
   if (status === 200 && answer) return answer;
   if (answer?.message) throw new Refusal(answer);
@@ -30,8 +33,9 @@ export async function api(path, body) {
 /**
  * @param {string} path
  * @param {unknown} body
+ * @param {string | null} token
  */
-async function call(path, body) {
+async function call(path, body, token) {
   const post = body !== undefined && {
     method: 'POST',
     headers: { 'content-type': 'application/json' },
@@ -44,8 +48,11 @@ async function call(path, body) {
     wasCutOff = true;
     off.abort();
   }, off.signal);
-  const response = await fetch(`api/${path}`, { signal: off.signal, ...post }).catch(() => null);
-  const isText = response?.ok && path.endsWith('.txt');
+  const proof = token && { headers: { 'lastmove-token': token } };
+  const response = await fetch(`api/${path}`, { signal: off.signal, ...proof, ...post }).catch(
+    () => null,
+  );
+  const isText = response?.ok && /\.(txt|csv)(\?|$)/.test(path);
   const answer = await (isText ? response.text() : response?.json())?.catch(() => null);
   clearTimeout(limit);
   off.abort();

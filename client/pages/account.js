@@ -6,7 +6,7 @@
 /** @import { View } from '../ui/router.js' */
 import { t } from '../locales/catalogue.js';
 import { isolated } from '../locales/format.js';
-import { isSecondGuest, saveSignIn, session, setSecondGuest } from '../net/session.js';
+import { isSecondGuest, session, setSecondGuest } from '../net/session.js';
 import { isAtAccount, setSignedOutBy, signedOutBy } from '../net/signed-out.js';
 import { keepFresh, reconnect, request } from '../net/socket.js';
 import { blockButton, whyRenamed } from '../panels/conduct.js';
@@ -14,12 +14,12 @@ import { nameOf, playerName } from '../panels/players.js';
 import { changePassword, deleteAccount, register, signOut } from '../state/account.js';
 import { createRefresher } from '../state/loading.js';
 import { notify, notifyFailure } from '../ui/announce.js';
-import { closeDialog, openDialog } from '../ui/dialog.js';
 import { h } from '../ui/dom.js';
 import { createForm, field } from '../ui/forms.js';
 import { button, link, loading, pageHead, section } from '../ui/parts.js';
 import { navigate } from '../ui/router.js';
 import { oneAtATime } from '../ui/taps.js';
+import { becomeAccount } from './signing-in.js';
 
 /**
  * @param {string} title
@@ -56,31 +56,6 @@ function nameField(autocomplete, value) {
  */
 function passwordField(label, age) {
   return field(label, { name: age, type: 'password', autocomplete: `${age}-password` });
-}
-
-/**
- * @param {string} token
- * @param {() => void} onward
- */
-async function becomeAccount(token, onward) {
-  function proceed() {
-    closeDialog();
-    saveSignIn(token);
-    reconnect();
-    onward();
-  }
-  /** @type {MessageOf<'matches'>} */
-  const { matches } = await request({ type: 'my_matches' });
-  if (matches.length === 0) return proceed();
-  openDialog(t('account.leave_guest.title'), () => [
-    h('p', null, t('account.leave_guest.about')),
-    h(
-      'div.either-or',
-      null,
-      button(t('account.leave_guest.stay'), closeDialog, { look: 'primary' }),
-      button(t('account.leave_guest.proceed'), proceed),
-    ),
-  ]);
 }
 
 /** @param {Player} me */
@@ -142,12 +117,12 @@ function guestCards(me, onward, isToSignIn) {
   });
   const signIn = createForm(async (read) => {
     /** @type {MessageOf<'signed_in'>} */
-    const { token } = await request({
+    const signedIn = await request({
       type: 'sign_in',
       name: read('name'),
       password: read('current'),
     });
-    await becomeAccount(token, onward);
+    await becomeAccount(signedIn, onward);
   });
   const cards = () => [
     rename(),

@@ -18,7 +18,7 @@ import { inboxItems, isFromBot, oneForEachMatch } from '../state/inbox.js';
 import { followLobby, lobby } from '../state/lobby.js';
 import { followOwnMatches } from '../state/own-matches.js';
 import { followProgress, ownProgress } from '../state/progress.js';
-import { knownPupils } from '../state/pupils.js';
+import { keepPupilsTrue, knownPupils } from '../state/pupils.js';
 import { startMatch } from '../state/starting.js';
 import { h } from '../ui/dom.js';
 import { button, empty, link, loading, section, stressed } from '../ui/parts.js';
@@ -96,6 +96,7 @@ function classLink() {
 
 /** @type {View} */
 export default function home(page) {
+  keepPupilsTrue(page.signal);
   const own = followOwnMatches(page.signal);
   const codeBox = createCodeBox(page.signal);
   followLobby(page.signal);

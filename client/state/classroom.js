@@ -1,13 +1,12 @@
 // A class, an assignment and its marks, kept current. A socket follows one class at a time.
 
 /** @import { AssignmentView, ClassView, MarksView, Request } from '../protocol.js' */
-import { isRefusal } from '../net/refusal.js';
 import { keepFresh, listen, request, tell } from '../net/socket.js';
 import { messageOf } from '../ui/announce.js';
 import { redraw } from '../ui/dom.js';
 import { setHintsAllowed } from './hints.js';
 import { persist } from './loading.js';
-import { forgetClass } from './pupils.js';
+import { reviewPupils } from './pupils.js';
 
 /**
  * @template T
@@ -34,14 +33,16 @@ function keep(body, signal) {
     try {
       await persist(() => request(body), signal);
     } catch (error) {
-      if (isRefusal(error, 'no_such_class')) forgetClass(id);
       Object.assign(live, { view: null, problem: messageOf(error) });
       redraw();
     }
   }
 
   listen((message) => {
-    if (message.type === 'class_unfollowed' && !('ref' in message)) refresh();
+    if (message.type === 'class_unfollowed' && !('ref' in message)) {
+      refresh();
+      if (body.type === 'class') reviewPupils().catch(() => null);
+    }
     if (message.type !== body.type || Reflect.get(message, subject) !== id) return;
     const [view, before] = [/** @type {T} */ (message), live.view];
     Object.assign(live, { view, problem: null });

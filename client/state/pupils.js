@@ -7,7 +7,8 @@ import { plainly } from '../locales/format.js';
 import { askAs } from '../net/aside.js';
 import { isRefusal } from '../net/refusal.js';
 import { isSecondGuest, savedToken, session, setTabPlayer } from '../net/session.js';
-import { reconnect, request } from '../net/socket.js';
+import { keepFresh, reconnect, request } from '../net/socket.js';
+import { redraw } from '../ui/dom.js';
 import { perTab, remembered } from '../ui/storage.js';
 
 const KEPT_PUPILS = 60;
@@ -37,9 +38,33 @@ function replaceKnown(isDropped, ...added) {
   remembered.set('pupils', JSON.stringify(kept.slice(0, KEPT_PUPILS)));
 }
 
-/** @param {string} id */
-export function forgetClass(id) {
-  replaceKnown((pupil) => pupil.class === id);
+/**
+ * Drops the pupils who have been removed, given a new code or deleted with their class, and brings
+ * the others' names up to date.
+ * @returns {Promise<ClassSummary[]>} One for each who is left.
+ */
+export async function reviewPupils() {
+  const pupils = knownPupils().flatMap(({ id, code }) => (code ? [{ id, code }] : []));
+  if (pupils.length === 0) return [];
+  /** @type {MessageOf<'classes'>} */
+  const { classes } = await request({ type: 'recognise', pupils });
+  // Another tab may have changed the list meanwhile.
+  const kept = knownPupils().flatMap((pupil) => {
+    if (!pupils.some(({ id, code }) => id === pupil.id && code === pupil.code)) return [pupil];
+    const found = classes.find(({ you }) => you?.id === pupil.id);
+    return found ? [{ ...pupil, ...found.you, title: found.title }] : [];
+  });
+  remembered.set('pupils', JSON.stringify(kept));
+  redraw();
+  return classes;
+}
+
+/**
+ * Reviews them now, and whenever the device may have missed a change.
+ * @param {AbortSignal} signal
+ */
+export function keepPupilsTrue(signal) {
+  keepFresh(() => reviewPupils().catch(() => null), signal);
 }
 
 /**
@@ -132,7 +157,7 @@ async function takePlace(body, isOwn, token) {
 }
 
 /**
- * @param {string} code The class's, or its id.
+ * @param {string} code The class's.
  * @param {string} name
  * @param {boolean} isOwn
  */

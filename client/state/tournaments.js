@@ -3,6 +3,7 @@
 
 /** @import { Standing, TournamentView } from '../protocol.js' */
 /** @import { MessageOf } from '../net/socket.js' */
+import { api } from '../net/api.js';
 import { isRefusal } from '../net/refusal.js';
 import { session } from '../net/session.js';
 import { keepFresh, listen, onLinkLost, request, tell } from '../net/socket.js';
@@ -79,6 +80,26 @@ export async function findTournament(code) {
   /** @type {MessageOf<'tournament'>} */
   const { tournament } = await request({ type: 'follow', tournament: code });
   return tournament;
+}
+
+/**
+ * Reads what the socket does not bring of a tournament.
+ * @template T
+ * @param {Contest} contest
+ * @param {string} rest What follows its id in the route.
+ * @returns {Promise<T>}
+ */
+export function readTournament({ id, view }, rest) {
+  return api(`tournaments/${id}${rest}`, undefined, { asPlayer: !view || view.for_class });
+}
+
+/**
+ * Has this browser go on following the entries that an account has been handed.
+ * @param {string} account
+ * @param {string[]} ids
+ */
+export function noteEntries(account, ids) {
+  for (const id of ids) remember('entered', `${account}/${id}`, KEPT_ENTRIES);
 }
 
 /** @param {Contest} contest */

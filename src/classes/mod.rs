@@ -2,6 +2,8 @@
 //!
 //! A pupil belongs to a class, and is not a player. A player acts as one, having enrolled or given
 //! the pupil's code. So a name stays within its class, and a code opens nothing outside it.
+//!
+//! Only a code leads in. An id gives an outsider no code and no name, and cannot be enrolled by.
 
 mod assignments;
 mod followers;
@@ -20,7 +22,7 @@ use crate::catalogue::say;
 use crate::matches::Creation;
 use crate::node::{Address, Caller, Client, Codes, Limiter, Rate, Rule, Tasks};
 use crate::players::progress::Progress;
-use crate::players::text;
+use crate::players::{Online, text};
 use crate::protocol::{Code, Message, Problem, Pupil};
 use crate::store::{Assignment, Class, ClassChange, ClassRefusal, Roll, Store};
 
@@ -29,6 +31,7 @@ type Answer = Result<Message, Problem>;
 pub struct Classes {
     store: Arc<Store>,
     codes: Arc<Codes>,
+    online: Arc<Online>,
     creation: Arc<Creation>,
     progress: Arc<Progress>,
     made: Rate<Address>,
@@ -46,6 +49,7 @@ impl Classes {
     pub fn start(
         progress: Arc<Progress>,
         codes: Arc<Codes>,
+        online: Arc<Online>,
         limiter: &Limiter,
         tasks: &Tasks,
     ) -> Arc<Self> {
@@ -57,7 +61,7 @@ impl Classes {
         });
         let (store, creation) = (progress.store.clone(), progress.creation.clone());
         let followers = Followers::default();
-        let classes = Arc::new(Self { store, codes, creation, progress, made, followers });
+        let classes = Arc::new(Self { store, codes, online, creation, progress, made, followers });
         let changed = &classes.followers.changed;
         tasks.every_or_when(Duration::from_secs(1), changed, &classes, Self::push);
         classes
@@ -77,13 +81,25 @@ impl Classes {
         let missing = || Problem::new(Code::NoSuchAssignment, say!("error.no_such_assignment"));
         let id = named.parse().map_err(|_| missing())?;
         let found = self.store.assignment(id, who.id()).await?;
-        found.map(|(assignment, class, you)| Found { assignment, class, you }).ok_or_else(missing)
+        let (assignment, class, you) = found.ok_or_else(missing)?;
+        // They may have joined through another node a moment ago.
+        if you.is_some() && !who.classes.may_see(Some(class.id)) {
+            self.online.refresh_player(who.id()).await?;
+        }
+        Ok(Found { assignment, class, you })
     }
 
     async fn change(&self, id: Uuid, who: &Caller, change: ClassChange) -> Result<Uuid, Problem> {
         let outcome = self.store.change_class(id, who.id(), change).await??;
         self.followers.changed.notify_one();
+        self.announce_members(who).await?;
         Ok(outcome)
+    }
+
+    /// Each socket knows its player's classes.
+    async fn announce_members(&self, who: &Caller) -> Result<(), Problem> {
+        self.online.announce_change();
+        Ok(self.online.refresh_player(who.id()).await?)
     }
 }
 

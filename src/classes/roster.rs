@@ -11,20 +11,21 @@ use crate::matches::check_key;
 use crate::node::{Caller, Client, Reply, WHEN_FULL};
 use crate::players::{names, text};
 use crate::protocol::{AboutPupil, ChangeClass, ChangePupil, ClassView, Enrol, Message, OpenClass};
-use crate::protocol::{Problem, ReadClass};
-use crate::store::{ClassChange, ClassRefusal, Roll, new_id};
+use crate::protocol::{Problem, ReadClass, Recognise};
+use crate::store::{ClassChange, ClassRefusal, MOST_CLASSES, Roll, new_id};
 
-const MOST_CLASSES: u32 = 200;
+/// As many as one device may know.
+const MOST_RECOGNISED: usize = 100;
 
 impl Classes {
     pub async fn open(&self, client: &Client, who: Caller, request: OpenClass) -> Answer {
         let title = title(&request.title)?;
         check_key(request.key.as_deref())?;
         self.made.check(client.address)?;
-        let id =
-            self.store.open_class(new_id(), who.id(), title, request.key, MOST_CLASSES).await?;
+        let id = self.store.open_class(new_id(), who.id(), title, request.key).await?;
         let reason = say!("limit.classes_per_teacher", most = MOST_CLASSES);
         let id = id.ok_or_else(|| Problem::limited("classes_per_teacher", reason, WHEN_FULL))?;
+        self.announce_members(&who).await?;
         self.show(id, &who).await.map(Message::Class)
     }
 
@@ -32,7 +33,11 @@ impl Classes {
         let client = reply.client.clone();
         let read = async {
             let roll = self.roll(self.resolve(&client, &request.class).await?).await?;
-            Ok((self.view(&roll, who.id()).await?, roll))
+            let mut view = self.view(&roll, who.id()).await?;
+            if request.class.parse::<Uuid>().is_err() {
+                view.summary.code = Some(roll.class.code.clone());
+            }
+            Ok((view, roll))
         };
         match read.await {
             Ok((view, roll)) => {
@@ -80,8 +85,24 @@ impl Classes {
         check_key(request.key.as_deref())?;
         let name = text::name(&request.name)?;
         names::check(&self.store, &name).await?;
-        let change = ClassChange::Enrol(name);
-        self.change_and_show(client, &who, &request.code, change).await.map(Message::Enrolled)
+        let id = match request.code.parse() {
+            Ok(id) => who.classes.may_see(Some(id)).then_some(id),
+            Err(_) => self.codes.look_up(&request.code, client.address, Some(who.id())).await?,
+        };
+        let id = id.ok_or(ClassRefusal::NoSuchClass)?;
+        self.change(id, &who, ClassChange::Enrol(name)).await?;
+        self.show(id, &who).await.map(Message::Enrolled)
+    }
+
+    /// A pupil's id cannot be guessed, so asking with one tries no code.
+    pub async fn recognise(&self, who: Caller, request: Recognise) -> Answer {
+        if request.pupils.len() > MOST_RECOGNISED {
+            return Err(Problem::bad_message(say!("error.recognise", most = MOST_RECOGNISED)));
+        }
+        let known = request.pupils.into_iter().map(|own| (own.id, own.code)).collect();
+        let found = self.store.recognise(known).await?.into_iter();
+        let classes = found.map(|(class, you)| view::summary(&class, who.id(), Some(you)));
+        Ok(Message::Classes { classes: classes.collect() })
     }
 
     pub async fn come_back(&self, client: &Client, who: Caller, code: String) -> Answer {

@@ -9,7 +9,9 @@ use crate::store::{Assignment, Class, Roll};
 
 pub fn summary(class: &Class, reader: Uuid, you: Option<Pupil>) -> ClassSummary {
     let Class { id, teacher, title, code, is_open, archived, .. } = class.clone();
-    ClassSummary { id, title, code, open: is_open, archived, teaching: reader == teacher, you }
+    let teaching = reader == teacher;
+    let code = (teaching || you.is_some()).then_some(code);
+    ClassSummary { id, title, code, open: is_open, archived, teaching, you }
 }
 
 pub fn is_inside(roll: &Roll, reader: Uuid) -> bool {

@@ -26,6 +26,8 @@ struct Follower {
     version: u64,
     leg: Option<Uuid>,
     sent_at: Option<Instant>,
+    /// False if it was last shown a class's tournament as an outsider.
+    is_inside: bool,
 }
 
 pub struct Followers {
@@ -53,7 +55,7 @@ fn key(client: &Arc<Client>) -> usize {
 
 impl Followers {
     pub fn new(id: Uuid) -> Self {
-        Self { id, list: HashMap::new(), version: 0, spent_until: Instant::now(), told: None }
+        Self { id, list: HashMap::new(), version: 1, spent_until: Instant::now(), told: None }
     }
 
     pub fn is_empty(&self) -> bool {
@@ -86,6 +88,7 @@ impl Followers {
             version: 0,
             leg: None,
             sent_at: None,
+            is_inside: client.may_see(table.class()),
         };
         let follower = self.list.entry(key(client)).or_insert_with(new);
         follower.top = top.map_or(follower.top, |top| MOST_STANDINGS.min(top as usize));
@@ -97,7 +100,7 @@ impl Followers {
             follower.version = self.version;
             follower.top
         });
-        table.message(top, client.player_id())
+        table.message(top, client)
     }
 
     /// Sends the tournament to those who lack it, if it is time to, and each entrant to their leg.
@@ -108,6 +111,11 @@ impl Followers {
         let is_urgent = before != (phase, timing);
         // A new phase is a step, which has been counted.
         self.version += u64::from(is_urgent && before.0 == phase);
+        for follower in self.list.values_mut() {
+            if follower.is_inside != follower.client.may_see(table.class()) {
+                (follower.is_inside, follower.version) = (!follower.is_inside, 0);
+            }
+        }
         self.broadcast(table, is_urgent);
         for follower in self.list.values_mut() {
             let leg = table.leg_of(follower.client.player_id());
@@ -133,7 +141,7 @@ impl Followers {
         }
         for follower in due {
             follower.sent_at = Some(now);
-            if follower.client.offer(&table.message(follower.top, follower.client.player_id())) {
+            if follower.client.offer(&table.message(follower.top, &follower.client)) {
                 follower.version = version;
             }
         }

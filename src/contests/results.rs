@@ -7,13 +7,14 @@ use uuid::Uuid;
 
 use super::view::{self, MOST_STANDINGS, Table};
 use crate::catalogue::say;
-use crate::node::{Address, Codes, ServiceClock};
+use crate::matches::view::player;
+use crate::node::{Address, Caller, Codes, ServiceClock};
 use crate::protocol::{Code, CountedDuel, DuelPage, DuelQuery, DuelResult, DuelView, Problem};
 use crate::protocol::{Standing, TournamentPage, TournamentQuery, TournamentView};
-use crate::referee::tournament::{Counted, Entry};
+use crate::referee::tournament::Counted;
 use crate::referee::{Duel, Status, WonBy};
 use crate::rules::Seat;
-use crate::store::{Listed, Store, TournamentRecord};
+use crate::store::{Listed, Name, OwnClasses, Store, TournamentRecord};
 
 const TOURNAMENTS_PER_PAGE: u32 = 20;
 const DUELS_PER_PAGE: u32 = 500;
@@ -50,14 +51,20 @@ impl Results {
         named: &str,
         cursor: Option<String>,
         from: Address,
+        reader: &OwnClasses,
     ) -> Result<TournamentView, Problem> {
         let (skipped, record) = (parse_cursor(cursor, 0)?, self.find(named, from).await?);
-        Ok(self.table(&record).view(skipped, MOST_STANDINGS))
+        Ok(self.table(&record).view(skipped, MOST_STANDINGS, reader.may_see(record.heading.class)))
     }
 
-    pub async fn standings(&self, named: &str, from: Address) -> Result<Vec<Standing>, Problem> {
+    pub async fn standings(
+        &self,
+        named: &str,
+        from: Address,
+        reader: &OwnClasses,
+    ) -> Result<Vec<Standing>, Problem> {
         let record = self.find(named, from).await?;
-        Ok(self.table(&record).standings(0).collect())
+        Ok(self.table(&record).standings(0, reader.may_see(record.heading.class)).collect())
     }
 
     pub async fn duels(
@@ -65,6 +72,7 @@ impl Results {
         named: &str,
         query: DuelQuery,
         from: Address,
+        reader: &OwnClasses,
     ) -> Result<DuelPage, Problem> {
         let id = self.resolve(named, from).await?;
         let below = query.cursor.unwrap_or(Uuid::max());
@@ -74,11 +82,11 @@ impl Results {
         // Read second, so that it has everyone who is in those duels.
         let record =
             self.store.browse_tournament(id).await?.ok_or_else(Problem::no_such_tournament)?;
-        let entries: HashMap<_, _> =
-            record.state.entrants.iter().map(|own| (own.entry.player, &own.entry)).collect();
-        let name = |player| {
-            let unknown = Entry { player, ..Entry::default() };
-            view::entrant(entries.get(&player).copied().unwrap_or(&unknown))
+        let (entrants, is_inside) = (&record.state.entrants, reader.may_see(record.heading.class));
+        let numbers: HashMap<_, _> = entrants.iter().map(|own| own.entry.player).zip(0..).collect();
+        let name = |id| match numbers.get(&id) {
+            Some(&number) => view::entrant(number, &entrants[number], is_inside),
+            None => player(id, &Name::Removed, false),
         };
         let show = |Counted { duel, last_leg, players, winner, by, points }| {
             let mut legs = Vec::from_iter(last_leg.into_iter().flat_map(|last| [duel, last]));
@@ -91,18 +99,28 @@ impl Results {
 
     pub async fn public(&self, query: TournamentQuery) -> Result<TournamentPage, Problem> {
         let statuses = query.status.map_or([Status::Waiting, Status::Playing], |own| [own; 2]);
-        self.list(Listed::Public(statuses), query.cursor).await
+        self.list(Listed::Public(statuses), query.cursor, &OwnClasses::default()).await
     }
 
-    pub async fn list(
+    pub async fn own(
+        &self,
+        who: &Caller,
+        cursor: Option<String>,
+    ) -> Result<TournamentPage, Problem> {
+        self.list(Listed::Own(who.id()), cursor, &who.classes).await
+    }
+
+    async fn list(
         &self,
         listed: Listed,
         cursor: Option<String>,
+        reader: &OwnClasses,
     ) -> Result<TournamentPage, Problem> {
         let below = parse_cursor(cursor, Uuid::max())?;
         let mut found = self.store.tournaments(listed, below, TOURNAMENTS_PER_PAGE + 1).await?;
         let next = cut(&mut found, TOURNAMENTS_PER_PAGE, |own| own.id);
-        Ok(TournamentPage { tournaments: found.iter().map(view::summary).collect(), next })
+        let summaries = found.iter().map(|own| view::summary(own, reader.may_see(own.class)));
+        Ok(TournamentPage { tournaments: summaries.collect(), next })
     }
 
     async fn resolve(&self, named: &str, from: Address) -> Result<Uuid, Problem> {

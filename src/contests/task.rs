@@ -43,7 +43,7 @@ pub enum Ask {
         top: Option<u32>,
     },
     Unfollow,
-    /// `members` are the players who act as the same pupil, on any device.
+    /// `members` are the ids under which the same pupil may have entered already.
     Enter {
         who: Caller,
         name: Option<Name>,

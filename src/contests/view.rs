@@ -6,8 +6,9 @@ use std::collections::HashMap;
 use uuid::Uuid;
 
 use crate::matches::view::player;
+use crate::node::Client;
 use crate::protocol::{Message, Player, Standing, Text, TournamentSummary, TournamentView};
-use crate::referee::tournament::{Entrant, Entry, Phase};
+use crate::referee::tournament::{Entrant, Entry, Phase, Ranked};
 use crate::referee::{Now, Status};
 use crate::solver::Difficulty;
 use crate::store::{Heading, Name, TournamentRecord};
@@ -15,13 +16,17 @@ use crate::store::{Heading, Name, TournamentRecord};
 pub const MOST_STANDINGS: usize = 100;
 const MOST_BOARDS: usize = 6;
 
-pub fn summary(heading: &Heading) -> TournamentSummary {
-    let Heading { id, code, class, title, host, terms, phase, entrants, .. } = heading.clone();
+/// `is_inside` is false for a reader outside the class whose tournament this is.
+pub fn summary(heading: &Heading, is_inside: bool) -> TournamentSummary {
+    let Heading { id, code, class, class_code, title, host, terms, phase, entrants, .. } =
+        heading.clone();
     TournamentSummary {
         id,
         code,
-        class,
-        title,
+        for_class: class.is_some(),
+        class: class.filter(|_| is_inside),
+        class_code: class_code.filter(|_| is_inside),
+        title: title.filter(|_| is_inside),
         host: player(host.id, &host.name, host.account),
         format: terms.format,
         kind: terms.kind,
@@ -41,8 +46,13 @@ pub fn summary(heading: &Heading) -> TournamentSummary {
     }
 }
 
-pub fn entrant(Entry { player: id, label, account, .. }: &Entry) -> Player {
-    player(*id, &Name::from_columns(label.name.clone(), label.guest_number), *account)
+pub fn entrant(number: usize, entrant: &Entrant, is_inside: bool) -> Player {
+    let Entry { player: id, ref label, account, .. } = entrant.entry;
+    match (entrant.has_standing(), is_inside) {
+        (false, _) => player(id, &Name::Removed, false),
+        (true, false) => player(id, &Name::Pupil(Some(number as u32)), false),
+        _ => player(id, &Name::from_columns(label.name.clone(), label.guest_number), account),
+    }
 }
 
 /// A tournament at one instant. It is ranked and serialised once, however many are sent it.
@@ -50,17 +60,20 @@ pub struct Table<'a> {
     record: &'a TournamentRecord,
     now: Now,
     outage: bool,
-    ranking: OnceCell<Vec<usize>>,
-    /// Each player's rank and number.
-    places: OnceCell<HashMap<Uuid, (usize, usize)>>,
-    /// By how many standings it has.
-    texts: HashMap<usize, Text>,
+    ranking: OnceCell<Vec<Ranked>>,
+    places: OnceCell<HashMap<Uuid, Ranked>>,
+    /// By how many standings it has, and whether it is for those inside.
+    texts: HashMap<(usize, bool), Text>,
 }
 
 impl<'a> Table<'a> {
     pub fn new(record: &'a TournamentRecord, now: Now, outage: bool) -> Self {
         let (ranking, places, texts) = Default::default();
         Self { record, now, outage, ranking, places, texts }
+    }
+
+    pub fn class(&self) -> Option<Uuid> {
+        self.record.heading.class
     }
 
     pub fn phase(&self) -> Phase {
@@ -72,36 +85,35 @@ impl<'a> Table<'a> {
         [self.record.state.is_pairing(self.now), self.outage]
     }
 
-    fn ranking(&self) -> &[usize] {
+    fn ranking(&self) -> &[Ranked] {
         self.ranking.get_or_init(|| self.record.state.ranking())
     }
 
-    /// With their rank, which is 0 for someone who has been removed.
-    fn find(&self, player: Option<Uuid>) -> Option<(usize, &Entrant)> {
+    /// The rank is 0 for someone who has been removed.
+    fn find(&self, player: Option<Uuid>) -> Option<Ranked> {
         let entrants = &self.record.state.entrants;
         let places = self.places.get_or_init(|| {
-            let ranked = (1..).zip(self.ranking().iter().copied());
-            let all = (0..entrants.len()).map(|number| (0, number)).chain(ranked);
-            all.map(|place| (entrants[place.1].entry.player, place)).collect()
+            let all = (0..entrants.len()).map(|number| Ranked { rank: 0, number });
+            let all = all.chain(self.ranking().iter().copied());
+            all.map(|own| (entrants[own.number].entry.player, own)).collect()
         });
-        places.get(&player?).map(|&(rank, number)| (rank, &entrants[number]))
+        places.get(&player?).copied()
     }
 
     pub fn leg_of(&self, player: Option<Uuid>) -> Option<Uuid> {
-        Some(self.find(player)?.1.playing?.leg)
+        Some(self.record.state.entrants[self.find(player)?.number].playing?.leg)
     }
 
-    pub fn standings(&self, from: usize) -> impl Iterator<Item = Standing> {
-        let ranked = (1..).zip(self.ranking()).skip(from);
-        ranked.map(|(rank, &number)| standing(rank, &self.record.state.entrants[number]))
+    pub fn standings(&self, from: usize, is_inside: bool) -> impl Iterator<Item = Standing> {
+        self.ranking().iter().skip(from).map(move |&own| self.standing(own, is_inside))
     }
 
     /// With `count` standings, after the first `from`.
-    pub fn view(&self, from: usize, count: usize) -> TournamentView {
+    pub fn view(&self, from: usize, count: usize, is_inside: bool) -> TournamentView {
         let (TournamentRecord { heading, state }, now) = (self.record, self.now);
         let (status, pairing) = (state.status(), state.is_pairing(now));
         let (playing, mut boards) = (state.duels_under_way(), Vec::new());
-        for own in self.ranking().iter().filter_map(|&number| state.entrants[number].playing) {
+        for own in self.ranking().iter().filter_map(|own| state.entrants[own.number].playing) {
             if boards.len() < MOST_BOARDS && !boards.contains(&own.leg) {
                 boards.push(own.leg);
             }
@@ -111,7 +123,7 @@ impl<'a> Table<'a> {
             state.terms.duration.and(state.phase.closes_at).filter(|_| status == Status::Playing);
         let end = from.saturating_add(count);
         TournamentView {
-            summary: summary(heading),
+            summary: summary(heading, is_inside),
             seq: heading.seq,
             starts_in_ms: starts_at.map(|at| (at - now.wall).max(0)),
             remaining_ms: closes_at.map(|at| (at - now.service).max(0)),
@@ -120,36 +132,42 @@ impl<'a> Table<'a> {
             playing: playing as u32,
             duels_left: state.unpaired().map(|left| (playing + left * usize::from(pairing)) as u32),
             boards,
-            standings: self.standings(from).take(count).collect(),
+            standings: self.standings(from, is_inside).take(count).collect(),
             next: (end < self.ranking().len()).then(|| end.to_string()),
             you: None,
         }
     }
 
-    /// The `tournament` message for a player's socket.
-    pub fn message(&mut self, top: usize, player: Option<Uuid>) -> Text {
-        if !self.texts.contains_key(&top) {
-            self.texts.insert(top, Message::Tournament(Box::new(self.view(0, top))).encode());
+    /// The `tournament` message for a socket.
+    pub fn message(&mut self, top: usize, client: &Client) -> Text {
+        let is_inside = client.may_see(self.class());
+        if !self.texts.contains_key(&(top, is_inside)) {
+            let view = Box::new(self.view(0, top, is_inside));
+            self.texts.insert((top, is_inside), Message::Tournament(view).encode());
         }
-        let shared = &self.texts[&top];
-        let Some((rank, entrant)) = self.find(player) else { return shared.clone() };
-        let you = serde_json::to_string(&standing(rank, entrant)).expect("it has only string keys");
+        let shared = &self.texts[&(top, is_inside)];
+        let own = self.find(client.player_id()).filter(|_| is_inside);
+        let Some(you) = own.map(|own| self.standing(own, true)) else { return shared.clone() };
+        let you = serde_json::to_string(&you).expect("it has only string keys");
         [&shared[..shared.len() - 1], ",\"you\":", &you, "}"].concat().into()
     }
-}
 
-fn standing(rank: usize, Entrant { entry, state, tally, playing, .. }: &Entrant) -> Standing {
-    Standing {
-        rank: rank as u32,
-        player: entrant(entry),
-        points: tally.points,
-        won: tally.won,
-        lost: tally.lost,
-        legs_won: tally.legs_won,
-        thrown: tally.thrown,
-        time_ms: tally.thought,
-        state: *state,
-        engine: entry.engine,
-        leg: playing.map(|own| own.leg),
+    fn standing(&self, Ranked { rank, number }: Ranked, is_inside: bool) -> Standing {
+        let own @ Entrant { entry, state, tally, playing, .. } =
+            &self.record.state.entrants[number];
+        Standing {
+            rank,
+            player: entrant(number, own, is_inside),
+            points: tally.points,
+            won: tally.won,
+            lost: tally.lost,
+            legs_played: tally.legs_played,
+            legs_won: tally.legs_won,
+            thrown: tally.thrown,
+            time_ms: tally.thought,
+            state: *state,
+            engine: entry.engine,
+            leg: playing.map(|own| own.leg),
+        }
     }
 }

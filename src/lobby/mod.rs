@@ -170,6 +170,6 @@ impl Lobby {
         }
         let mut records = self.store.load_all(ids).await?;
         records.retain(|record| record.state.status() == status);
-        self.lists.views(&records, None).await
+        self.lists.views(&records, None, &Default::default()).await
     }
 }

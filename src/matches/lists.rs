@@ -5,12 +5,12 @@ use std::sync::Arc;
 use uuid::Uuid;
 
 use super::Directory;
-use super::view::{self, Conditions};
+use super::view::{self, Conditions, Reader};
 use crate::catalogue::say;
-use crate::node::ServiceClock;
+use crate::node::{Caller, ServiceClock};
 use crate::protocol::{MatchPage, MatchQuery, MatchView, MyMatches, Order, Presence, Problem};
 use crate::referee::{Match, Status};
-use crate::store::{self, Cursor, List, Page, Record, Scope, Store};
+use crate::store::{self, Cursor, List, OwnClasses, Page, Record, Scope, Store};
 
 const PAGE: u32 = 20;
 const MAX_PAGE: u32 = 100;
@@ -22,10 +22,10 @@ pub struct Lists {
 }
 
 impl Lists {
-    pub async fn find(&self, id: &str) -> Result<MatchView, Problem> {
+    pub async fn find(&self, id: &str, classes: &OwnClasses) -> Result<MatchView, Problem> {
         let id = id.parse().map_err(|_| Problem::no_such_match())?;
         let record = self.store.load(id).await?;
-        self.views(record.as_slice(), None).await?.pop().ok_or_else(Problem::no_such_match)
+        self.views(record.as_slice(), None, classes).await?.pop().ok_or_else(Problem::no_such_match)
     }
 
     /// `scope` stands for the query's `player` and `group`.
@@ -44,14 +44,14 @@ impl Lists {
         self.page(list, query.cursor, size, None).await
     }
 
-    pub async fn own(&self, player: Uuid, query: MyMatches) -> Result<MatchPage, Problem> {
+    pub async fn own(&self, who: &Caller, query: MyMatches) -> Result<MatchPage, Problem> {
         let order = query.order.unwrap_or_default();
         let statuses = match query.finished.unwrap_or(order == Order::Ended) {
             true => vec![Status::Finished],
             false => vec![Status::Waiting, Status::Playing],
         };
-        let list = List { scope: Scope::Own(player), statuses, started: query.started, order };
-        self.page(list, query.cursor, PAGE, Some(player)).await
+        let list = List { scope: Scope::Own(who.id()), statuses, started: query.started, order };
+        self.page(list, query.cursor, PAGE, Some(who)).await
     }
 
     async fn page(
@@ -59,7 +59,7 @@ impl Lists {
         list: List,
         cursor: Option<String>,
         size: u32,
-        reader: Option<Uuid>,
+        reader: Option<&Caller>,
     ) -> Result<MatchPage, Problem> {
         if list.order == Order::Ended && list.statuses != [Status::Finished] {
             return Err(Problem::bad_message(say!("error.order_needs_finished")));
@@ -75,13 +75,18 @@ impl Lists {
         };
         records.retain(|record| !(is_public && is_kept(&record.state)));
         let next = next.map(|cursor| cursor.to_string());
-        Ok(MatchPage { matches: self.views(&records, reader).await?, next })
+        let classes = reader.map(|who| who.classes.clone()).unwrap_or_default();
+        Ok(MatchPage {
+            matches: self.views(&records, reader.map(Caller::id), &classes).await?,
+            next,
+        })
     }
 
     pub async fn views(
         &self,
         records: &[Record],
         reader: Option<Uuid>,
+        classes: &OwnClasses,
     ) -> store::Result<Vec<MatchView>> {
         let mut heads = Vec::new();
         if self.store.is_shared() && !records.is_empty() {
@@ -94,8 +99,9 @@ impl Lists {
                 heads.iter().find(|head| head.id == record.id).map(|head| head.elsewhere);
             let presence =
                 here.into_iter().chain(elsewhere).fold(Presence::default(), Presence::and);
-            let you = reader.and_then(|player| record.state.seat_of(player));
-            view::whole(record, Conditions { now, outage, presence, absent_since: None }, you)
+            let seat = reader.and_then(|player| record.state.seat_of(player));
+            let reader = Reader { seat, is_inside: classes.may_see(record.class()) };
+            view::whole(record, Conditions { now, outage, presence, absent_since: None }, reader)
         });
         Ok(views.collect())
     }

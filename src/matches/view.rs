@@ -24,20 +24,29 @@ pub struct Conditions {
     pub absent_since: Option<Millis>,
 }
 
-pub fn whole(record: &Record, conditions: Conditions, you: Option<Seat>) -> MatchView {
-    let Record { id, state, people } = record;
+/// How a reader stands to a match.
+#[derive(Clone, Copy, PartialEq)]
+pub struct Reader {
+    pub seat: Option<Seat>,
+    /// False outside the class whose try or leg it is.
+    pub is_inside: bool,
+}
+
+pub fn whole(record: &Record, conditions: Conditions, reader: Reader) -> MatchView {
+    let (Record { id, state, people }, Reader { seat: you, is_inside }) = (record, reader);
     let setup = &state.setup;
     let (rung, attempt) = match setup.purpose.as_deref() {
         Some(&Purpose::Rung(rung)) => (Some(rung), None),
         Some(&Purpose::Task(Cell { assignment, task, pupil, .. })) => {
-            (None, Some(TaskOfMatch { assignment, task, pupil }))
+            (None, is_inside.then_some(TaskOfMatch { assignment, task, pupil }))
         }
         None => (None, None),
     };
     MatchView {
         id: *id,
         game: game(state),
-        seats: [0, 1].map(|seat| Some(seated(setup.seats[seat]?, people[seat].as_ref()))),
+        seats: [0, 1]
+            .map(|seat| Some(seated(setup.seats[seat]?, people[seat].as_ref(), is_inside))),
         challenged: challenged(record),
         you,
         moves: if state.is_secret { Vec::new() } else { state.moves.clone() },
@@ -155,7 +164,18 @@ fn challenged(Record { state, people, .. }: &Record) -> Option<Player> {
     Some(player(state.setup.challenged?, &person.name, person.account))
 }
 
-pub fn seated(occupant: Occupant, person: Option<&Person>) -> Seated {
+/// A pupil, as those outside their class see them. A name that the server made up tells nothing.
+fn unnamed(person: &Person) -> Person {
+    let name = match (&person.name, person.pupil.as_deref()) {
+        (Name::Removed, _) | (Name::Guest(_) | Name::Deleted, None) => person.name.clone(),
+        (_, pupil) => Name::Pupil(pupil.and_then(|&(_, number)| number)),
+    };
+    Person::unrated(name, false)
+}
+
+pub fn seated(occupant: Occupant, person: Option<&Person>, is_inside: bool) -> Seated {
+    let unnamed = person.filter(|_| !is_inside).map(unnamed);
+    let person = unnamed.as_ref().or(person);
     let (bot, engine) = match occupant {
         Occupant::Bot(level) => (Some(level), false),
         Occupant::Player { engine, .. } => (None, engine),

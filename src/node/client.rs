@@ -11,7 +11,7 @@ use super::Address;
 use crate::metrics::Metrics;
 use crate::protocol::{Message, Text};
 use crate::referee::{Millis, Occupant};
-use crate::store::{Blocks, Identity, Token};
+use crate::store::{Bearer, Blocks, Identity, OwnClasses, Token};
 
 /// With this much queued, news is skipped and no more requests are read.
 const MAX_QUEUED_BYTES: usize = 64 * 1024;
@@ -23,11 +23,16 @@ const MAX_TOURNAMENTS: usize = 16;
 pub struct Caller {
     pub identity: Identity,
     pub blocks: Blocks,
+    pub classes: OwnClasses,
     pub token: Token,
     pub engine: bool,
 }
 
 impl Caller {
+    pub fn new(Bearer { identity, blocks, classes }: Bearer, token: Token, engine: bool) -> Self {
+        Self { identity, blocks, classes, token, engine }
+    }
+
     pub fn id(&self) -> Uuid {
         self.identity.id
     }
@@ -208,6 +213,12 @@ impl Client {
     /// Whether its player has blocked this one, or is blocked by them.
     pub fn is_parted_from(&self, other: Uuid) -> bool {
         self.state.lock().caller.as_ref().is_some_and(|own| own.blocks.parts_from(other))
+    }
+
+    /// Whether it may see all of something, which may belong to a class.
+    pub fn may_see(&self, class: Option<Uuid>) -> bool {
+        class.is_none()
+            || self.state.lock().caller.as_ref().is_some_and(|own| own.classes.may_see(class))
     }
 
     pub fn follow_redactions(&self) {

@@ -6,9 +6,9 @@ use super::limits::AccountLimits;
 use super::password::{self, Passwords};
 use super::{Online, names, text};
 use crate::catalogue::say;
-use crate::node::{Caller, Client, CloseReason, Limiter};
+use crate::node::{Caller, Client, CloseReason, Limiter, WHEN_FULL};
 use crate::protocol::{ChangePassword, Code, Credentials, Hello, Message, Problem, SignOut};
-use crate::store::{Blocks, CheckedName, Identity, Name, Store, Token, new_id};
+use crate::store::{Bearer, CheckedName, Identity, MOST_CLASSES, Name, Store, Token, new_id};
 
 type Answer = Result<Message, Problem>;
 
@@ -26,34 +26,34 @@ impl Accounts {
 
     pub async fn hello(&self, client: &Arc<Client>, hello: Hello) -> Answer {
         let generation = self.online.generation();
-        let ((identity, blocks), token) = match (hello.token, hello.name) {
+        let (bearer, token) = match (hello.token, hello.name) {
             (Some(_), Some(_)) => return Err(Problem::bad_message(say!("error.name_and_token"))),
             (Some(token), None) => self.returning(&token).await?,
             (None, name) => self.new_guest(client, name).await?,
         };
-        let who = Caller { identity, blocks, token, engine: hello.engine.unwrap_or(false) };
+        let who = Caller::new(bearer, token, hello.engine.unwrap_or(false));
         client.identify(who.clone());
         self.online.add(who.id(), client, generation);
         Ok(self.online.welcome(&who))
     }
 
-    async fn returning(&self, token: &str) -> Result<((Identity, Blocks), Token), Problem> {
+    pub async fn returning(&self, token: &str) -> Result<(Bearer, Token), Problem> {
         let unknown = || Problem::new(Code::BadToken, say!("error.bad_token"));
         let token = token.parse().map_err(|()| unknown())?;
-        let (identity, blocks) = self.store.authenticate(token).await?.ok_or_else(unknown)?;
-        Ok(((unless_banned(identity)?, blocks), token))
+        let bearer = self.store.authenticate(token).await?.ok_or_else(unknown)?;
+        Ok((Bearer { identity: unless_banned(bearer.identity)?, ..bearer }, token))
     }
 
     async fn new_guest(
         &self,
         client: &Client,
         name: Option<String>,
-    ) -> Result<((Identity, Blocks), Token), Problem> {
+    ) -> Result<(Bearer, Token), Problem> {
         let name = name.as_deref().map(text::name).transpose()?;
         self.limits.guests.check(client.address)?;
         let token = Token::issue(new_id());
         let identity = self.store.add_guest(token, name).await?.ok_or_else(names::removed)?;
-        Ok(((identity, Blocks::default()), token))
+        Ok((Bearer { identity, blocks: Default::default(), classes: Default::default() }, token))
     }
 
     pub async fn rename(&self, client: &Arc<Client>, who: Caller, name: String) -> Answer {
@@ -126,6 +126,21 @@ impl Accounts {
             return Err(wrong());
         }
         Ok(Message::SignedIn { player: identity.shown(), token: token.to_string() })
+    }
+
+    /// So that a guest who signs in keeps their tournaments and the classes that they teach.
+    pub async fn hand_over(&self, who: Caller, token: String) -> Answer {
+        let account = self.returning(&token).await?.0.identity;
+        if who.identity.account || !account.account {
+            return Err(Problem::not_allowed(say!("error.hand_over")));
+        }
+        self.limits.changes.check(who.id())?;
+        if !self.store.hand_over(who.id(), account.id).await? {
+            let reason = say!("limit.classes_per_teacher", most = MOST_CLASSES);
+            return Err(Problem::limited("classes_per_teacher", reason, WHEN_FULL));
+        }
+        self.online.announce_change();
+        Ok(Message::HandedOver)
     }
 
     pub async fn change_password(

@@ -78,7 +78,7 @@ impl Moderation {
 
     async fn admit(&self, who: &Caller) -> Result<(), Problem> {
         match self.store.authenticate(who.token).await? {
-            Some((own, _)) if own.moderator && !own.banned => Ok(()),
+            Some(own) if own.identity.moderator && !own.identity.banned => Ok(()),
             _ => Err(Problem::not_allowed(say!("error.not_moderator"))),
         }
     }

@@ -165,21 +165,35 @@ impl Online {
         Ok(())
     }
 
+    /// Brings a player's sockets on this node up to date, before a change is confirmed to them.
+    pub async fn refresh_player(&self, player: Uuid) -> store::Result<()> {
+        for client in self.sockets_of(player) {
+            self.refresh(&client).await?;
+        }
+        Ok(())
+    }
+
     /// Brings a socket up to date with its player's row.
     pub(super) async fn refresh(&self, client: &Arc<Client>) -> store::Result<()> {
         let Some(before) = client.caller() else { return Ok(()) };
         let stored = self.store.authenticate(before.token).await?;
         // The socket may have changed its own name meanwhile, to a newer one than was read.
         let untouched = client.caller().is_some_and(|now| now.identity == before.identity);
-        match stored.filter(|(identity, _)| !identity.banned) {
+        match stored.filter(|own| !own.identity.banned) {
             Some(_) if !untouched => {}
-            Some((identity, blocks)) => {
+            Some(bearer) => {
+                let who = Caller::new(bearer, before.token, before.engine);
                 // Nobody is told of being blocked.
-                let is_news = identity != before.identity || blocks.own() != before.blocks.own();
-                let who = Caller { identity, blocks, ..before };
+                let is_news =
+                    who.identity != before.identity || who.blocks.own() != before.blocks.own();
                 client.identify(who.clone());
                 if is_news {
                     client.tell(&self.welcome(&who));
+                }
+                if who.classes != before.classes {
+                    for id in client.following() {
+                        self.directory.deliver(id, Mail::Signal(Signal::Resend));
+                    }
                 }
             }
             None => {

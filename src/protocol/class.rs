@@ -62,6 +62,17 @@ fields! {
         pub code: String,
     }
 
+    pub struct Recognise {
+        /// Up to 100.
+        pub pupils: Vec<KnownPupil>,
+    }
+
+    pub struct KnownPupil {
+        pub id: Uuid,
+        /// The pupil's.
+        pub code: String,
+    }
+
     pub struct Assign {
         pub class: String,
         /// Up to 60 characters.
@@ -136,13 +147,12 @@ fields! {
 }
 
 views! {
-    /// What anyone who has its code or one of its links may know of a class.
     pub struct ClassSummary {
         #[serde(rename = "class")]
         pub id: Uuid,
         pub title: String,
-        /// Six letters and digits to enrol by.
-        pub code: String,
+        /// Six letters and digits to enrol by. Null for an outsider who did not ask by it.
+        pub code: Option<String>,
         pub open: bool,
         pub archived: bool,
         /// Whether the reader is its teacher.

@@ -146,6 +146,7 @@ pub enum Message {
         counted: bool,
         progress: Box<OwnProgress>,
     },
+    HandedOver,
     SignedIn {
         player: Player,
         token: String,

@@ -104,6 +104,9 @@ pub enum Request {
     Enrol(Enrol),
     /// Acts as the pupil who has this personal code. Reply: `enrolled`.
     ComeBack(ComeBack),
+    /// Asks which of the pupils that a device remembers still have those codes. Reply: `classes`,
+    /// with one for each, who is its `you`.
+    Recognise(Recognise),
     /// The teacher sets tasks. Reply: `assignment`.
     Assign(Assign),
     /// Reads an assignment, with one's own marks. Reply: `assignment`.
@@ -137,6 +140,9 @@ pub enum Request {
     /// Gets an account's token, for the `hello` of a new socket; needs no `hello` itself.
     /// Reply: `signed_in`.
     SignIn(Credentials),
+    /// Gives an account this guest's tournaments, and the classes that they teach.
+    /// Reply: `handed_over`.
+    HandOver(HandOver),
     /// Changes the password and ends every other token. Reply: `welcome`.
     ChangePassword(ChangePassword),
     /// Ends this token, or all of them. Reply: `signed_out`; then the socket closes.
@@ -314,6 +320,11 @@ fields! {
         pub name: String,
         /// From 8 to 128 characters.
         pub password: String,
+    }
+
+    pub struct HandOver {
+        /// The account's, from `signed_in`.
+        pub token: String,
     }
 
     pub struct ChangePassword {

@@ -78,8 +78,11 @@ views! {
         pub id: Uuid,
         /// Six digits to join by. Null once it has finished, and for a class's.
         pub code: Option<String>,
-        /// The class whose pupils alone may enter.
+        /// Whether it is a class's. Outside the class it has no `title`, and entrants are numbered.
+        pub for_class: bool,
+        /// The class whose pupils alone may enter. Null for anyone outside it, as is its code.
         pub class: Option<Uuid>,
+        pub class_code: Option<String>,
         pub title: Option<String>,
         pub host: Player,
         pub format: Format,
@@ -135,7 +138,8 @@ views! {
     }
 
     pub struct Standing {
-        /// From 1. It is 0 in the `you` of someone who has been removed.
+        /// From 1, and the same for those who are level on every tie-break. It is 0 in the `you` of
+        /// someone who has been removed.
         pub rank: u32,
         /// With the name that they entered under.
         pub player: Player,
@@ -143,10 +147,13 @@ views! {
         /// Duels.
         pub won: u32,
         pub lost: u32,
+        /// A forfeited leg counts only if they had moved in it. With none, they get no podium.
+        pub legs_played: u32,
+        /// On the board, and not by forfeit.
         pub legs_won: u32,
-        /// Moves that gave a won position away. Fewer breaks a tie.
+        /// Moves that gave a won position away.
         pub thrown: u32,
-        /// All their thinking time. Less breaks a tie that remains.
+        /// All their thinking time.
         pub time_ms: i64,
         pub state: Participation,
         #[serde(skip_serializing_if = "super::is_false")]

@@ -93,7 +93,7 @@ views! {
         #[serde(default, skip_serializing_if = "Option::is_none")]
         #[cfg_attr(test, ts(optional))]
         pub rung: Option<u8>,
-        /// Left out unless it is a pupil's try.
+        /// Left out unless it is a pupil's try, and the reader is in their class or teaches it.
         #[serde(default, skip_serializing_if = "Option::is_none")]
         #[cfg_attr(test, ts(optional))]
         pub attempt: Option<TaskOfMatch>,

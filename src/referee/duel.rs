@@ -66,7 +66,12 @@ pub struct Duel {
 /// What one player did in a duel.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Showing {
+    /// Those that were not forfeited, and one that was if they had moved in it.
+    pub legs_played: u32,
+    /// On the board, and not by forfeit.
     pub legs_won: u32,
+    /// False for someone who only resigned, or never came.
+    pub has_moved: bool,
     pub thought: Millis,
     pub thrown: u32,
     /// Whether they failed to come, or left.
@@ -196,11 +201,20 @@ impl Match {
             _ => (last.winner, WonBy::Wins),
         };
         let legs = || first.into_iter().chain([last]);
-        let showing = |seat: Seat| Showing {
-            legs_won: legs().filter(|leg| leg.winner == Some(seat)).count() as u32,
-            thought: legs().map(|leg| leg.thought[seat.index()]).sum(),
-            thrown: legs().map(|leg| leg.thrown[seat.index()]).sum(),
-            missing: is_forfeit && last.winner != Some(seat),
+        let played_out = || legs().take(legs().count() - usize::from(is_forfeit));
+        let showing = |seat: Seat| {
+            let moved_here = self.moves_by(seat) > 0;
+            // A first leg's score has no moves, but whoever had its winning seat won it or threw it away.
+            let moved_before =
+                first.is_some_and(|leg| leg.winner == Some(seat) || leg.thrown[seat.index()] > 0);
+            Showing {
+                legs_played: played_out().count() as u32 + u32::from(is_forfeit && moved_here),
+                legs_won: played_out().filter(|leg| leg.winner == Some(seat)).count() as u32,
+                has_moved: moved_here || moved_before,
+                thought: legs().map(|leg| leg.thought[seat.index()]).sum(),
+                thrown: legs().map(|leg| leg.thrown[seat.index()]).sum(),
+                missing: is_forfeit && last.winner != Some(seat),
+            }
         };
         Some(Duel { winner, by, sides: Seat::BOTH.map(showing) })
     }

@@ -9,7 +9,6 @@ use crate::node::{Client, Reply};
 use crate::protocol::{About, AboutTournament, Code, Message, Play, Problem, Request, match_named};
 use crate::referee::tournament::Command;
 use crate::services::Services;
-use crate::store::Listed;
 
 type Answer = Result<Message, Problem>;
 
@@ -104,7 +103,7 @@ impl Session {
             }
             (Request::MyMatches(query), Some(who)) => self.list(reply, |reply| {
                 self.later(reply, async move |all, _| {
-                    all.lists.own(who.id(), query).await.map(Message::Matches)
+                    all.lists.own(&who, query).await.map(Message::Matches)
                 })
             }),
             (Request::Inbox(query), Some(who)) => self.list(reply, |reply| {
@@ -129,10 +128,7 @@ impl Session {
             (Request::CallOff(about), Some(_)) => self.command(about, Command::CallOff, reply),
             (Request::MyTournaments(query), Some(who)) => self.list(reply, |reply| {
                 self.later(reply, async move |all, _| {
-                    all.results
-                        .list(Listed::Own(who.id()), query.cursor)
-                        .await
-                        .map(Message::Tournaments)
+                    all.results.own(&who, query.cursor).await.map(Message::Tournaments)
                 })
             }),
 
@@ -174,6 +170,9 @@ impl Session {
                 .counted(reply, async move |all, client| {
                     all.classes.come_back(&client, who, proof.code).await
                 }),
+            (Request::Recognise(known), Some(who)) => {
+                self.counted(reply, async move |all, _| all.classes.recognise(who, known).await)
+            }
             (Request::Assign(terms), Some(who)) => self.counted(reply, async move |all, client| {
                 all.classes.assign(&client, who, terms).await
             }),
@@ -249,6 +248,9 @@ impl Session {
                 .later(reply, async move |all, client| {
                     all.accounts.register(&client, who, account).await
                 }),
+            (Request::HandOver(to), Some(who)) => {
+                self.counted(reply, async move |all, _| all.accounts.hand_over(who, to.token).await)
+            }
             (Request::ChangePassword(to), Some(who)) => self
                 .later(reply, async move |all, client| {
                     all.accounts.change_password(&client, who, to).await

@@ -253,19 +253,30 @@ pub fn decode(body: &[u8], kind: Option<Kind>) -> Result<Event> {
 
 /// Winner, way of winning, and for each seat legs won, thought, wins thrown away and absence.
 type StoredDuel = (Option<u8>, u8, [(u32, i64, u32, bool); 2]);
+/// After it, for each seat: legs played, and whether they moved. Version 0.2.0 left this out.
+type Play = [(u32, bool); 2];
 
 pub(super) fn encode_duel(duel: Duel) -> Vec<u8> {
     let sides = duel.sides.map(|side| (side.legs_won, side.thought, side.thrown, side.missing));
     let stored: StoredDuel = (duel.winner.map(Seat::code), duel.by.code(), sides);
-    postcard::to_allocvec(&stored).expect("every length is known")
+    let play: Play = duel.sides.map(|side| (side.legs_played, side.has_moved));
+    postcard::to_allocvec(&(stored, play)).expect("every length is known")
 }
 
 pub(super) fn decode_duel(body: &[u8]) -> Result<Duel> {
-    let (winner, by, sides): StoredDuel = postcard::from_bytes(body).map_err(damaged)?;
-    let side =
-        |(legs_won, thought, thrown, missing)| Showing { legs_won, thought, thrown, missing };
-    let winner = winner.map(Seat::from_code).transpose()?;
-    Ok(Duel { winner, by: WonBy::from_code(by)?, sides: sides.map(side) })
+    let ((winner, by, sides), rest): (StoredDuel, _) =
+        postcard::take_from_bytes(body).map_err(damaged)?;
+    let (winner, by) = (winner.map(Seat::from_code).transpose()?, WonBy::from_code(by)?);
+    let play: Play = match rest {
+        [] => [if by == WonBy::Forfeit { (0, false) } else { (2, true) }; 2],
+        _ => postcard::from_bytes(rest).map_err(damaged)?,
+    };
+    let side = |seat: usize| {
+        let ((legs_won, thought, thrown, missing), (legs_played, has_moved)) =
+            (sides[seat], play[seat]);
+        Showing { legs_played, legs_won, has_moved, thought, thrown, missing }
+    };
+    Ok(Duel { winner, by, sides: [0, 1].map(side) })
 }
 
 impl Terms {

@@ -48,7 +48,7 @@ use std::time::Duration;
 pub use activity::{CENSUS_LASTS, Census};
 pub use blocks::{Blocks, MOST_BLOCKS};
 pub use chat::{LINES_PER_ROOM, StoredLine};
-pub use classes::{Assignment, Class, ClassChange, ClassRefusal, Roll};
+pub use classes::{Assignment, Class, ClassChange, ClassRefusal, MOST_CLASSES, OwnClasses, Roll};
 pub use cluster::{Head, LATE, Listing, PresenceReport, Section};
 use driver::postgres::Postgres;
 #[cfg(any(test, fuzzing))]
@@ -65,7 +65,7 @@ pub use matches::{Appended, Created, NewMatch, Record, Tail};
 pub use moderation::{Found, Measure, Search};
 pub use name::Name;
 pub use people::{People, Person};
-pub use players::{CheckedName, Identity, Token};
+pub use players::{Bearer, CheckedName, Identity, Token};
 pub use seeks::{NewSeek, Pairing, SeekRow, SeekTerms};
 use service_time::Health;
 pub use service_time::{MAX_STEP, Reading};

@@ -15,6 +15,10 @@ pub enum Name {
     /// A guest who gave none, with a number to be told from others by.
     Guest(u32),
     Deleted,
+    /// In a tournament, an entrant who has been taken off its standings.
+    Removed,
+    /// For those outside a class, one of its pupils, with their number in a tournament.
+    Pupil(Option<u32>),
 }
 
 impl Name {
@@ -36,6 +40,9 @@ impl Name {
             // As text, since a number would be given thousands marks.
             Self::Guest(number) => Some(say!("name.guest", number = number.to_string())),
             Self::Deleted => Some(say!("name.deleted")),
+            Self::Removed => Some(say!("name.removed")),
+            Self::Pupil(Some(number)) => Some(say!("name.pupil_number", number = number + 1)),
+            Self::Pupil(None) => Some(say!("name.pupil")),
         }
     }
 
@@ -44,7 +51,7 @@ impl Name {
         match self {
             Self::Chosen(name) => (name, None),
             Self::Guest(number) => ("", Some(*number)),
-            Self::Deleted => ("", None),
+            Self::Deleted | Self::Removed | Self::Pupil(_) => ("", None),
         }
     }
 

@@ -7,9 +7,11 @@ use sha2::{Digest, Sha256};
 use uuid::Uuid;
 
 use super::driver::{Db, Lane, Lock, Row, Value, params};
-use super::{Blocks, Name, Result, Store, blocks, classes, summaries, tournaments};
+use super::tournaments::amend;
+use super::{Blocks, Name, OwnClasses, Result, Store, blocks, classes, summaries};
 use crate::protocol::Player;
 use crate::referee::Millis;
+use crate::referee::tournament::Label;
 
 /// How far behind `seen_at` may fall, which spares most visits a write.
 pub(super) const SEEN_WITHIN: Millis = 24 * 3_600_000;
@@ -62,11 +64,24 @@ pub struct Identity {
     pub name_removed: bool,
 }
 
+/// Whoever holds a token, with what their socket checks without a read.
+pub struct Bearer {
+    pub identity: Identity,
+    pub blocks: Blocks,
+    pub classes: OwnClasses,
+}
+
 /// A name, with the form that it shares with its look-alikes.
 #[derive(Clone, Default)]
 pub struct CheckedName {
     pub name: String,
     pub skeleton: String,
+}
+
+impl From<CheckedName> for Label {
+    fn from(CheckedName { name, skeleton }: CheckedName) -> Self {
+        Self { name: name.into(), guest_number: None, skeleton: skeleton.into() }
+    }
 }
 
 /// The columns that [`Identity::of`] reads.
@@ -139,22 +154,28 @@ impl Store {
     }
 
     /// The token's player, if the token is live. Notes that they have been seen.
-    pub async fn authenticate(&self, token: Token) -> Result<Option<(Identity, Blocks)>> {
+    pub async fn authenticate(&self, token: Token) -> Result<Option<Bearer>> {
         let found = self.read(move |db: Db| async move {
             let sql = format!(
                 "SELECT {IDENTITY}, now_ms() - seen_at AS unseen_for,
                         EXISTS (SELECT 1 FROM blocks WHERE blocks.player = ?1)
-                        OR EXISTS (SELECT 1 FROM blocks WHERE blocked = ?1) AS has_blocks
+                        OR EXISTS (SELECT 1 FROM blocks WHERE blocked = ?1) AS has_blocks,
+                        EXISTS (SELECT 1 FROM members WHERE members.player = ?1)
+                        OR EXISTS (SELECT 1 FROM classes WHERE teacher = ?1) AS has_classes
                  FROM tokens JOIN players ON id = player WHERE player = ?1 AND digest = ?2"
             );
-            match db.first(&sql, params![token.player, token.digest()]).await? {
-                Some(row) if row.get("has_blocks")? => {
-                    Ok(Some((row, blocks::load(&db, token.player).await?)))
-                }
-                row => Ok(row.map(|row| (row, Blocks::default()))),
+            let found = db.first(&sql, params![token.player, token.digest()]).await?;
+            let Some(row) = found else { return Ok(None) };
+            let (mut blocks, mut classes) = Default::default();
+            if row.get("has_blocks")? {
+                blocks = blocks::load(&db, token.player).await?;
             }
+            if row.get("has_classes")? {
+                classes = classes::own(&db, token.player).await?;
+            }
+            Ok(Some((row, blocks, classes)))
         });
-        let Some((row, blocks)) = found.await? else { return Ok(None) };
+        let Some((row, blocks, classes)) = found.await? else { return Ok(None) };
         if row.get::<Millis>("unseen_for")? > SEEN_WITHIN {
             let sql = "UPDATE players SET seen_at = now_ms() WHERE id = ?1";
             let noted = self.write(Lane::Single, move |db: Db| async move {
@@ -163,7 +184,7 @@ impl Store {
             // A player can come back and look while nothing can be stored.
             let _ = noted.await;
         }
-        Ok(Some((Identity::of(&row)?, blocks)))
+        Ok(Some(Bearer { identity: Identity::of(&row)?, blocks, classes }))
     }
 
     pub async fn player(&self, id: Uuid) -> Result<Option<Identity>> {
@@ -244,7 +265,12 @@ impl Store {
                        AND NOT EXISTS (SELECT 1 FROM players WHERE account = ?3 AND id <> ?1)
                        AND NOT EXISTS (SELECT 1 FROM players
                                        WHERE skeleton = ?3 AND account IS NOT NULL AND id <> ?1)";
-            Ok(db.execute(sql, params![id, name, account, password_hash, held]).await? == 1)
+            let is_named =
+                db.execute(sql, params![id, &*name, account, password_hash, held]).await? == 1;
+            if is_named && registered {
+                amend::rename_account(&db, id, CheckedName { name, skeleton }.into()).await?;
+            }
+            Ok(is_named)
         })
         .await
     }
@@ -282,11 +308,29 @@ impl Store {
             }
             blocks::forget(&db, id).await?;
             classes::delete_taught_by(&db, id).await?;
-            tournaments::erase_name(&db, id).await?;
+            amend::erase_player(&db, id).await?;
             // What a match changed is part of its result, and tells nothing of the rating itself.
             let sql = "UPDATE rating_changes SET new_value = new_value - old_value, old_value = 0
                        WHERE player = ?1";
             db.execute(sql, params![id]).await.map(drop)
+        })
+        .await
+    }
+
+    /// Gives an account a guest's tournaments, and the classes that they teach. False if it would
+    /// then teach too many.
+    pub async fn hand_over(&self, guest: Uuid, account: Uuid) -> Result<bool> {
+        self.write(Lane::Alone, move |db: Db| async move {
+            db.lock(Lock::Classes).await?;
+            let sql = "SELECT count(*) FROM classes WHERE teacher IN (?1, ?2)";
+            if db.value::<u32>(sql, params![guest, account]).await? > classes::MOST_CLASSES {
+                return Ok(false);
+            }
+            touch(&db, guest.min(account)).await?;
+            touch(&db, guest.max(account)).await?;
+            let sql = "UPDATE classes SET teacher = ?2, seq = seq + 1 WHERE teacher = ?1";
+            db.execute(sql, params![guest, account]).await?;
+            amend::hand_over(&db, guest, account).await.map(|()| true)
         })
         .await
     }

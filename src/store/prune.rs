@@ -4,7 +4,8 @@
 use uuid::Uuid;
 
 use super::driver::{Db, Lane, params};
-use super::{Result, Store, blocks, classes, matches, tournaments};
+use super::tournaments::amend;
+use super::{Result, Store, blocks, classes, matches};
 use crate::referee::Millis;
 
 /// Rows examined in one transaction, so that moves never queue behind a long one.
@@ -105,7 +106,7 @@ async fn prune_guest(db: Db, guest: Uuid, cutoff: Millis) -> Result<Step> {
     db.execute("DELETE FROM complaints WHERE player = ?1", params![guest]).await?;
     blocks::forget(&db, guest).await?;
     classes::delete_taught_by(&db, guest).await?;
-    tournaments::erase_name(&db, guest).await?;
+    amend::erase_player(&db, guest).await?;
     db.execute("DELETE FROM players WHERE id = ?1", params![guest]).await?;
     Ok(Step::Gone)
 }

@@ -16,7 +16,7 @@ use crate::catalogue::say;
 use crate::protocol::{
     Code, DealQuery, MAX_MESSAGE_BYTES, MatchQuery, Message, Problem, PuzzleQuery, parse_body,
 };
-use crate::store::Scope;
+use crate::store::{OwnClasses, Scope};
 
 const BODY_WAIT: Duration = Duration::from_secs(10);
 const MAX_QR_BYTES: usize = 400;
@@ -51,6 +51,21 @@ impl<S: Sync, T: DeserializeOwned> FromRequestParts<S> for Options<T> {
     }
 }
 
+/// The classes of the player whose token is in `Lastmove-Token`. `Authorization` is left to proxies.
+pub struct Reader(pub OwnClasses);
+
+impl FromRequestParts<Arc<Site>> for Reader {
+    type Rejection = Problem;
+
+    async fn from_request_parts(parts: &mut Parts, site: &Arc<Site>) -> Result<Self, Problem> {
+        let Some(token) = parts.headers.get("lastmove-token") else {
+            return Ok(Self(OwnClasses::default()));
+        };
+        let token = token.to_str().unwrap_or_default();
+        Ok(Self(site.services.accounts.returning(token).await?.0.classes))
+    }
+}
+
 /// The language to answer in, as the name of a catalogue.
 #[derive(Default, Deserialize)]
 pub struct Wording {
@@ -80,8 +95,9 @@ pub async fn one_match(
     State(site): Shared,
     Segment(id): Segment,
     Options(how): Options<Delivery>,
+    Reader(classes): Reader,
 ) -> Answer {
-    let view = site.services.lists.find(&id).await?;
+    let view = site.services.lists.find(&id, &classes).await?;
     let attachment = format!("attachment; filename=\"lastmove-{}.json\"", view.id);
     let headers = how.download.map(|_| [(header::CONTENT_DISPOSITION, attachment)]);
     Ok((headers, Json(Message::Match(Box::new(view)))).into_response())

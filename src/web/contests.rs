@@ -6,7 +6,7 @@ use axum::http::header;
 use axum::response::IntoResponse;
 use serde::Deserialize;
 
-use super::api::{Answer, Options, Segment, Shared, Wording};
+use super::api::{Answer, Options, Reader, Segment, Shared, Wording};
 use crate::catalogue::{Language, say};
 use crate::protocol::{DuelQuery, Message, Standing, TournamentQuery};
 use crate::spreadsheet;
@@ -28,10 +28,11 @@ pub async fn tournament(
     State(site): Shared,
     Segment(named): Segment,
     Options(Page { cursor }): Options<Page>,
+    Reader(classes): Reader,
     request: Request,
 ) -> Answer {
     let (_, from) = site.source(&request);
-    let view = site.services.results.tournament(&named, cursor, from).await?;
+    let view = site.services.results.tournament(&named, cursor, from, &classes).await?;
     Ok(Json(Message::Tournament(Box::new(view))).into_response())
 }
 
@@ -39,21 +40,23 @@ pub async fn duels(
     State(site): Shared,
     Segment(named): Segment,
     Options(query): Options<DuelQuery>,
+    Reader(classes): Reader,
     request: Request,
 ) -> Answer {
     let (_, from) = site.source(&request);
-    Ok(Json(site.services.results.duels(&named, query, from).await?).into_response())
+    Ok(Json(site.services.results.duels(&named, query, from, &classes).await?).into_response())
 }
 
 pub async fn standings(
     State(site): Shared,
     Segment(named): Segment,
     Options(Wording { lang }): Options<Wording>,
+    Reader(classes): Reader,
     request: Request,
 ) -> Answer {
     let words = Language::named(lang.as_deref());
     let (_, from) = site.source(&request);
-    let standings = site.services.results.standings(&named, from).await?;
+    let standings = site.services.results.standings(&named, from, &classes).await?;
     let headings = [
         say!("csv.rank"),
         say!("csv.name"),
@@ -63,6 +66,7 @@ pub async fn standings(
         say!("csv.legs_won"),
         say!("csv.thrown"),
         say!("csv.seconds"),
+        say!("csv.legs_played"),
     ];
     let row = |own: Standing| {
         [
@@ -77,6 +81,7 @@ pub async fn standings(
             own.thrown.to_string(),
             // Where the decimal mark is a comma, three decimals would be read as thousands.
             format!("{:.2}", own.time_ms as f64 / 1000.0),
+            own.legs_played.to_string(),
         ]
     };
     let rows =

@@ -97,7 +97,7 @@ fn of_site(site: &Site, words: &Language) -> Preview {
 
 /// It never tells the start, which a duel may be keeping secret.
 async fn of_match(site: &Site, id: &str, words: &Language) -> Result<Preview, Problem> {
-    let view = site.services.lists.find(id).await?;
+    let view = site.services.lists.find(id, &Default::default()).await?;
     let kind = view.game.kind();
     let game = game_name(kind, words);
     let names = Vec::from_iter(view.seats.iter().flatten().map(|seated| name_of(seated, words)));
@@ -122,7 +122,8 @@ async fn of_tournament(
     from: Address,
     words: &Language,
 ) -> Result<Preview, Problem> {
-    let summary = site.services.results.tournament(id, None, from).await?.summary;
+    let summary =
+        site.services.results.tournament(id, None, from, &Default::default()).await?.summary;
     let game = &*game_name(summary.kind, words);
     let untitled = match summary.format {
         Format::Arena => say!("tournament.arena_of", game),

@@ -29,6 +29,7 @@ import {
   submit,
 } from './support/play.js';
 import { hintButton, link, playUntilResult, take, winOut } from './support/study.js';
+import { downloadStandings } from './support/tournaments.js';
 
 const heading = (page, name) => page.getByRole('heading', { name });
 const dialog = (page) => page.getByRole('dialog');
@@ -144,7 +145,7 @@ test('a teacher runs the roster and the door, then archives and deletes', async 
   const { id, code } = await setUp(teacher);
   await openClass(teacher);
   await expect(link(teacher, 'Make an account')).toBeVisible();
-  const [sam, other] = [await visit('', PHONE), await visit(`#/class/${id}`)];
+  const [sam, other] = [await visit('', PHONE), await visit(`#/join/${code}`)];
   await typeCode(sam, 'BCD');
   await expect(sam.locator('.problem')).toContainText('six characters');
   await typeCode(sam, code);
@@ -413,11 +414,16 @@ test('one click invites the class to a tournament, under its own names', async (
   for (const pupil of [ada, bob]) await button(pupil, 'Join the tournament').click();
   await expect(teacher.getByRole('main')).toContainText(/Ada.*Bob|Bob.*Ada/);
   const stranger = await visit(teacher.url());
-  await button(stranger, 'Join').click();
-  await expect(stranger.locator('.problem')).toContainText('only for the class’s pupils');
+  await expect(stranger.getByRole('main')).toContainText(/only the class sees.*Pupil 1.*Pupil 2/);
+  await expect(stranger.locator('body')).not.toContainText(/Ada|Bob|Year 9/);
   await teacher.getByRole('link', { name: /projector/i }).click();
   await expect(teacher.locator('.way-in')).toContainText(/Open your class.*Join the tournament/);
   await button(teacher, 'Begin').click();
   await expect(status(ada)).toBeVisible();
   await expect(ada.locator('.seats')).toContainText('Bob');
+  await stranger.goto(ada.url());
+  await expect(stranger.locator('.seats')).toContainText('Pupil 2');
+  await expect(stranger.locator('body')).not.toContainText(/Ada|Bob|Year 9/);
+  await teacher.getByRole('link', { name: 'Leave this view' }).click();
+  expect((await downloadStandings(teacher)).map(({ name }) => name).sort()).toEqual(['Ada', 'Bob']);
 });

@@ -7,6 +7,7 @@ import {
   downloadStandings,
   enterSockets,
   expectReadable,
+  expectRowsToAddUp,
   giveName,
   host,
   keepPlaying,
@@ -390,12 +391,12 @@ test('a round robin ends in a cross-table, and duels that lead to their legs', a
   const csv = await downloadStandings(phone);
   const table = region(phone, 'Cross-table').locator('tbody tr');
   await expect(table.getByRole('link')).toHaveCount(12);
-  for (const [index, { rank, name, points }] of csv.entries()) {
-    await expect(table.nth(index).getByRole('rowheader')).toHaveText(`${rank} ${name}`);
-    const cells = await table.nth(index).getByRole('cell').allTextContents();
-    expect(cells[index]).toBe('');
-    expect(cells.reduce((sum, cell) => sum + Number(cell), 0)).toBe(points);
+  for (const [index, { name, points }] of csv.entries()) {
+    await expect(table.nth(index).getByRole('rowheader')).toHaveText(`${index + 1} ${name}`);
+    await expect(table.nth(index).getByRole('cell').nth(index)).toHaveText('');
+    await expect(table.nth(index).getByRole('cell').last()).toHaveText(`${points}`);
   }
+  await expectRowsToAddUp(phone);
 
   await button(phone, 'Cat').tap();
   const duels = phone.locator('.duel-list li');
@@ -417,6 +418,8 @@ test('a round robin ends in a cross-table, and duels that lead to their legs', a
   await button(teacher, 'Ann').click();
   await expect(teacher.locator('.duel-list li')).toHaveCount(3);
   await expect(teacher.locator('.duel-list')).not.toContainText('Cat');
+  await expect(teacher.locator('.duel-list')).toContainText('Removed player');
+  await expectRowsToAddUp(teacher);
 });
 
 test('the projector has room for sixty names, and standings go on past a hundred', async ({

@@ -18,30 +18,30 @@ pub fn set_tasks(teacher: &mut Socket, terms: Value) -> Value {
     ))
 }
 
-fn enrol(set: &Value, name: &str) -> Value {
+pub fn enrol(set: &Value, name: &str) -> Value {
     json!({"type": "enrol", "code": set["class"]["code"], "name": name})
 }
 
 /// With what they were told of themselves.
-fn pupil(server: &Server, set: &Value, name: &str) -> (Socket, Value) {
+pub fn pupil(server: &Server, set: &Value, name: &str) -> (Socket, Value) {
     let mut player = server.guest();
     let you = player.ok(enrol(set, name))["you"].clone();
     (player, you)
 }
 
-fn of_class(request: &str, set: &Value, fields: Value) -> Value {
+pub fn of_class(request: &str, set: &Value, fields: Value) -> Value {
     with(json!({"type": request, "class": set["class"]["class"]}), fields)
 }
 
-fn of_set(request: &str, set: &Value, fields: Value) -> Value {
+pub fn of_set(request: &str, set: &Value, fields: Value) -> Value {
     with(json!({"type": request, "assignment": set["assignment"]}), fields)
 }
 
-fn attempt(player: &mut Socket, set: &Value, task: u8) -> Value {
+pub fn attempt(player: &mut Socket, set: &Value, task: u8) -> Value {
     player.ok(of_set("attempt", set, json!({"task": task})))["match"].clone()
 }
 
-fn come_back(you: &Value) -> Value {
+pub fn come_back(you: &Value) -> Value {
     json!({"type": "come_back", "code": you["code"]})
 }
 
@@ -276,15 +276,16 @@ fn a_class_has_a_tournament_of_its_own_and_deleting_it_erases_the_names() {
     ben.ok(about("enter"));
     teacher.ok(about("begin"));
     let leg = paired(&mut ann);
-    assert!(server.find(&leg)["seats"].to_string().contains("Ann"));
+    assert!(ben.about("watch", &leg)["seats"].to_string().contains("Ann"));
     let names = |first, second| json!({"standings": [{"player": {"name": first}}, {"player": {"name": second}}]});
     teacher.ok(of_class("change_pupil", &set, json!({"pupil": him["id"], "name": "Ben B"})));
     ann.expect(names("Ann", "Ben B"));
 
     teacher.ok(json!({"type": "delete_account", "password": Socket::PASSWORD}));
-    ann.expect(names("Deleted player", "Deleted player"));
+    ann.expect(with(names("Pupil 1", "Pupil 2"), json!({"cancelled": true, "playing": 0})));
     ann.expect(json!({"type": "class_unfollowed"}));
-    assert!(!server.find(&leg)["seats"].to_string().contains("Ann"));
+    until("the leg ends", || server.find(&leg)["cause"] == "player_gone");
+    assert_eq!(server.database.number("SELECT count(*) FROM entrants WHERE name <> ''"), 0);
     ann.refused(of_set("assignment", &set, json!({})), "no_such_assignment");
     for table in ["classes", "pupils", "members", "assignments", "work", "codes"] {
         assert_eq!(server.database.number(&format!("SELECT count(*) FROM {table}")), 0, "{table}");

@@ -65,6 +65,22 @@ fn the_first_releases_english_names_become_facts() {
 }
 
 #[test]
+fn the_second_releases_standings_are_given_what_their_duels_show() {
+    let database = Fixture::load("0.2.0", Database::new()).database;
+    database.execute("UPDATE players SET name = 'Egret' WHERE name = 'Heron'");
+    database.execute("UPDATE players SET banned = 1 WHERE name = 'Magpie'");
+    let server = Server::on(database, &[]);
+    let id = &server.get("/api/tournaments?status=finished").json()["tournaments"][0]["tournament"];
+    assert_has(
+        &crate::tournaments::get(&server, id, "").json(),
+        json!({"entrants": 1, "standings": [{"player": {"name": "Egret"}, "legs_played": 2, "legs_won": 1}]}),
+    );
+    let agreeing = "SELECT count(*) FROM entrants
+                    WHERE replace(took, ' ', '') = '{\"' || (1 - number) || '\":' || points || '}'";
+    assert_eq!(server.database.number(agreeing), 2);
+}
+
+#[test]
 fn a_damaged_match_does_not_stop_the_upgrade() {
     let database = Fixture::load("0.1.0", Database::new()).database;
     database

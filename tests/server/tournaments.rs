@@ -11,7 +11,7 @@ pub fn round_robin() -> Value {
     json!({"type": "host", "game": {"kind": "euclid"}, "format": "round_robin", "difficulty": 1, "clock": clock(600_000, 0)})
 }
 
-fn about(request: &str, tournament: &Value) -> Value {
+pub fn about(request: &str, tournament: &Value) -> Value {
     json!({"type": request, "tournament": tournament})
 }
 
@@ -19,7 +19,7 @@ fn named(server: &Server, name: &str) -> Socket {
     server.socket().hello(json!({"name": name}))
 }
 
-fn entrants<const N: usize>(server: &Server, id: &Value, names: [&str; N]) -> [Socket; N] {
+pub fn entrants<const N: usize>(server: &Server, id: &Value, names: [&str; N]) -> [Socket; N] {
     names.map(|name| {
         let mut entrant = named(server, name);
         entrant.ok(about("enter", id));
@@ -27,19 +27,19 @@ fn entrants<const N: usize>(server: &Server, id: &Value, names: [&str; N]) -> [S
     })
 }
 
-fn get(server: &Server, id: &Value, rest: &str) -> Response {
+pub fn get(server: &Server, id: &Value, rest: &str) -> Response {
     server.get(&format!("/api/tournaments/{}{rest}", id.as_str().unwrap()))
 }
 
 /// Each entrant's name, points, duels won and duels lost.
-fn scores(view: &Value) -> Value {
+pub fn scores(view: &Value) -> Value {
     let score =
         |own: &Value| json!([own["player"]["name"], own["points"], own["won"], own["lost"]]);
     view["standings"].as_array().unwrap().iter().map(score).collect()
 }
 
 /// The loser resigns both legs.
-fn walk_over(winner: &mut Socket, loser: &mut Socket) {
+pub fn walk_over(winner: &mut Socket, loser: &mut Socket) {
     for _ in 0..2 {
         let leg = paired(winner);
         assert_eq!(paired(loser), leg);
@@ -150,6 +150,81 @@ fn in_a_round_robin_everyone_meets_and_a_leaver_forfeits_the_rest() {
     let last = host.expect(json!({"type": "tournament", "status": "finished"}));
     assert_eq!(scores(&last), json!([["Ann", 12, 4, 0], ["Ben", 6, 2, 2], ["Cat", 0, 0, 4]]));
     assert_eq!(get(&server, id, "/duels").json()["duels"].as_array().unwrap().len(), 6);
+}
+
+#[test]
+fn whoever_played_ranks_above_whoever_did_not_and_the_level_share_a_rank() {
+    let server = Server::start();
+    let mut host = server.guest();
+    let id = &host.ok(arena())["tournament"];
+    for mut absent in entrants(&server, id, ["Cat", "Dan"]) {
+        absent.ok(about("unfollow", id));
+    }
+    let [mut ann, mut ben] = entrants(&server, id, ["Ann", "Ben"]);
+    host.ok(about("begin", id));
+    let [mut eve, mut fay] = entrants(&server, id, ["Eve", "Fay"]);
+    let unplayed = paired(&mut eve);
+    host.ok(about("end", id));
+    fay.about("forfeit", &unplayed);
+    walk_over(&mut ann, &mut ben);
+    let last = host.expect(json!({"type": "tournament", "status": "finished"}));
+    let row = |name, rank, points, legs_played, legs_won| json!({"player": {"name": name}, "rank": rank, "points": points, "legs_played": legs_played, "legs_won": legs_won});
+    assert_has(
+        &last["standings"],
+        json!([
+            row("Ann", 1, 3, 2, 2),
+            row("Eve", 2, 3, 0, 0),
+            row("Ben", 3, 0, 2, 0),
+            row("Cat", 4, 0, 0, 0),
+            row("Dan", 4, 0, 0, 0),
+            row("Fay", 4, 0, 0, 0)
+        ]),
+    );
+}
+
+#[test]
+fn an_accounts_new_name_reaches_the_standings_and_an_alias_stays() {
+    let server = Server::start();
+    let (mut host, mut ann) = (server.guest(), server.account("Ann"));
+    let [own, alias] = [(); 2].map(|()| host.ok(arena())["tournament"].clone());
+    ann.ok(about("enter", &own));
+    ann.ok(with(about("enter", &alias), json!({"name": "Zed"})));
+    ann.ok(json!({"type": "rename", "name": "Anna"}));
+    host.expect(
+        json!({"tournament": own, "standings": [{"player": {"name": "Anna", "account": true}}]}),
+    );
+    assert_eq!(scores(&get(&server, &alias, "").json()), json!([["Zed", 0, 0, 0]]));
+}
+
+#[test]
+fn a_guest_who_signs_in_brings_their_places_and_classes() {
+    let server = Server::start();
+    let (mut guest, mut account, mut host) =
+        (server.guest(), server.account("Ann"), server.guest());
+    let class = guest.ok(json!({"type": "open_class", "title": "9B"}))["class"].clone();
+    let [hosted, id] = [&mut guest, &mut host].map(|own| own.ok(arena())["tournament"].clone());
+    guest.ok(with(about("enter", &id), json!({"name": "Zed"})));
+    let [mut ben] = entrants(&server, &id, ["Ben"]);
+    host.ok(about("begin", &id));
+    ben.ok(about("withdraw", &id));
+    let leg = paired(&mut ben);
+    ben.about("forfeit", &leg);
+    guest.expect(json!({"you": {"won": 1}}));
+
+    let to = |other: &Socket| json!({"type": "hand_over", "token": other.token});
+    guest.refused(to(&host), "not_allowed");
+    account.refused(to(&account), "not_allowed");
+    guest.refused(json!({"type": "hand_over", "token": "x"}), "bad_token");
+    guest.ok(to(&account));
+    assert_has(
+        &account.ok(about("follow", &id))["you"],
+        json!({"points": 3, "player": {"name": "Zed"}}),
+    );
+    assert_eq!(guest.ok(about("follow", &id))["you"], Value::Null);
+    assert!(server.find(&leg)["seats"].to_string().contains("Zed"));
+    guest.refused(about("begin", &hosted), "not_allowed");
+    account.ok(about("begin", &hosted));
+    assert_eq!(account.ok(json!({"type": "class", "class": class}))["teaching"], true);
 }
 
 #[test]

@@ -60,7 +60,14 @@ impl Fixture {
     /// Asserts that the server answers as the release did, and can be played on.
     pub fn assert_whole(&self, server: &Server) {
         for (route, answer) in self.answers["routes"].as_object().unwrap() {
-            assert_has(&server.get(route).json(), answer.clone());
+            // Only the class is told what a try belongs to. Its pupil is the one who asks for `tries`.
+            let conversations = self.answers["sockets"].as_array().unwrap();
+            let pupil =
+                conversations.iter().find(|own| own.to_string().contains(r#""type":"tries""#));
+            let token =
+                pupil.filter(|_| answer["attempt"].is_object()).map(|own| &own[0][0]["token"]);
+            let proof = token.map(|own| ("lastmove-token", own.as_str().unwrap()));
+            assert_has(&server.request("GET", route, proof.as_slice(), &[]).json(), answer.clone());
         }
         for conversation in self.answers["sockets"].as_array().unwrap() {
             let mut socket = server.socket();

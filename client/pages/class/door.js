@@ -17,6 +17,7 @@ import {
   myClasses,
   notePupil,
   readCode,
+  reviewPupils,
   switchTo,
 } from '../../state/pupils.js';
 import { notifyFailure } from '../../ui/announce.js';
@@ -29,6 +30,13 @@ import { readId } from '../ids.js';
 import { notThere, shownCode } from './parts.js';
 
 const PERSONAL_CODE_LENGTH = 8;
+
+/**
+ * @param {string} label
+ * @param {string} name
+ */
+const codeField = (label, name) =>
+  field(label, { name, autocomplete: 'off', autocapitalize: 'characters', spellcheck: 'false' });
 
 /**
  * @param {Page} page
@@ -69,7 +77,7 @@ function door(page, view, own) {
   });
   const nameForm = createForm(async (read) => {
     enrolled = await enrol(
-      view.class,
+      view.code ?? readCode(read('class')),
       read('name'),
       isFree && (owner ? isOwner === true : !own.length),
     );
@@ -112,6 +120,7 @@ function door(page, view, own) {
       h('h2', null, t('door.new')),
       view.open && !view.archived
         ? nameForm(t('door.join'), [
+            !view.code && codeField(t('classes.code'), 'class'),
             field(t('class.your_name'), { name: 'name', autocomplete: 'off', enterkeyhint: 'go' }),
             isFree &&
               owner &&
@@ -126,16 +135,7 @@ function door(page, view, own) {
     card(
       t('door.returning'),
       h('h2', null, t('door.returning')),
-      codeForm(
-        t('door.come_back'),
-        field(t('door.personal_code'), {
-          name: 'code',
-          autocomplete: 'off',
-          autocapitalize: 'characters',
-          spellcheck: 'false',
-        }),
-        '',
-      ),
+      codeForm(t('door.come_back'), codeField(t('door.personal_code'), 'code'), ''),
     );
 
   /** @param {ClassView} joined */
@@ -198,11 +198,14 @@ export default function doorPage(page) {
       if (!page.signal.aborted) navigate(`/class/${joined.class}`, { replace: true });
       return loading;
     }
+    const reviewed = reviewPupils();
     /** @type {Promise<MessageOf<'class'>>} */
     const asked = request({ type: 'class', class: code });
-    const [view, own] = await Promise.all([asked, myClasses()]);
+    const [known, view, own] = await Promise.all([reviewed, asked, myClasses()]);
     notePupil(view);
-    return door(page, view, own);
+    // A device that one of its pupils has joined on has been given the code.
+    const given = view.code ?? known.find((each) => each.class === view.class)?.code ?? null;
+    return door(page, { ...view, code: given }, own);
   }, page.signal);
   return () => ready((draw) => draw(), notThere);
 }

@@ -12,7 +12,7 @@ import { accountPath } from '../../net/signed-out.js';
 import { request } from '../../net/socket.js';
 import { createCodeBox } from '../../panels/join-code.js';
 import { fetched } from '../../state/loading.js';
-import { knownPupils, myClasses } from '../../state/pupils.js';
+import { knownPupils, myClasses, reviewPupils } from '../../state/pupils.js';
 import { randomKey } from '../../state/starting.js';
 import { h } from '../../ui/dom.js';
 import { createForm } from '../../ui/forms.js';
@@ -75,7 +75,7 @@ function lists(own) {
 /** @type {View} */
 export default function classes(page) {
   page.title = t('classes.title');
-  const own = fetched(myClasses, page.signal);
+  const own = fetched(() => reviewPupils().then(myClasses), page.signal);
   const codeBox = createCodeBox(page.signal);
   const key = randomKey();
   const form = createForm(async (read) => {

@@ -9,13 +9,14 @@ import { createShare } from '../../panels/share.js';
 import { notifyFailure } from '../../ui/announce.js';
 import { closeDialog, openDialog } from '../../ui/dialog.js';
 import { h } from '../../ui/dom.js';
+import { saveCsv } from '../../ui/download.js';
 import { checkbox, createForm, field } from '../../ui/forms.js';
 import { button, card, empty, link, loading, section } from '../../ui/parts.js';
 import { navigate } from '../../ui/router.js';
 import { markWords, openTries } from './mark.js';
 import {
   classHead,
-  doorPath,
+  doorOf,
   dueWords,
   finalButton,
   readDue,
@@ -31,10 +32,7 @@ const MINUTE_MS = 60_000;
 async function download({ assignment, title, class: room }) {
   /** @type {MessageOf<'spreadsheet'>} */
   const { text } = await request({ type: 'export_marks', assignment, lang: language() });
-  const href = URL.createObjectURL(new Blob([text], { type: 'text/csv' }));
-  const name = `${room.title} - ${title}.csv`;
-  Object.assign(document.createElement('a'), { href, download: name }).click();
-  setTimeout(() => URL.revokeObjectURL(href), MINUTE_MS);
+  saveCsv(`${room.title} - ${title}`, text);
 }
 
 /** @param {number} at */
@@ -171,8 +169,8 @@ export function createMarks() {
           null,
           card(
             t('class.link'),
-            h('h2', null, t('classes.code'), shownCode(room.code)),
-            share(doorPath(room.code, assignment)),
+            h('h2', null, t('classes.code'), shownCode(room.code ?? '')),
+            share(doorOf(room, assignment)),
           ),
         ),
       ),

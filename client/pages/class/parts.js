@@ -137,32 +137,39 @@ export function admit(page, summary, assignment) {
   if (summary.teaching) return;
   if (isConfirmed(summary)) return confirmPupil(summary);
   notePupil(summary);
-  if (!page.signal.aborted) navigate(doorPath(summary.class, assignment), { replace: true });
+  if (!page.signal.aborted) navigate(doorOf(summary, assignment), { replace: true });
 }
 
 /**
  * The link to hand out. It always asks who has come.
- * @param {string} code The class's, or its id.
+ * @param {string} code The class's. With only its id, the door asks for it.
  * @param {string} [assignment]
  */
 export const doorPath = (code, assignment) => `/join/${code}${assignment ? `/${assignment}` : ''}`;
+
+/**
+ * @param {ClassSummary} summary
+ * @param {string} [assignment]
+ */
+export const doorOf = ({ class: id, code }, assignment) => doorPath(code ?? id, assignment);
 
 /**
  * Hands the tab to another pupil.
  * @param {ClassSummary} summary
  * @param {string} [assignment]
  */
-export function notMeLink({ class: id, you }, assignment) {
-  const path = `${doorPath(id, assignment)}?other`;
+export function notMeLink(summary, assignment) {
+  const { you } = summary;
+  const path = `${doorOf(summary, assignment)}?other`;
   return you && link(t('door.not_me', { name: isolated(you.name) }), path, { icon: 'people' });
 }
 
 /**
  * Takes a pupil off a device that is not theirs. An account signs out instead.
- * @param {string} id The class's.
+ * @param {ClassSummary} summary
  * @param {{ name: string, code: string }} pupil
  */
-function forgetButton(id, { name, code }) {
+function forgetButton(summary, { name, code }) {
   const words = {
     label: t('door.forget'),
     question: t('door.forget_question', { name: isolated(name) }),
@@ -174,12 +181,13 @@ function forgetButton(id, { name, code }) {
       throw new Error(t('door.forget_teacher'));
     }
     forgetGuest();
-    navigate(doorPath(id), { replace: true });
+    navigate(doorOf(summary), { replace: true });
   });
 }
 
 /** @param {ClassSummary} summary */
-export function ownCode({ class: id, you }) {
+export function ownCode(summary) {
+  const { you } = summary;
   return (
     you &&
     card(
@@ -191,7 +199,7 @@ export function ownCode({ class: id, you }) {
         shownCode(you.code),
         h('p.hint', null, t('door.keep_code')),
       ),
-      !session.me?.account && forgetButton(id, you),
+      !session.me?.account && forgetButton(summary, you),
     )
   );
 }

@@ -98,6 +98,7 @@ export default function classRoom(page) {
   /** @param {ClassView} view */
   const invitation = ({ class: id, code, open, archived }) =>
     !archived &&
+    code &&
     card(
       t('class.link'),
       h('h2', null, t('classes.code'), shownCode(code)),

@@ -117,7 +117,7 @@ export default function wallPage(page) {
         view.title,
         null,
         h('p', { role: 'status' }, t('class.finished', { done, count })),
-        view.class.open && h('p', null, t('classes.code'), shownCode(view.class.code)),
+        view.class.open && h('p', null, t('classes.code'), shownCode(view.class.code ?? '')),
         checkbox(t('class.switch'), wall.isJudging, wall.setJudging),
       ),
       count === 0 && empty(t('roster.nobody')),

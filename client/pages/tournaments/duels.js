@@ -1,12 +1,12 @@
-// A tournament's counted duels: one entrant's as a list, and everyone's as a cross-table.
+// A tournament's counted duels, and one entrant's as a list.
 
-/** @import { CountedDuel, DuelPage, Player, Standing } from '../../protocol.js' */
+/** @import { CountedDuel, DuelPage, Player } from '../../protocol.js' */
+/** @import { Contest } from '../../state/tournaments.js' */
 import { t } from '../../locales/catalogue.js';
 import { number } from '../../locales/format.js';
-import { api } from '../../net/api.js';
-import { session } from '../../net/session.js';
-import { nameInText, nameOf } from '../../panels/players.js';
+import { nameInText } from '../../panels/players.js';
 import { createRefresher } from '../../state/loading.js';
+import { readTournament } from '../../state/tournaments.js';
 import { h } from '../../ui/dom.js';
 import { loading } from '../../ui/parts.js';
 
@@ -15,11 +15,11 @@ const MOST_PAGES = 100;
 
 /**
  * Keeps a list of duels, newest first, reading only as far back as what it has.
- * @param {string} id
+ * @param {Contest} contest
  * @param {string | null} player
  * @param {AbortSignal} signal
  */
-export function createDuels(id, player, signal) {
+export function createDuels(contest, player, signal) {
   /** @type {unknown} */
   let readFor;
   const duels = {
@@ -38,7 +38,7 @@ export function createDuels(id, player, signal) {
     const query = new URLSearchParams(player ? { player } : {});
     for (let pages = 0; pages < MOST_PAGES && !signal.aborted; pages++) {
       /** @type {DuelPage} */
-      const page = await api(`tournaments/${id}/duels?${query}`);
+      const page = await readTournament(contest, `/duels?${query}`);
       read.push(...page.duels);
       if (!page.next || page.duels.some(({ duel }) => known.has(duel))) break;
       query.set('cursor', page.next);
@@ -53,7 +53,7 @@ export function createDuels(id, player, signal) {
  * @param {CountedDuel} duel
  * @param {Player} player
  */
-function seenBy({ players, points, result }, { id }) {
+export function seenBy({ players, points, result }, { id }) {
   const side = players[0].id === id ? 0 : 1;
   return { opponent: players[side === 0 ? 1 : 0], points: points[side], won: result.side === side };
 }
@@ -98,77 +98,5 @@ export function duelList(duels, player) {
         ),
       );
     }),
-  );
-}
-
-/** The page is drawn far more often than a duel ends. @type {WeakMap<CountedDuel[], Scores>} */
-const tallies = new WeakMap();
-/** @typedef {Map<string, { points: number, duels: CountedDuel[] }>} Scores By both players' ids. */
-
-/** @param {CountedDuel[]} duels */
-function scoresOf(duels) {
-  const known = tallies.get(duels);
-  if (known) return known;
-  /** @type {Scores} */
-  const scores = new Map();
-  for (const duel of duels) {
-    for (const player of duel.players) {
-      const { opponent, points } = seenBy(duel, player);
-      const score = scores.get(player.id + opponent.id) ?? { points: 0, duels: [] };
-      score.points += points;
-      score.duels.push(duel);
-      scores.set(player.id + opponent.id, score);
-    }
-  }
-  tallies.set(duels, scores);
-  return scores;
-}
-
-/**
- * The points that each row took from each column. Columns go by rank, to suit a narrow screen.
- * @param {Standing[]} standings
- * @param {CountedDuel[]} duels
- */
-export function crossTable(standings, duels) {
-  const scores = scoresOf(duels);
-
-  /**
-   * @param {Player} player
-   * @param {Player} opponent
-   */
-  function cell(player, opponent) {
-    const score = scores.get(player.id + opponent.id);
-    if (!score) return h('td', { class: { self: player.id === opponent.id } });
-    const won = score.points > (scores.get(opponent.id + player.id)?.points ?? 0);
-    const leg = score.duels.length === 1 && score.duels[0]?.legs[0];
-    const points = number(score.points);
-    return h('td', { class: { won } }, leg ? h('a', { href: `#/match/${leg}` }, points) : points);
-  }
-
-  const head = standings.map(({ rank, player }) =>
-    h(
-      'th',
-      { scope: 'col', title: nameOf(player) },
-      rank,
-      h('span.visually-hidden', null, ` ${nameOf(player)}`),
-    ),
-  );
-  const rows = standings.map(({ rank, player }) =>
-    h(
-      'tr',
-      { key: player.id, class: { mine: player.id === session.me?.id } },
-      h('th', { scope: 'row' }, h('span.hint', null, rank), ' ', h('bdi', null, nameOf(player))),
-      standings.map((other) => cell(player, other.player)),
-    ),
-  );
-  return h(
-    'div.card.cross-table',
-    { role: 'group', tabindex: 0, 'aria-label': t('duels.cross_table') },
-    h(
-      'table',
-      null,
-      h('thead', null, h('tr', null, h('th', { scope: 'col' }, t('leaderboard.player')), head)),
-      h('tbody', null, rows),
-    ),
   );
 }

@@ -119,6 +119,10 @@ export function createEntry(contest) {
   const joining = createJoining(contest);
   return (/** @type {TournamentView} */ view) => {
     const { you, status, cancelled } = view;
+    if (view.for_class && !view.class) {
+      const toClasses = link(t('classes.title'), '/classes', { icon: 'people' });
+      return card(t('entry.join'), h('p', null, t('entry.for_class')), toClasses);
+    }
     if (cancelled || (status === 'finished' && !you)) return null;
     if (you && you.state !== 'removed') return card(t('entry.yours'), ownPlace(contest, view, you));
     if (you) return card(t('entry.yours'), h('p', { role: 'status' }, t('entry.removed')));
@@ -126,7 +130,7 @@ export function createEntry(contest) {
       const toClass = link(t('entry.to_class'), `/class/${view.class}`, { icon: 'people' });
       return isHosting(view)
         ? card(t('entry.join'), h('p', null, t('entry.from_class')), toClass)
-        : card(t('entry.join'), joining(view), h('p.hint', null, t('entry.for_class')), toClass);
+        : card(t('entry.join'), joining(view), toClass);
     }
     if (takesEntries(view)) return card(t('entry.join'), joining(view));
     return !isHosting(view) && card(t('entry.join'), h('p', null, t('entry.closed')));

@@ -7,28 +7,46 @@ import { sizedName } from './words.js';
 await addStylesheet(new URL('../../styles/tournament-podium.css', import.meta.url));
 
 export const PLACES = 3;
+/** Of those who share a step. */
+const MOST_NAMED = 3;
 
 /**
- * The first three, or why there are none.
+ * Those who stand on each step. Nobody gets there without having played.
  * @param {TournamentView} view
  */
-export function podium({ standings, cancelled }) {
-  if (cancelled) return h('p.no-podium', null, t('podium.cancelled'));
-  if (!standings[0]?.points) return h('p.no-podium', null, t('podium.no_duels'));
+function steps({ standings, cancelled }) {
+  if (cancelled || !standings[0]?.points) return [];
+  const placed = standings.filter(({ rank, legs_played }) => rank <= PLACES && legs_played > 0);
+  const ranks = [...new Set(placed.map(({ rank }) => rank))];
+  return ranks.map((rank) => ({ rank, level: placed.filter((each) => each.rank === rank) }));
+}
+
+/** @param {TournamentView} view */
+export const namedOnPodium = (view) =>
+  steps(view).flatMap(({ level }) => level.slice(0, MOST_NAMED));
+
+/**
+ * The first three places, or why there are none.
+ * @param {TournamentView} view
+ */
+export function podium(view) {
+  if (view.cancelled) return h('p.no-podium', null, t('podium.cancelled'));
+  const all = steps(view);
+  if (all.length === 0) return h('p.no-podium', null, t('podium.no_duels'));
   return h(
     'ol.podium',
     { 'aria-label': t('podium.label') },
-    standings
-      .slice(0, PLACES)
-      .map(({ rank, player, points }) =>
-        h(
-          'li',
-          { key: player.id },
-          rank === 1 && icon('crown'),
-          sizedName(player),
-          h('span', null, t('podium.points', { count: points })),
-          h('strong', null, rank),
-        ),
+    all.map(({ rank, level }) =>
+      h(
+        'li',
+        { key: rank, class: { [`rank-${rank}`]: true, shared: level.length > 1 } },
+        rank === 1 && icon('crown'),
+        level.slice(0, MOST_NAMED).map(({ player }) => sizedName(player)),
+        level.length > MOST_NAMED &&
+          h('span', null, t('projector.more', { count: level.length - MOST_NAMED })),
+        h('span', null, t('podium.points', { count: level[0]?.points ?? 0 })),
+        h('strong', null, rank),
       ),
+    ),
   );
 }

@@ -15,7 +15,7 @@ import { addressOf } from '../../ui/router.js';
 import { tournamentPage } from './address.js';
 import { createBoards } from './boards.js';
 import { askToRemove, beginButton, endButton, isHosting } from './hosting.js';
-import { PLACES, podium } from './podium.js';
+import { namedOnPodium, PLACES, podium } from './podium.js';
 import { stateTag } from './standings.js';
 import { progress, shownCode, sizedName, takesEntries, termsOf } from './words.js';
 
@@ -98,9 +98,10 @@ function subtitle(view) {
  * @param {TournamentView} view
  */
 function tieNote({ status, cancelled, standings }) {
-  const isTied = standings
-    .slice(0, PLACES)
-    .some(({ points }, index) => points > 0 && points === standings[index + 1]?.points);
+  const isTied = standings.slice(0, PLACES).some(({ points, rank }, index) => {
+    const next = standings[index + 1];
+    return points > 0 && points === next?.points && rank !== next.rank;
+  });
   return status === 'finished' && !cancelled && isTied && h('p', null, t('projector.ties'));
 }
 
@@ -112,6 +113,8 @@ function fullScreenButton() {
 
 export default tournamentPage('/projector', (page, contest) => {
   pinPage(page.signal);
+  // A block is the host's own business, and the room reads this page.
+  page.showsBlocked = true;
   keepAwake(() => true, page.signal);
   widenStandings(contest);
   const boards = createBoards(contest, page.signal);
@@ -126,7 +129,7 @@ export default tournamentPage('/projector', (page, contest) => {
 
   /** @param {TournamentView} view */
   const invitation = (view) =>
-    (view.code || view.class) &&
+    (view.code || view.class_code) &&
     takesEntries(view) &&
     h(
       'section.way-in',
@@ -139,7 +142,7 @@ export default tournamentPage('/projector', (page, contest) => {
           : t('projector.open_class', { address: h('strong', { dir: 'ltr' }, site) }),
       ),
       view.code ? shownCode(view.code) : h('p.then', null, t('projector.then_join')),
-      qr(addressOf(view.code ? `/tournament/${view.tournament}` : `/join/${view.class}`)),
+      qr(addressOf(view.code ? `/tournament/${view.tournament}` : `/join/${view.class_code}`)),
       view.status === 'waiting' &&
         isLoopback() &&
         h('div.only-here', null, h('p', null, stressed(t('share.only_here'))), listenCommand()),
@@ -147,13 +150,14 @@ export default tournamentPage('/projector', (page, contest) => {
 
   /** @param {TournamentView} view */
   function stage(view) {
-    const { status, standings, cancelled } = view;
+    const { status, standings } = view;
     if (status === 'waiting') return [invitation(view), names(view)];
     if (status === 'playing') {
       return [leaders(view, standings.slice(0, ROWS)), boards(), invitation(view)];
     }
-    if (cancelled || !standings[0]?.points) return podium(view);
-    const others = standings.slice(PLACES, PLACES + ROWS);
+    const named = namedOnPodium(view);
+    if (named.length === 0) return podium(view);
+    const others = standings.filter((each) => !named.includes(each)).slice(0, ROWS);
     return [podium(view), others.length > 0 && leaders(view, others), cheer()];
   }
 
@@ -177,7 +181,7 @@ export default tournamentPage('/projector', (page, contest) => {
       h(
         'div.projector-tools',
         null,
-        tieNote(view),
+        view.for_class && !view.class ? h('p', null, t('projector.outside_class')) : tieNote(view),
         isHosting(view) && endButton(view),
         fullScreenButton(),
         link(t('projector.leave'), `/tournament/${view.tournament}`, { look: 'quiet' }),

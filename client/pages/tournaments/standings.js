@@ -5,11 +5,10 @@
 /** @import { Page } from '../../ui/router.js' */
 import { t } from '../../locales/catalogue.js';
 import { facts, number } from '../../locales/format.js';
-import { api } from '../../net/api.js';
 import { openReport, reportButton } from '../../panels/conduct.js';
 import { nameInText, nameOf } from '../../panels/players.js';
 import { createRefresher } from '../../state/loading.js';
-import { observeTournaments } from '../../state/tournaments.js';
+import { observeTournaments, readTournament } from '../../state/tournaments.js';
 import { h } from '../../ui/dom.js';
 import { icon } from '../../ui/icons.js';
 import { button, empty, iconButton } from '../../ui/parts.js';
@@ -38,8 +37,9 @@ function createRows(contest, signal) {
     let cursor = '';
     while (cursor !== null && rows.length < wanted && !signal.aborted) {
       /** @type {TournamentView} */
-      const page = await api(
-        `tournaments/${contest.id}?${new URLSearchParams(cursor ? { cursor } : {})}`,
+      const page = await readTournament(
+        contest,
+        `?${new URLSearchParams(cursor ? { cursor } : {})}`,
       );
       if (rows.length === 0) readSeq = page.seq;
       rows.push(...page.standings);
@@ -87,8 +87,9 @@ export function stateTag({ status }, { state, engine }) {
 }
 
 /** @param {Standing} standing */
-function tieBreaks({ legs_won, thrown, time_ms }) {
+function tieBreaks({ legs_played, legs_won, thrown, time_ms }) {
   return facts(
+    t('standings.legs_played', { count: legs_played }),
     t('standings.legs_won', { count: legs_won }),
     t('standings.thrown', { count: thrown }),
     t('standings.thought', { seconds: Math.round(time_ms / 100) / 10 }),
@@ -107,12 +108,12 @@ export function createStandings(page, contest) {
   function keepUp() {
     const shown = opened && contest.view ? rows.of(contest.view) : [];
     const row = shown.find(({ player }) => player.id === opened?.id);
-    if (row) opened?.duels.keepUp(row.won + row.lost);
+    if (row) opened?.duels.keepUp(`${row.won + row.lost} ${contest.view?.entrants}`);
   }
 
   /** @param {string | null} id */
   function open(id) {
-    opened = id ? { id, duels: createDuels(contest.id, id, page.signal) } : null;
+    opened = id ? { id, duels: createDuels(contest, id, page.signal) } : null;
     keepUp();
   }
 
@@ -164,7 +165,9 @@ export function createStandings(page, contest) {
             match && h('a', { href: `#/match/${match}`, 'aria-label': watch }, icon('eye')),
             !hasBegun &&
               (remove ||
-                (!isMine && !view.class && iconButton('alert', report, () => openReport(player)))),
+                (!isMine &&
+                  !view.for_class &&
+                  iconButton('alert', report, () => openReport(player)))),
           ),
         ),
         hasBegun && [
@@ -183,7 +186,7 @@ export function createStandings(page, contest) {
             h('p.hint', null, tieBreaks(standing)),
             duelList(opened?.duels.list ?? null, player),
             remove,
-            reportButton(player),
+            !view.for_class && reportButton(player),
           ),
         ),
     ];

@@ -1,6 +1,7 @@
 // One address serves as a tournament's invitation, its waiting room, its standings and its record.
 
 /** @import { TournamentView } from '../../protocol.js' */
+/** @import { Contest } from '../../state/tournaments.js' */
 import { GAMES } from '../../games/index.js';
 import { language, t } from '../../locales/catalogue.js';
 import { facts, moment } from '../../locales/format.js';
@@ -9,13 +10,21 @@ import { rulesPicture } from '../../panels/game-box.js';
 import { nameInText } from '../../panels/players.js';
 import { createShare, shareButton } from '../../panels/share.js';
 import { titleOf } from '../../panels/tournament.js';
-import { observeTournaments, placeIn, widenStandings } from '../../state/tournaments.js';
+import {
+  observeTournaments,
+  placeIn,
+  readTournament,
+  widenStandings,
+} from '../../state/tournaments.js';
+import { notifyFailure } from '../../ui/announce.js';
 import { keepAwake } from '../../ui/awake.js';
 import { h } from '../../ui/dom.js';
+import { saveCsv } from '../../ui/download.js';
 import { icon } from '../../ui/icons.js';
-import { card, link, loading, section } from '../../ui/parts.js';
+import { button, card, link, loading, section } from '../../ui/parts.js';
 import { tournamentPage } from './address.js';
-import { createDuels, crossTable } from './duels.js';
+import { crossTable } from './cross-table.js';
+import { createDuels } from './duels.js';
 import { createEntry } from './entry.js';
 import { beginButton, cancelButton, endButton, isHosting } from './hosting.js';
 import { podium } from './podium.js';
@@ -53,10 +62,18 @@ function hostCard(view) {
   );
 }
 
-/** @param {TournamentView} view */
-function aboutCard(view) {
+/**
+ * @param {Contest} contest
+ * @param {TournamentView} view
+ */
+function aboutCard(contest, view) {
   const { tournament, kind, status, host, began_at, starts_at } = view;
   const when = began_at ?? starts_at;
+  const save = () =>
+    readTournament(contest, `/standings.csv?lang=${language()}`).then(
+      (text) => saveCsv(titleOf(view), text),
+      notifyFailure,
+    );
   return card(
     t('tournament.about'),
     h('h2', null, t('tournament.about')),
@@ -75,19 +92,10 @@ function aboutCard(view) {
     h(
       'div.row',
       null,
-      began_at !== null &&
-        h(
-          'a.button',
-          {
-            href: `api/tournaments/${tournament}/standings.csv?lang=${language()}`,
-            download: `${titleOf(view)}.csv`,
-          },
-          icon('download'),
-          t('tournament.csv'),
-        ),
+      began_at !== null && button(t('tournament.csv'), save, { icon: 'download' }),
       !isHosting(view) && projectorLink(view),
       !takesEntries(view) && shareButton(t('tournament.link'), `/tournament/${tournament}`),
-      !view.class && reportButton(host),
+      !view.for_class && reportButton(host),
     ),
   );
 }
@@ -95,7 +103,7 @@ function aboutCard(view) {
 export default tournamentPage('', (page, contest) => {
   const entry = createEntry(contest);
   const standings = createStandings(page, contest);
-  const duels = createDuels(contest.id, null, page.signal);
+  const duels = createDuels(contest, null, page.signal);
   const share = createShare(t('tournament.link'));
 
   function keepUp() {
@@ -104,7 +112,10 @@ export default tournamentPage('', (page, contest) => {
     if (isHosting(view) || view.status === 'finished' || hasCrossTable(view)) {
       widenStandings(contest);
     }
-    if (hasCrossTable(view)) duels.keepUp(`${view.status} ${view.duels_left}`);
+    if (hasCrossTable(view))
+      duels.keepUp(
+        `${view.status} ${view.duels_left} ${view.standings.map(({ player }) => player.id).sort()}`,
+      );
   }
   keepUp();
   observeTournaments(keepUp, page.signal);
@@ -125,7 +136,7 @@ export default tournamentPage('', (page, contest) => {
   return (view) => {
     const { kind, status, entrants, began_at } = view;
     const hosts = isHosting(view);
-    const about = h('div.tournament-about', { key: 'about' }, aboutCard(view));
+    const about = h('div.tournament-about', { key: 'about' }, aboutCard(contest, view));
     // On a phone, a newcomer needs the rules more than the list of names.
     const isAboutFirst = status === 'waiting' && !hosts;
     return h(
@@ -153,7 +164,6 @@ export default tournamentPage('', (page, contest) => {
             t('duels.cross_table_title'),
             null,
             duels.list ? crossTable(view.standings, duels.list) : loading(),
-            h('p.hint', null, t('duels.cross_table_hint')),
           ),
       ),
       !isAboutFirst && about,

@@ -1,5 +1,5 @@
 //! A match's two chat rooms. The players' is stored. The spectators' lasts while the match is in
-//! memory.
+//! memory. In a class's try or leg, both are for the class alone.
 
 use std::collections::{HashSet, VecDeque};
 use std::sync::Arc;
@@ -47,10 +47,17 @@ impl MatchTask {
         self.require_follower(client)?;
         if self.is_blocked_by_opponent(client) {
             return Err(Problem::blocked());
+        } else if !client.may_see(self.record.class()) {
+            return Err(Problem::not_allowed(say!("error.class_chat")));
         }
         let Identity { id, name, account, .. } =
             client.caller().ok_or_else(Problem::unavailable)?.identity;
         let seat = seat_of(client, &self.record.state);
+        // In a tournament, a player goes by the name that they entered under.
+        let seated = seat.and_then(|seat| self.record.people[seat.index()].as_ref());
+        let entered = seated.filter(|_| self.record.state.setup.tournament().is_some());
+        let (name, account) =
+            entered.map_or((name, account), |own| (own.name.clone(), own.account));
         let said = Said { line: line.id, player: id, name, account, seat, text: line.text };
         let is_new = match seat {
             Some(seat) => self.store_line(seat, &said).await?,
@@ -80,9 +87,11 @@ impl MatchTask {
         let line = said.view();
         let message = Message::Chat { id: self.record.id, line: line.clone() }.encode();
         if self.matches.relays_chat {
-            let state = &self.record.state;
+            let (state, class) = (&self.record.state, self.record.class());
             self.followers.send_aside(&message, speaker, |reader, seat| {
-                may_read(state, seat, line.room) && !reader.is_parted_from(line.from.id)
+                may_read(state, seat, line.room)
+                    && reader.may_see(class)
+                    && !reader.is_parted_from(line.from.id)
             });
             if line.room == ChatRoom::Spectators {
                 if self.chat.len() == LINES_PER_ROOM as usize {
@@ -109,6 +118,9 @@ impl MatchTask {
     pub(super) async fn transcript(&self, client: &Client) -> store::Result<Vec<ChatLine>> {
         let (state, reader) = (&self.record.state, seat_of(client, &self.record.state));
         let mut lines = Vec::new();
+        if !client.may_see(self.record.class()) {
+            return Ok(Vec::new());
+        }
         if may_read(state, reader, ChatRoom::Spectators) && !self.chat.is_empty() {
             lines = self.spectators_lines().await?;
         }

@@ -5,10 +5,12 @@ use std::sync::Arc;
 use tokio::time::Instant;
 use uuid::Uuid;
 
+use crate::matches::view::Reader;
 use crate::node::Client;
 use crate::protocol::{Presence, Text};
 use crate::referee::Match;
 use crate::rules::Seat;
+use crate::store::Record;
 
 struct Follower {
     client: Arc<Client>,
@@ -33,6 +35,10 @@ fn role(seat: Option<Seat>) -> usize {
 
 pub fn seat_of(client: &Client, state: &Match) -> Option<Seat> {
     state.seat_of(client.player_id()?)
+}
+
+pub fn reader(client: &Client, record: &Record) -> Reader {
+    Reader { seat: seat_of(client, &record.state), is_inside: client.may_see(record.class()) }
 }
 
 impl Followers {
@@ -92,17 +98,18 @@ impl Followers {
         }
     }
 
-    /// Sends the whole match, serialised once for each seat and once for the spectators.
+    /// Sends the whole match, serialised once for each kind of reader.
     pub fn send_whole(
         &mut self,
-        id: Uuid,
+        record: &Record,
         except: Option<&Arc<Client>>,
-        whole: impl Fn(Option<Seat>) -> Text,
+        whole: impl Fn(Reader) -> Text,
     ) {
-        let mut texts: [Option<Text>; 3] = Default::default();
-        for follower in self.listeners(except) {
-            let text = texts[role(follower.seat)].get_or_insert_with(|| whole(follower.seat));
-            follower.behind = !follower.client.offer_news(id, text);
+        let mut texts: [[Option<Text>; 2]; 3] = Default::default();
+        for Follower { client, seat, behind } in self.listeners(except) {
+            let reader = Reader { seat: *seat, is_inside: client.may_see(record.class()) };
+            let text = &mut texts[role(*seat)][usize::from(reader.is_inside)];
+            *behind = !client.offer_news(record.id, text.get_or_insert_with(|| whole(reader)));
         }
     }
 
@@ -119,14 +126,9 @@ impl Followers {
     }
 
     /// Offers the whole match to a follower that has missed news.
-    pub fn catch_up(
-        &mut self,
-        id: Uuid,
-        client: &Arc<Client>,
-        whole: impl Fn(Option<Seat>) -> Text,
-    ) {
+    pub fn catch_up(&mut self, id: Uuid, client: &Arc<Client>, whole: impl Fn() -> Text) {
         if let Some(follower) = self.find_behind(client) {
-            follower.behind = !client.offer_news(id, &whole(follower.seat));
+            follower.behind = !client.offer_news(id, &whole());
         }
     }
 

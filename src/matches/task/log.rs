@@ -6,16 +6,15 @@ use tokio::time::Instant;
 
 use super::MatchTask;
 use crate::matches::news::News;
-use crate::matches::view::{self, Conditions};
+use crate::matches::view::{self, Conditions, Reader};
 use crate::matches::{Plan, make};
 use crate::node::Client;
 use crate::protocol::{Message, Problem, Text};
 use crate::referee::{Command, Event, Match, Now};
-use crate::rules::Seat;
 use crate::store::{self, Appended, Head, People, Record, Tail};
 
-pub fn whole(record: &Record, conditions: Conditions, you: Option<Seat>) -> Text {
-    Message::Match(Box::new(view::whole(record, conditions, you))).encode()
+pub fn whole(record: &Record, conditions: Conditions, reader: Reader) -> Text {
+    Message::Match(Box::new(view::whole(record, conditions, reader))).encode()
 }
 
 impl MatchTask {
@@ -215,7 +214,7 @@ impl MatchTask {
 
     pub(super) fn send_whole(&mut self, except: Option<&Arc<Client>>) {
         let (record, conditions) = (&self.record, self.conditions());
-        self.followers.send_whole(record.id, except, |you| whole(record, conditions, you));
+        self.followers.send_whole(record, except, |reader| whole(record, conditions, reader));
         self.followers.presence_changed = false;
     }
 }

@@ -165,8 +165,8 @@ impl MatchTask {
             Mail::Restarted(at) => Seat::BOTH.into_iter().for_each(|seat| self.cut_off(seat, at)),
             Mail::CatchUp(client) => {
                 let (record, conditions) = (&self.record, self.conditions());
-                self.followers
-                    .catch_up(record.id, &client, |you| log::whole(record, conditions, you));
+                let whole = || log::whole(record, conditions, followers::reader(&client, record));
+                self.followers.catch_up(record.id, &client, whole);
             }
             Mail::News(News::Chat(said)) => drop(self.relay(*said, None)),
             Mail::Signal(Signal::Reseat) => self.followers.reseat(&self.record.state),

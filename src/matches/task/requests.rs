@@ -2,9 +2,10 @@
 
 use std::sync::Arc;
 
-use super::followers::seat_of;
+use super::followers::{reader, seat_of};
 use super::log::whole;
 use super::{Line, MatchTask};
+use crate::catalogue::say;
 use crate::matches::view;
 use crate::node::{Client, Payer, Reply, cost};
 use crate::protocol::{Code, Message, Problem, Text};
@@ -62,6 +63,9 @@ impl MatchTask {
             MatchRequest::Chat(line) => Box::pin(self.say(client, *line)).await,
             MatchRequest::ChatHistory => Box::pin(self.chat_history(client)).await,
             MatchRequest::Refuse(problem) => Err(*problem),
+            MatchRequest::Move { .. } if self.is_shut_out(client) => {
+                Err(Problem::not_allowed(say!("error.pupils_only")))
+            }
             MatchRequest::Rematch if self.is_unrepeatable() => Err(Refusal::OpponentGone.into()),
             MatchRequest::Rematch
                 if self.record.state.next.is_none() && self.is_blocked_by_opponent(client) =>
@@ -107,6 +111,11 @@ impl MatchTask {
         reply.send(answer);
     }
 
+    /// Whether it has a seat in a class's match, but no longer acts as the pupil.
+    fn is_shut_out(&self, client: &Client) -> bool {
+        !client.may_see(self.record.class()) && seat_of(client, &self.record.state).is_some()
+    }
+
     /// Whether a player has gone before a rematch was agreed.
     fn is_unrepeatable(&self) -> bool {
         let Record { state, people, .. } = &self.record;
@@ -140,12 +149,8 @@ impl MatchTask {
         let event = self.act(*received, |state: &Match| command(seat_of(client, state))).await?;
         let announced = event.and_then(|event| self.announce(&event, Some(client)));
         if self.followers.take_behind(client) {
-            let you = seat_of(client, &self.record.state);
-            client.tell(&Message::Match(Box::new(view::whole(
-                &self.record,
-                self.conditions(),
-                you,
-            ))));
+            let whole = view::whole(&self.record, self.conditions(), reader(client, &self.record));
+            client.tell(&Message::Match(Box::new(whole)));
         }
         // Only a repeated rematch request changes nothing and is not refused.
         Ok(announced.unwrap_or_else(|| self.rematch_message()))
@@ -222,6 +227,6 @@ impl MatchTask {
     }
 
     fn whole_for(&self, client: &Client) -> Text {
-        whole(&self.record, self.conditions(), seat_of(client, &self.record.state))
+        whole(&self.record, self.conditions(), reader(client, &self.record))
     }
 }

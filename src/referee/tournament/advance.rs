@@ -3,7 +3,7 @@
 use uuid::Uuid;
 
 use super::Participation::{Active, Away, Left};
-use super::{Format, Playing, Tournament};
+use super::{Entrant, Format, Playing, Tournament};
 use crate::referee::{Duel, Millis, Now, Occupant, Showing, Status, WonBy};
 use crate::rules::Seat;
 
@@ -116,8 +116,13 @@ impl Tournament {
     fn hear(&mut self, &Report { duel, leg, players, result, at }: &Report) -> Option<Counted> {
         let is_in_it =
             |&number: &usize| self.entrants[number].playing.is_some_and(|own| own.duel == duel);
-        let [first, second] = players.map(|player| self.number_of(player).filter(is_in_it));
-        let pair = [first?, second?];
+        let mut found = (0..self.entrants.len()).filter(is_in_it);
+        let mut pair = [found.next()?, found.next()?];
+        // Either entry may have been taken from its player since the duel began.
+        let [first, second] = pair.map(|number| self.entrants[number].entry.player);
+        if first == players[1] || second == players[0] {
+            pair.reverse();
+        }
         for (number, seat) in pair.into_iter().zip(Seat::BOTH) {
             let entrant = &mut self.entrants[number];
             entrant.playing = result.is_none().then_some(Playing { duel, leg });
@@ -141,11 +146,16 @@ impl Tournament {
         let points = Seat::BOTH.map(|seat| {
             let (has_won, side) = (result.winner == Some(seat), result.sides[seat.index()]);
             let points = if has_won { 3 } else { side.legs_won.min(1) };
-            let tally = &mut self.entrants[pair[seat.index()]].tally;
+            let Entrant { tally, took, .. } = &mut self.entrants[pair[seat.index()]];
+            if self.terms.format == Format::RoundRobin && points > 0 {
+                *took.entry(pair[seat.other().index()]).or_default() += points;
+            }
             tally.points += points;
             tally.won += u32::from(has_won);
             tally.lost += u32::from(!has_won);
+            tally.legs_played += side.legs_played;
             tally.legs_won += side.legs_won;
+            tally.has_moved |= side.has_moved;
             tally.thrown += side.thrown;
             tally.thought += side.thought;
             points

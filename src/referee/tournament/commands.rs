@@ -3,7 +3,7 @@
 use uuid::Uuid;
 
 use super::Participation::{Active, Away, Left, Paused, Removed};
-use super::{Entrant, Format, Label, Tournament};
+use super::{Entrant, Format, Label, Tally, Tournament};
 use crate::referee::{Now, Status};
 
 /// Who wants to enter.
@@ -54,6 +54,22 @@ impl Format {
     }
 }
 
+impl Entrant {
+    /// Takes them off the standings for good. Their opponents keep what they won.
+    pub fn remove(&mut self) {
+        (self.state, self.entry.label, self.entry.account) = (Removed, Label::default(), false);
+    }
+
+    pub fn withdraw(&mut self, status: Status, format: Format) {
+        match (self.state, status, format) {
+            (Removed, ..) | (_, Status::Finished, _) => {}
+            (_, Status::Waiting, _) => *self = Self { state: Removed, ..Self::default() },
+            (.., Format::Arena) => self.state = Paused,
+            (.., Format::RoundRobin) => self.state = Left,
+        }
+    }
+}
+
 impl Tournament {
     /// A refusal changes nothing, and neither does asking for what is already so.
     pub fn obey(&mut self, asker: Uuid, command: &Command, now: Now) -> Result<(), Refusal> {
@@ -65,8 +81,7 @@ impl Tournament {
             }
             (Remove(player), _) => {
                 let number = self.number_of(*player).ok_or(Refusal::NotEntered)?;
-                let entrant = &mut self.entrants[number];
-                (entrant.state, entrant.entry.label) = (Removed, Label::default());
+                self.entrants[number].remove();
             }
             (Return | Withdraw | End, Status::Finished) => {}
             (CallOff, Status::Finished) if self.phase.cancelled => {}
@@ -78,7 +93,11 @@ impl Tournament {
                     self.resume(number, now);
                 }
             }
-            (Withdraw, _) => number.into_iter().for_each(|number| self.withdraw(number)),
+            (Withdraw, _) => {
+                if let Some(number) = number {
+                    self.entrants[number].withdraw(status, self.terms.format);
+                }
+            }
             (Begin, Status::Waiting) => self.begin(now)?,
             (Begin, Status::Playing) => {}
             (End, Status::Waiting) => return Err(Refusal::NotStarted),
@@ -103,6 +122,7 @@ impl Tournament {
         });
         let Some(number) = own else { return self.admit(entry, is_taken, now) };
         match self.entrants[number].state {
+            _ if self.entrants[number].banned => return Err(Refusal::Removed),
             Removed => return Err(Refusal::Removed),
             Left => return Err(Refusal::EntryClosed),
             Active if is_taken => return Err(Refusal::NameTaken),
@@ -129,11 +149,10 @@ impl Tournament {
 
     fn admit(&mut self, entry: &Entry, is_taken: bool, now: Now) -> Result<(), Refusal> {
         let most = self.terms.format.most_entrants();
-        let vacant = self.entrants.iter().position(|own| own.entry.player.is_nil());
+        let vacant = self.vacant_number();
         if self.terms.format == Format::RoundRobin && self.status() == Status::Playing {
             return Err(Refusal::EntryClosed);
         }
-        // Those who were removed keep their numbers, so they too need a bound.
         if self.field().count() >= most || (vacant.is_none() && self.entrants.len() >= 2 * most) {
             return Err(Refusal::Full { most });
         } else if is_taken {
@@ -147,19 +166,22 @@ impl Tournament {
         Ok(())
     }
 
+    /// Those who were removed keep their numbers, so that they cannot come back. Once there are
+    /// too many, the earliest who never had a duel is forgotten.
+    fn vacant_number(&self) -> Option<usize> {
+        let is_crowded = self.entrants.len() >= 2 * self.terms.format.most_entrants();
+        let is_spare = |own: &Entrant| {
+            own.state == Removed && own.tally == Tally::default() && own.playing.is_none()
+        };
+        (self.entrants.iter().enumerate())
+            .filter(|(_, own)| own.entry.player.is_nil() || (is_crowded && is_spare(own)))
+            .min_by_key(|(_, own)| own.free_at)
+            .map(|(number, _)| number)
+    }
+
     fn resume(&mut self, number: usize, now: Now) {
         let entrant = &mut self.entrants[number];
         (entrant.state, entrant.free_at) = (Active, entrant.free_at.max(now.service));
-    }
-
-    fn withdraw(&mut self, number: usize) {
-        let (status, entrant) = (self.status(), &mut self.entrants[number]);
-        match (entrant.state, status, self.terms.format) {
-            (Removed, ..) => {}
-            (_, Status::Waiting, _) => *entrant = Entrant { state: Removed, ..Entrant::default() },
-            (.., Format::Arena) => entrant.state = Paused,
-            (.., Format::RoundRobin) => entrant.state = Left,
-        }
     }
 
     pub(super) fn begin(&mut self, now: Now) -> Result<(), Refusal> {
@@ -168,7 +190,7 @@ impl Tournament {
                 return Err(Refusal::TooFew);
             }
             // Those who are gone already count as met, and so have nothing to forfeit.
-            let is_gone = Vec::from_iter(self.entrants.iter().map(|own| own.state == Removed));
+            let is_gone = Vec::from_iter(self.entrants.iter().map(|own| !own.has_standing()));
             for (number, entrant) in self.entrants.iter_mut().enumerate() {
                 let is_met = |other: usize| other == number || is_gone[number] || is_gone[other];
                 entrant.met = (0..is_gone.len()).map(|n| meetings * u8::from(is_met(n))).collect();

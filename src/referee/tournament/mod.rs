@@ -7,16 +7,18 @@
 mod advance;
 mod commands;
 mod pairing;
+mod ranking;
 #[cfg(test)]
 mod simulation;
 #[cfg(test)]
 mod tests;
 
-use std::cmp::Reverse;
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 pub use advance::{Counted, Pairing, Report, Surroundings};
 pub use commands::{Command, Entry, Refusal};
+pub use ranking::Ranked;
 use serde::{Deserialize, Serialize};
 use uuid::Uuid;
 
@@ -84,6 +86,8 @@ pub enum Participation {
 pub struct Entrant {
     pub entry: Entry,
     pub state: Participation,
+    /// It hides them from the standings, and unlike a removal can be undone.
+    pub banned: bool,
     pub tally: Tally,
     pub playing: Option<Playing>,
     /// The service time from which they may be paired.
@@ -91,6 +95,8 @@ pub struct Entrant {
     pub last_opponent: Option<usize>,
     /// In a round robin: how often they have been paired with each entrant.
     pub met: Vec<u8>,
+    /// In a round robin: the points that they have taken from each entrant, by number.
+    pub took: BTreeMap<usize, u32>,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -98,7 +104,9 @@ pub struct Tally {
     pub points: u32,
     pub won: u32,
     pub lost: u32,
+    pub legs_played: u32,
     pub legs_won: u32,
+    pub has_moved: bool,
     pub thrown: u32,
     pub thought: Millis,
 }
@@ -145,6 +153,12 @@ impl Terms {
     }
 }
 
+impl Entrant {
+    pub fn has_standing(&self) -> bool {
+        self.state != Participation::Removed && !self.banned
+    }
+}
+
 impl Tournament {
     pub fn new(terms: Terms) -> Self {
         Self { terms, phase: Phase::default(), entrants: Vec::new() }
@@ -160,17 +174,7 @@ impl Tournament {
 
     /// The numbers of those who have a standing.
     pub fn field(&self) -> impl Iterator<Item = usize> + Clone {
-        (0..self.entrants.len()).filter(|&own| self.entrants[own].state != Participation::Removed)
-    }
-
-    /// The field, best first: by points, then fewer wins thrown away, then less time.
-    pub fn ranking(&self) -> Vec<usize> {
-        let mut numbers = Vec::from_iter(self.field());
-        numbers.sort_by_key(|&number| {
-            let Tally { points, thrown, thought, .. } = self.entrants[number].tally;
-            (Reverse(points), thrown, thought)
-        });
-        numbers
+        (0..self.entrants.len()).filter(|&own| self.entrants[own].has_standing())
     }
 
     pub fn duels_under_way(&self) -> usize {

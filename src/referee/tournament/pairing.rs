@@ -48,7 +48,7 @@ impl Tournament {
         let fit = |a, b| are_alone || !(has_just_met(a, b) || has_just_met(b, a));
 
         let mut ranks = vec![0; self.entrants.len()];
-        self.ranking().into_iter().enumerate().for_each(|(rank, number)| ranks[number] = rank);
+        self.ranking().into_iter().enumerate().for_each(|(place, own)| ranks[own.number] = place);
         let mut by_rank: BTreeMap<_, _> = free.iter().map(|&own| (ranks[own], own)).collect();
         let (mut pairs, mut left_over) = (Vec::new(), Vec::new());
         for &own in free {

@@ -1,6 +1,7 @@
 //! Runs whole tournaments among people who come late, pause, fall asleep and leave, and holds each
 //! to an account that is kept apart from it. A seed replays any failure.
 
+use std::cmp::Ordering;
 use std::collections::HashMap;
 
 use rand::{RngExt, SeedableRng, rngs::StdRng};
@@ -27,6 +28,8 @@ struct World {
     last_opponent: HashMap<Uuid, Uuid>,
     tallies: HashMap<Uuid, Tally>,
     meetings: HashMap<[Uuid; 2], u8>,
+    /// The points that the first took from the second.
+    taken: HashMap<[Uuid; 2], u32>,
 }
 
 #[test]
@@ -60,6 +63,7 @@ fn run(seed: u64) -> World {
         last_opponent,
         tallies,
         meetings,
+        taken: HashMap::new(),
     };
     for person in 0..world.following.len() {
         if person < 2 || world.rng.random_ratio(3, 4) {
@@ -200,6 +204,8 @@ impl World {
             _ => (if is_split { WonBy::Time } else { WonBy::Wins }, [false; 2]),
         };
         let sides = Seat::BOTH.map(|seat| Showing {
+            legs_played: if missing[seat.index()] { 0 } else { 2 },
+            has_moved: !missing[seat.index()],
             legs_won: if is_split { 1 } else { 2 * u32::from(seat == winner) },
             thought: rng.random_range(0..20_000),
             thrown: rng.random_range(0..2),
@@ -237,6 +243,7 @@ impl World {
         for seat in Seat::BOTH {
             let (tally, side) =
                 (self.tallies.entry(players[seat.index()]).or_default(), duel.sides[seat.index()]);
+            let before = tally.points;
             match duel.winner == Some(seat) {
                 true => (tally.won, tally.points) = (tally.won + 1, tally.points + 3),
                 false => {
@@ -244,10 +251,34 @@ impl World {
                         (tally.lost + 1, tally.points + u32::from(side.legs_won > 0))
                 }
             }
+            let pair = [players[seat.index()], players[seat.other().index()]];
+            *self.taken.entry(pair).or_default() += tally.points - before;
+            tally.legs_played += side.legs_played;
             tally.legs_won += side.legs_won;
+            tally.has_moved |= side.has_moved;
             tally.thrown += side.thrown;
             tally.thought += side.thought;
         }
+    }
+
+    /// The rules of the table, from the account alone. Greater is better.
+    fn compare(&self, a: usize, b: usize) -> Ordering {
+        let player = |number: usize| self.state.entrants[number].entry.player;
+        let tally = |number| self.tallies.get(&player(number)).copied().unwrap_or_default();
+        let among_level = |own: usize| -> u32 {
+            let level =
+                self.state.field().filter(|&other| tally(other).points == tally(own).points);
+            let level = level.filter(|_| self.state.terms.format == Format::RoundRobin);
+            level.filter_map(|other| self.taken.get(&[player(own), player(other)])).sum()
+        };
+        let (x, y) = (tally(a), tally(b));
+        let (x_legs, y_legs) = (Millis::from(x.legs_played), Millis::from(y.legs_played));
+        (x.points.cmp(&y.points))
+            .then((x_legs > 0).cmp(&(y_legs > 0)))
+            .then(among_level(a).cmp(&among_level(b)))
+            .then(x.legs_won.cmp(&y.legs_won))
+            .then((Millis::from(y.thrown) * x_legs).cmp(&(Millis::from(x.thrown) * y_legs)))
+            .then((y.thought * x_legs).cmp(&(x.thought * y_legs)))
     }
 
     fn check_result(&self) {
@@ -258,8 +289,12 @@ impl World {
                 self.tallies.get(&entrant.entry.player).copied().unwrap_or_default()
             );
         }
-        let points = self.state.ranking().into_iter().map(|number| entrants[number].tally.points);
-        assert!(points.rev().is_sorted());
+        let ranking = self.state.ranking();
+        for (place, &Ranked { rank, number }) in ranking.iter().enumerate() {
+            let is_ahead = |other: &&Ranked| self.compare(other.number, number).is_gt();
+            assert_eq!(rank as usize, 1 + ranking.iter().filter(is_ahead).count());
+            assert!(rank as usize <= place + 1);
+        }
         if let Some(times) = terms.meetings {
             assert_eq!(self.meetings.len(), entrants.len() * (entrants.len() - 1) / 2);
             assert!(self.meetings.values().all(|&met| met == times) && self.in_duel.is_empty());

@@ -71,15 +71,74 @@ fn two_who_have_just_met_change_partners_with_another_pair() {
     assert_eq!(state.pairs(&[false, false, true, true], 0), [[2, 3]], "nobody else is there");
 }
 
+/// Each entrant's rank, by number.
+fn ranks(state: &Tournament) -> Vec<u32> {
+    let mut ranking = state.ranking();
+    ranking.sort_by_key(|own| own.number);
+    ranking.iter().map(|own| own.rank).collect()
+}
+
+fn with_tallies(terms: Terms, tallies: &[Tally]) -> Tournament {
+    let mut state = begun(terms, tallies.len());
+    state.entrants.iter_mut().zip(tallies).for_each(|(own, &tally)| own.tally = tally);
+    state
+}
+
+fn played(points: u32, legs_played: u32, legs_won: u32, thrown: u32, thought: Millis) -> Tally {
+    Tally { points, legs_played, legs_won, has_moved: true, thrown, thought, ..Tally::default() }
+}
+
 #[test]
-fn ties_go_to_fewer_wins_thrown_away_and_then_to_less_time() {
-    let mut state = begun(terms(Some(600_000), None), 4);
-    for (entrant, (points, thrown, thought)) in
-        state.entrants.iter_mut().zip([(3, 1, 1), (3, 0, 9), (3, 0, 8), (4, 5, 99)])
-    {
-        entrant.tally = Tally { points, thrown, thought, ..Tally::default() };
+fn not_playing_never_helps() {
+    let (absent, no_show) =
+        (Tally::default(), Tally { lost: 1, thought: 30_000, ..Tally::default() });
+    let resigner = Tally { has_moved: false, ..played(0, 2, 0, 0, 1) };
+    let walkover = Tally { points: 3, won: 1, ..Tally::default() };
+    let tallies =
+        [absent, no_show, resigner, played(0, 2, 0, 9, 999), walkover, played(3, 2, 1, 9, 999)];
+    assert_eq!(ranks(&with_tallies(terms(Some(600_000), None), &tallies)), [5, 5, 4, 3, 2, 1]);
+}
+
+#[test]
+fn ties_go_to_legs_won_and_then_to_slips_and_time_for_each_leg() {
+    let tallies = [
+        played(3, 2, 1, 0, 1),
+        played(3, 2, 2, 1, 10),
+        played(3, 6, 2, 2, 99),
+        played(3, 4, 2, 2, 18),
+        played(3, 6, 2, 3, 27),
+    ];
+    assert_eq!(ranks(&with_tallies(terms(Some(600_000), None), &tallies)), [5, 4, 1, 2, 2]);
+}
+
+#[test]
+fn a_round_robin_first_asks_who_of_those_level_beat_whom() {
+    let tallies = [played(6, 6, 5, 0, 1), played(6, 6, 3, 3, 9), played(5, 6, 4, 0, 1)];
+    let mut state = with_tallies(terms(None, Some(1)), &tallies);
+    state.entrants[0].took = [(1, 1), (2, 3)].into();
+    state.entrants[1].took = [(0, 3)].into();
+    assert_eq!(ranks(&state), [2, 1, 3]);
+}
+
+#[test]
+fn time_parts_people_and_never_engines() {
+    let tallies = [10, 30, 20, 5].map(|thought| played(3, 2, 2, 0, thought));
+    let mut state = with_tallies(terms(Some(600_000), None), &tallies);
+    state.entrants[..2].iter_mut().for_each(|own| own.entry.engine = true);
+    assert_eq!(ranks(&state), [2, 2, 4, 1]);
+}
+
+#[test]
+fn removals_never_fill_a_field_and_the_latest_cannot_come_back() {
+    let mut state = entered(terms(None, Some(1)), 0);
+    for number in 0..300 {
+        state.obey(player(number), &entry(number), at(number as Millis)).unwrap();
+        state.obey(HOST, &Command::Remove(player(number)), at(number as Millis)).unwrap();
     }
-    assert_eq!(state.ranking(), [3, 2, 1, 0]);
+    assert_eq!(state.entrants.len(), 128);
+    for number in 172..300 {
+        assert_eq!(state.obey(player(number), &entry(number), at(300)), Err(Refusal::Removed));
+    }
 }
 
 #[test]

@@ -2,11 +2,12 @@
 
 use uuid::Uuid;
 
-use super::{Assignment, Class, acts_as, delete, find, take_turn};
+use super::{Assignment, Class, acts_as, delete, find, take_turn, touch_members};
 use crate::referee::Millis;
 use crate::store::codes::{self, Shape};
 use crate::store::driver::{Db, Json, Lane, params};
-use crate::store::{CheckedName, Result, Store, new_id, tournaments};
+use crate::store::tournaments::amend;
+use crate::store::{CheckedName, Result, Store, new_id, players};
 
 const MOST_PUPILS: u32 = 500;
 const MOST_ASSIGNMENTS: u32 = 200;
@@ -73,8 +74,9 @@ async fn apply(db: &Db, class: Class, by: Uuid, change: ClassChange) -> Result<O
         }
         ClassChange::RemovePupil(pupil) => {
             if has_pupil(db, id, pupil).await? {
-                rename_entries(db, id, pupil, CheckedName::default()).await?;
-                unlink(db, id, pupil).await?;
+                unlink(db, id, pupil, 0).await?;
+                codes::end(db, pupil).await?;
+                amend::remove_pupil(db, id, pupil).await?;
                 db.execute("DELETE FROM pupils WHERE id = ?1", params![pupil]).await?;
                 let sql = "DELETE FROM work WHERE class = ?1 AND pupil = ?2";
                 db.execute(sql, params![id, pupil]).await?;
@@ -135,18 +137,23 @@ async fn link(db: &Db, class: Uuid, player: Uuid, pupil: Uuid) -> Result<Outcome
     } else if let Some(own) = acts_as(db, class, player).await? {
         return Ok(if own.id == pupil { Ok(class) } else { Err(ClassRefusal::Enrolled) });
     }
-    let sql = "DELETE FROM members WHERE class = ?1 AND pupil = ?2 AND player NOT IN
-               (SELECT player FROM members WHERE class = ?1 AND pupil = ?2 ORDER BY since DESC LIMIT ?3)";
-    db.execute(sql, params![class, pupil, PLAYERS_PER_PUPIL - 1]).await?;
+    players::touch(db, player).await?;
+    unlink(db, class, pupil, PLAYERS_PER_PUPIL - 1).await?;
     let sql = "INSERT INTO members (class, player, pupil, since) VALUES (?1, ?2, ?3, now_ms())";
     db.execute(sql, params![class, player, pupil]).await.map(|_| Ok(class))
 }
 
-/// Ends a pupil's code, and with it every player's right to act as them.
-async fn unlink(db: &Db, class: Uuid, pupil: Uuid) -> Result<()> {
-    db.execute("DELETE FROM members WHERE class = ?1 AND pupil = ?2", params![class, pupil])
-        .await?;
-    codes::end(db, pupil).await
+/// Ends the right to act as a pupil, for all but the latest `kept` of the players who have it.
+async fn unlink(db: &Db, class: Uuid, pupil: Uuid, kept: u32) -> Result<()> {
+    let sql = "DELETE FROM members WHERE class = ?1 AND pupil = ?2 AND player NOT IN
+               (SELECT player FROM members WHERE class = ?1 AND pupil = ?2 ORDER BY since DESC LIMIT ?3)
+               RETURNING player";
+    let unlinked: Vec<Uuid> = db.column(sql, params![class, pupil, kept]).await?;
+    db.all(unlinked.iter().map(|&player| players::touch(db, player)).collect()).await?;
+    for player in unlinked {
+        amend::unseat(db, class, pupil, player).await?;
+    }
+    Ok(())
 }
 
 async fn change_pupil(
@@ -163,12 +170,14 @@ async fn change_pupil(
         if holder_of(db, class, &name).await?.is_some_and(|holder| holder != pupil) {
             return Ok(Err(ClassRefusal::NameTaken));
         }
-        rename_entries(db, class, pupil, name.clone()).await?;
+        touch_members(db, class, Some(pupil)).await?;
+        amend::rename_pupil(db, class, pupil, name.clone().into()).await?;
         let sql = "UPDATE pupils SET name = ?2, skeleton = ?3 WHERE id = ?1";
         db.execute(sql, params![pupil, name.name, name.skeleton]).await?;
     }
     if new_code {
-        unlink(db, class, pupil).await?;
+        unlink(db, class, pupil, 0).await?;
+        codes::end(db, pupil).await?;
         codes::issue(db, pupil, Shape::Pupil).await?;
     }
     Ok(Ok(class))
@@ -185,17 +194,6 @@ pub async fn rename_pupils(db: &Db, player: Uuid, skeleton: &str, to: CheckedNam
         let _ = change_pupil(db, class, row.get("pupil")?, Some(to.clone()), false).await?;
     }
     Ok(pupils.len() as u64)
-}
-
-/// In the class's tournaments, before the pupil's own row changes.
-async fn rename_entries(db: &Db, class: Uuid, pupil: Uuid, to: CheckedName) -> Result<()> {
-    let sql = "SELECT tournament, player FROM tournaments JOIN entrants ON tournament = id
-               WHERE class = ?1 AND skeleton = (SELECT skeleton FROM pupils WHERE id = ?2)
-               ORDER BY tournament";
-    for row in db.rows(sql, params![class, pupil]).await? {
-        tournaments::rename(db, row.get("tournament")?, row.get("player")?, to.clone()).await?;
-    }
-    Ok(())
 }
 
 async fn assign(db: &Db, class: &Class, new: Assignment, key: Option<String>) -> Result<Outcome> {

@@ -4,6 +4,7 @@ mod changes;
 mod work;
 
 use std::collections::HashMap;
+use std::sync::Arc;
 
 pub(super) use changes::rename_pupils;
 pub use changes::{ClassChange, ClassRefusal};
@@ -11,7 +12,8 @@ use uuid::Uuid;
 pub(super) use work::change_work;
 
 use super::driver::{Db, Json, Lane, Lock, Row, params};
-use super::{CheckedName, Result, Store, codes, tournaments};
+use super::tournaments::amend;
+use super::{Result, Store, codes, players};
 use crate::protocol::Pupil;
 use crate::referee::Millis;
 use crate::referee::marks::Task;
@@ -19,6 +21,21 @@ use crate::referee::marks::Task;
 const CLASSES: &str = "SELECT classes.*, code FROM classes JOIN codes ON subject = classes.id";
 const PUPILS: &str = "SELECT pupils.*, code FROM pupils JOIN codes ON subject = pupils.id";
 const MOST_LISTED: u32 = 500;
+/// For one teacher.
+pub const MOST_CLASSES: u32 = 200;
+const OWN: &str = "SELECT id FROM classes WHERE teacher = ?1
+                   UNION SELECT class FROM members WHERE player = ?1";
+
+/// The classes that a player teaches or is in. Most have none, and then it holds no memory.
+#[derive(Clone, Default, PartialEq)]
+pub struct OwnClasses(Arc<[Uuid]>);
+
+impl OwnClasses {
+    /// Whether they may see all of something, which may belong to a class.
+    pub fn may_see(&self, class: Option<Uuid>) -> bool {
+        class.is_none_or(|class| self.0.contains(&class))
+    }
+}
 
 #[derive(Clone)]
 pub struct Class {
@@ -81,14 +98,13 @@ fn assignment(row: &Row) -> Result<Assignment> {
 }
 
 impl Store {
-    /// `None` if the teacher already has `most` classes. A `key` gives the same class again.
+    /// `None` if the teacher already has too many. A `key` gives the same class again.
     pub async fn open_class(
         &self,
         id: Uuid,
         teacher: Uuid,
         title: String,
         key: Option<String>,
-        most: u32,
     ) -> Result<Option<Uuid>> {
         let key = key.map(String::into_bytes);
         self.write(Lane::Alone, move |db: Db| async move {
@@ -98,13 +114,14 @@ impl Store {
                 return Ok(Some(earlier));
             }
             let sql = "SELECT count(*) FROM classes WHERE teacher = ?1";
-            if db.value::<u32>(sql, params![teacher]).await? >= most {
+            if db.value::<u32>(sql, params![teacher]).await? >= MOST_CLASSES {
                 return Ok(None);
             }
             let sql =
                 "INSERT INTO classes (id, teacher, creation_key, title, is_open, archived, seq,
                                             marks_seq) VALUES (?1, ?2, ?3, ?4, 1, 0, 1, 1)";
             db.execute(sql, params![id, teacher, key, title]).await?;
+            players::touch(&db, teacher).await?;
             codes::issue(&db, id, codes::Shape::Class).await.map(|()| Some(id))
         })
         .await
@@ -153,17 +170,31 @@ impl Store {
     /// Those that a player teaches or is in, the newest first.
     pub async fn classes_of(&self, player: Uuid) -> Result<Vec<(Class, Option<Pupil>)>> {
         self.browse(move |db: Db| async move {
-            let sql = format!(
-                "{CLASSES} WHERE classes.id IN (SELECT id FROM classes WHERE teacher = ?1
-                                                UNION SELECT class FROM members WHERE player = ?1)
-                 ORDER BY classes.id DESC LIMIT ?2"
-            );
+            let sql =
+                format!("{CLASSES} WHERE classes.id IN ({OWN}) ORDER BY classes.id DESC LIMIT ?2");
             let rows = db.rows(&sql, params![player, MOST_LISTED]).await?;
             let read = async |row| {
                 let class = class(row)?;
                 acts_as(&db, class.id, player).await.map(|you| (class, you))
             };
             db.all(rows.iter().map(read).collect()).await
+        })
+        .await
+    }
+
+    /// Each of these pupils who still has that code, with their class.
+    pub async fn recognise(&self, known: Vec<(Uuid, String)>) -> Result<Vec<(Class, Pupil)>> {
+        self.browse(move |db: Db| async move {
+            let (sql, mut found) = (format!("{PUPILS} WHERE pupils.id = ?1"), Vec::new());
+            for (id, code) in known {
+                if let Some(row) = db.first(&sql, params![id]).await?
+                    && row.get::<String>("code")? == code
+                    && let Some(class) = find(&db, row.get("class")?).await?
+                {
+                    found.push((class, pupil(&row)?));
+                }
+            }
+            Ok(found)
         })
         .await
     }
@@ -176,7 +207,8 @@ impl Store {
             .pop())
     }
 
-    /// For a class's tournament: the pupil that a player acts as, if any, and every player who does.
+    /// For a class's tournament: the pupil that a player acts as, if any, and every id that the
+    /// pupil's entry may be under.
     pub async fn class_entry(
         &self,
         id: Uuid,
@@ -187,7 +219,8 @@ impl Store {
             let Some(class) = db.column(sql, params![id]).await?.pop() else { return Ok(None) };
             let Some(pupil) = acts_as(&db, class, player).await? else { return Ok(Some(None)) };
             let sql = "SELECT player FROM members WHERE class = ?1 AND pupil = ?2";
-            let members = db.column(sql, params![class, pupil.id]).await?;
+            let mut members = db.column(sql, params![class, pupil.id]).await?;
+            members.push(pupil.id);
             Ok(Some(Some((pupil, members))))
         })
         .await
@@ -206,6 +239,19 @@ impl Store {
 async fn find(db: &Db, id: Uuid) -> Result<Option<Class>> {
     let sql = format!("{CLASSES} WHERE classes.id = ?1");
     db.first(&sql, params![id]).await?.as_ref().map(class).transpose()
+}
+
+pub(super) async fn own(db: &Db, player: Uuid) -> Result<OwnClasses> {
+    let sql = format!("{OWN} ORDER BY 1 DESC LIMIT ?2");
+    Ok(OwnClasses(db.column(&sql, params![player, MOST_LISTED]).await?.into()))
+}
+
+/// Has every node look again at the players who act as a pupil, or as any: at what their sockets
+/// may see, and at the names in their matches.
+async fn touch_members(db: &Db, class: Uuid, pupil: Option<Uuid>) -> Result<()> {
+    let sql = "UPDATE players SET changed_at = now_ms() WHERE id IN
+               (SELECT player FROM members WHERE class = ?1 AND pupil = coalesce(?2, pupil))";
+    db.execute(sql, params![class, pupil]).await.map(drop)
 }
 
 async fn acts_as(db: &Db, class: Uuid, player: Uuid) -> Result<Option<Pupil>> {
@@ -231,10 +277,8 @@ pub(super) async fn delete_taught_by(db: &Db, teacher: Uuid) -> Result<()> {
 }
 
 async fn delete(db: &Db, id: Uuid) -> Result<()> {
-    let sql = "SELECT id FROM tournaments WHERE class = ?1 ORDER BY id";
-    for tournament in db.column(sql, params![id]).await? {
-        tournaments::rename(db, tournament, None, CheckedName::default()).await?;
-    }
+    touch_members(db, id, None).await?;
+    amend::erase_class(db, id).await?;
     let sql = "DELETE FROM codes WHERE subject IN (SELECT id FROM pupils WHERE class = ?1)";
     db.execute(sql, params![id]).await?;
     codes::end(db, id).await?;

@@ -29,7 +29,8 @@ const MIGRATIONS: &[Migration] = migrations![
     "0008_residents",
     "0009_upkeep",
     "0010_moderation",
-    "0011_backups"
+    "0011_backups",
+    "0012_standings"
 ];
 
 /// The version of an up-to-date schema.

@@ -56,6 +56,7 @@ async fn find(db: &Db, search: Search, from: u32, most: u32) -> Result<Vec<Uuid>
                            UNION ALL
                            SELECT player, CASE WHEN skeleton = ?3 THEN 0 ELSE 1 END FROM entrants
                            WHERE replace(skeleton, ?3, '') <> skeleton AND name <> ''
+                           AND (SELECT class FROM tournaments WHERE id = tournament) IS NULL
                            UNION ALL
                            SELECT player, 1 FROM removed_names
                            WHERE replace(skeleton, ?3, '') <> skeleton

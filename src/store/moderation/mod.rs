@@ -10,7 +10,8 @@ use uuid::Uuid;
 
 use super::driver::{Db, Lane, Row, params};
 use super::players::{self, IDENTITY};
-use super::{CheckedName, Identity, Result, Store, new_id, summaries, tournaments};
+use super::tournaments::amend;
+use super::{CheckedName, Identity, Result, Store, new_id, summaries};
 use crate::protocol::{Action, ActionTaken, Redaction};
 use crate::referee::Millis;
 
@@ -136,10 +137,12 @@ async fn apply(db: &Db, player: Uuid, measure: Measure) -> Result<u64> {
         Measure::Ban(true) => {
             // Matches are locked before their players, as when they are rated.
             summaries::hasten(db, player).await?;
-            Ok(silence(db, player, "banned").await? + tournaments::call_off_all(db, player).await?)
+            Ok(silence(db, player, "banned").await? + amend::ban(db, player, true).await?)
         }
         Measure::Mute(true) => silence(db, player, "muted").await,
-        Measure::Ban(false) => restrict(db, player, "banned", false).await,
+        Measure::Ban(false) => {
+            Ok(restrict(db, player, "banned", false).await? + amend::ban(db, player, false).await?)
+        }
         Measure::Mute(false) => restrict(db, player, "muted", false).await,
         Measure::Promote(is_on) => {
             let sql = "UPDATE players SET moderator = ?2

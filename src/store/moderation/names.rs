@@ -2,7 +2,9 @@
 
 use uuid::Uuid;
 
+use crate::referee::tournament::{Entrant, Label};
 use crate::store::driver::{Db, Lock, params};
+use crate::store::tournaments::{Heading, amend};
 use crate::store::{CheckedName, Name, Result, Store, classes, new_id, players};
 
 /// Of each kind. It is as many tournaments as a host may have unfinished.
@@ -20,13 +22,15 @@ pub async fn is_removed(db: &Db, skeleton: &str) -> Result<bool> {
     db.value(sql, params![skeleton]).await
 }
 
-/// Their own, then the latest that they entered tournaments by, then their latest titles.
+/// Their own, then the latest that they entered tournaments by, then their latest titles. What is
+/// said in a class stays there.
 pub(super) async fn chosen_by(db: &Db, player: Uuid) -> Result<Vec<String>> {
     let mut names = Vec::new();
     for sql in [
         "SELECT name FROM players WHERE id = ?1 LIMIT ?2",
-        "SELECT name FROM entrants WHERE player = ?1 ORDER BY tournament DESC LIMIT ?2",
-        "SELECT title FROM tournaments WHERE host = ?1 AND title IS NOT NULL
+        "SELECT name FROM entrants JOIN tournaments ON id = tournament
+         WHERE player = ?1 AND class IS NULL ORDER BY tournament DESC LIMIT ?2",
+        "SELECT title FROM tournaments WHERE host = ?1 AND title IS NOT NULL AND class IS NULL
          ORDER BY id DESC LIMIT ?2",
     ] {
         for name in db.column::<String>(sql, params![player, MOST_NAMES]).await? {
@@ -81,7 +85,10 @@ pub(super) async fn allow(db: &Db, skeleton: &str) -> Result<u64> {
                    WHERE id = ?1 AND account IS NOT NULL AND name_removed = 1
                    AND NOT EXISTS (SELECT 1 FROM players WHERE account = ?3)";
         let (account, name): (Option<Uuid>, String) = (row.get("account")?, row.get("name")?);
-        db.execute(sql, params![account, name, skeleton]).await?;
+        if db.execute(sql, params![account, &*name, skeleton]).await? == 1 {
+            let name = CheckedName { name, skeleton: skeleton.into() };
+            amend::rename_account(db, account.unwrap_or_default(), name.into()).await?;
+        }
     }
     Ok(allowed.len() as u64)
 }
@@ -91,8 +98,7 @@ async fn redact(db: &Db, player: Uuid) -> Result<()> {
     players::touch(db, player).await
 }
 
-/// Gives each such entry its player's own name, as a step of its tournament so that every node
-/// notices.
+/// Gives each such entry its player's own name.
 async fn rename_entries(db: &Db, player: Uuid, skeleton: &str) -> Result<u64> {
     let sql = "SELECT e.tournament, e.player, p.name, p.guest_number, p.skeleton,
                       p.account IS NOT NULL AS is_account
@@ -103,15 +109,14 @@ async fn rename_entries(db: &Db, player: Uuid, skeleton: &str) -> Result<u64> {
     let entries = db.rows(sql, params![player, skeleton]).await?;
     for row in &entries {
         let (id, entrant): (Uuid, Uuid) = (row.get("tournament")?, row.get("player")?);
-        let sql = "UPDATE tournaments SET seq = seq + 1 WHERE id = ?1 RETURNING seq";
-        let seq: u32 = db.value(sql, params![id]).await?;
-        let sql = "UPDATE entrants SET seq = ?3, name = ?4, guest_number = ?5, skeleton = ?6,
-                                       account = ?7
-                   WHERE tournament = ?1 AND player = ?2";
-        let (own, is_account) = (Name::of(row)?, row.get::<bool>("is_account")?);
-        let (name, number) = own.columns();
-        let skeleton = row.get::<Option<String>>("skeleton")?.unwrap_or_default();
-        db.execute(sql, params![id, entrant, seq, name, number, skeleton, is_account]).await?;
+        let (name, account) = (row.get::<String>("name")?.into(), row.get("is_account")?);
+        let skeleton = row.get::<Option<String>>("skeleton")?.unwrap_or_default().into();
+        let label = Label { name, guest_number: row.get("guest_number")?, skeleton };
+        let edit = |own: &mut Entrant, _: &Heading| {
+            (own.entry.label, own.entry.account) = (label.clone(), account);
+        };
+        amend::entrants(db, "e.tournament = ?1 AND e.player = ?2", params![id, entrant], edit)
+            .await?;
         let sql = "UPDATE players SET name_removed = 2 WHERE id = ?1 AND name_removed = 0";
         db.execute(sql, params![entrant]).await?;
         redact(db, entrant).await?;

@@ -1,5 +1,6 @@
 //! Tournaments: making one, reading what is new in it, and storing its next step.
 
+pub(super) mod amend;
 mod lists;
 mod presence;
 mod rows;
@@ -9,8 +10,8 @@ use uuid::Uuid;
 
 use super::driver::{Db, Lane, Lock, params};
 use super::encoding::Coded;
-use super::{CheckedName, Identity, NewMatch, Result, Store, classes, codes, matches, reports};
-use crate::referee::tournament::{Counted, Entrant, Phase, Report, Tally, Terms, Tournament};
+use super::{Identity, NewMatch, Result, Store, classes, codes, matches, players, reports};
+use crate::referee::tournament::{Counted, Entrant, Phase, Report, Terms, Tournament};
 use crate::referee::{Millis, Status};
 use crate::rules::Seat;
 use crate::solver::Difficulty;
@@ -23,6 +24,7 @@ pub struct Heading {
     pub code: Option<String>,
     pub title: Option<String>,
     pub class: Option<Uuid>,
+    pub class_code: Option<String>,
     pub host: Identity,
     pub terms: Terms,
     pub phase: Phase,
@@ -59,7 +61,7 @@ impl TournamentRecord {
             self.state.entrants.resize_with(size, Entrant::default);
             self.state.entrants[number] = entrant;
         }
-        self.state.phase = news.heading.phase;
+        (self.state.terms, self.state.phase) = (news.heading.terms, news.heading.phase);
         std::mem::replace(&mut self.heading, news.heading.clone()) != self.heading
     }
 
@@ -159,40 +161,43 @@ impl Store {
         legs: Vec<NewMatch>,
     ) -> Result<bool> {
         let (id, seq, phase) = (before.heading.id, before.heading.seq + 1, after.phase);
-        let is_new =
-            |&(number, own): &(usize, &Entrant)| before.state.entrants.get(number) != Some(own);
-        let changed = after.entrants.iter().enumerate().filter(is_new);
-        let changed = Vec::from_iter(changed.map(|(number, own)| (number, own.clone())));
-        let taken_over = Vec::from_iter(changed.iter().filter_map(|(number, own)| {
-            let players = [before.state.entrants.get(*number)?.entry.player, own.entry.player];
-            (players[0] != players[1] && own.tally != Tally::default()).then_some(players)
-        }));
-        let (entrants, is_shared) = (after.field().count() as u32, self.is_shared());
+        let old = |number: usize| before.state.entrants.get(number);
+        let changed = after.entrants.iter().enumerate().filter(|&(at, own)| old(at) != Some(own));
+        let changed = Vec::from_iter(changed.map(|(at, own)| (at, old(at).cloned(), own.clone())));
+        let (class, Phase { began_at, ended_at, closes_at, .. }) = (before.heading.class, phase);
+        let entrants = after.field().count() as u32;
         self.write(Lane::Alone, move |db: Db| async move {
+            // So that the legs in memory take a new name. Players are locked before tournaments.
+            for (_, old, new) in &changed {
+                if began_at.is_some()
+                    && old.as_ref().is_some_and(|old| old.entry.label != new.entry.label)
+                {
+                    players::touch(&db, new.entry.player).await?;
+                }
+            }
             let sql = "UPDATE tournaments SET seq = ?2, status = ?3, entrants = ?4, began_at = ?5,
                                               ended_at = ?6, closes_at = ?7
                        WHERE id = ?1 AND seq + 1 = ?2";
-            let Phase { began_at, ended_at, closes_at, .. } = phase;
             let row =
                 params![id, seq, rows::status(phase), entrants, began_at, ended_at, closes_at];
             if db.execute(sql, row).await? == 0 {
                 return Ok(false);
             }
-            let save = |(number, own)| rows::save_entrant(&db, id, seq, number, own);
+            let is_new_player = |(_, old, new): &&(_, Option<Entrant>, Entrant)| {
+                old.as_ref().is_none_or(|old| old.entry.player != new.entry.player)
+            };
+            let newcomers = changed.iter().filter(is_new_player).map(|own| own.2.entry.player);
+            let newcomers = Vec::from_iter(newcomers.filter(|player| !player.is_nil()));
+            let save = |(number, old, new)| save(&db, id, seq, number, old, new);
             db.all(changed.into_iter().map(save).collect()).await?;
-            for players in taken_over {
-                hand_over_duels(&db, id, players).await?;
-            }
             db.all(heard.into_iter().map(|own| reports::delete(&db, id, own)).collect()).await?;
             db.all(counted.into_iter().map(|own| save_duel(&db, id, own)).collect()).await?;
             db.all(legs.into_iter().map(|leg| matches::insert(&db, leg, None)).collect()).await?;
             if ended_at.is_some() {
-                codes::end(&db, id).await?;
-                for table in ["reports"].into_iter().chain(is_shared.then_some("entrant_presence"))
-                {
-                    db.execute(&format!("DELETE FROM {table} WHERE tournament = ?1"), params![id])
-                        .await?;
-                }
+                tidy_away(&db, id).await?;
+            }
+            for player in newcomers {
+                amend::turn_away_if_gone(&db, id, class, player).await?;
             }
             Ok(true)
         })
@@ -242,39 +247,32 @@ async fn save_duel(db: &Db, tournament: Uuid, counted: Counted) -> Result<u64> {
         .await
 }
 
-async fn hand_over_duels(db: &Db, tournament: Uuid, [from, to]: [Uuid; 2]) -> Result<()> {
-    for column in ["player_0", "player_1"] {
-        let sql = format!("UPDATE duels SET {column} = ?3 WHERE tournament = ?1 AND {column} = ?2");
-        db.execute(&sql, params![tournament, from, to]).await?;
+/// An entry that changes hands takes its duels along.
+async fn save(
+    db: &Db,
+    id: Uuid,
+    seq: u32,
+    number: usize,
+    old: Option<Entrant>,
+    new: Entrant,
+) -> Result<u64> {
+    let (from, to) = (old.map_or(new.entry.player, |old| old.entry.player), new.entry.player);
+    if from != to && new.tally.won + new.tally.lost > 0 {
+        for column in ["player_0", "player_1"] {
+            let sql =
+                format!("UPDATE duels SET {column} = ?3 WHERE tournament = ?1 AND {column} = ?2");
+            db.execute(&sql, params![id, from, to]).await?;
+        }
+    }
+    rows::save_entrant(db, id, seq, number, new).await
+}
+
+/// Deletes what only an unfinished tournament needs.
+async fn tidy_away(db: &Db, id: Uuid) -> Result<()> {
+    codes::end(db, id).await?;
+    let presence = matches!(db, Db::Postgres(_)).then_some("entrant_presence");
+    for table in ["reports"].into_iter().chain(presence) {
+        db.execute(&format!("DELETE FROM {table} WHERE tournament = ?1"), params![id]).await?;
     }
     Ok(())
-}
-
-/// Calls off a host's tournaments that have not begun, each as a step. Returns how many.
-pub(super) async fn call_off_all(db: &Db, host: Uuid) -> Result<u64> {
-    let sql = "UPDATE tournaments SET seq = seq + 1, status = ?2, ended_at = now_ms()
-               WHERE host = ?1 AND status = 0 RETURNING id";
-    let ids: Vec<Uuid> = db.column(sql, params![host, rows::CANCELLED]).await?;
-    for &id in &ids {
-        codes::end(db, id).await?;
-    }
-    Ok(ids.len() as u64)
-}
-
-/// Takes a player's name off their entries.
-pub(super) async fn erase_name(db: &Db, player: Uuid) -> Result<()> {
-    let sql = "SELECT tournament FROM entrants WHERE player = ?1 ORDER BY tournament";
-    for id in db.column(sql, params![player]).await? {
-        rename(db, id, Some(player), CheckedName::default()).await?;
-    }
-    Ok(())
-}
-
-/// Renames one entrant or all, as a step of the tournament so that every node notices.
-pub(super) async fn rename(db: &Db, id: Uuid, player: Option<Uuid>, to: CheckedName) -> Result<()> {
-    let sql = "UPDATE tournaments SET seq = seq + 1 WHERE id = ?1 RETURNING seq";
-    let seq: u32 = db.value(sql, params![id]).await?;
-    let sql = "UPDATE entrants SET seq = ?3, name = ?4, guest_number = NULL, skeleton = ?5
-               WHERE tournament = ?1 AND player = coalesce(?2, player)";
-    db.execute(sql, params![id, player, seq, to.name, to.skeleton]).await.map(drop)
 }

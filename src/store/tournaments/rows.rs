@@ -7,7 +7,7 @@ use crate::referee::TimeControl;
 use crate::referee::tournament::{Entrant, Entry, Format, Label, Participation};
 use crate::referee::tournament::{Phase, Playing, Tally, Terms};
 use crate::solver::Difficulty;
-use crate::store::driver::{Db, Row, params};
+use crate::store::driver::{Db, Json, Row, params};
 use crate::store::encoding::Coded;
 use crate::store::{Identity, Name, Result};
 
@@ -16,7 +16,8 @@ pub const CANCELLED: u8 = 3;
 /// What [`heading`] reads. A host who has been deleted has no row.
 pub const HEADINGS: &str = "
     SELECT tournaments.*, code, coalesce(name, '') AS name, guest_number,
-           account IS NOT NULL AS is_account
+           account IS NOT NULL AS is_account,
+           (SELECT code FROM codes WHERE subject = class) AS class_code
     FROM tournaments LEFT JOIN codes ON subject = tournaments.id
                      LEFT JOIN players ON players.id = host";
 
@@ -48,6 +49,7 @@ pub fn heading(row: &Row) -> Result<Heading> {
         code: row.get("code")?,
         title: row.get("title")?,
         class: row.get("class")?,
+        class_code: row.get("class_code")?,
         host: Identity::plain(terms.host, name, account),
         terms,
         phase: Phase {
@@ -73,11 +75,14 @@ pub fn entrant(row: &Row) -> Result<(usize, Entrant)> {
     let entrant = Entrant {
         entry: Entry { player: row.get("player")?, label, account, engine },
         state: Participation::from_code(row.get("state")?)?,
+        banned: row.get("banned")?,
         tally: Tally {
             points: row.get("points")?,
             won: row.get("won")?,
             lost: row.get("lost")?,
+            legs_played: row.get("legs_played")?,
             legs_won: row.get("legs_won")?,
+            has_moved: row.get("has_moved")?,
             thrown: row.get("thrown")?,
             thought: row.get("thought_ms")?,
         },
@@ -85,6 +90,7 @@ pub fn entrant(row: &Row) -> Result<(usize, Entrant)> {
         free_at: row.get("free_at")?,
         last_opponent: row.get::<Option<u32>>("last_opponent")?.map(|number| number as usize),
         met: row.get("met")?,
+        took: row.get::<Json<_>>("took")?.0,
     };
     Ok((row.get::<u32>("number")? as usize, entrant))
 }
@@ -99,22 +105,25 @@ pub async fn save_entrant(
     let sql = "
         INSERT INTO entrants (tournament, number, seq, player, name, guest_number, skeleton, account,
                               engine, state, points, won, lost, legs_won, thrown, thought_ms, duel,
-                              leg, free_at, last_opponent, met)
+                              leg, free_at, last_opponent, met, banned, legs_played, has_moved, took)
         VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11, ?12, ?13, ?14, ?15, ?16, ?17, ?18, ?19,
-                ?20, ?21)
+                ?20, ?21, ?22, ?23, ?24, ?25)
         ON CONFLICT (tournament, number) DO UPDATE
         SET seq = ?3, player = ?4, name = ?5, guest_number = ?6, skeleton = ?7, account = ?8,
             engine = ?9, state = ?10, points = ?11, won = ?12, lost = ?13, legs_won = ?14,
             thrown = ?15, thought_ms = ?16, duel = ?17, leg = ?18, free_at = ?19,
-            last_opponent = ?20, met = ?21";
-    let Entrant { entry, state, tally, playing, free_at, last_opponent, met } = entrant;
+            last_opponent = ?20, met = ?21, banned = ?22, legs_played = ?23, has_moved = ?24,
+            took = ?25";
+    let Entrant { entry, state, banned, tally, playing, free_at, last_opponent, met, took } =
+        entrant;
     let Entry { player, label, account, engine } = entry;
     #[rustfmt::skip]
     let row = params![
         id, number as u32, seq, player, &*label.name, label.guest_number, &*label.skeleton, account,
         engine, state.code(), tally.points, tally.won, tally.lost, tally.legs_won, tally.thrown,
         tally.thought, playing.map(|own| own.duel), playing.map(|own| own.leg), free_at,
-        last_opponent.map(|number| number as u32), met,
+        last_opponent.map(|number| number as u32), met, banned, tally.legs_played,
+        tally.has_moved, Json(took),
     ];
     db.execute(sql, row).await
 }

@@ -130,7 +130,7 @@ export async function enterSockets(page, tournament, names, { idle = false } = {
 /** The rows of the CSV that a tournament's page links to, without the heading. */
 export async function downloadStandings(page) {
   const downloading = page.waitForEvent('download');
-  await page.getByRole('link', { name: 'Standings as CSV' }).click();
+  await page.getByRole('button', { name: 'Standings as CSV' }).click();
   const file = await downloading;
   const title = await page.getByRole('heading', { level: 1 }).textContent();
   expect(file.suggestedFilename()).toBe(`${title}.csv`);
@@ -146,4 +146,19 @@ export async function downloadStandings(page) {
       lost: Number(lost),
     };
   });
+}
+
+/** Each row of the cross-table ends in the sum of its other cells. */
+export async function expectRowsToAddUp(page) {
+  const gaps = () =>
+    page.locator('.cross-table tbody tr').evaluateAll((rows) =>
+      rows.map((row) => {
+        const cells = [...row.querySelectorAll('td')];
+        const [total, ...parts] = cells
+          .reverse()
+          .map((cell) => Number.parseInt(cell.textContent || '0', 10));
+        return total - parts.reduce((sum, part) => sum + part, 0);
+      }),
+    );
+  await expect.poll(async () => [...new Set(await gaps())]).toEqual([0]);
 }

@@ -11,7 +11,8 @@ use crate::support::*;
 /// A duel's legs, in order.
 type Duel = Vec<Value>;
 
-const FIGURES: [&str; 6] = ["points", "won", "lost", "legs_won", "thrown", "time_ms"];
+const FIGURES: [&str; 7] =
+    ["points", "won", "lost", "legs_played", "legs_won", "thrown", "time_ms"];
 
 fn number(value: &Value) -> i64 {
     value.as_i64().unwrap_or_else(|| panic!("not a number: {value}"))
@@ -74,14 +75,31 @@ fn winner(duel: &Duel) -> &Value {
     }
 }
 
+fn is_played_out(leg: &Value) -> bool {
+    leg["result"]["reason"] != "abandoned"
+}
+
+fn has_moved(leg: &Value, player: &Value) -> bool {
+    (0..items(&leg["moves"]).len()).any(|ply| ply % 2 == seat(leg, player))
+}
+
+/// Of a first leg, the server keeps only who won it and who threw it away.
+fn has_tried(duel: &Duel, player: &Value) -> bool {
+    let (last, before) = duel.split_last().unwrap();
+    has_moved(last, player)
+        || before.iter().any(|leg| leg_winner(leg) == player || thrown(leg, player) > 0)
+}
+
 /// What these duels give a player, in the order of `FIGURES`.
-fn add_up(duels: &[&Duel], player: &Value) -> [i64; 6] {
-    duels.iter().fold([0; 6], |sum, duel| {
+fn add_up(duels: &[&Duel], player: &Value) -> [i64; 7] {
+    duels.iter().fold([0; 7], |sum, duel| {
         let won = i64::from(winner(duel) == player);
-        let legs = duel.iter().filter(|leg| leg_winner(leg) == player).count() as i64;
+        let count = |is: &dyn Fn(&Value) -> bool| duel.iter().filter(|leg| is(leg)).count() as i64;
+        let played = count(&|leg| is_played_out(leg) || has_moved(leg, player));
+        let legs = count(&|leg| is_played_out(leg) && leg_winner(leg) == player);
         let [thrown, time] =
             [thrown, thought].map(|of| duel.iter().map(|leg| of(leg, player)).sum());
-        let more = [if won == 1 { 3 } else { legs }, won, 1 - won, legs, thrown, time];
+        let more = [if won == 1 { 3 } else { legs }, won, 1 - won, played, legs, thrown, time];
         std::array::from_fn(|figure| sum[figure] + more[figure])
     })
 }
@@ -107,18 +125,24 @@ impl Verdict {
         let shown = seen.iter().flat_map(|transcript| &transcript.shown);
         for view in shown.filter(|view| view["tournament"] == *id).chain([&end]) {
             let mut order = Vec::new();
-            for (rank, standing) in (1..).zip(items(&view["standings"])) {
+            for (place, standing) in (1..).zip(items(&view["standings"])) {
                 let figures = FIGURES.map(|name| number(&standing[name]));
-                let ([points, won, lost, _, thrown, time], player) =
+                let ([points, won, lost, played, legs, thrown, time], player) =
                     (figures, &standing["player"]["id"]);
                 let counted = match view["status"] == "finished" {
                     true => Some(career(player)),
                     false => career(player).get(..(won + lost) as usize),
                 };
                 let due = counted.map(|duels| add_up(duels, player));
+                let for_each_leg = |total: i64| (total << 20).checked_div(played).unwrap_or(0);
+                let moved = counted.into_iter().flatten().any(|duel| has_tried(duel, player));
+                let merit = Reverse((points, played > 0, legs, moved));
+                let key = (merit, for_each_leg(thrown), for_each_leg(time));
+                let level = order.iter().position(|other| *other == key);
+                let rank = level.filter(|_| view["status"] != "waiting").map_or(place, |at| at + 1);
                 let fits = due == Some(figures) && standing["rank"] == rank;
                 self.require(fits, Fault::WrongStanding, || format!("{standing}, but {due:?}"));
-                order.push((Reverse(points), thrown, time));
+                order.push(key);
             }
             self.require(order.is_sorted(), Fault::WrongStanding, || format!("unsorted: {view}"));
         }

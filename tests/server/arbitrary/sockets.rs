@@ -82,6 +82,8 @@ fn requests(
         json!({"type": "change_pupil", "class": class, "pupil": id, "name": "Al", "new_code": true}),
         json!({"type": "remove_pupil", "class": class, "pupil": id}),
         json!({"type": "enrol", "code": class, "name": "Ada"}),
+        json!({"type": "recognise", "pupils": [{"id": id, "code": "BCDF2345"}]}),
+        json!({"type": "hand_over", "token": token}),
         json!({"type": "come_back", "code": "BCDF-GHJK"}),
         json!({"type": "assign", "class": class, "title": "T", "tasks": tasks, "due_at": 1, "hints": false}),
         json!({"type": "assignment", "assignment": set}),
