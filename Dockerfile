@@ -6,6 +6,15 @@ RUN --mount=type=cache,target=/usr/local/cargo/registry \
     cargo build --release --locked --bin lastmove \
     && install --strip target/release/lastmove /lastmove
 
+# For `judge` and `league` on a computer that has no sandbox: docker build --target course
+FROM rust:1.95-slim-bookworm AS course
+RUN apt-get update \
+    && apt-get install --yes --no-install-recommends default-jdk-headless g++ python3 \
+    && rm -rf /var/lib/apt/lists/*
+COPY --from=build /lastmove /usr/local/bin/lastmove
+ENV LANG=C.UTF-8
+ENTRYPOINT ["lastmove"]
+
 FROM debian:bookworm-slim
 # The certificates are for TLS to PostgreSQL and NATS, and curl is for the health check.
 RUN apt-get update \

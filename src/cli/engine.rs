@@ -16,7 +16,7 @@ use crate::text::excerpt;
 
 #[derive(clap::Args)]
 pub(super) struct EngineArgs {
-    /// The engine's program and its arguments
+    /// The engine's program and its arguments. It runs as you: `league` confines other people's
     #[arg(last = true, required = true, value_name = "ENGINE")]
     words: Vec<OsString>,
 }

@@ -7,26 +7,23 @@ use anyhow::{Context, ensure};
 
 use super::note;
 use crate::programs::folder::{Found, search};
+use crate::programs::hand_in::HandIn;
 use crate::text::printable;
 
 /// Far more than any class hands in, and far fewer than a home folder holds.
 const MOST_FILES: usize = 20_000;
 const MOST_SKIPPED_NAMED: usize = 20;
 
-pub(super) struct HandIn {
-    pub name: String,
-    pub file: PathBuf,
-}
-
-/// A file that is named twice counts once. A lone folder's files are named from within it.
-pub(super) fn gather(paths: &[PathBuf]) -> anyhow::Result<Vec<HandIn>> {
+/// Each with its name. A file that is named twice counts once. A lone folder's files are named from within it.
+pub(super) fn gather(paths: &[PathBuf]) -> anyhow::Result<Vec<(String, HandIn)>> {
     let (mut all, mut seen) = (Vec::new(), HashSet::new());
     for path in paths {
-        for file in files(path)? {
+        let files = files(path)?;
+        for file in &files {
             let within = file.strip_prefix(path).ok().filter(|_| paths.len() == 1 && path.is_dir());
-            let name = within.unwrap_or(&file).display().to_string();
-            if seen.insert(std::path::absolute(&file)?) {
-                all.push(HandIn { name, file });
+            let name = within.unwrap_or(file).display().to_string();
+            if seen.insert(std::path::absolute(file)?) {
+                all.push((name, HandIn::new(file, path, &files)));
             }
         }
     }

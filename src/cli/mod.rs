@@ -4,6 +4,7 @@ mod analyse;
 mod backup;
 mod bot;
 mod completions;
+mod confinement;
 mod copy;
 mod database;
 mod engine;
@@ -64,6 +65,9 @@ enum Command {
 /// Runs the `lastmove` command with the process's arguments.
 #[doc(hidden)]
 pub fn run_cli() -> ExitCode {
+    if let Some(status) = crate::programs::sandbox::take_over() {
+        return status;
+    }
     let outcome = match parse().command {
         Command::Serve(args) => serve::run(args),
         Command::Solve(args) => solve::run(args),

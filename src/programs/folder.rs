@@ -1,11 +1,11 @@
 //! Finding the programs in a folder.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
 use walkdir::WalkDir;
 
-use super::source::{Language, imported};
+use super::source::{Language, imported, reads_input};
 use super::start::{head, is_foreign, is_program};
 
 /// What a folder of hand-ins holds.
@@ -34,17 +34,29 @@ pub fn search(folder: &Path, most: usize) -> anyhow::Result<Found> {
             // At the top, the neighbours are other students'.
             modules.extend((depth > 1).then(|| imported(&file)).into_iter().flatten());
             found.programs.push(file);
-        } else if !file.extension().is_some_and(|end| end == "h" || end == "hpp") {
+        } else if !is_header(&file) {
             found.others.push(file);
         }
     }
-    found.programs.retain(|file| !modules.contains(file));
+    // Among several programs, one that another imports may be a classmate's, and keeps its row.
+    let mut mains = HashMap::<_, usize>::new();
+    for file in found.programs.iter().filter(|file| !modules.contains(*file)) {
+        *mains.entry(file.with_file_name("")).or_default() += 1;
+    }
+    let has_one_main = |file: &Path| mains.get(&file.with_file_name("")) == Some(&1);
+    found
+        .programs
+        .retain(|file| !modules.contains(file) || (!has_one_main(file) && reads_input(file)));
     let holders: HashSet<_> = found.programs.iter().flat_map(|file| file.ancestors()).collect();
     if students.iter().any(|own| holders.contains(own.as_path())) {
         students.retain(|own| !holders.contains(own.as_path()));
         found.empty_handed = students;
     }
     Ok(found)
+}
+
+pub(super) fn is_header(file: &Path) -> bool {
+    file.extension().is_some_and(|end| end == "h" || end == "hpp")
 }
 
 /// Whether a file is source in a known language, a script, or a program for this system. Its

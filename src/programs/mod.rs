@@ -3,9 +3,11 @@
 pub mod engine;
 pub mod exam;
 pub mod folder;
+pub mod hand_in;
 pub mod judging;
 mod process;
 mod run;
+pub mod sandbox;
 pub mod source;
 mod start;
 

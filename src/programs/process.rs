@@ -1,29 +1,43 @@
 //! Running a program, so that nothing it starts is left behind.
 
 use std::ffi::OsString;
-use std::process::ExitStatus;
+use std::path::Path;
+use std::process::{ExitStatus, Stdio};
+use std::sync::Arc;
 
+use tempfile::TempDir;
 use tokio::process::{Child, ChildStderr, ChildStdin, ChildStdout, Command};
 
-use super::start::{Hindrance, locate};
+use super::sandbox::{self, Access, Excess, Warden};
+use super::start::{Hindrance, check_format, locate};
 
 /// A command line: the file to run, then its arguments.
 #[derive(Clone)]
 pub struct Program {
     words: Vec<OsString>,
     /// Whether it is one of many, which share neither the terminal nor all the memory.
-    pub(super) is_confined: bool,
+    is_one_of_many: bool,
+    /// All that it may read, if it is confined.
+    pub(super) access: Option<Arc<Access>>,
+    /// Where an engine runs, if not in the current folder.
+    pub(super) folder: Option<Arc<TempDir>>,
 }
 
 impl Program {
     pub fn new(words: impl IntoIterator<Item = impl Into<OsString>>) -> Program {
         let words: Vec<_> = words.into_iter().map(Into::into).collect();
         assert!(!words.is_empty(), "a command has a name");
-        Program { words, is_confined: false }
+        Program { words, is_one_of_many: false, access: None, folder: None }
     }
 
-    pub fn confined(self) -> Program {
-        Program { is_confined: true, ..self }
+    pub(super) fn confined(self, access: Option<Access>) -> Program {
+        Program { access: access.map(Arc::new), ..self }
+    }
+
+    /// As one of a league's engines. If it is confined, it gets a folder for the whole league.
+    pub fn in_a_league(self) -> std::io::Result<Program> {
+        let folder = self.access.as_ref().map(|_| temporary_folder().map(Arc::new)).transpose()?;
+        Ok(Program { is_one_of_many: true, folder, ..self })
     }
 
     pub fn name(&self) -> String {
@@ -45,36 +59,64 @@ impl Program {
         let quoted = shlex::try_join(words.iter().map(AsRef::as_ref));
         format!("echo '{line}' | {}", quoted.expect("an argument holds no NUL"))
     }
+}
 
-    pub(super) fn command(&self) -> Command {
-        let mut command = Command::new(&self.words[0]);
-        command.args(&self.words[1..]);
-        command
-    }
+/// Its path is canonical, as the sandbox needs.
+pub(super) fn temporary_folder() -> std::io::Result<TempDir> {
+    let all = std::env::temp_dir();
+    TempDir::with_prefix_in("lastmove-", if cfg!(unix) { all.canonicalize()? } else { all })
 }
 
 /// A running program, which outlives neither this value nor our own process.
 pub(super) struct Process {
     child: Child,
     group: Option<ProcessGroup>,
+    /// In place of the group, if it is confined.
+    warden: Option<Warden>,
 }
 
 impl Process {
-    /// Starts the program's [`Program::command`], once its streams have been chosen.
-    pub fn spawn(program: &Program, mut command: Command) -> Result<Process, Hindrance> {
+    /// Its standard output is piped. So is its standard error, unless it is a lone engine, which has
+    /// no folder. A confined program needs one, and can write nowhere else.
+    pub fn spawn(
+        program: &Program,
+        folder: Option<&Path>,
+        input: Stdio,
+    ) -> Result<Process, Hindrance> {
         Hindrance::foresee(program)?;
+        let explain = |cause| Hindrance::explain(program, &cause);
+        if let Some(access) = &program.access {
+            let folder = folder.expect("a confined program has a folder");
+            check_format(program.words[0].as_ref()).map_err(explain)?;
+            let (child, warden) =
+                sandbox::spawn(&program.words, access, folder, input).map_err(explain)?;
+            return Ok(Process { child, group: None, warden: Some(warden) });
+        }
+        let mut command = Command::new(&program.words[0]);
+        command.args(&program.words[1..]).stdin(input).stdout(Stdio::piped());
+        if let Some(folder) = folder {
+            command.current_dir(folder);
+        }
+        let is_one_of_many = program.is_one_of_many || folder.is_some();
+        if is_one_of_many {
+            command.stderr(Stdio::piped());
+        }
         let group = ProcessGroup::around(&mut command);
-        let child = command.kill_on_drop(true).spawn();
-        Ok(Process { child: child.map_err(|cause| Hindrance::explain(program, &cause))?, group })
+        let child = command.kill_on_drop(true).spawn().map_err(explain)?;
+        let process = Process { child, group, warden: None };
+        if is_one_of_many {
+            process.limit();
+        }
+        Ok(process)
     }
 
     pub fn pipes(&mut self) -> (Option<ChildStdin>, Option<ChildStdout>, Option<ChildStderr>) {
         (self.child.stdin.take(), self.child.stdout.take(), self.child.stderr.take())
     }
 
-    /// Keeps a runaway from filling the memory or the disk that other programs share. Only Linux
-    /// can set another process's limits.
-    pub fn confine(&self) {
+    /// Outside the sandbox, keeps a runaway from filling the memory or the disk that other programs
+    /// share. Only Linux can set another process's limits.
+    fn limit(&self) {
         #[cfg(target_os = "linux")]
         if let Some(id) = self.child.id() {
             use rlimit::Resource;
@@ -92,8 +134,13 @@ impl Process {
         self.child.wait().await.ok()
     }
 
+    /// Why the sandbox has stopped it, if it has.
+    pub fn excess(&mut self) -> Option<Excess> {
+        self.warden.as_mut()?.excess()
+    }
+
     pub async fn end(mut self) {
-        drop(self.group);
+        drop((self.group, self.warden));
         let _ = self.child.kill().await;
     }
 }
@@ -111,7 +158,6 @@ impl ProcessGroup {
     /// A system without a shell gets no group, and only the program itself is ended.
     fn around(command: &mut Command) -> Option<ProcessGroup> {
         use std::os::unix::process::CommandExt;
-        use std::process::Stdio;
 
         let mut shell = std::process::Command::new("/bin/sh");
         shell.args(["-c", "trap '' HUP INT QUIT TERM; read -r _; kill -s KILL 0"]).process_group(0);

@@ -2,13 +2,14 @@
 
 use std::io::{self, Seek, Write};
 use std::path::Path;
-use std::process::{ExitStatus, Stdio};
+use std::process::ExitStatus;
 use std::time::{Duration, Instant};
 
 use tokio::io::{AsyncRead, AsyncReadExt};
 use tokio::time::timeout;
 
 use super::process::{Process, Program};
+use super::sandbox::Excess;
 use super::start::Hindrance;
 
 /// Far more than the answers to any of our files.
@@ -32,6 +33,7 @@ pub enum Ending {
     Exited(ExitStatus),
     Late,
     Flooded,
+    Stopped(Excess),
 }
 
 /// The program runs in `folder`, so that the files it leaves are cleared away with that.
@@ -41,12 +43,9 @@ pub async fn run(
     input: &str,
     limit: Duration,
 ) -> Result<Run, Hindrance> {
-    let mut command = program.command();
     // A file, as at a judge: some programs ask for its size or map it.
     let file = as_file(input, folder).map_err(|cause| Hindrance::ours(&cause))?;
-    command.current_dir(folder).stdin(file).stdout(Stdio::piped()).stderr(Stdio::piped());
-    let mut process = Process::spawn(program, command)?;
-    process.confine();
+    let mut process = Process::spawn(program, Some(folder), file.into())?;
     let (began, mut out, mut err) = (Instant::now(), Vec::new(), Vec::new());
     let (_, Some(stdout), Some(stderr)) = process.pipes() else { unreachable!("both are piped") };
 
@@ -71,10 +70,10 @@ pub async fn run(
                 () = &mut waiting => break Ending::Late,
             }
         };
-        let took = began.elapsed();
+        let (took, stopped) = (began.elapsed(), process.excess().map(Ending::Stopped));
         process.end().await;
         let rest = if is_read { None } else { timeout(LAST_WORDS, reading).await.ok().flatten() };
-        (rest.unwrap_or(ending), took)
+        (stopped.or(rest).unwrap_or(ending), took)
     };
     let text = |bytes: &[u8]| encoding_rs::UTF_8.decode(bytes).0.into_owned();
     Ok(Run { ending, out: text(&out), err: text(&err), took })

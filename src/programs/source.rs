@@ -6,12 +6,15 @@ use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
+use futures_util::future::OptionFuture;
 use tempfile::TempDir;
 use walkdir::WalkDir;
 
-use super::process::Program;
-use super::run::{Ending, run};
-use super::start::{head, is_executable, is_program, locate};
+use super::hand_in::{HandIn, interpreter};
+use super::process::{Program, temporary_folder};
+use super::run::{Ending, Run, run};
+use super::sandbox::{Sandbox, Tool};
+use super::start::{Hindrance, head, is_executable, is_program, locate};
 use crate::text::tidy;
 
 const BUILD_TIME: Duration = Duration::from_secs(60);
@@ -25,12 +28,16 @@ const JAVA_MAIN: &[u8] = b"([Ljava/lang/String;)V";
 /// classmate's `random.py` hides nothing.
 const PYTHON_WITH_NEIGHBOURS: &str = "import sys; sys.path = sys.path[1:] + [sys.argv.pop()]; \
     __file__ = sys.argv[0] = sys.argv.pop(); exec(compile(open(__file__, 'rb').read(), __file__, 'exec'))";
+const REFUSAL: &str = " It may read only its own hand-in, write only in the folder where it runs, \
+    and use no network. A hand-in of several files needs a folder of its own.";
 
 pub struct Language {
     pub name: &'static str,
     endings: &'static [&'static str],
     /// The first that is on the PATH is used.
     tools: &'static [&'static str],
+    /// Another tool that it needs, to link or to run.
+    partner: Option<&'static str>,
     /// What the tool is given before the file, and after it.
     flags: [&'static str; 2],
     product: Product,
@@ -49,6 +56,7 @@ const LANGUAGES: &[Language] = &[
         name: "C++",
         endings: &["cpp", "cc", "cxx", "c++"],
         tools: &["g++", "c++", "clang++"],
+        partner: None,
         flags: ["", C_FLAGS],
         product: Product::Executable,
     },
@@ -56,6 +64,7 @@ const LANGUAGES: &[Language] = &[
         name: "C",
         endings: &["c"],
         tools: &["gcc", "cc", "clang"],
+        partner: None,
         flags: ["", C_FLAGS],
         product: Product::Executable,
     },
@@ -63,6 +72,7 @@ const LANGUAGES: &[Language] = &[
         name: "Rust",
         endings: &["rs"],
         tools: &["rustc"],
+        partner: Some("cc"),
         flags: ["-O --edition 2021 -A warnings", ""],
         product: Product::Executable,
     },
@@ -70,6 +80,7 @@ const LANGUAGES: &[Language] = &[
         name: "Python",
         endings: &["py"],
         tools: &["python3", "python"],
+        partner: None,
         flags: ["-m py_compile", ""],
         product: Product::Script,
     },
@@ -77,6 +88,7 @@ const LANGUAGES: &[Language] = &[
         name: "Java",
         endings: &["java"],
         tools: &["javac"],
+        partner: Some("java"),
         flags: ["-J-Xmx1g -encoding UTF-8 -nowarn -d .", ""],
         product: Product::Classes,
     },
@@ -127,23 +139,39 @@ pub struct Built {
     folder: TempDir,
     /// The copy's name and the original's.
     names: Option<[String; 2]>,
+    /// Whether the sandbox keeps it from a module beside it that it imports.
+    lacks_a_module: bool,
 }
 
 impl Built {
     /// Any file that is not source is taken to be a program already.
-    pub async fn from_file(file: &Path) -> Result<Built, Unbuilt> {
-        let (file, folder) = (std::path::absolute(file)?, TempDir::with_prefix("lastmove-")?);
+    pub async fn new(hand_in: &HandIn, sandbox: Option<&Sandbox>) -> Result<Built, Unbuilt> {
+        let (mut file, folder) = (std::path::absolute(&hand_in.file)?, temporary_folder()?);
         if file.is_dir() {
             return Err(Unbuilt::because("The folder holds no program."));
         }
+        let mut own = Vec::new();
+        if sandbox.is_some() {
+            if file.is_symlink() {
+                return Err(Unbuilt::because("It is a link. Hand in the file itself."));
+            }
+            (file, own) = (file.canonicalize()?, hand_in.own());
+            own.push(folder.path().into());
+        }
+        let access = |tools: &[Tool]| sandbox.map(|sandbox| sandbox.access(tools, &own));
         let Some(language) = Language::of(&file) else {
+            let tool = OptionFuture::from(sandbox.map(|sandbox| interpreter(&file, sandbox))).await;
             let program = Program::new([runnable(&file, folder.path())?]);
-            return Ok(Built { program, folder, names: None });
+            let program = program.confined(access(tool.flatten().as_slice()));
+            return Ok(Built { program, folder, names: None, lacks_a_module: false });
         };
-        let tool = language.tools.iter().find_map(locate).ok_or_else(|| {
+        let mut tools = Vec::new();
+        let tool = find(language.tools, sandbox, &mut tools).await.ok_or_else(|| {
             let (name, tool) = (language.name, language.tools[0]);
             Unbuilt::because(format!("It is {name}, and this machine has no {tool} on its PATH."))
         })?;
+        let partner = find(language.partner.as_slice(), sandbox, &mut tools).await;
+        let access = access(&tools);
         let (text, is_whole) = read_source(&file)?;
         let (copy, here) = (write_copy(&text, language, folder.path())?, folder.path());
         let beside = file.parent().unwrap_or(here).to_owned();
@@ -159,20 +187,30 @@ impl Built {
             // For a header beside the original.
             words.extend(["-iquote".into(), beside.clone().into()]);
         }
-        let ran = run(&Program::new(words), here, "", BUILD_TIME).await;
+        let ran = run(&Program::new(words).confined(access.clone()), here, "", BUILD_TIME).await;
         let ran =
             ran.map_err(|cause| Unbuilt::because(format!("Its compiler cannot start: {cause}.")))?;
 
         let original = file.file_name().unwrap_or_default().to_string_lossy().into();
-        let program = Program::new([here.join(EXECUTABLE)]);
-        let mut built = Built { program, folder, names: Some([copy.clone(), original]) };
+        let program = Program::new([here.join(EXECUTABLE)]).confined(access.clone());
+        let is_open =
+            |path: &Path| sandbox.is_none() || own.iter().any(|own| path.starts_with(own));
+        let lacks_a_module = imported(&file).iter().any(|module| !is_open(module));
+        let names = Some([copy.clone(), original]);
+        let mut built = Built { program, folder, names, lacks_a_module };
         let said = built.in_own_names(&(ran.err + &ran.out));
         match ran.ending {
             Ending::Exited(status) if status.success() => {}
+            Ending::Stopped(excess) => {
+                return Err(Unbuilt::because(format!("Its compiler {excess}.")));
+            }
             Ending::Late => {
                 return Err(Unbuilt::because(format!("It was not built within {BUILD_TIME:?}.")));
             }
-            _ if is_whole => return Err(Unbuilt { reason: "It does not compile.".into(), said }),
+            _ if is_whole => {
+                let reason = format!("It does not compile.{}", built.refusal(&said));
+                return Err(Unbuilt { reason, said });
+            }
             _ => {
                 let reason = "It does not compile. Text that is not UTF-8 was read as question \
                               marks: if they are the cause, save it as UTF-8.";
@@ -180,21 +218,40 @@ impl Built {
             }
         }
         match language.product {
-            Product::Executable => {}
+            // A confined linker cannot change a file's mode.
+            Product::Executable => let_run(&built.folder().join(EXECUTABLE))?,
             Product::Script if imported(&file).is_empty() => {
                 built.program = Program::new([tool, built.folder().join(copy)]);
             }
             Product::Script => {
                 let flags = ["-B", "-c", PYTHON_WITH_NEIGHBOURS].map(PathBuf::from);
+                let beside = if is_open(&beside) { beside } else { gather(&own, built.folder())? };
                 let paths = [built.folder().join(copy), beside];
                 built.program = Program::new([tool].into_iter().chain(flags).chain(paths));
             }
-            Product::Classes => built.program = java(built.folder(), &copy)?,
+            Product::Classes => {
+                built.program = java(partner.unwrap_or("java".into()), built.folder(), &copy)?;
+            }
         }
+        built.program = built.program.confined(access);
         Ok(built)
     }
 
-    pub fn folder(&self) -> &Path {
+    /// A confined program gets a new folder each time, so no run can change the next.
+    pub(super) async fn run(&self, input: &str, limit: Duration) -> Result<Run, Hindrance> {
+        let fresh = self.program.access.as_ref().map(|_| temporary_folder()).transpose();
+        let fresh = fresh.map_err(|cause| Hindrance::ours(&cause))?;
+        run(&self.program, fresh.as_ref().unwrap_or(&self.folder).path(), input, limit).await
+    }
+
+    /// Sentences to add to a reason, if what was said shows that the sandbox refused something.
+    pub(super) fn refusal(&self, said: &str) -> &'static str {
+        let is_refused = said.contains("Permission denied")
+            || (self.lacks_a_module && said.contains("No module named"));
+        if is_refused && self.program.access.is_some() { REFUSAL } else { "" }
+    }
+
+    fn folder(&self) -> &Path {
         self.folder.path()
     }
 
@@ -205,16 +262,48 @@ impl Built {
     }
 }
 
+/// The first of these on the PATH. In a sandbox it is added to `tools`.
+async fn find(names: &[&str], sandbox: Option<&Sandbox>, tools: &mut Vec<Tool>) -> Option<PathBuf> {
+    let Some(sandbox) = sandbox else { return names.iter().find_map(locate) };
+    for name in names {
+        if let Some(tool) = sandbox.tool(name).await {
+            tools.push(tool.clone());
+            return Some(tool.file);
+        }
+    }
+    None
+}
+
+/// Python lists a folder to import from it. So where a script may not, its modules are copied.
+fn gather(own: &[PathBuf], folder: &Path) -> Result<PathBuf, Unbuilt> {
+    let modules = folder.join("modules");
+    fs::create_dir(&modules)?;
+    for file in own.iter().filter(|file| file.extension().is_some_and(|end| end == "py")) {
+        let mut copy = File::create(modules.join(file.file_name().unwrap_or_default()))?;
+        io::copy(&mut File::open(file)?.take(MAX_SOURCE_BYTES), &mut copy)?;
+    }
+    Ok(modules)
+}
+
 /// The file itself, or a copy that may be run if an archive or an upload has lost that permission.
 fn runnable(file: &Path, folder: &Path) -> io::Result<PathBuf> {
-    #[cfg(unix)]
     if is_program(&head(file)) && !is_executable(file) {
         let copy = folder.join(EXECUTABLE);
         fs::copy(file, &copy)?;
-        fs::set_permissions(&copy, std::os::unix::fs::PermissionsExt::from_mode(0o700))?;
+        let_run(&copy)?;
         return Ok(copy);
     }
     Ok(file.into())
+}
+
+#[cfg(unix)]
+fn let_run(file: &Path) -> io::Result<()> {
+    fs::set_permissions(file, std::os::unix::fs::PermissionsExt::from_mode(0o700))
+}
+
+#[cfg(not(unix))]
+fn let_run(_: &Path) -> io::Result<()> {
+    Ok(())
 }
 
 /// The text without the marks that editors and web pages leave, and whether all of it was read.
@@ -249,6 +338,12 @@ pub(super) fn imported(file: &Path) -> Vec<PathBuf> {
     files.filter(|other| other != file && other.is_file()).collect()
 }
 
+/// Whether a Python script looks like a whole solution or engine, and not like a module of one.
+pub(super) fn reads_input(file: &Path) -> bool {
+    let signs = ["input(", "stdin", "open(0"];
+    read_source(file).is_ok_and(|(text, _)| signs.iter().any(|sign| text.contains(sign)))
+}
+
 /// The copy has a name that every tool accepts.
 fn write_copy(text: &str, language: &Language, folder: &Path) -> io::Result<String> {
     let stem = public_class(text).filter(|_| language.product == Product::Classes);
@@ -267,7 +362,7 @@ fn public_class(source: &str) -> Option<&str> {
 }
 
 /// Runs the class that has a `main`, whatever its name and package.
-fn java(folder: &Path, source: &str) -> Result<Program, Unbuilt> {
+fn java(tool: PathBuf, folder: &Path, source: &str) -> Result<Program, Unbuilt> {
     let has = |bytes: &[u8], part: &[u8]| bytes.windows(part.len()).any(|window| window == part);
     let files = WalkDir::new(folder).sort_by_file_name().into_iter().flatten();
     let mut classes: Vec<_> = files.map(|entry| entry.into_path()).collect();
@@ -276,7 +371,7 @@ fn java(folder: &Path, source: &str) -> Result<Program, Unbuilt> {
     let class = class.ok_or_else(|| Unbuilt::because("It has no main(String[]) method."))?;
     let class = class.strip_prefix(folder).expect("it was found there").with_extension("");
     let class = class.to_string_lossy().replace(std::path::is_separator, ".");
-    let words =
-        ["java", "-Xmx1g", "-XX:+UseSerialGC", "-XX:-UsePerfData", "-cp"].map(OsString::from);
-    Ok(Program::new(words.into_iter().chain([folder.into(), class.into()])))
+    let flags = ["-Xmx1g", "-XX:+UseSerialGC", "-XX:-UsePerfData", "-Djava.io.tmpdir=.", "-cp"];
+    let words = [tool].into_iter().chain(flags.map(PathBuf::from));
+    Ok(Program::new(words.chain([folder.into(), class.into()])))
 }

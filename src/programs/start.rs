@@ -140,7 +140,14 @@ fn of_file(file: &Path, name: &str, error: &io::Error) -> Option<Hindrance> {
         Hindrance::new("it is not executable", format!("If it is a program, run: chmod +x {name}"))
     } else if let Some(line) = first_line(&head) {
         let interpreter = line.split([' ', '\t']).find(|word| !word.is_empty()).unwrap_or_default();
-        locate(interpreter).is_none().then(|| of_interpreter(interpreter))?
+        match locate(interpreter) {
+            None => of_interpreter(interpreter),
+            Some(_) if is_forbidden => Hindrance::new(
+                format!("its #! line names {}, which it may not run", excerpt(interpreter)),
+                "Name an interpreter on the PATH, as in: #!/usr/bin/env python3",
+            ),
+            Some(_) => return None,
+        }
     } else if is_forbidden {
         Hindrance::new("programs may not be run from its disk", "Copy it to your home folder.")
     } else if is_program(&head) {
@@ -203,6 +210,24 @@ pub(super) fn is_foreign(head: &[u8]) -> bool {
     (head.starts_with(WINDOWS) && !cfg!(windows))
         || (MACH_O.iter().any(|mark| head.starts_with(mark)) && !cfg!(target_os = "macos"))
         || (head.starts_with(ELF) && cfg!(any(windows, target_os = "macos")))
+}
+
+/// The `exec` that starts a confined program takes whatever it cannot run for a shell script.
+pub(super) fn check_format(file: &Path) -> io::Result<()> {
+    let (ours, head) = (head("/proc/self/exe".as_ref()), head(file));
+    // The mark with the size of a word, and the processor.
+    let is_native = [0..5, 18..20].into_iter().all(|at| head.get(at.clone()) == ours.get(at));
+    match is_executable(file) && !is_native && !head.starts_with(SCRIPT) {
+        true => Err(ErrorKind::InvalidData.into()),
+        false => Ok(()),
+    }
+}
+
+/// The name of the interpreter that a script asks for, by its path or through `env`.
+pub(super) fn interpreter_of(file: &Path) -> Option<String> {
+    let line = first_line(&head(file))?;
+    let mut names = line.split_whitespace().filter_map(|word| word.rsplit('/').next());
+    names.find(|name| *name != "env" && !name.contains(['-', '='])).map(Into::into)
 }
 
 /// What follows `#!`, as the system reads it: a carriage return is part of it.

@@ -5,7 +5,12 @@ use std::path::Path;
 use crate::running::{folder_of, run_in, script, spreadsheet};
 use crate::support::{Value, assert_has, has, json, until};
 
-const SOLVE: &str = concat!(env!("CARGO_BIN_EXE_lastmove"), " solve poj2348");
+/// A shell command that solves POJ 2348.
+pub const SOLVE: &str = r#"awk '$1 {
+  a = $1; b = $2; if (a < b) { a = $2; b = $1 }
+  for (wins = 1; a != b && a < 2 * b; wins = !wins) { rest = a - b; a = b; b = rest }
+  print (wins ? "Stan" : "Ollie") " wins"
+}'"#;
 
 /// Each program's name, verdict and failing input, where that does not depend on the machine.
 const SOLUTIONS: &[(&str, &str, Option<&str>)] = &[
@@ -194,11 +199,11 @@ fn a_wrong_call_exits_2_and_loses_nothing() {
     }
     let read = |file| std::fs::read_to_string(folder.path().join(file)).unwrap();
     assert_eq!([read("a.py"), read("old.csv")], ["pass", "kept"]);
-    run_in(&folder, "judge --help").end().exited(0).printed("not a sandbox");
+    run_in(&folder, "judge --help").end().exited(0).printed("--no-sandbox");
 }
 
 #[test]
-fn no_signal_leaves_a_program_behind() {
+fn no_signal_leaves_an_unconfined_program_behind() {
     for (signal, status) in [("INT", 130), ("TERM", 143), ("KILL", -9)] {
         // It holds a pipe open, so reading that to its end shows that it has gone.
         let waits =
@@ -206,7 +211,7 @@ fn no_signal_leaves_a_program_behind() {
         let folder = folder_of(&[("waits", script(waits))]);
         let pipe = folder.path().join("pipe");
         assert!(std::process::Command::new("mkfifo").arg(&pipe).status().unwrap().success());
-        let judge = run_in(&folder, "judge poj2348 --timeout 90 waits");
+        let judge = run_in(&folder, "judge poj2348 --no-sandbox --timeout 90 waits");
         let mut lines =
             std::io::BufRead::lines(std::io::BufReader::new(std::fs::File::open(pipe).unwrap()));
         let scratch = lines.next().unwrap().unwrap();

@@ -16,6 +16,7 @@ mod network;
 mod puppet;
 mod resident;
 mod running;
+mod sandbox;
 mod starting;
 mod tournament;
 mod tutorial;

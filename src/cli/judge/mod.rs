@@ -9,22 +9,22 @@ use std::time::Duration;
 use anyhow::ensure;
 use futures_util::{StreamExt, stream};
 
+use super::confinement::Confinement;
 use super::results::{Sheet, print};
 use super::{games, hand_ins, progress, values};
 use crate::judges::Judge;
+use crate::programs::hand_in::HandIn;
 use crate::programs::judging::{Judgement, Paper, Verdict};
 use crate::solver::scenarios;
 
 /// Test solutions written for an online judge, and show the smallest input that fails each
 ///
-/// This is not a sandbox. The programs run as you, with your files and your network, so read them
-/// first, or use an account or a container with nothing to lose.
+/// Each program and its compiler are confined: they read only their own hand-in, write only to a
+/// temporary folder, and have no network. That takes Linux. Elsewhere the command shows how to use a
+/// container.
 ///
 /// The exit status is 0 if every program passes, 1 if any does not, and 2 if it is called wrongly.
 #[derive(clap::Args)]
-#[command(
-    about = "Test solutions written for an online judge. It is not a sandbox: they run as you"
-)]
 #[command(after_help = "Examples:
   lastmove judge poj2348 solution.cpp
   lastmove judge hdu3980 --csv marks.csv hand-ins")]
@@ -47,6 +47,8 @@ pub(super) struct Args {
     /// Also write the verdicts to this file, for a spreadsheet
     #[arg(long, value_name = "FILE")]
     csv: Option<PathBuf>,
+    #[command(flatten)]
+    confinement: Confinement,
 }
 
 /// A program's name and how it did.
@@ -63,7 +65,10 @@ fn judge(args: &Args) -> anyhow::Result<ExitCode> {
     ensure!(fits, "--up-to is at least 1, and at most {largest} for {}", judge.title);
     let programs = hand_ins::gather(&args.programs)?;
     let sheet = args.csv.as_deref().map(Sheet::reserve).transpose()?;
-    let paper = Paper { judge, files: judge.files(up_to), limit: args.timeout };
+    let files = Vec::from_iter(programs.iter().map(|(_, hand_in)| hand_in.file.clone()));
+    let call = format!("judge {}", judge.name);
+    let sandbox = args.confinement.sandbox(&call, &args.programs, &files)?;
+    let paper = Paper { judge, files: judge.files(up_to), limit: args.timeout, sandbox };
 
     let marks = super::runtime::on_one_thread()?.block_on(async {
         let interruption = super::signal::interruption()?;
@@ -83,15 +88,16 @@ fn judge(args: &Args) -> anyhow::Result<ExitCode> {
 }
 
 /// One program to a core, so that none loses time to another.
-async fn judge_all(paper: &Paper, programs: Vec<hand_ins::HandIn>) -> Vec<Marked> {
+async fn judge_all(paper: &Paper, programs: Vec<(String, HandIn)>) -> Vec<Marked> {
     let bar = progress::bar("Judging {wide_bar} {pos} of {len} in {elapsed}");
     bar.set_length(programs.len() as u64);
     bar.enable_steady_tick(Duration::from_millis(250));
-    let judging = stream::iter(programs.into_iter().enumerate()).map(async |(place, program)| {
-        let judged = paper.judge(&program.file).await;
-        bar.inc(1);
-        (place, (program.name, judged))
-    });
+    let judging =
+        stream::iter(programs.into_iter().enumerate()).map(async |(place, (name, hand_in))| {
+            let judged = paper.judge(&hand_in).await;
+            bar.inc(1);
+            (place, (name, judged))
+        });
     let mut marks: Vec<_> = judging.buffer_unordered(super::runtime::cores()).collect().await;
     marks.sort_by_key(|(place, _)| *place);
     marks.into_iter().map(|(_, marked)| marked).collect()

@@ -15,6 +15,8 @@ use crate::cli::{hand_ins, progress};
 use crate::players::text;
 use crate::programs::Program;
 use crate::programs::engine::{Engine, Fault, Question};
+use crate::programs::hand_in::{CommandLine, HandIn};
+use crate::programs::sandbox::Sandbox;
 use crate::programs::source::{Built, Language, Unbuilt};
 use crate::referee::tournament::Format;
 use crate::rules::Kind;
@@ -31,8 +33,8 @@ pub(super) struct Named {
 
 enum Origin {
     /// With the name of the student's folder, if it is the only program there.
-    File(PathBuf, Option<String>),
-    Command(Vec<String>),
+    File(HandIn, Option<String>),
+    Command(CommandLine),
 }
 
 pub(super) struct Entrant {
@@ -44,6 +46,16 @@ pub(super) struct Entrant {
     pub program: Option<Program>,
     built: Option<Built>,
     pub record: RefCell<Record>,
+}
+
+impl Named {
+    /// What no other engine may read.
+    pub fn paths(&self) -> Vec<PathBuf> {
+        match &self.origin {
+            Origin::File(hand_in, _) => vec![hand_in.file.clone()],
+            Origin::Command(command) => command.files(),
+        }
+    }
 }
 
 impl Entrant {
@@ -73,7 +85,12 @@ pub(super) fn name(arguments: &[OsString]) -> anyhow::Result<Vec<Named>> {
     for argument in arguments {
         if Path::new(argument).exists() {
             let files = hand_ins::files(argument.as_ref())?;
-            let named = |file: &PathBuf| Origin::File(file.clone(), owner(file, argument, &files));
+            let named = |file: &PathBuf| {
+                Origin::File(
+                    HandIn::new(file, argument.as_ref(), &files),
+                    owner(file, argument, &files),
+                )
+            };
             origins.extend(files.iter().map(named));
         } else {
             origins.push(command(&argument.to_string_lossy())?);
@@ -112,7 +129,7 @@ fn command(text: &str) -> anyhow::Result<Origin> {
     let shown = printable(text);
     let words = shlex::split(text).with_context(|| format!("a quote is not closed in: {shown}"))?;
     match words.first() {
-        Some(first) if Program::new([first]).exists() => Ok(Origin::Command(words)),
+        Some(first) if Program::new([first]).exists() => Ok(Origin::Command(CommandLine(words))),
         _ => bail!("{shown:?} is not a file, a folder or a command"),
     }
 }
@@ -128,8 +145,8 @@ impl Origin {
             folder.unwrap_or(stem.as_os_str()).to_string_lossy().into_owned()
         };
         match self {
-            Origin::File(file, owner) => owner.clone().unwrap_or_else(|| of_file(file)),
-            Origin::Command(words) => {
+            Origin::File(own, owner) => owner.clone().unwrap_or_else(|| of_file(&own.file)),
+            Origin::Command(CommandLine(words)) => {
                 let script = words.iter().skip(1).position(|word| Path::new(word).is_file());
                 let (first, rest) =
                     words[script.map_or(0, |at| at + 1)..].split_first().expect("it has one");
@@ -140,30 +157,33 @@ impl Origin {
 }
 
 /// Builds each, and tries whether it starts.
-pub(super) async fn prepare(named: Vec<Named>) -> Vec<Entrant> {
+pub(super) async fn prepare(named: Vec<Named>, sandbox: Option<&Sandbox>) -> Vec<Entrant> {
     let bar = progress::bar("Building {wide_bar} {pos} of {len}");
     bar.set_length(named.len() as u64);
     bar.enable_steady_tick(Duration::from_millis(250));
-    stream::iter(named).map(prepare_one).buffered(cores()).inspect(|_| bar.inc(1)).collect().await
+    let preparing = stream::iter(named).map(|named| prepare_one(named, sandbox));
+    preparing.buffered(cores()).inspect(|_| bar.inc(1)).collect().await
 }
 
-async fn prepare_one(Named { name, origin }: Named) -> Entrant {
+async fn prepare_one(Named { name, origin }: Named, sandbox: Option<&Sandbox>) -> Entrant {
     let mut record = Record::default();
     let (given, built, program) = match origin {
-        Origin::Command(words) => {
-            let given = shlex::try_join(words.iter().map(AsRef::as_ref)).unwrap_or_default();
-            (given, None, Some(Program::new(words)))
+        Origin::Command(command) => {
+            let given = shlex::try_join(command.0.iter().map(AsRef::as_ref)).unwrap_or_default();
+            (given, None, Some(command.program(sandbox).await))
         }
-        Origin::File(file, _) => {
-            let built = Built::from_file(&file).await;
+        Origin::File(hand_in, _) => {
+            let built = Built::new(&hand_in, sandbox).await;
             let built = built.map_err(|unbuilt: Unbuilt| record.unbuilt(unbuilt)).ok();
             let program = built.as_ref().map(|built| built.program.clone());
-            (file.display().to_string(), built, program)
+            (hand_in.file.display().to_string(), built, program)
         }
     };
-    let program = program.map(Program::confined).filter(|program| {
-        let fault = Engine::start(program).err();
-        fault.inspect(|fault| record.unstarted(fault)).is_none()
-    });
+    let program = program.map(Program::in_a_league).transpose();
+    let program =
+        program.map_err(|cause| record.unbuilt(cause.into())).ok().flatten().filter(|program| {
+            let fault = Engine::start(program).err();
+            fault.inspect(|fault| record.unstarted(fault)).is_none()
+        });
     Entrant { name, given, program, built, record: record.into() }
 }

@@ -18,11 +18,13 @@ use tokio::sync::{Semaphore, oneshot};
 use tokio_util::sync::CancellationToken;
 
 use self::entrants::Entrant;
+use super::confinement::Confinement;
 use super::results::{Sheet, print};
 use super::values::{clock, seconds};
 use super::{games, progress};
 use crate::Server;
 use crate::programs::Program;
+use crate::programs::sandbox::Sandbox;
 use crate::referee::TimeControl;
 use crate::remote::bridge::{self, Halt, Host, Plan, Settings, Terms, Update};
 use crate::remote::{ServerUrl, Tournament};
@@ -34,8 +36,11 @@ const PATIENCE: Duration = Duration::from_secs(300);
 /// Play a round robin of duels between engines, and print the standings
 ///
 /// An engine reads one line of JSON a turn, and answers each with one line, a move. A crash, a hang
-/// or an illegal move forfeits that duel, and the league goes on. This is not a sandbox: the engines
-/// run as you.
+/// or an illegal move forfeits that duel, and the league goes on.
+///
+/// Each engine and its compiler are confined: they read only their own files, write only to a
+/// temporary folder, and have no network. That takes Linux. Elsewhere the command shows how to use a
+/// container.
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   lastmove league euclid --csv standings.csv bots
@@ -73,16 +78,22 @@ pub(super) struct Args {
     /// Also write the standings to this file, for a spreadsheet
     #[arg(long, value_name = "FILE")]
     csv: Option<PathBuf>,
+    #[command(flatten)]
+    confinement: Confinement,
 }
 
 pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
     let league = || {
         let named = entrants::name(&args.engines)?;
         let sheet = args.csv.as_deref().map(Sheet::reserve).transpose()?;
+        let found = Vec::from_iter(named.iter().flat_map(entrants::Named::paths));
+        let given = args.engines.iter().map(PathBuf::from).filter(|path| path.exists());
+        let call = format!("league {}", games::name(args.game));
+        let sandbox = args.confinement.sandbox(&call, &Vec::from_iter(given), &found)?;
         super::runtime::on_every_core()?.block_on(async {
             let (interruption, closing) =
                 (super::signal::interruption()?, CancellationToken::new());
-            let mut league = std::pin::pin!(hold(&args, named, sheet, &closing));
+            let mut league = std::pin::pin!(hold(&args, named, sandbox.as_ref(), sheet, &closing));
             tokio::select! {
                 held = &mut league => held.map(|()| ExitCode::SUCCESS),
                 status = interruption => {
@@ -99,10 +110,12 @@ pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
 async fn hold(
     args: &Args,
     named: Vec<entrants::Named>,
+    sandbox: Option<&Sandbox>,
     sheet: Option<Sheet<'_>>,
     closing: &CancellationToken,
 ) -> anyhow::Result<()> {
-    let Some(entrants) = closing.run_until_cancelled(entrants::prepare(named)).await else {
+    let Some(entrants) = closing.run_until_cancelled(entrants::prepare(named, sandbox)).await
+    else {
         return Ok(());
     };
     if entrants.iter().filter(|own| own.program.is_some()).count() < 2 {

@@ -4,6 +4,7 @@ use std::process::ExitStatus;
 use std::time::Duration;
 
 use super::MAX_LINE_BYTES;
+use crate::programs::sandbox::Excess;
 use crate::programs::{Hindrance, run};
 use crate::rules::Illegal;
 use crate::text::excerpt;
@@ -22,8 +23,8 @@ pub struct Fault {
 pub enum FaultKind {
     #[error("cannot start the engine {program:?}: {hindrance}")]
     Missing { program: String, hindrance: Hindrance },
-    #[error("the engine {}", ending(*status))]
-    Exited { status: Option<ExitStatus>, unfinished: Option<String> },
+    #[error("the engine {}", excess.map_or_else(|| ending(*status), |own| own.to_string()))]
+    Exited { status: Option<ExitStatus>, excess: Option<Excess>, unfinished: Option<String> },
     #[error("the engine did not answer within {limit:?}")]
     Silent { limit: Duration },
     #[error("the engine did not answer within {limit:?}, but did once its input was closed")]

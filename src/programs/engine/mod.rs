@@ -54,7 +54,7 @@ pub struct Engine {
     /// Taken away to tell the engine that there is no more to come.
     input: Option<ChildStdin>,
     output: ChildStdout,
-    /// A confined engine's standard error. Any other's passes through.
+    /// The standard error of an engine in a league. Any other's passes through.
     said: Option<AbortOnDropHandle<Vec<u8>>>,
     /// What it has printed since the last line that was taken.
     unread: Vec<u8>,
@@ -64,19 +64,15 @@ pub struct Engine {
 
 impl Engine {
     pub fn start(program: &Program) -> Result<Engine, Fault> {
-        let mut command = program.command();
-        command.stdin(Stdio::piped()).stdout(Stdio::piped());
-        if program.is_confined {
-            command.stderr(Stdio::piped());
-        }
-        let mut process = Process::spawn(program, command).map_err(|hindrance| Fault {
+        let folder = program.folder.as_ref().map(|folder| folder.path());
+        let process = Process::spawn(program, folder, Stdio::piped());
+        let mut process = process.map_err(|hindrance| Fault {
             kind: FaultKind::Missing { program: program.name(), hindrance },
             input: None,
             said: String::new(),
         })?;
         let (input, Some(output), errors) = process.pipes() else { unreachable!("it is piped") };
         let said = errors.map(|pipe| {
-            process.confine();
             AbortOnDropHandle::new(tokio::spawn(async {
                 let mut said = Vec::new();
                 let _ = read_ends(pipe, &mut said).await;
@@ -122,7 +118,7 @@ impl Engine {
         self.end().await;
     }
 
-    /// Ends it at once, and returns what it has said on standard error, if it is confined.
+    /// Ends it at once, and returns what it has said on standard error, if that was kept.
     pub async fn end(self) -> String {
         self.process.end().await;
         let Some(said) = self.said else { return String::new() };
@@ -180,7 +176,8 @@ impl Engine {
                 () = gone => {}
             }
             let status = timeout(GRACE, self.process.wait()).await.ok().flatten();
-            return Err(FaultKind::Exited { status, unfinished: self.unfinished() });
+            let excess = self.process.excess();
+            return Err(FaultKind::Exited { status, excess, unfinished: self.unfinished() });
         }
     }
 

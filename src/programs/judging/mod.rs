@@ -2,10 +2,11 @@
 
 mod shrink;
 
-use std::path::Path;
 use std::time::Duration;
 
-use super::run::{Ending, MAX_OUTPUT_BYTES, Run, ending, run};
+use super::hand_in::HandIn;
+use super::run::{Ending, MAX_OUTPUT_BYTES, Run, ending};
+use super::sandbox::Sandbox;
 use super::source::{Built, Unbuilt};
 use super::start::Hindrance;
 use crate::catalogue::english;
@@ -18,6 +19,7 @@ pub struct Paper {
     pub files: Vec<Vec<Case>>,
     /// For each file.
     pub limit: Duration,
+    pub sandbox: Option<Sandbox>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -73,6 +75,7 @@ struct Failure {
 enum FailureKind {
     Late,
     Flooded,
+    Stopped,
     Crashed,
     Output(FlawKind),
 }
@@ -85,8 +88,8 @@ struct Sitting<'a> {
 
 impl Paper {
     /// Whatever the program does, it has gone by the end, also if this is cancelled.
-    pub async fn judge(&self, file: &Path) -> Judgement {
-        let judged = match Built::from_file(file).await {
+    pub async fn judge(&self, hand_in: &HandIn) -> Judgement {
+        let judged = match Built::new(hand_in, self.sandbox.as_ref()).await {
             Ok(built) => Sitting { paper: self, built }.sit().await,
             Err(Unbuilt { reason, said }) => {
                 return Judgement { said, ..Judgement::new(Verdict::CompileError, reason) };
@@ -107,6 +110,7 @@ impl Failure {
         match (self.run.ending, &self.flaw) {
             (Ending::Late, _) => FailureKind::Late,
             (Ending::Flooded, _) => FailureKind::Flooded,
+            (Ending::Stopped(_), _) => FailureKind::Stopped,
             (Ending::Exited(status), Some(flaw)) if status.success() => {
                 FailureKind::Output(flaw.kind)
             }
@@ -144,8 +148,8 @@ impl Sitting<'_> {
         cases: &[Case],
         limit: Duration,
     ) -> Result<(Duration, Option<Failure>), Hindrance> {
-        let (judge, Built { program, .. }) = (self.paper.judge, &self.built);
-        let run = run(program, self.built.folder(), &judge.input(cases), limit).await?;
+        let judge = self.paper.judge;
+        let run = self.built.run(&judge.input(cases), limit).await?;
         let (took, flaw) = (run.took, judge.mark(cases, &run.out));
         let has_passed = flaw.is_none() && matches!(run.ending, Ending::Exited(s) if s.success());
         Ok((took, (!has_passed).then(|| Failure { cases: cases.into(), run, flaw })))
@@ -172,6 +176,7 @@ impl Sitting<'_> {
                 Verdict::WrongAnswer,
                 format!("It printed more than {} MiB, and was stopped.", MAX_OUTPUT_BYTES >> 20),
             ),
+            (Ending::Stopped(excess), _) => (Verdict::Crashed, format!("It {excess}.")),
             (Ending::Exited(status), Some(flaw)) if status.success() => {
                 (Verdict::WrongAnswer, english(&flaw.sentences))
             }
@@ -187,7 +192,7 @@ impl Sitting<'_> {
         Judgement {
             verdict,
             is_format_alone: is_format && matches!(run.ending, Ending::Exited(s) if s.success()),
-            reason,
+            reason: reason + self.built.refusal(&run.err),
             evidence: Some(Evidence {
                 input: judge.input(&cases),
                 expected: judge.output(&cases),

@@ -28,6 +28,10 @@ impl Sitting<'_> {
         quickest: Option<Duration>,
     ) -> Result<Failure, Hindrance> {
         let limit = self.paper.limit;
+        if failure.kind() == FailureKind::Stopped {
+            // Each further run would take as much from the machine again.
+            return Ok(failure);
+        }
         if failure.kind() == FailureKind::Late {
             // Waiting out the whole limit at each step would take minutes, so a fraction stands in.
             let brief = quickest.map_or(limit / 4, |quickest| 2 * quickest + limit / 20);
