@@ -8,7 +8,7 @@ use std::process::ExitCode;
 use anyhow::{Context, ensure};
 
 use super::database::{Database, only_a_file, progress_bar};
-use crate::store::{Folder, Snapshot, back_up};
+use crate::store::{Folder, Rotation, Snapshot, back_up};
 
 /// Copy a SQLite database to a new file and verify it; the server may be running
 #[derive(clap::Args)]
@@ -21,7 +21,7 @@ pub(super) struct Args {
     #[arg(value_name = "FILE_OR_FOLDER")]
     to: PathBuf,
 
-    /// Then delete the folder's oldest dated backups, leaving this many
+    /// Then delete this database's oldest dated backups in the folder, leaving this many
     #[arg(long, value_name = "N")]
     keep: Option<NonZeroUsize>,
 
@@ -37,19 +37,30 @@ pub(super) fn run(Args { to, keep, database }: Args) -> anyhow::Result<ExitCode>
         to.display()
     );
     let source = Snapshot::open(&database.location)?;
-    let file = if is_folder { folder.place_for(&source)? } else { to.clone() };
-    back_up(&source, &file, progress_bar("Backing up"))
-        .with_context(|| format!("cannot back up to {}", file.display()))?;
+    let progress = progress_bar("Backing up");
+    let file = match is_folder {
+        true => folder.add(&source, progress),
+        false => back_up(&source, &to, progress).map(|()| to.clone()),
+    };
+    let file = file.with_context(|| format!("cannot back up to {}", to.display()))?;
 
-    let rows = source.rows();
+    let (rows, identity) = (source.rows(), source.database());
     if let Err(cause) = source.note_backup() {
         super::note(&format!("the backup is whole, but its time was not recorded: {cause}"));
     }
     // Before anything is printed, since a closed output ends the command.
-    let deleted = keep.map_or(Ok(Vec::new()), |keep| folder.rotate(&file, keep.get()));
+    let rotation = keep.map(|keep| folder.rotate(identity, &file, keep.get())).transpose();
     writeln!(std::io::stdout(), "Saved and verified {rows} rows in {}", file.display())?;
-    for old in deleted.with_context(|| format!("cannot delete old backups in {}", to.display()))? {
+    let rotation =
+        rotation.with_context(|| format!("cannot delete old backups in {}", to.display()))?;
+    let Some(Rotation { deleted, strangers }) = rotation else { return Ok(ExitCode::SUCCESS) };
+    for old in deleted {
         writeln!(std::io::stdout(), "Deleted {}", old.display())?;
+    }
+    if strangers > 0 {
+        super::note(&format!(
+            "backups left because they are another database's, or cannot be read: {strangers}"
+        ));
     }
     Ok(ExitCode::SUCCESS)
 }

@@ -73,7 +73,7 @@ pub use skeletons::Named;
 pub use summaries::{CHALLENGE_COUNTS_FOR, Quota};
 use tokio::sync::Semaphore;
 pub use tournaments::{Heading, Hosted, Listed, TournamentRecord};
-pub use transfer::{Folder, OnProgress, Snapshot, back_up, copy, restore};
+pub use transfer::{Folder, OnProgress, Rotation, Snapshot, back_up, copy, database_at, restore};
 use unreadable::Unreadable;
 pub use upkeep::Footprint;
 use uuid::Uuid;
@@ -89,9 +89,9 @@ const LIST_READERS: usize = 2;
 /// Who is opening the database.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Role {
-    /// Creates it if need be, and keeps other servers off a SQLite file.
+    /// Creates and migrates it if need be, and keeps other servers off a SQLite file.
     Server,
-    /// Works beside a running server, on a database that exists.
+    /// Works beside a running server, on a database that is up to date, and never changes its format.
     Operator,
 }
 
@@ -112,7 +112,7 @@ pub struct Store {
 }
 
 impl Store {
-    /// Opens a SQLite path or a PostgreSQL URL, and brings its schema up to date.
+    /// Opens a SQLite path or a PostgreSQL URL.
     pub async fn open(
         location: &str,
         role: Role,
@@ -126,8 +126,9 @@ impl Store {
                 let sqlite = Sqlite::open(Path::new(location), role)?;
                 (Driver::Sqlite(sqlite.clone()), Driver::Sqlite(sqlite.reserve()?))
             };
-            migrate::run(&driver).await.map_err(sqlite::in_plain_words)?;
+            migrate::run(&driver, role).await.map_err(sqlite::in_plain_words)?;
             if let (Driver::Sqlite(sqlite), Role::Server) = (&driver, role) {
+                upkeep::take_charge(sqlite, Path::new(location)).await?;
                 upkeep::vacuum_once(sqlite).await;
             }
             let is_narrow = matches!(&driver, Driver::Postgres(own) if own.is_narrow().await?);

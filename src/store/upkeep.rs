@@ -1,9 +1,10 @@
 //! Looking after the database as a whole: its size, and clearing deleted text out of its files.
 
+use std::path::Path;
 use std::sync::atomic::Ordering::Relaxed;
 
 use super::driver::sqlite::Sqlite;
-use super::driver::{Db, Driver};
+use super::driver::{Db, Driver, traces};
 use super::{Result, Store};
 use crate::referee::Millis;
 
@@ -35,12 +36,22 @@ impl Store {
         sqlite.share_again().await?;
         let count = |db: Db| async move { db.value("SELECT erasures FROM service", &[]).await };
         let erasures: i64 = self.read(count).await?;
-        if erasures != self.tidied.load(Relaxed) && self.is_writable() && sqlite.empty_log().await?
-        {
+        if !self.is_writable() {
+            return Ok(());
+        }
+        if erasures != self.tidied.load(Relaxed) && sqlite.empty_log().await? {
             self.tidied.store(erasures, Relaxed);
         }
-        Ok(())
+        sqlite.checkpoint_if_idle().await
     }
+}
+
+/// Makes a whole database this server's, and leaves the traces by which its loss would be known.
+pub(super) async fn take_charge(sqlite: &Sqlite, path: &Path) -> Result<()> {
+    sqlite.claim()?;
+    let identity = |db: Db| async move { db.value("SELECT id FROM service", &[]).await };
+    traces::mark(path, sqlite.read(identity).await?);
+    Ok(())
 }
 
 /// Rewrites a file in which an earlier version may have left deleted text. It can be served as it

@@ -123,10 +123,10 @@ with_services! {
         let postgres = Postgres::start(None);
         for release in RELEASES {
             let (fixture, target) = (Fixture::load(release, Database::sqlite()), postgres.database());
-            let version = || fixture.database.number("SELECT max(version) FROM lastmove_migrations");
-            let before = version();
+            let bytes = || std::fs::read(&fixture.database.location).unwrap();
+            let before = bytes();
             copy(&fixture.database, &target).unwrap();
-            assert_eq!(version(), before);
+            assert!(bytes() == before);
             fixture.assert_whole(&node(&target, &[]));
         }
     }

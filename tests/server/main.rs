@@ -30,6 +30,7 @@ mod leaving;
 mod limits;
 mod lists;
 mod lobby;
+mod loss;
 mod manual;
 mod messages;
 mod moderation;

@@ -89,22 +89,3 @@ fn a_damaged_match_does_not_stop_the_upgrade() {
     assert_eq!(server.get("/api/matches?group=7b&order=ended").status, 200);
     assert!(server.log().contains("event 1 is missing"), "{}", server.log());
 }
-
-#[test]
-fn a_command_does_not_upgrade_a_file_under_an_older_server() {
-    let database = Fixture::load("0.1.0", Database::sqlite()).database;
-    let ban = || {
-        lastmove()
-            .args(["player", "ban", "Heron", "--database", &database.location])
-            .output()
-            .unwrap()
-    };
-    // As that server holds it.
-    let lock = std::fs::File::create(format!("{}-lock", database.location)).unwrap();
-    lock.lock().unwrap();
-    let complaint = String::from_utf8(ban().stderr).unwrap();
-    assert!(complaint.contains("stop every older server"), "{complaint}");
-    assert_eq!(database.number("SELECT max(version) FROM lastmove_migrations"), 1);
-    lock.unlock().unwrap();
-    assert!(ban().status.success());
-}

@@ -73,10 +73,14 @@ fn rotation_deletes_only_its_own_backups_and_only_after_a_new_one() {
         dated(2004, ""),
         dated(2004, "-lock"),
         dated(2005, ".4567abcd.partial"),
+        dated(2006, ""),
         "lastmove-monday.db".into(),
         "lastmove.db".into(),
     ];
-    own.iter().chain(&others).for_each(|name| fs::write(folder.path().join(name), "").unwrap());
+    for name in own.iter().chain(&others) {
+        run("backup", &format!("{backups}/{name}"), source, &[]).unwrap();
+    }
+    fs::write(folder.path().join(&others[4]), "damaged").unwrap();
     let draft = fs::File::options().write(true).open(folder.path().join(&own[2])).unwrap();
     draft.set_modified(std::time::UNIX_EPOCH).unwrap();
 
@@ -90,6 +94,99 @@ fn rotation_deletes_only_its_own_backups_and_only_after_a_new_one() {
     let report = run("backup", backups, source, &["--keep", "1"]).unwrap();
     fs::remove_file(last_word(report.lines().next().unwrap())).expect("the new one stays");
     assert_eq!(names(folder.path()), others);
+}
+
+/// A folder of backups, in which tests choose the dates.
+struct Shelf(tempfile::TempDir);
+
+impl Shelf {
+    fn new() -> Self {
+        Self(tempfile::tempdir().unwrap())
+    }
+
+    fn path(&self) -> &str {
+        self.0.path().to_str().unwrap()
+    }
+
+    fn add(&self, database: &Database, keep: &str) -> String {
+        let report = run("backup", self.path(), &database.location, &["--keep", keep]).unwrap();
+        last_word(report.lines().next().unwrap()).into()
+    }
+
+    fn add_in(&self, year: u32, database: &Database) -> String {
+        let dated = format!("{}/lastmove-{year}-01-01T000000.000Z.db", self.path());
+        fs::rename(self.add(database, "99"), &dated).unwrap();
+        dated
+    }
+
+    #[track_caller]
+    fn assert_holds(&self, backups: &[&String]) {
+        let mut expected =
+            Vec::from_iter(backups.iter().map(|path| path.rsplit('/').next().unwrap()));
+        expected.sort();
+        assert_eq!(names(self.0.path()), expected);
+    }
+
+    fn restore(&self, to: &Database) -> Result<String, String> {
+        run("restore", self.path(), &to.location, &[])
+    }
+}
+
+fn served(database: Database) -> Database {
+    Server::on(database, &[]).database.clone()
+}
+
+#[test]
+fn rotation_leaves_the_backups_of_a_lost_database_and_restore_does_not_guess() {
+    let (shelf, database) = (Shelf::new(), served(Database::sqlite()));
+    let real = [2001, 2002].map(|year| shelf.add_in(year, &database));
+    // With its whole folder gone, nothing tells this from a first start.
+    fs::remove_dir_all(database.folder.path()).unwrap();
+    fs::create_dir(database.folder.path()).unwrap();
+    let empty = served(database);
+    let [.., last] = [(); 3].map(|()| shelf.add(&empty, "1"));
+    shelf.assert_holds(&[&real[0], &real[1], &last]);
+
+    for place in [&empty, &Database::sqlite()] {
+        let complaint = shelf.restore(place).unwrap_err();
+        let says = ["several databases", &real[1], &last, " rows"];
+        assert!(says.iter().all(|words| complaint.contains(words)), "{complaint}");
+    }
+    run("restore", &real[1], &empty.location, &[]).unwrap();
+    let next = shelf.add(&served(empty), "2");
+    shelf.assert_holds(&[&real[1], &last, &next]);
+}
+
+#[test]
+fn databases_of_every_release_share_a_folder_and_keep_their_identity_when_upgraded() {
+    let shelf = Shelf::new();
+    let [one, other] = RELEASES.map(|release| Fixture::load(release, Database::sqlite()).database);
+    // A backup of a database that is not migrated is in its release's format.
+    let old = [2001, 2003].map(|year| [shelf.add_in(year, &one), shelf.add_in(year + 1, &other)]);
+    let ones = shelf.add(&one, "2");
+    shelf.assert_holds(&[&old[0][1], &old[1][0], &old[1][1], &ones]);
+    let others = shelf.add(&served(other.clone()), "2");
+    shelf.assert_holds(&[&old[1][0], &old[1][1], &ones, &others]);
+
+    assert!(shelf.restore(&one).unwrap().contains(&ones));
+    let newest = shelf.add(&one, "2");
+    fs::remove_file(&other.location).unwrap();
+    assert!(shelf.restore(&other).unwrap().contains(&others), "not {newest}");
+}
+
+#[test]
+fn backups_stay_in_order_when_the_clock_is_set_back() {
+    let (shelf, database) = (Shelf::new(), served(Database::sqlite()));
+    let [_, ahead] = [2998, 2999].map(|year| shelf.add_in(year, &database));
+    let first = shelf.add(&database, "2");
+    shelf.assert_holds(&[&ahead, &first]);
+    assert!(shelf.restore(&database).unwrap().contains(&first));
+    let second = shelf.add(&database, "2");
+    shelf.assert_holds(&[&first, &second]);
+
+    // A damaged file no longer says what it follows.
+    fs::write(&second, "damaged").unwrap();
+    assert!(shelf.restore(&database).unwrap_err().contains("not a SQLite database"));
 }
 
 #[test]

@@ -6,7 +6,7 @@ use std::process::Stdio;
 use crate::support::*;
 
 #[track_caller]
-fn assert_fails(flags: &[&str], says: &str) -> String {
+pub fn assert_fails(flags: &[&str], says: &str) -> String {
     let mut command = lastmove();
     let output =
         command.arg("serve").env("LASTMOVE_LISTEN", "127.0.0.1:0").args(flags).output().unwrap();

@@ -122,8 +122,6 @@ struct Who {
 pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
     let report = super::runtime::on_every_core()?.block_on(async {
         let store = args.database.open().await?;
-        // No server of this version may have run on the database yet. On a full disk, it can still be read.
-        let _ = names::mend_all(&store).await;
         obey(&store, args.command).await
     })?;
     print(&report)?;
@@ -165,6 +163,8 @@ async fn act(store: &Store, command: Command) -> anyhow::Result<String> {
     else {
         unreachable!("the others change nothing");
     };
+    // No server of this version may have run on the database yet.
+    names::mend_all(store).await?;
     let by_removed_name = store.accounts_known_as(text::skeleton(&who.player)).await?.pop();
     let found = find_player(store, &who.player).await?.or(by_removed_name).with_context(|| {
         format!(

@@ -1,7 +1,7 @@
 //! The files of a SQLite database, apart from SQLite itself.
 
 use std::fs::{File, TryLockError};
-use std::io::Read;
+use std::io;
 use std::path::{Path, PathBuf};
 
 use crate::store::{Error, Result};
@@ -21,6 +21,11 @@ pub fn lock_out_servers(path: &Path) -> Result<File> {
             Error::Unusable(format!("its folder is not writable: {cause}"))
         }
     })
+}
+
+/// Whether a server has ever run on this file, as none has on a backup.
+pub fn is_served(path: &Path) -> bool {
+    beside(path, "-lock").exists()
 }
 
 pub fn has_server(path: &Path) -> bool {
@@ -45,22 +50,72 @@ pub fn beside(path: &Path, suffix: &str) -> PathBuf {
     name.into()
 }
 
-/// Refuses a backup that lies beside another database's write-ahead log, which SQLite would replay
-/// into it. A backup's header says that it has no such log, and a served file's that it has.
-/// Call it before this process opens the database.
-pub fn refuse_blend(path: &Path) -> Result<()> {
-    let log = beside(path, "-wal");
-    let mut header = [0; 20];
-    if log.metadata().is_ok_and(|log| log.len() > 0)
-        && File::open(path).and_then(|mut file| file.read_exact(&mut header)).is_ok()
-        && header.starts_with(b"SQLite format 3\0")
-        && header[18..] == [1, 1]
-    {
-        return Err(Error::Unusable(format!(
-            "it is a backup, and {} is left from the database that it replaced; together they \
-             would be corrupt. Run `lastmove restore BACKUP`, or move that log away",
-            log.display()
-        )));
+pub fn has_log(path: &Path) -> bool {
+    beside(path, "-wal").metadata().is_ok_and(|log| log.len() > 0)
+}
+
+/// Whether the file is missing, or has no bytes.
+pub fn is_blank(path: &Path) -> bool {
+    match path.metadata() {
+        Ok(about) => about.is_file() && about.len() == 0,
+        Err(cause) => cause.kind() == io::ErrorKind::NotFound,
     }
-    Ok(())
+}
+
+/// The real path of a file that exists.
+pub fn find(path: &Path) -> Result<PathBuf> {
+    let path = path.canonicalize()?;
+    if path.is_dir() { Err(Error::Unusable("it is a folder, not a file".into())) } else { Ok(path) }
+}
+
+/// The file holds password hashes.
+pub fn private() -> std::fs::OpenOptions {
+    let mut options = File::options();
+    #[cfg(unix)]
+    std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
+    options.write(true);
+    options
+}
+
+/// Has a file or folder written out, as firmly as its file system allows.
+pub fn sync(file: &File) -> io::Result<()> {
+    let synced = file.sync_all();
+    // On a Mac that asks for F_FULLFSYNC, which a network share refuses. Some shares also refuse
+    // to sync a folder at all.
+    #[cfg(unix)]
+    let synced = unless_refused(synced, || {
+        unless_refused(rustix::fs::fsync(file).map_err(Into::into), || Ok(()))
+    });
+    synced
+}
+
+/// A sync that fails is never tried again, since the second could pass with the data lost.
+#[cfg(unix)]
+fn unless_refused(
+    synced: io::Result<()>,
+    instead: impl FnOnce() -> io::Result<()>,
+) -> io::Result<()> {
+    use rustix::io::Errno;
+    let refusals = [Errno::NOTSUP, Errno::OPNOTSUPP, Errno::INVAL, Errno::NOTTY];
+    match synced.as_ref().err().and_then(Errno::from_io_error) {
+        Some(cause) if refusals.contains(&cause) => instead(),
+        _ => synced,
+    }
+}
+
+#[cfg(all(test, unix))]
+mod tests {
+    use rustix::io::Errno;
+
+    use super::*;
+
+    #[test]
+    fn a_sync_may_be_refused_but_must_not_fail() {
+        let (_reader, pipe) = io::pipe().unwrap();
+        let pipe = File::from(std::os::fd::OwnedFd::from(pipe));
+        assert!(pipe.sync_all().is_err() && sync(&pipe).is_ok());
+
+        let passes = |cause: Errno| unless_refused(Err(cause.into()), || Ok(())).is_ok();
+        assert!(passes(Errno::NOTSUP) && !passes(Errno::IO) && !passes(Errno::NOSPC));
+    }
 }

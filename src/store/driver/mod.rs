@@ -6,7 +6,9 @@ mod job;
 pub mod postgres;
 mod sql;
 pub mod sqlite;
+pub mod stamp;
 mod thread;
+pub mod traces;
 mod value;
 
 pub use commit::{Committer, Lane};

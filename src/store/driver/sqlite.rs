@@ -1,9 +1,9 @@
 //! SQLite: one writer and a few readers. A whole job runs in one visit to its connection's thread.
 
 use std::fs::File;
-use std::path::Path;
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
-use std::sync::{Arc, Weak};
+use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
+use std::sync::{Arc, OnceLock, Weak};
 use std::time::Duration;
 
 use futures_util::FutureExt;
@@ -14,9 +14,9 @@ use rusqlite::types::{Assign, ValueRef};
 use rusqlite::{Connection, ErrorCode, OpenFlags, ToSql, params_from_iter};
 use tokio::sync::{OwnedSemaphorePermit, Semaphore};
 
-use super::files::{has_server, identity, lock_out_servers, refuse_blend};
+use super::files::{self, has_server, identity, lock_out_servers};
 use super::thread::{Shared, Thread};
-use super::{Db, Job, Row, Value};
+use super::{Db, Job, Row, Value, stamp, traces};
 use crate::store::id::system_time;
 use crate::store::{Error, Result, Role, without_secrets};
 
@@ -29,6 +29,7 @@ const READERS_WAIT: Duration = Duration::from_millis(20);
 pub const PAGES: &str = "PRAGMA page_size = 2048; PRAGMA secure_delete = ON";
 /// Any query opens the write-ahead log and its index.
 const OPEN_LOG: &str = "SELECT 1 FROM sqlite_schema WHERE false";
+const EMPTY: &str = "it is empty, and so not a Lastmove database";
 
 type EveryReader = Arc<Mutex<Vec<Weak<Mutex<Connection>>>>>;
 
@@ -42,7 +43,9 @@ pub struct Sqlite {
     identity: Option<u64>,
     /// Whether the connections are [`connect_alone`]'s.
     is_alone: Arc<AtomicBool>,
-    server_lock: Option<Arc<File>>,
+    server_lock: Arc<OnceLock<File>>,
+    /// How many rows the writer had changed at the last [`Sqlite::checkpoint_if_idle`].
+    changes_seen: Arc<AtomicU64>,
 }
 
 struct Readers {
@@ -79,26 +82,15 @@ impl Drop for Lent {
 
 impl Sqlite {
     pub fn open(path: &Path, role: Role) -> Result<Self> {
-        let unusable = |cause: std::io::Error| Error::Unusable(cause.to_string());
-        // SQLite's own message does not say why a file cannot be made.
-        let mut options = File::options();
-        options.write(true).create(role == Role::Server);
-        #[cfg(unix)]
-        std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
-        if !path.exists() {
-            options.open(path).map_err(unusable)?;
-            let place = without_secrets(&path.to_string_lossy());
-            tracing::info!("there is no database at {place}, so a new SQLite file is made");
-        }
-        let path = path.canonicalize().map_err(unusable)?;
-        if path.is_dir() {
-            return Err(Error::Unusable("it is a folder, not a file".into()));
-        }
-        let lock = (role == Role::Server).then(|| lock_out_servers(&path)).transpose()?;
-        if lock.is_some() || !has_server(&path) {
-            refuse_blend(&path)?;
-        }
-        let (writer, is_alone) = open_writer(&path).map_err(in_plain_words)?;
+        let opened = match role {
+            Role::Server => open_to_serve(path),
+            Role::Operator => files::find(path).and_then(|path| {
+                let (connection, is_alone) = connect_as_found(&path)?;
+                Ok((path, None, connection, is_alone))
+            }),
+        };
+        let (path, lock, writer, is_alone) = opened.map_err(in_plain_words)?;
+        write_safely(&writer)?;
         let every_reader = Arc::default();
         Ok(Self {
             readers: Readers::open(&path, READERS, is_alone, &every_reader)?,
@@ -107,8 +99,17 @@ impl Sqlite {
             identity: identity(&path),
             path: path.into(),
             is_alone: Arc::new(is_alone.into()),
-            server_lock: lock.map(Arc::new),
+            server_lock: Arc::new(lock.map_or_else(OnceLock::new, OnceLock::from)),
+            changes_seen: Arc::default(),
         })
+    }
+
+    /// Keeps other servers off, if opening did not.
+    pub fn claim(&self) -> Result<()> {
+        if self.server_lock.get().is_none() {
+            let _ = self.server_lock.set(lock_out_servers(&self.path)?);
+        }
+        Ok(())
     }
 
     /// The same database, with a reader of its own.
@@ -125,13 +126,17 @@ impl Sqlite {
         let lent = Lent { place, idle: idle.clone(), _permit };
         let read = move |reader: &Shared| {
             let _lent = lent;
-            in_transaction(reader, "BEGIN", job)
+            in_transaction(reader, "BEGIN", None, job)
         };
         threads[place].run(read).await
     }
 
     pub async fn transact<T: Send + 'static>(&self, job: impl Job<T>) -> Result<T> {
-        self.writer.run(|writer| in_transaction(writer, "BEGIN IMMEDIATE", job)).await
+        let write = |writer: &Shared| {
+            let due = stamp::due(&writer.lock())?;
+            in_transaction(writer, "BEGIN IMMEDIATE", due, job)
+        };
+        self.writer.run(write).await
     }
 
     /// SQLite would go on writing to a file that no restart could find.
@@ -140,15 +145,24 @@ impl Sqlite {
         is_there.then_some(()).ok_or(Error::Unusable("its file has been moved or deleted".into()))
     }
 
-    /// Whether another process is serving this database.
-    pub fn has_other_server(&self) -> bool {
-        self.server_lock.is_none() && has_server(&self.path)
-    }
-
     /// Moves all that is in the log into the database, and cuts the log to nothing. False if a long
     /// read, such as a backup's, is in the way.
     pub async fn empty_log(&self) -> Result<bool> {
         self.writer.run(|writer| empty_log(&writer.lock())).await
+    }
+
+    /// Copies the log into the database if nothing has been written since the last call. On a quiet
+    /// server, the file alone would otherwise be weeks behind.
+    pub async fn checkpoint_if_idle(&self) -> Result<()> {
+        let seen = self.changes_seen.clone();
+        let checkpoint = move |writer: &Shared| {
+            let writer = writer.lock();
+            if seen.swap(writer.total_changes(), Relaxed) == writer.total_changes() {
+                writer.query_row("PRAGMA wal_checkpoint(PASSIVE)", [], |_| Ok(()))?;
+            }
+            Ok(())
+        };
+        self.writer.run(checkpoint).await
     }
 
     pub async fn vacuum(&self) -> Result<()> {
@@ -180,7 +194,9 @@ impl Sqlite {
                 **connection = Connection::open_in_memory()?;
             }
             let still_alone;
-            (*writer, still_alone) = open_writer(&path)?;
+            (*writer, still_alone) = connect_first(&path)?;
+            use_log(&writer)?;
+            write_safely(&writer)?;
             for reader in &mut readers {
                 **reader = open_reader(&path, still_alone)?;
             }
@@ -199,7 +215,12 @@ fn empty_log(writer: &Connection) -> Result<bool> {
     Ok(!is_busy?)
 }
 
-fn in_transaction<T>(connection: &Shared, begin: &str, job: impl Job<T>) -> Result<T> {
+fn in_transaction<T>(
+    connection: &Shared,
+    begin: &str,
+    stamp: Option<stamp::Due>,
+    job: impl Job<T>,
+) -> Result<T> {
     /// Ends the transaction after an error or a panic, unless SQLite already has.
     struct RollBack<'a>(&'a Shared);
     impl Drop for RollBack<'_> {
@@ -215,6 +236,7 @@ fn in_transaction<T>(connection: &Shared, begin: &str, job: impl Job<T>) -> Resu
     execute(&connection.lock(), begin, &[])?;
     let finished = job(Db::Sqlite(connection.clone())).now_or_never();
     let value = finished.expect("a job awaits only its own statements")?;
+    stamp.map_or(Ok(()), |due| due.renew(&connection.lock()))?;
     execute(&connection.lock(), "COMMIT", &[])?;
     Ok(value)
 }
@@ -232,7 +254,7 @@ fn connect_alone(path: &Path) -> Result<Connection> {
 
 /// A process's first connection, and whether it is alone. Even reading needs the log's index, for
 /// whose file a full disk has no room.
-pub fn connect_first(path: &Path) -> Result<(Connection, bool)> {
+fn connect_first(path: &Path) -> Result<(Connection, bool)> {
     let shared = connect(path, OpenFlags::SQLITE_OPEN_READ_WRITE)?;
     match shared.execute_batch(OPEN_LOG).map_err(Error::from) {
         Err(Error::DiskFull) => drop(shared),
@@ -251,25 +273,78 @@ fn prepare(connection: Connection) -> Result<Connection> {
     Ok(connection)
 }
 
-fn open_writer(path: &Path) -> Result<(Connection, bool)> {
-    let (connection, is_alone) = connect_first(path)?;
-    let foreign = "SELECT count(*) > 0 AND count(*) FILTER (WHERE name = 'lastmove_migrations') = 0
-                   FROM sqlite_schema";
-    if connection.query_row(foreign, [], |row| row.get(0))? {
-        return Err(Error::Unusable("it holds another program's tables".into()));
+/// Gives the real path, the lock if it is taken yet, the connection, and whether that is alone.
+fn open_to_serve(given: &Path) -> Result<(PathBuf, Option<File>, Connection, bool)> {
+    let traces = traces::of(given);
+    if files::is_blank(given) {
+        if !traces.is_empty() {
+            return Err(traces::loss(given, &traces));
+        }
+        // SQLite's own message does not say why a file cannot be made.
+        files::private().create(true).open(given)?;
     }
-    connection.execute_batch(PAGES)?;
-    // Rare checkpoints write much less.
-    connection.execute_batch("PRAGMA wal_autocheckpoint = 4000")?;
-    let mode: String = connection.query_row("PRAGMA journal_mode = WAL", [], |row| row.get(0))?;
+    let path = files::find(given)?;
+    // The lock's file is a trace, so a first start makes it only once the database is whole.
+    let lock = files::is_served(&path).then(|| lock_out_servers(&path)).transpose()?;
+    stamp::refuse_blend(&path)?;
+    let (connection, is_alone) = connect_first(&path)?;
+    if is_empty(&connection)? {
+        if !traces.is_empty() {
+            return Err(traces::loss(given, &traces));
+        }
+        let place = without_secrets(&given.to_string_lossy());
+        tracing::info!("there is no database at {place}, so a new SQLite file is made");
+    }
+    use_log(&connection)?;
+    Ok((path, lock, connection, is_alone))
+}
+
+/// As [`connect_first`], to a database that must be ours, and whose files reading will not change.
+pub fn connect_as_found(path: &Path) -> Result<(Connection, bool)> {
+    // SQLite's own message does not say why a file cannot be read.
+    if File::open(path)?.metadata()?.len() == 0 {
+        return Err(Error::Unusable(EMPTY.into()));
+    }
+    let is_crashed = files::has_log(path) && !has_server(path);
+    if is_crashed {
+        stamp::refuse_blend(path)?;
+    }
+    // A read-only connection could not tidy away the write-ahead log that it makes.
+    let (connection, is_alone) = connect_first(path)?;
+    connection.set_db_config(DbConfig::SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, is_crashed)?;
+    if is_empty(&connection)? {
+        return Err(Error::Unusable(EMPTY.into()));
+    }
+    Ok((connection, is_alone))
+}
+
+/// Refuses another program's database.
+fn is_empty(connection: &Connection) -> Result<bool> {
+    let sql = "SELECT max(name = 'lastmove_migrations') FROM sqlite_schema";
+    match connection.query_row(sql, [], |row| row.get::<_, Option<bool>>(0))? {
+        Some(false) => Err(Error::Unusable(
+            "it holds another program's tables, and is not a Lastmove database".into(),
+        )),
+        is_ours => Ok(is_ours.is_none()),
+    }
+}
+
+/// Changes the file, so only a server does it.
+fn use_log(writer: &Connection) -> Result<()> {
+    writer.execute_batch(PAGES)?;
+    let mode: String = writer.query_row("PRAGMA journal_mode = WAL", [], |row| row.get(0))?;
     if mode != "wal" {
         return Err(Error::Unusable("its file system cannot hold a write-ahead log".into()));
     }
-    // macOS needs fullfsync for a sync to reach the disk.
-    connection.execute_batch(
-        "PRAGMA synchronous = FULL; PRAGMA fullfsync = ON; PRAGMA journal_size_limit = 67108864",
-    )?;
-    Ok((connection, is_alone))
+    Ok(())
+}
+
+/// Rare checkpoints write much less. macOS needs fullfsync for a sync to reach the disk.
+fn write_safely(writer: &Connection) -> Result<()> {
+    Ok(writer.execute_batch(
+        "PRAGMA secure_delete = ON; PRAGMA wal_autocheckpoint = 4000; PRAGMA synchronous = FULL;
+         PRAGMA fullfsync = ON; PRAGMA journal_size_limit = 67108864",
+    )?)
 }
 
 fn open_reader(path: &Path, is_alone: bool) -> Result<Connection> {

@@ -3,7 +3,7 @@
 mod summaries;
 
 use super::driver::{Db, Driver, Lock, params};
-use super::{Error, Result};
+use super::{Error, Result, Role};
 
 struct Migration {
     sqlite: &'static str,
@@ -39,20 +39,33 @@ pub const LATEST: i64 = MIGRATIONS.len() as i64;
 const OLDER_SERVER: &str = "an older version of Lastmove is serving it, and could not read it once \
                             upgraded; stop every older server or node first";
 
-pub async fn run(driver: &Driver) -> Result<()> {
-    let beside_server = match driver {
-        Driver::Sqlite(sqlite) => sqlite.has_other_server(),
-        Driver::Postgres(postgres) => postgres.check().await.map(|()| false)?,
-    };
-    driver
-        .transact(move |db: Db| async move {
-            let version = version(&db).await?;
-            if version < LATEST && beside_server {
-                return Err(Error::Unusable(OLDER_SERVER.into()));
-            }
-            upgrade(&db, version, LATEST).await
-        })
-        .await
+const OLDER_FORMAT: &str = "it is in an older version's format, and has been left as it is; use \
+                            that version on it, or back it up and let `lastmove serve` upgrade it";
+const NO_TABLES: &str = "it has none of Lastmove's tables; `lastmove serve` makes them";
+
+/// Only a server migrates. A command may have been given a backup, which is the way back.
+pub async fn run(driver: &Driver, role: Role) -> Result<()> {
+    if let Driver::Postgres(postgres) = driver {
+        postgres.check().await?;
+    }
+    let migrate = |db: Db| async move { upgrade(&db, version(&db).await?, LATEST).await };
+    match role {
+        Role::Server => driver.transact(migrate).await,
+        Role::Operator => driver.read(require_latest).await,
+    }
+}
+
+async fn require_latest(db: Db) -> Result<()> {
+    // A SQLite file without the table has been refused already.
+    let is_empty = "SELECT to_regclass('lastmove_migrations') IS NULL";
+    if matches!(db, Db::Postgres(_)) && db.value(is_empty, &[]).await? {
+        return Err(Error::Unusable(NO_TABLES.into()));
+    }
+    if stored_version(&db).await? < LATEST {
+        Err(Error::Unusable(OLDER_FORMAT.into()))
+    } else {
+        Ok(())
+    }
 }
 
 /// The schema's version, which no other node can change until this transaction ends.
@@ -70,6 +83,10 @@ pub async fn version(db: &Db) -> Result<i64> {
         .await?;
     // Changes nothing, but finds out now if the database is read-only.
     db.script("DELETE FROM lastmove_migrations WHERE version < 0").await?;
+    stored_version(db).await
+}
+
+async fn stored_version(db: &Db) -> Result<i64> {
     let version =
         db.value("SELECT coalesce(max(version), 0) FROM lastmove_migrations", &[]).await?;
     if version > LATEST { Err(Error::Newer) } else { Ok(version) }

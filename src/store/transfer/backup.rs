@@ -3,12 +3,12 @@
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 
-use rusqlite::OpenFlags;
 use rusqlite::config::DbConfig;
+use rusqlite::{Connection, OpenFlags};
 
-use super::{Fingerprint, OnProgress, Snapshot, Table};
-use crate::store::driver::files::beside;
-use crate::store::driver::{params, sqlite};
+use super::{Fingerprint, Label, OnProgress, Snapshot, Table};
+use crate::store::driver::files::{self, beside};
+use crate::store::driver::{params, sqlite, stamp};
 use crate::store::{Error, Result};
 
 /// The first version of the schema that has `backed_up_at`.
@@ -16,25 +16,44 @@ const NOTES_BACKUPS: i64 = 9;
 
 /// Writes the snapshot to a new file, which appears only once it is verified and on the disk.
 pub fn back_up(source: &Snapshot, to: &Path, progress: impl OnProgress) -> Result<()> {
+    back_up_after(source, to, 0, progress)
+}
+
+/// The same, for a backup that `follows` the one with this place in its folder.
+pub(super) fn back_up_after(
+    source: &Snapshot,
+    to: &Path,
+    follows: i64,
+    progress: impl OnProgress,
+) -> Result<()> {
     // SQLite would replay another database's log into the backup.
     if let Some(taken) =
         [to.into(), beside(to, "-wal")].iter().find(|path: &&PathBuf| path.exists())
     {
         return Err(Error::Unusable(format!("{} exists already", taken.display())));
     }
-    let draft = Draft::write(source, to, progress)?;
+    let draft = Draft::write(source, to, follows, progress)?;
     // Renaming would replace a file that has appeared meanwhile.
     create_private(to)?;
     draft.publish(to)
 }
 
 impl Snapshot {
-    /// Records in the database that it has been backed up as of this snapshot.
+    /// Records in a server's database that it has been backed up as of this snapshot. Any other
+    /// file, such as an old backup, stays as it is.
     pub fn note_backup(self) -> Result<()> {
-        if self.version >= NOTES_BACKUPS {
-            self.connection.execute_batch("COMMIT; PRAGMA query_only = OFF")?;
-            let sql = "UPDATE service SET backed_up_at = ?1";
-            sqlite::execute(&self.connection, sql, params![self.taken_at])?;
+        let Self { connection, label, path, taken_at, .. } = self;
+        if label.version >= NOTES_BACKUPS && files::is_served(&path) {
+            connection.execute_batch("COMMIT; PRAGMA query_only = OFF")?;
+            let due = stamp::due(&connection)?;
+            connection.execute_batch("BEGIN IMMEDIATE")?;
+            sqlite::execute(
+                &connection,
+                "UPDATE service SET backed_up_at = ?1",
+                params![taken_at],
+            )?;
+            due.map_or(Ok(()), |due| due.renew(&connection))?;
+            connection.execute_batch("COMMIT")?;
         }
         Ok(())
     }
@@ -45,7 +64,12 @@ pub(super) struct Draft(pub PathBuf);
 
 impl Draft {
     /// A verified copy on the disk, beside the place that it is meant for.
-    pub fn write(source: &Snapshot, to: &Path, progress: impl OnProgress) -> Result<Self> {
+    pub fn write(
+        source: &Snapshot,
+        to: &Path,
+        follows: i64,
+        progress: impl OnProgress,
+    ) -> Result<Self> {
         let draft = Self(beside(to, &format!(".{:08x}.partial", rand::random::<u32>())));
         create_private(&draft.0)?;
         let sql = "PRAGMA integrity_check(1)";
@@ -69,14 +93,18 @@ impl Draft {
             copied?.require(&original, table)?;
         }
         drop(copy);
-        File::options().write(true).open(&draft.0)?.sync_all()?;
+        if source.label.version >= Label::ORDERS_BACKUPS {
+            let sql = "UPDATE service SET backup_follows = ?1";
+            sqlite::execute(&connect(&draft.0)?, sql, params![follows])?;
+        }
+        files::sync(&File::options().write(true).open(&draft.0)?)?;
         Ok(draft)
     }
 
     pub fn publish(self, to: &Path) -> Result<()> {
         fs::rename(&self.0, to)?;
         #[cfg(unix)]
-        File::open(to.canonicalize()?.parent().unwrap_or(to))?.sync_all()?;
+        files::sync(&File::open(to.canonicalize()?.parent().unwrap_or(to))?)?;
         Ok(())
     }
 }
@@ -87,21 +115,24 @@ impl Drop for Draft {
     }
 }
 
-/// The file holds password hashes.
 fn create_private(path: &Path) -> Result<File> {
-    let mut options = File::options();
-    #[cfg(unix)]
-    std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
-    Ok(options.write(true).create_new(true).open(path)?)
+    Ok(files::private().create_new(true).open(path)?)
+}
+
+/// Without a write-ahead log a draft is one file, which can be read from read-only storage. It is
+/// synced once, when it is whole.
+fn connect(draft: &Path) -> Result<Connection> {
+    let connection = sqlite::connect(&draft.canonicalize()?, OpenFlags::SQLITE_OPEN_READ_WRITE)?;
+    connection.execute_batch(sqlite::PAGES)?;
+    connection.execute_batch("PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF")?;
+    Ok(connection)
 }
 
 /// Copies rows and not pages, which may hold deleted text. `VACUUM INTO` would too, but cannot run
 /// in the snapshot's transaction. Returns each table's fingerprint.
 fn write(source: &Snapshot, path: &Path, mut step: impl FnMut()) -> Result<Vec<Fingerprint>> {
-    let copy = sqlite::connect(&path.canonicalize()?, OpenFlags::SQLITE_OPEN_READ_WRITE)?;
-    // Without a write-ahead log it is one file, which can be read from read-only storage.
-    copy.execute_batch(sqlite::PAGES)?;
-    copy.execute_batch("PRAGMA journal_mode = OFF; PRAGMA cache_size = -65536; BEGIN")?;
+    let copy = connect(path)?;
+    copy.execute_batch("PRAGMA cache_size = -65536; BEGIN")?;
     let sql =
         "SELECT sql FROM sqlite_schema WHERE name NOT GLOB 'sqlite_*' ORDER BY type <> 'table'";
     for part in sqlite::query(&source.connection, sql, &[])? {

@@ -30,7 +30,7 @@ pub async fn copy(
     progress: impl OnProgress,
 ) -> Result<u64, OpenError> {
     let copied = async {
-        if source.version > migrate::LATEST {
+        if source.label.version > migrate::LATEST {
             return Err(mismatch("a newer", "upgrade this one"));
         }
         let target = Postgres::connect(url)?;
@@ -53,7 +53,7 @@ async fn fill(db: Db, source: Snapshot, progress: impl OnProgress) -> Result<u64
     let mut tables = source.tables.clone();
     refuse_strangers(&db, &tables).await?;
     // The rows go into the schema that they come from, and are migrated there.
-    let (version, found) = (source.version, migrate::version(&db).await?);
+    let (version, found) = (source.label.version, migrate::version(&db).await?);
     if found > version {
         let remedy = "serve it once with this one, or copy it into a new database";
         return Err(mismatch("an older", remedy));

@@ -9,12 +9,13 @@ use std::path::{Path, PathBuf};
 
 pub use backup::back_up;
 pub use copy::copy;
-pub use folder::Folder;
+pub use folder::{Folder, Rotation};
 pub use restore::restore;
 use rusqlite::Connection;
 use sha2::{Digest, Sha256};
+use uuid::Uuid;
 
-use super::driver::{Value, files, sqlite};
+use super::driver::{Value, files, sqlite, traces};
 use super::id::system_time;
 use super::{Error, OpenError, Result, is_url};
 use crate::referee::Millis;
@@ -31,9 +32,42 @@ pub struct Snapshot {
     connection: Connection,
     path: PathBuf,
     taken_at: Millis,
-    version: i64,
+    label: Label,
     tables: Vec<Table>,
     has_server: bool,
+}
+
+/// What a file says of itself.
+#[derive(Clone, Copy)]
+struct Label {
+    version: i64,
+    /// The service id. Every release has given each database one, which its backups repeat.
+    database: Uuid,
+    /// In a folder's backup, the place of the one before it.
+    follows: i64,
+}
+
+impl Label {
+    /// The first version of the schema that has `backup_follows`.
+    const ORDERS_BACKUPS: i64 = 11;
+
+    fn of(path: &Path) -> Result<Self> {
+        Self::read(&sqlite::connect_as_found(&files::find(path)?)?.0)
+    }
+
+    fn read(connection: &Connection) -> Result<Self> {
+        let sql = "SELECT coalesce(max(version), 0) FROM lastmove_migrations";
+        let version = connection.query_row(sql, [], |row| row.get(0))?;
+        let follows = if version >= Self::ORDERS_BACKUPS { "backup_follows" } else { "0" };
+        let sql = format!("SELECT id, {follows} FROM service");
+        let (id, follows) = connection.query_row(&sql, [], |row| Ok((row.get(0)?, row.get(1)?)))?;
+        Ok(Self { version, database: Uuid::from_bytes(id), follows })
+    }
+}
+
+/// The identity of the database that is at this path, or that was before it was lost.
+pub fn database_at(path: &Path) -> Option<Uuid> {
+    Label::of(path).map(|label| label.database).ok().or_else(|| traces::marked(path))
 }
 
 #[derive(Clone)]
@@ -66,6 +100,10 @@ impl Snapshot {
         self.has_server
     }
 
+    pub fn database(&self) -> Uuid {
+        self.label.database
+    }
+
     pub fn rows(&self) -> u64 {
         self.tables.iter().map(|table| table.rows).sum()
     }
@@ -77,24 +115,12 @@ impl Snapshot {
     }
 
     fn of(path: &Path) -> Result<Self> {
-        let path = path.canonicalize()?;
-        if path.is_dir() {
-            return Err(Error::Unusable("it is a folder, not a file".into()));
-        }
-        // SQLite's own message does not say why a file cannot be read.
-        std::fs::File::open(&path)?;
-        files::refuse_blend(&path)?;
-        // A read-only connection could not tidy away the write-ahead log that it makes.
-        let ((connection, _), taken_at) = (sqlite::connect_first(&path)?, system_time());
+        let path = files::find(path)?;
+        let ((connection, _), taken_at) = (sqlite::connect_as_found(&path)?, system_time());
         connection.execute_batch("PRAGMA query_only = ON; BEGIN")?;
-        let tables = tables(&connection)?;
-        if !tables.iter().any(|table| table.name == quoted("lastmove_migrations")) {
-            return Err(Error::Unusable("it is not a Lastmove database".into()));
-        }
-        let sql = "SELECT coalesce(max(version), 0) FROM lastmove_migrations";
-        let version = connection.query_row(sql, [], |row| row.get(0))?;
+        let (tables, label) = (tables(&connection)?, Label::read(&connection)?);
         let has_server = files::has_server(&path);
-        Ok(Self { connection, path, taken_at, version, tables, has_server })
+        Ok(Self { connection, path, taken_at, label, tables, has_server })
     }
 
     /// Hands each row to `take`, and returns their fingerprint.

@@ -16,7 +16,7 @@ const PARTS: [&str; 4] = ["-wal", "-shm", "-journal", ""];
 pub fn restore(backup: &Snapshot, to: &Path, progress: impl OnProgress) -> Result<Option<PathBuf>> {
     let to = &to.canonicalize().or_else(|_| std::path::absolute(to))?;
     let refuse = |reason: &str| Err(Error::Unusable(reason.into()));
-    if backup.version > migrate::LATEST {
+    if backup.label.version > migrate::LATEST {
         return Err(Error::Newer);
     } else if to.is_dir() {
         return refuse("the database is a folder, not a file");
@@ -30,7 +30,7 @@ pub fn restore(backup: &Snapshot, to: &Path, progress: impl OnProgress) -> Resul
     let _lock = files::lock_out_servers(to)?;
     #[cfg(unix)]
     hand_over(&beside(to, "-lock"), to)?;
-    let draft = Draft::write(backup, to, progress)?;
+    let draft = Draft::write(backup, to, 0, progress)?;
     #[cfg(unix)]
     hand_over(&draft.0, to)?;
 
