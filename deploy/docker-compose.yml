@@ -37,10 +37,15 @@ services:
     restart: unless-stopped
     stop_grace_period: 60s
 
-  # NATS stores nothing, so it has no volume.
+  # NATS stores nothing.
   nats:
     image: nats:2.11-alpine
-    command: [nats-server, --http_port=8222, --user=lastmove, "--pass=${NATS_PASSWORD:?set it in deploy/.env}"]
+    command: [nats-server, --config, /etc/lastmove/nats.conf]
+    environment:
+      # Without the inner quotes, NATS would take some passwords for numbers.
+      NATS_PASSWORD: '"${NATS_PASSWORD:?set it in deploy/.env}"'
+    volumes:
+      - ./nats.conf:/etc/lastmove/nats.conf:ro
     healthcheck:
       test: [CMD, wget, -q, -O, /dev/null, "http://127.0.0.1:8222/healthz"]
       interval: 2s
