@@ -289,7 +289,7 @@ test('an arena begins at its set time, and ends by itself', async ({ visit }) =>
   const { tournament } = await host(teacher, { starts_at, duration_ms: 20_000 });
   await open(teacher, `tournament/${tournament}/projector`);
   await expect(teacher.getByText('Time left')).toBeVisible();
-  await expect(teacher.getByText('ended before any duel was won')).toBeVisible(PATIENT);
+  await expect(teacher.getByText('ended before any duel was played')).toBeVisible(PATIENT);
   expect((await read(teacher, tournament)).began_at).toBeGreaterThanOrEqual(starts_at);
 });
 
