@@ -27,7 +27,8 @@ async function belongings() {
     tournaments: movable,
     titles: [
       ...classes.filter(({ teaching }) => teaching).map(({ title }) => title),
-      ...movable.map(titleOf),
+      // A class's own go with it, and are named after it.
+      ...movable.filter(({ for_class }) => !for_class).map(titleOf),
     ],
   };
 }
