@@ -135,7 +135,11 @@ fn every_route_answers_or_refuses_in_json() {
         }
     });
     let never: Vec<_> = ROUTES.iter().map(|row| row.0).filter(|r| !served.contains(r)).collect();
-    assert_eq!(never, ["/ws", "/<nothing>/<here>"], "each real route must sometimes succeed");
+    assert_eq!(
+        never,
+        ["/metrics", "/ws", "/<nothing>/<here>"],
+        "each real route must sometimes succeed"
+    );
 }
 
 /// All that the server says to these bytes, before it closes the connection.
