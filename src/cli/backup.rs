@@ -30,7 +30,8 @@ pub(super) struct Args {
 }
 
 pub(super) fn run(Args { to, keep, database }: Args) -> anyhow::Result<ExitCode> {
-    let (folder, is_folder) = (Folder(&to), to.is_dir());
+    let (folder, is_folder) =
+        (Folder { path: &to, database: database.location.as_ref() }, to.is_dir());
     ensure!(
         is_folder || keep.is_none(),
         "--keep needs a folder that exists; make {} first",

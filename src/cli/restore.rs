@@ -32,7 +32,7 @@ pub(super) fn run(Args { mut backup, database }: Args) -> anyhow::Result<ExitCod
     );
     let replaced = database_at(Path::new(&to));
     if backup.is_dir() {
-        let newest = Folder(&backup).newest(replaced);
+        let newest = Folder { path: &backup, database: to.as_ref() }.newest(replaced);
         backup = newest.with_context(|| format!("cannot restore from {}", backup.display()))?;
     }
     let source = Snapshot::open(&backup.to_string_lossy())?;

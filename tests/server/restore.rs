@@ -175,6 +175,18 @@ fn databases_of_every_release_share_a_folder_and_keep_their_identity_when_upgrad
 }
 
 #[test]
+fn a_copy_of_a_database_has_backups_of_its_own() {
+    let (shelf, database, copy) = (Shelf::new(), served(Database::sqlite()), Database::sqlite());
+    let real = shelf.add_in(2001, &database);
+    run("restore", &real, &copy.location, &[]).unwrap();
+    let copy = served(copy);
+    let [.., trial] = [(); 2].map(|()| shelf.add(&copy, "1"));
+    shelf.assert_holds(&[&real, &trial]);
+    fs::remove_file(&database.location).unwrap();
+    assert!(shelf.restore(&database).unwrap().contains(&real));
+}
+
+#[test]
 fn backups_stay_in_order_when_the_clock_is_set_back() {
     let (shelf, database) = (Shelf::new(), served(Database::sqlite()));
     let [_, ahead] = [2998, 2999].map(|year| shelf.add_in(year, &database));

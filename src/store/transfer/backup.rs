@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use rusqlite::config::DbConfig;
 use rusqlite::{Connection, OpenFlags};
 
-use super::{Fingerprint, Label, OnProgress, Snapshot, Table};
+use super::{Fingerprint, Label, OnProgress, Snapshot, Table, digest_of};
 use crate::store::driver::files::{self, beside};
 use crate::store::driver::{params, sqlite, stamp};
 use crate::store::{Error, Result};
@@ -94,8 +94,8 @@ impl Draft {
         }
         drop(copy);
         if source.label.version >= Label::ORDERS_BACKUPS {
-            let sql = "UPDATE service SET backup_follows = ?1";
-            sqlite::execute(&connect(&draft.0)?, sql, params![follows])?;
+            let sql = "UPDATE service SET backup_follows = ?1, backup_source = ?2";
+            sqlite::execute(&connect(&draft.0)?, sql, params![follows, digest_of(&source.path)])?;
         }
         files::sync(&File::options().write(true).open(&draft.0)?)?;
         Ok(draft)

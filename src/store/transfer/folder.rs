@@ -7,7 +7,7 @@ use std::time::Duration;
 use uuid::Uuid;
 
 use super::backup::back_up_after;
-use super::{Label, OnProgress, Snapshot};
+use super::{Label, OnProgress, Snapshot, digest_of};
 use crate::store::driver::files::is_served;
 use crate::store::{Error, Result};
 
@@ -16,7 +16,11 @@ const BACKUP: &str = "lastmove-####-##-##T######.###Z.db";
 /// No backup is still being written after this long.
 const ABANDONED: Duration = Duration::from_hours(24);
 
-pub struct Folder<'a>(pub &'a Path);
+pub struct Folder<'a> {
+    pub path: &'a Path,
+    /// The database that is being backed up or restored.
+    pub database: &'a Path,
+}
 
 struct Backup {
     path: PathBuf,
@@ -38,7 +42,7 @@ impl Folder<'_> {
         let backups =
             self.backups(|path| path.canonicalize().is_ok_and(|real| real != source.path))?;
         let last = backups.iter().rfind(|backup| backup.database == Some(source.database()));
-        let path = self.0.join(format!("lastmove-{}.db", source.date()?));
+        let path = self.path.join(format!("lastmove-{}.db", source.date()?));
         back_up_after(source, &path, last.map_or(0, |last| last.place), progress)?;
         Ok(path)
     }
@@ -90,13 +94,19 @@ impl Folder<'_> {
 
     /// Oldest first.
     fn backups(&self, is_wanted: impl Fn(&Path) -> bool) -> Result<Vec<Backup>> {
+        let own = digest_of(self.database);
+        // A copy of a database that is backed up from another path is another database.
+        let identity = |Label { database, source, .. }| match source {
+            _ if source == own => database,
+            _ => Uuid::from_u128(database.as_u128() ^ u128::from(source.cast_unsigned())),
+        };
         let describe = |path: PathBuf| {
             let name = path.file_name().unwrap_or_default().as_encoded_bytes();
             let digits = name.iter().filter(|byte| byte.is_ascii_digit());
             let date = digits.fold(0, |date, digit| date * 10 + i64::from(digit - b'0'));
             let label = Label::of(&path).ok();
             let place = label.map_or(date, |label| date.max(label.follows.saturating_add(1)));
-            Backup { path, database: label.map(|label| label.database), place }
+            Backup { path, database: label.map(identity), place }
         };
         let paths = self.files(str::is_empty)?.into_iter().filter(|path| is_wanted(path));
         let mut backups = Vec::from_iter(paths.map(describe));
@@ -111,7 +121,7 @@ impl Folder<'_> {
             _ => own == shape,
         };
         let mut found = Vec::new();
-        for entry in fs::read_dir(self.0)? {
+        for entry in fs::read_dir(self.path)? {
             let entry = entry?;
             if let Some(name) = entry.file_name().to_str()
                 && let Some((name, ending)) = name.split_at_checked(BACKUP.len())

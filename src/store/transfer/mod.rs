@@ -45,10 +45,12 @@ struct Label {
     database: Uuid,
     /// In a folder's backup, the place of the one before it.
     follows: i64,
+    /// In a backup, the [`digest_of`] the path that it was taken from, or 0 if it does not say.
+    source: i64,
 }
 
 impl Label {
-    /// The first version of the schema that has `backup_follows`.
+    /// The first version of the schema that has `backup_follows` and `backup_source`.
     const ORDERS_BACKUPS: i64 = 11;
 
     fn of(path: &Path) -> Result<Self> {
@@ -58,11 +60,23 @@ impl Label {
     fn read(connection: &Connection) -> Result<Self> {
         let sql = "SELECT coalesce(max(version), 0) FROM lastmove_migrations";
         let version = connection.query_row(sql, [], |row| row.get(0))?;
-        let follows = if version >= Self::ORDERS_BACKUPS { "backup_follows" } else { "0" };
-        let sql = format!("SELECT id, {follows} FROM service");
-        let (id, follows) = connection.query_row(&sql, [], |row| Ok((row.get(0)?, row.get(1)?)))?;
-        Ok(Self { version, database: Uuid::from_bytes(id), follows })
+        let more =
+            if version >= Self::ORDERS_BACKUPS { "backup_follows, backup_source" } else { "0, 0" };
+        let sql = format!("SELECT id, {more} FROM service");
+        let (id, follows, source) = connection.query_row(&sql, [], |row| row.try_into())?;
+        Ok(Self { version, database: Uuid::from_bytes(id), follows, source })
     }
+}
+
+/// Of a database's real path. Its file need not exist.
+fn digest_of(path: &Path) -> i64 {
+    let in_real_folder = || {
+        let folder = path.with_file_name(".").canonicalize().ok()?;
+        Some(folder.join(path.file_name()?))
+    };
+    let real = path.canonicalize().ok().or_else(in_real_folder).unwrap_or(path.into());
+    let digest = Sha256::digest(real.as_os_str().as_encoded_bytes());
+    i64::from_be_bytes(std::array::from_fn(|at| digest[at]))
 }
 
 /// The identity of the database that is at this path, or that was before it was lost.
