@@ -40,7 +40,7 @@ pub(super) fn files(path: &Path) -> anyhow::Result<Vec<PathBuf>> {
         ensure!(!is_archive(path), "{name} is an archive; unpack it, and name the folder");
         return Ok(vec![path.into()]);
     }
-    let Found { mut programs, others, empty_handed } =
+    let Found { mut programs, others, parts, empty_handed } =
         search(path, MOST_FILES).with_context(|| format!("cannot read {name}"))?;
     for file in others.iter().take(MOST_SKIPPED_NAMED) {
         let why = match is_archive(file) {
@@ -51,6 +51,13 @@ pub(super) fn files(path: &Path) -> anyhow::Result<Vec<PathBuf>> {
     }
     if others.len() > MOST_SKIPPED_NAMED {
         note(&format!("skipping {} more files in {name}", others.len() - MOST_SKIPPED_NAMED));
+    }
+    for file in parts {
+        note(&format!(
+            "{} has no row, since the one program beside it imports it; if it is another \
+             student's, give it a folder of its own",
+            printable(&file.display().to_string())
+        ));
     }
     ensure!(!programs.is_empty(), "there is no program in {name}");
     programs.extend(empty_handed);

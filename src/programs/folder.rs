@@ -13,6 +13,8 @@ use super::start::{head, is_foreign, is_program};
 pub struct Found {
     pub programs: Vec<PathBuf>,
     pub others: Vec<PathBuf>,
+    /// Those that were taken for part of the one program beside them, though they read the input.
+    pub parts: Vec<PathBuf>,
     /// The folders directly within it that hold no program, if any other holds one.
     pub empty_handed: Vec<PathBuf>,
 }
@@ -44,9 +46,9 @@ pub fn search(folder: &Path, most: usize) -> anyhow::Result<Found> {
         *mains.entry(file.with_file_name("")).or_default() += 1;
     }
     let has_one_main = |file: &Path| mains.get(&file.with_file_name("")) == Some(&1);
-    found
-        .programs
-        .retain(|file| !modules.contains(file) || (!has_one_main(file) && reads_input(file)));
+    found.programs.retain(|file| !modules.contains(file) || reads_input(file));
+    let is_part = |file: &mut PathBuf| modules.contains(file) && has_one_main(file);
+    found.parts = found.programs.extract_if(.., is_part).collect();
     let holders: HashSet<_> = found.programs.iter().flat_map(|file| file.ancestors()).collect();
     if students.iter().any(|own| holders.contains(own.as_path())) {
         students.retain(|own| !holders.contains(own.as_path()));

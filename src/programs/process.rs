@@ -40,6 +40,10 @@ impl Program {
         Ok(Program { is_one_of_many: true, folder, ..self })
     }
 
+    pub fn is_confined(&self) -> bool {
+        self.access.is_some()
+    }
+
     pub fn name(&self) -> String {
         self.words[0].to_string_lossy().into()
     }

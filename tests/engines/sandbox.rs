@@ -330,6 +330,24 @@ fn an_engine_that_is_a_command_has_its_own_files_only() {
 }
 
 #[test]
+#[ignore = "needs Python"]
+fn a_program_moves_its_own_files_and_is_told_what_was_kept_from_it() {
+    let tidy = "import os\nos.mkdir('s'); open('a', 'w').close(); os.rename('a', 's/a')\n";
+    let folder = folder_of(&[
+        ("class/ann/main.py", &*(tidy.to_owned() + RIGHT_PY)),
+        ("class/pair/bo.py", RIGHT_PY),
+        ("class/pair/cy.py", "import bo"),
+        ("best", PERFECT),
+    ]);
+    let ended = run_in(&folder, "judge poj2348 --timeout 20 --up-to 9 class").end().exited(0);
+    assert!(ended.err.contains("pair/bo.py has no row"), "{}", ended.err);
+
+    let league = "league euclid --timeout 20 'sh best' \"sh -c 'cat ./best'\"";
+    let report = run_in(&folder, league).end().exited(0).out;
+    assert!(report.contains("in a sandbox"), "{report}");
+}
+
+#[test]
 fn without_landlock_nothing_runs_unless_that_is_asked_for() {
     let folder = folder_of(&[("class/a", script(&format!(r#": >"${{0%/*}}/ran"; {SOLVE}"#)))]);
     let old_kernel = std::thread::spawn(move || {

@@ -11,6 +11,18 @@ use crate::solver::terminal::{action, line, summary, title};
 use crate::spreadsheet;
 use crate::text::printable;
 
+/// What shells and runtimes say of a file that they cannot reach.
+const LACKS_A_FILE: [&str; 5] = [
+    "Permission denied",
+    "No such file",
+    "No module named",
+    "Cannot find module",
+    "ClassNotFoundException",
+];
+const OWN_FILES: &str = "It runs in a temporary folder, in a sandbox that lets it read only its own \
+    files. Give an engine of several files a folder of its own, and name that in its command, as in \
+    'java -cp ann Bot'.";
+
 /// The standings, and then the engines that have none.
 fn lines<'a>(
     view: &'a Tournament,
@@ -66,6 +78,10 @@ pub(super) fn details(entrants: &[Entrant], has_links: bool) -> String {
                 [said(&fault.said), link.as_deref().and_then(linked)].into_iter().flatten(),
             );
             text.extend(advice(&fault.kind, program).map(|advice| paragraph(&advice)));
+            if program.is_confined() && LACKS_A_FILE.iter().any(|words| fault.said.contains(words))
+            {
+                text += &paragraph(OWN_FILES);
+            }
             text.push('\n');
         }
         if let Some((Mistake { scenario, made, analysis, reason, .. }, link)) =

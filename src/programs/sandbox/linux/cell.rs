@@ -90,7 +90,11 @@ pub(super) fn enter(mut arguments: impl Iterator<Item = OsString>) {
 /// Binds this thread, and all that it starts, for good.
 pub(super) fn lock(readable: &[PathBuf], folder: &Path) -> anyhow::Result<()> {
     let strict = || Ruleset::default().set_compatibility(CompatLevel::HardRequirement);
-    let (all, read) = (AccessFs::from_all(LANDLOCK), AccessFs::from_read(LANDLOCK));
+    let (mut all, read) = (AccessFs::from_all(LANDLOCK), AccessFs::from_read(LANDLOCK));
+    // Without this right, of Linux 5.19, no file can be moved from one folder to another.
+    if strict().handle_access(AccessFs::Refer).is_ok() {
+        all |= AccessFs::Refer;
+    }
     let mut rules = (strict().handle_access(all).ok())
         .context("that takes Linux 5.13 or later, with Landlock switched on")?;
     let guards_signals = strict().scope(Scope::Signal).is_ok();
