@@ -105,6 +105,16 @@ impl Judge {
     /// As [`Judge::mark`], for text copied from a console, which adds lines of its own.
     pub fn mark_pasted(&self, cases: &[Case], output: &str) -> Option<Flaw> {
         let mut flaw = self.mark(cases, output)?;
+        // After a last answer with no line break, the console's prompt comes on the same line.
+        if flaw.kind == FlawKind::Missing
+            && flaw.case == cases.len().checked_sub(1)
+            && let (Some(got), Some(expected)) = (&flaw.got, &flaw.expected)
+            && let Some(rest) = got.strip_prefix(expected.as_str())
+            && !rest.chars().all(char::is_alphabetic)
+        {
+            let got = Some(rest.into());
+            flaw = Flaw { kind: FlawKind::Format, case: None, expected: None, got, ..flaw };
+        }
         if flaw.kind == FlawKind::Format && flaw.case.is_none() {
             flaw.sentences = vec![say!("judge.other_lines")];
         }
@@ -302,6 +312,21 @@ mod tests {
                     assert_eq!(mark("wni"), (Missing, Some(9)), "{context}");
                 }
             }
+        }
+    }
+
+    #[test]
+    fn a_prompt_on_the_last_answers_line_makes_no_case_wrong() {
+        for judge in Judge::ALL {
+            let right = judge.output(&judge.sample);
+            let mark = |rest: &str| {
+                let flaw = judge.mark_pasted(&judge.sample, &(right.trim_end().to_owned() + rest));
+                flaw.map(|flaw| (flaw.kind, flaw.case))
+            };
+            for prompt in ["ann@pc:~$ ", "Press any key to continue . . ."] {
+                assert_eq!(mark(prompt), Some((Format, None)), "{}: {prompt}", judge.name);
+            }
+            assert_eq!(mark("xyz"), Some((Missing, Some(judge.sample.len() - 1))));
         }
     }
 

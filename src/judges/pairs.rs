@@ -245,8 +245,13 @@ impl Reader {
                  a plain space between the two of a pair, and nothing between thousands"
             );
         }
-        if let Some(last) = self.waiting {
-            bail!(unpaired(last));
+        match (self.waiting, self.count) {
+            (Some(last), Some(Number { value, line })) if !needs_count => bail!(
+                "{}. Line {line} has only {value}, and so is taken for a count of pairs",
+                unpaired(last)
+            ),
+            (Some(last), _) => bail!(unpaired(last)),
+            _ => {}
         }
         if needs_count || self.count.is_some() {
             let Number { value, line } =

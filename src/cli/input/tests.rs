@@ -122,7 +122,7 @@ fn nothing_is_read_after_the_closing_zeros() {
 
 #[test]
 fn mistakes_name_the_line_and_the_cause() {
-    let mistakes: [(&[u8], Layout, &str); 18] = [
+    let mistakes: [(&[u8], Layout, &str); 19] = [
         (b"3 1.000", OPEN, "line 1: \"1.000\" is not a whole number"),
         (b"1.23E+15,7", OPEN, "line 1: \"1.23E+15\" has an exponent"),
         (b"1\r\n\r\nthree 1", COUNTED, "line 3: \"three\" is not a whole number"),
@@ -131,6 +131,11 @@ fn mistakes_name_the_line_and_the_cause() {
         (b"3 1\n4 0", OPEN, "line 2: a pair cannot have a 0"),
         (b"1\n0 0", COUNTED, "line 2: a pair cannot have a 0"),
         (b"3 1\n0", OPEN, "line 2: 0 is left over"),
+        (
+            b"34\n12\n15\n24",
+            OPEN,
+            "line 4: 24 is left over; the numbers must come in pairs. Line 1 has only 34",
+        ),
         (b"3 1\n7\n4 2\n9", OPEN, "line 2: 7 is left over"),
         (b"3 1 8\n4 2 9", OPEN, "line 1: 8 is left over"),
         (b"\n3\n3 1\n4 2", COUNTED, "line 2: the count is 3, but 2 pairs follow"),
