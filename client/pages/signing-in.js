@@ -23,6 +23,7 @@ async function belongings() {
   const movable = unfinished.filter((each) => !each.for_class || each.host.id === session.me?.id);
   return {
     hasMatches: matches.length > 0,
+    isInDuel: matches.some(({ duel }) => duel?.tournament),
     isInClassTournament: movable.length < unfinished.length,
     tournaments: movable,
     titles: [
@@ -39,7 +40,7 @@ async function belongings() {
  * @param {() => void} onward
  */
 export async function becomeAccount({ token, player }, onward) {
-  const { hasMatches, isInClassTournament, tournaments, titles } = await belongings();
+  const { hasMatches, isInDuel, isInClassTournament, tournaments, titles } = await belongings();
 
   function proceed() {
     closeDialog();
@@ -59,6 +60,7 @@ export async function becomeAccount({ token, player }, onward) {
 
   const staying = () => [
     hasMatches && h('p', null, t('account.leave_guest.about')),
+    isInDuel && h('p', null, t('account.leave_guest.duel')),
     isInClassTournament && h('p', null, t('account.leave_guest.pupil')),
   ];
   if (titles.length > 0) {

@@ -46,6 +46,14 @@ export function nameOf(player) {
 }
 
 /**
+ * Whether a player's id leads anywhere. Outside a class, its pupils' do not.
+ * @param {Seated} player
+ */
+export function isKnown({ id, stock_name }) {
+  return Boolean(id) && !/^name\.(pupil|removed)/.test(stock_name?.key ?? '');
+}
+
+/**
  * What sets a player apart from an account. Guests may take any name, so this stands outside what
  * they can write.
  * @param {Seated} player
@@ -67,7 +75,7 @@ export function playerMarks({ bot, account, engine }) {
 export function playerName(player, { linked = false, marked = true } = {}) {
   const name = h('bdi', null, nameOf(player));
   // Another guest's is where they are reported.
-  const hasProfile = player.account || (player.id && player.id !== session.me?.id);
+  const hasProfile = player.account || (isKnown(player) && player.id !== session.me?.id);
   return h(
     'span.player',
     null,

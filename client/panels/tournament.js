@@ -78,8 +78,10 @@ export function pauseButton({ tournament, format, status, pairing }, { state }) 
  * @param {MatchView} match
  */
 function legNews({ view, lastDuel }, { you, duel, result }) {
-  if (!view || you === null || result) return null;
-  if (view.cancelled) return h('span.news', null, t('tournaments.cancelled'));
+  if (!view || you === null) return null;
+  if (view.cancelled) return h('span.news', null, t('tournament.short_cancelled'));
+  if (view.for_class && !view.class) return h('span.news', null, t('task.shut_out'));
+  if (result) return null;
   if (view.you?.state === 'removed') return h('span.news', null, t('tournament.short_removed'));
   if (view.status === 'finished') return h('span.news', null, t('tournament.short_over'));
   if (view.you?.state === 'paused') return h('span.news', null, t('tournament.pausing'));

@@ -7,10 +7,10 @@ use uuid::Uuid;
 
 use super::view::{self, MOST_STANDINGS, Table};
 use crate::catalogue::say;
-use crate::matches::view::player;
+use crate::matches::view::{masked, player};
 use crate::node::{Address, Caller, Codes, ServiceClock};
 use crate::protocol::{Code, CountedDuel, DuelPage, DuelQuery, DuelResult, DuelView, Problem};
-use crate::protocol::{Standing, TournamentPage, TournamentQuery, TournamentView};
+use crate::protocol::{Player, Standing, TournamentPage, TournamentQuery, TournamentView};
 use crate::referee::tournament::Counted;
 use crate::referee::{Duel, Status, WonBy};
 use crate::rules::Seat;
@@ -26,11 +26,12 @@ pub struct Results {
 }
 
 impl Results {
-    pub async fn duel(&self, id: &str) -> Result<DuelView, Problem> {
+    pub async fn duel(&self, id: &str, reader: &OwnClasses) -> Result<DuelView, Problem> {
         let missing = || Problem::new(Code::NoSuchDuel, say!("error.no_such_duel"));
         let id = id.parse().map_err(|_| missing())?;
-        let first = self.store.load(id).await?.map(|record| record.state);
-        let first = first.filter(|state| state.duel_id(id) == Some(id)).ok_or_else(missing)?;
+        let first = self.store.load(id).await?;
+        let first = first.filter(|own| own.state.duel_id(id) == Some(id)).ok_or_else(missing)?;
+        let (hidden, first) = (reader.hidden(first.class()), first.state);
         let (players, mut duel) = (first.players(), first.duel());
         if let Some(next) = first.next_leg {
             let second = self.store.load(next).await?.ok_or_else(missing)?.state;
@@ -38,6 +39,7 @@ impl Results {
                 .duel()
                 .map(|own| if second.players() == players { own } else { own.swapped() });
         }
+        let players = players.map(|own| own.map(|id| hidden.map_or(id, |class| masked(class, id))));
         Ok(DuelView {
             id,
             players,
@@ -74,25 +76,35 @@ impl Results {
         from: Address,
         reader: &OwnClasses,
     ) -> Result<DuelPage, Problem> {
-        let id = self.resolve(named, from).await?;
-        let below = query.cursor.unwrap_or(Uuid::max());
-        let mut duels =
-            self.store.counted_duels(id, query.player, below, DUELS_PER_PAGE + 1).await?;
+        let mut record = self.find(named, from).await?;
+        let (id, hidden) = (record.heading.id, reader.hidden(record.heading.class));
+        // An outsider asks by the id that they were shown.
+        let mut players = record.state.entrants.iter().map(|own| own.entry.player);
+        let unmasked =
+            hidden.and_then(|class| players.find(|&own| Some(masked(class, own)) == query.player));
+        let (asked, below) = (unmasked.or(query.player), query.cursor.unwrap_or(Uuid::max()));
+        let mut duels = self.store.counted_duels(id, asked, below, DUELS_PER_PAGE + 1).await?;
         let next = cut(&mut duels, DUELS_PER_PAGE, |own| own.duel);
-        // Read second, so that it has everyone who is in those duels.
-        let record =
-            self.store.browse_tournament(id).await?.ok_or_else(Problem::no_such_tournament)?;
-        let (entrants, is_inside) = (&record.state.entrants, reader.may_see(record.heading.class));
+        // Someone may have entered and played since.
+        if let Some(mut news) = self.store.tournament_news(id, record.heading.seq).await? {
+            record.take_in(&mut news);
+        }
+        let entrants = &record.state.entrants;
         let numbers: HashMap<_, _> = entrants.iter().map(|own| own.entry.player).zip(0..).collect();
         let name = |id| match numbers.get(&id) {
-            Some(&number) => view::entrant(number, &entrants[number], is_inside),
-            None => player(id, &Name::Removed, false),
+            // Whoever asks by a real id has it already.
+            Some(&at) if query.player == Some(id) => {
+                Player { id, ..view::entrant(at, &entrants[at], hidden) }
+            }
+            Some(&at) => view::entrant(at, &entrants[at], hidden),
+            None => player(hidden.map_or(id, |class| masked(class, id)), &Name::Removed, false),
         };
         let show = |Counted { duel, last_leg, players, winner, by, points }| {
             let mut legs = Vec::from_iter(last_leg.into_iter().flat_map(|last| [duel, last]));
             legs.dedup();
-            let result = result(players.map(Some), winner, by);
-            CountedDuel { id: duel, players: players.map(name), legs, result, points }
+            let players = players.map(name);
+            let result = result(players.each_ref().map(|own| Some(own.id)), winner, by);
+            CountedDuel { id: duel, players, legs, result, points }
         };
         Ok(DuelPage { duels: duels.into_iter().map(show).collect(), next })
     }
@@ -123,12 +135,9 @@ impl Results {
         Ok(TournamentPage { tournaments: summaries.collect(), next })
     }
 
-    async fn resolve(&self, named: &str, from: Address) -> Result<Uuid, Problem> {
-        self.codes.resolve(named, from, None).await?.ok_or_else(Problem::no_such_tournament)
-    }
-
     async fn find(&self, named: &str, from: Address) -> Result<TournamentRecord, Problem> {
-        let id = self.resolve(named, from).await?;
+        let id = self.codes.resolve(named, from, None).await?;
+        let id = id.ok_or_else(Problem::no_such_tournament)?;
         self.store.browse_tournament(id).await?.ok_or_else(Problem::no_such_tournament)
     }
 

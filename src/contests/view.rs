@@ -5,7 +5,7 @@ use std::collections::HashMap;
 
 use uuid::Uuid;
 
-use crate::matches::view::player;
+use crate::matches::view::{masked, player};
 use crate::node::Client;
 use crate::protocol::{Message, Player, Standing, Text, TournamentSummary, TournamentView};
 use crate::referee::tournament::{Entrant, Entry, Phase, Ranked};
@@ -46,11 +46,13 @@ pub fn summary(heading: &Heading, is_inside: bool) -> TournamentSummary {
     }
 }
 
-pub fn entrant(number: usize, entrant: &Entrant, is_inside: bool) -> Player {
+/// `hidden` is the class whose tournament this is, if the reader is outside it.
+pub fn entrant(number: usize, entrant: &Entrant, hidden: Option<Uuid>) -> Player {
     let Entry { player: id, ref label, account, .. } = entrant.entry;
-    match (entrant.has_standing(), is_inside) {
+    let id = hidden.map_or(id, |class| masked(class, id));
+    match (entrant.has_standing(), hidden) {
         (false, _) => player(id, &Name::Removed, false),
-        (true, false) => player(id, &Name::Pupil(Some(number as u32)), false),
+        (true, Some(_)) => player(id, &Name::Pupil(Some(number as u32)), false),
         _ => player(id, &Name::from_columns(label.name.clone(), label.guest_number), account),
     }
 }
@@ -157,7 +159,7 @@ impl<'a> Table<'a> {
             &self.record.state.entrants[number];
         Standing {
             rank,
-            player: entrant(number, own, is_inside),
+            player: entrant(number, own, self.class().filter(|_| !is_inside)),
             points: tally.points,
             won: tally.won,
             lost: tally.lost,

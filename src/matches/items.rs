@@ -18,8 +18,8 @@ pub fn item(player: Uuid, record: &Record, kind: ItemKind, version: i64, at: Mil
     let own = state.seat_of(player).and_then(|seat| people[seat.index()].as_ref());
     let is_inside = own.is_none_or(|own| own.pupil.is_none() || !own.is_gone);
     let other = |seat: usize| {
-        let occupant = state.setup.seats[seat].filter(|own| own.player() != Some(player))?;
-        Some(view::seated(occupant, people[seat].as_ref(), is_inside))
+        state.setup.seats[seat].filter(|own| own.player() != Some(player))?;
+        view::seated(record, seat, is_inside)
     };
     let name = serde_json::json!(kind);
     InboxItem {

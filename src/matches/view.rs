@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use sha2::{Digest, Sha256};
 use uuid::Uuid;
 
 use crate::catalogue::say;
@@ -33,7 +34,7 @@ pub struct Reader {
 }
 
 pub fn whole(record: &Record, conditions: Conditions, reader: Reader) -> MatchView {
-    let (Record { id, state, people }, Reader { seat: you, is_inside }) = (record, reader);
+    let (Record { id, state, .. }, Reader { seat: you, is_inside }) = (record, reader);
     let setup = &state.setup;
     let (rung, attempt) = match setup.purpose.as_deref() {
         Some(&Purpose::Rung(rung)) => (Some(rung), None),
@@ -45,8 +46,7 @@ pub fn whole(record: &Record, conditions: Conditions, reader: Reader) -> MatchVi
     MatchView {
         id: *id,
         game: game(state),
-        seats: [0, 1]
-            .map(|seat| Some(seated(setup.seats[seat]?, people[seat].as_ref(), is_inside))),
+        seats: [0, 1].map(|seat| seated(record, seat, is_inside)),
         challenged: challenged(record),
         you,
         moves: if state.is_secret { Vec::new() } else { state.moves.clone() },
@@ -164,18 +164,32 @@ fn challenged(Record { state, people, .. }: &Record) -> Option<Player> {
     Some(player(state.setup.challenged?, &person.name, person.account))
 }
 
-/// A pupil, as those outside their class see them. A name that the server made up tells nothing.
-fn unnamed(person: &Person) -> Person {
-    let name = match (&person.name, person.pupil.as_deref()) {
-        (Name::Removed, _) | (Name::Guest(_) | Name::Deleted, None) => person.name.clone(),
-        (_, pupil) => Name::Pupil(pupil.and_then(|&(_, number)| number)),
-    };
-    Person::unrated(name, false)
+/// What stands for a pupil's player outside their class. The real id leads to a profile, which may
+/// have their name. Outsiders are not told the class's id, and so cannot work this out.
+pub fn masked(class: Uuid, player: Uuid) -> Uuid {
+    let digest = Sha256::new().chain_update(class).chain_update(player).finalize();
+    uuid::Builder::from_random_bytes(std::array::from_fn(|at| digest[at])).into_uuid()
 }
 
-pub fn seated(occupant: Occupant, person: Option<&Person>, is_inside: bool) -> Seated {
-    let unnamed = person.filter(|_| !is_inside).map(unnamed);
-    let person = unnamed.as_ref().or(person);
+/// Who holds a seat, for a reader who may be outside the class whose match it is.
+pub fn seated(record: &Record, seat: usize, is_inside: bool) -> Option<Seated> {
+    let person = record.people[seat].as_ref();
+    let plain = as_known(record.state.setup.seats[seat]?, person);
+    let (Some(class), Some(person)) = (record.class().filter(|_| !is_inside), person) else {
+        return Some(plain);
+    };
+    let name = match (&person.name, person.pupil.as_deref()) {
+        // A player who never gave a name has nothing to give away.
+        (Name::Guest(_) | Name::Deleted, None) => return Some(plain),
+        (Name::Removed, _) => Name::Removed,
+        (_, pupil) => Name::Pupil(pupil.and_then(|&(_, number)| number)),
+    };
+    let id = plain.id.map(|player| masked(class, player));
+    let (name, stock_name) = (name.english(), name.stock());
+    Some(Seated { id, name, stock_name, account: false, rating: None, ..plain })
+}
+
+fn as_known(occupant: Occupant, person: Option<&Person>) -> Seated {
     let (bot, engine) = match occupant {
         Occupant::Bot(level) => (Some(level), false),
         Occupant::Player { engine, .. } => (None, engine),

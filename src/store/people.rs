@@ -123,12 +123,23 @@ async fn holder_of_entry(
     state: &Match,
     player: Uuid,
 ) -> Result<Uuid> {
-    if state.outcome.is_none() {
-        return Ok(player);
-    }
+    let duel = state.duel_id(id);
     let sql = "SELECT player_0, player_1 FROM duels WHERE tournament = ?1 AND id = ?2";
-    let counted = db.first(sql, params![tournament, state.duel_id(id)]).await?;
-    let Some(row) = counted else { return Ok(player) };
+    let Some(row) = db.first(sql, params![tournament, duel]).await? else {
+        let sql = "SELECT 1 FROM entrants WHERE player = ?1 AND tournament = ?2";
+        if db.first(sql, params![player, tournament]).await?.is_some() {
+            return Ok(player);
+        }
+        // It is the entry in this duel that is not the opponent's.
+        let opponent = state.players().into_iter().flatten().find(|&own| own != player);
+        let sql =
+            "SELECT player FROM entrants WHERE tournament = ?1 AND duel = ?2 AND player <> ?3";
+        return Ok(db
+            .column(sql, params![tournament, duel, opponent])
+            .await?
+            .pop()
+            .unwrap_or(player));
+    };
     // A counted duel has its players by the seats of its last leg.
     let second = state.next_leg.and_then(|_| state.second_leg(id));
     let first_seat = second.map_or(state.setup.seats, |setup| setup.seats)[0];

@@ -11,8 +11,8 @@ use crate::catalogue::{Language, say};
 use crate::protocol::{DuelQuery, Message, Standing, TournamentQuery};
 use crate::spreadsheet;
 
-pub async fn duel(State(site): Shared, Segment(id): Segment) -> Answer {
-    Ok(Json(site.services.results.duel(&id).await?).into_response())
+pub async fn duel(State(site): Shared, Segment(id): Segment, Reader(classes): Reader) -> Answer {
+    Ok(Json(site.services.results.duel(&id, &classes).await?).into_response())
 }
 
 pub async fn tournaments(State(site): Shared, Options(query): Options<TournamentQuery>) -> Answer {

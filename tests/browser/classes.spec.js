@@ -423,6 +423,7 @@ test('one click invites the class to a tournament, under its own names', async (
   await expect(ada.locator('.seats')).toContainText('Bob');
   await stranger.goto(ada.url());
   await expect(stranger.locator('.seats')).toContainText('Pupil 2');
+  await expect(stranger.locator('.seats a')).toHaveCount(0);
   await expect(stranger.locator('body')).not.toContainText(/Ada|Bob|Year 9/);
   await teacher.getByRole('link', { name: 'Leave this view' }).click();
   expect((await downloadStandings(teacher)).map(({ name }) => name).sort()).toEqual(['Ada', 'Bob']);

@@ -280,7 +280,7 @@ test('a live leg gives nothing away, and its player is told if it stops counting
   await strip(screen).getByRole('link').click();
   await button(screen, 'Cancel tournament').click();
   await confirm(screen, 'Cancel tournament');
-  await expect(strip(phone).getByRole('status')).toHaveText('Cancelled');
+  await expect(strip(phone).getByRole('status')).toHaveText('Cancelled: no result counts');
 });
 
 test('an arena begins at its set time, and ends by itself', async ({ visit }) => {

@@ -99,6 +99,21 @@ fn a_new_code_takes_the_place_from_the_device_and_keeps_it_for_the_pupil() {
 }
 
 #[test]
+fn a_new_code_in_a_duel_forfeits_it_under_the_pupils_name() {
+    let server = Server::start();
+    let (mut teacher, set, id) = class_arena(&server);
+    let [(mut ann, _), (mut ben, him)] = ["Ann", "Ben"].map(|name| pupil(&server, &set, name));
+    ann.ok(about("enter", &id));
+    ben.ok(about("enter", &id));
+    let leg = paired(&mut ann);
+    ann.about("join", &leg);
+    teacher.ok(of_class("change_pupil", &set, json!({"pupil": him["id"], "new_code": true})));
+    let view = ann.expect(json!({"type": "tournament", "playing": 0, "you": {"won": 1}}));
+    assert_eq!(scores(&view), json!([["Ann", 3, 1, 0], ["Ben", 0, 0, 1]]));
+    assert!(ann.about("watch", &leg)["seats"].to_string().contains("Ben"));
+}
+
+#[test]
 fn deleting_a_class_calls_off_its_tournaments() {
     let server = Server::start();
     let (mut teacher, set, playing) = class_arena(&server);

@@ -73,6 +73,16 @@ fn the_links_of_an_arena_and_its_legs_show_outsiders_no_name_and_no_way_in() {
             assert!(read_by(reader, &route).text().contains("Aisha"), "{route}");
         }
     }
+    // No id leads to a profile, and those that are shown still serve to pick duels.
+    let duels = format!("/api/tournaments/{id}/duels");
+    let shown = server.get(&format!("/api/tournaments/{id}")).json();
+    let first = shown["standings"][0]["player"]["id"].as_str().unwrap();
+    assert_eq!(server.get(&format!("/api/players/{first}")).status, 404);
+    let own = server.get(&format!("{duels}?player={first}")).json();
+    assert_has(&own, json!({"duels": [{"result": {"winner": first}}]}));
+    let others = [duels, format!("/api/duels/{leg}"), format!("/api/matches/{leg}")];
+    let all = json!([shown, own, others.map(|route| server.get(&route).json())]).to_string();
+    assert!([&ann, &ben].iter().all(|own| !all.contains(own.id.as_str().unwrap())), "{all}");
     for preview in [format!("/t/{id}"), format!("/m/{leg}")] {
         assert_tells_nothing(server.get(&preview).text(), &set);
     }
@@ -98,6 +108,7 @@ fn a_try_leads_nowhere_until_its_reader_joins_the_class() {
         &set,
     );
     assert_tells_nothing(server.get(&format!("/m/{}", id.as_str().unwrap())).text(), &set);
+    assert!(!server.find(&id).to_string().contains(ann.id.as_str().unwrap()));
     let task = json!({"match": id, "attempt": {"assignment": set["assignment"]}});
     assert_has(&teacher.about("watch", &id), task.clone());
     assert_has(&ann.ok(json!({"type": "my_matches"})), json!({"matches": [task]}));

@@ -186,10 +186,16 @@ fn whoever_played_ranks_above_whoever_did_not_and_the_level_share_a_rank() {
 fn an_accounts_new_name_reaches_the_standings_and_an_alias_stays() {
     let server = Server::start();
     let (mut host, mut ann) = (server.guest(), server.account("Ann"));
-    let [own, alias] = [(); 2].map(|()| host.ok(arena())["tournament"].clone());
+    let [own, alias, taken] = [(); 3].map(|()| host.ok(arena())["tournament"].clone());
     ann.ok(about("enter", &own));
     ann.ok(with(about("enter", &alias), json!({"name": "Zed"})));
+    ann.ok(about("enter", &taken));
+    entrants(&server, &taken, ["Anna"]);
     ann.ok(json!({"type": "rename", "name": "Anna"}));
+    assert_eq!(
+        scores(&get(&server, &taken, "").json()),
+        json!([["Ann", 0, 0, 0], ["Anna", 0, 0, 0]])
+    );
     host.expect(
         json!({"tournament": own, "standings": [{"player": {"name": "Anna", "account": true}}]}),
     );
@@ -215,7 +221,11 @@ fn a_guest_who_signs_in_brings_their_places_and_classes() {
     guest.refused(to(&host), "not_allowed");
     account.refused(to(&account), "not_allowed");
     guest.refused(json!({"type": "hand_over", "token": "x"}), "bad_token");
+    for twin in [&mut guest, &mut account] {
+        twin.ok(about("enter", &hosted));
+    }
     guest.ok(to(&account));
+    assert_eq!(scores(&get(&server, &hosted, "").json()), json!([["Ann", 0, 0, 0]]));
     assert_has(
         &account.ok(about("follow", &id))["you"],
         json!({"points": 3, "player": {"name": "Zed"}}),

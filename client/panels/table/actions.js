@@ -17,7 +17,7 @@ import { button } from '../../ui/parts.js';
 import { navigate } from '../../ui/router.js';
 import { oneAtATime } from '../../ui/taps.js';
 import { rulesPicture } from '../game-box.js';
-import { nameInText } from '../players.js';
+import { isKnown, nameInText } from '../players.js';
 import { shareButton } from '../share.js';
 import { isOpening } from './status.js';
 
@@ -74,7 +74,7 @@ function isStoodUp(match) {
 /** @param {MatchView} match */
 function challengeLinks({ seats, game, cause, result }) {
   return seats.map((player, seat) => {
-    if (!player?.id || player.engine || player.id === session.me?.id) return null;
+    if (!player || !isKnown(player) || player.engine || player.id === session.me?.id) return null;
     const isDeleted = player.stock_name?.key === 'name.deleted';
     if (isDeleted || (cause === 'player_gone' && result?.winner !== seat)) return null;
     return h(

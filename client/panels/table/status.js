@@ -52,6 +52,7 @@ function cause(match) {
         ? t('result.you_declined')
         : t('result.declined', { name: nameInText(challenged) });
     case 'player_gone':
+      if (match.duel?.tournament) return t('result.entrant_gone');
       return you !== null && (winner ?? you) === you
         ? t('result.opponent_gone')
         : t('result.player_gone');

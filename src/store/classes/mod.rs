@@ -33,7 +33,12 @@ pub struct OwnClasses(Arc<[Uuid]>);
 impl OwnClasses {
     /// Whether they may see all of something, which may belong to a class.
     pub fn may_see(&self, class: Option<Uuid>) -> bool {
-        class.is_none_or(|class| self.0.contains(&class))
+        self.hidden(class).is_none()
+    }
+
+    /// The class, if they are outside it.
+    pub fn hidden(&self, class: Option<Uuid>) -> Option<Uuid> {
+        class.filter(|class| !self.0.contains(class))
     }
 }
 

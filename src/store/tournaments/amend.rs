@@ -118,19 +118,32 @@ pub async fn unseat(db: &Db, class: Uuid, pupil: Uuid, player: Uuid) -> Result<(
     entrants(db, held, params![class, player], |own, _| own.entry.player = pupil).await.map(drop)
 }
 
-/// An entry that has an account's mark has that account's name.
+/// An entry that has an account's mark has that account's name. Where another entrant has the new
+/// one, it keeps the old one and loses the mark.
 pub async fn rename_account(db: &Db, player: Uuid, to: Label) -> Result<()> {
     let marked = "e.player = ?1 AND e.account = 1 AND t.class IS NULL AND e.name NOT IN ('', ?2)";
-    let edit = |own: &mut Entrant, _: &Heading| own.entry.label = to.clone();
-    entrants(db, marked, params![player, &*to.name], edit).await.map(drop)
+    let taken = format!(
+        "{marked} AND t.rated = 0 AND EXISTS (SELECT 1 FROM entrants
+                                              WHERE skeleton = ?3 AND tournament = t.id AND player <> ?1)"
+    );
+    let values = params![player, &*to.name, &*to.skeleton];
+    entrants(db, &taken, values, |own, _| own.entry.account = false).await?;
+    entrants(db, marked, &values[..2], |own, _| own.entry.label = to.clone()).await.map(drop)
 }
 
 /// Gives an account what a guest hosts, and their unfinished entries. A pupil's entry goes with the
 /// pupil's code.
 pub async fn hand_over(db: &Db, guest: Uuid, account: Uuid) -> Result<()> {
-    let movable = "e.player = ?1 AND t.status <= 1 AND t.class IS NULL
-                   AND NOT EXISTS (SELECT 1 FROM entrants WHERE player = ?2 AND tournament = t.id)";
-    entrants(db, movable, params![guest, account], |own, _| own.entry.player = account).await?;
+    let own = "e.player = ?1 AND t.status <= 1 AND t.class IS NULL";
+    let movable = format!(
+        "{own} AND NOT EXISTS (SELECT 1 FROM entrants WHERE player = ?2 AND tournament = t.id)"
+    );
+    entrants(db, &movable, params![guest, account], |own, _| own.entry.player = account).await?;
+    // Where the account has a place already, nobody will play the guest's.
+    let withdraw = |own: &mut Entrant, heading: &Heading| {
+        own.withdraw(heading.phase.status(), heading.terms.format);
+    };
+    entrants(db, own, params![guest], withdraw).await?;
     let sql = "UPDATE tournaments SET host = ?2, seq = seq + 1 WHERE host = ?1";
     db.execute(sql, params![guest, account]).await.map(drop)
 }
