@@ -182,6 +182,12 @@ fn unread_before<'a>(
         let from = lines.len().saturating_sub(count) / 2;
         return lines[from..].iter().copied().find(|line| !line.is_empty());
     }
+    let texts = lines.iter().filter(|line| has_text(line)).count();
+    let is_unbroken = readings.windows(2).all(|pair| pair[1].line <= pair[0].line + 1);
+    if at == 0 && is_unbroken && texts < count {
+        // The output stops early, and what stands above it is the console's.
+        return None;
+    }
     let from = at.checked_sub(1).map_or(0, |before| readings[before].line + 1);
     let to = readings.get(at).map_or(lines.len(), |reading| reading.line);
     let mut gap = lines.get(from..to)?.iter().copied().filter(|line| has_text(line));
@@ -313,6 +319,25 @@ mod tests {
                 }
             }
         }
+    }
+
+    #[test]
+    fn a_consoles_line_is_not_the_first_answer_of_a_short_output() {
+        for judge in Judge::ALL {
+            let cases = judge.one_file();
+            let right = judge.output(cases);
+            let flipped = judge.answer(1, !judge.winners(cases)[0]).to_string();
+            for more in [0, 50] {
+                let rest: Vec<_> = right.lines().skip(1).take(more).collect();
+                let output = format!("python3 main.py\n{flipped}\n{}", rest.join("\n"));
+                let flaw = judge.mark(cases, &output).unwrap();
+                assert_eq!((flaw.kind, flaw.got.as_ref()), (Answer, Some(&flipped)), "{output}");
+            }
+        }
+        let misspelt = "wni\nlose\nwni\nlose";
+        let judge = Judge::named("openjudge27623").unwrap();
+        let flaw = judge.mark(&judge.sample.repeat(5), misspelt).unwrap();
+        assert_eq!((flaw.kind, flaw.got.as_deref()), (Missing, Some("wni")));
     }
 
     #[test]
