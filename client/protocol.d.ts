@@ -185,7 +185,7 @@ export type Challenge = {
 /**
  * An id.
  */
-player: string, game: GameRequest, difficulty?: Size | null, seat?: Seat | null, clock?: ClockRequest | null, private?: boolean | null, key?: string | null, rated?: boolean | null, moves?: Array<Move> | null, group?: string | null, duel?: boolean | null, };
+player: string, game: GameRequest, difficulty?: Size | null, seat?: Seat | null, clock?: ClockRequest | null, private?: boolean | null, key?: string | null, rated?: boolean | null, moves?: Array<Move> | null, duel?: boolean | null, };
 
 export type ChangeAssignment = { assignment: string, title?: string | null,
 /**
@@ -400,10 +400,6 @@ rated?: boolean | null,
  * Opening moves, already made when the match begins.
  */
 moves?: Array<Move> | null,
-/**
- * A label of up to 64 bytes. Whoever knows it can list the matches that carry it.
- */
-group?: string | null,
 /**
  * Makes it the first leg of a duel. Needs a dealt start and a `clock`, and no `seat`.
  */

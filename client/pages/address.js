@@ -17,10 +17,10 @@ export function readKind(text) {
 
 /**
  * The line in an address that `pathOf` wrote, or what is wrong with it.
- * @param {Page} page
+ * @param {Pick<Page, 'params' | 'query'>} page
  * @returns {Line | string}
  */
-function readLine(page) {
+export function readLine(page) {
   const kind = readKind(page.params.kind);
   if (!kind) return t('link.no_such_game');
   const sizes = page.params.sizes?.split('-') ?? [];

@@ -41,8 +41,6 @@ const ROUTES = {
   '/class/:id/codes': () => import('./class/slips.js'),
   '/assignment/:id': () => import('./class/assignment.js'),
   '/assignment/:id/wall': () => import('./class/wall.js'),
-  '/class/:group/:kind/:sizes': () => import('./class/link-pupil.js'),
-  '/wall/:group/:kind/:sizes': () => import('./class/link-wall.js'),
 };
 
 /** A link is marked as current on the paths that `covers` matches. */
@@ -51,7 +49,7 @@ export const NAVIGATION = [
   {
     label: () => t('shell.learn'),
     path: '/learn',
-    covers: /^\/(learn|judge|wall|class|join|assignment)/,
+    covers: /^\/(learn|judge|class|join|assignment)/,
   },
   { label: () => t('shell.puzzles'), path: '/puzzles', covers: /^\/puzzles/ },
   { label: () => t('shell.analysis'), path: '/analysis', covers: /^\/analysis/ },

@@ -37,17 +37,15 @@ export function createBoards(signal, onMove) {
     },
     /**
      * Keeps these matches and no others. The first ones are followed until they end.
-     * @param {(string | MatchView)[]} matches Each by its id, or as it was last read.
+     * @param {string[]} matches
      */
     show(matches) {
       const before = wall.boards;
       wall.boards = new Map();
-      for (const given of matches) {
-        const id = typeof given === 'string' ? given : given.match;
+      for (const id of matches) {
         const board = wall.boards.get(id) ??
           before.get(id) ?? { match: null, analyst: createAnalyst(signal), following: null };
         wall.boards.set(id, board);
-        if (typeof given !== 'string') update(board, given);
       }
       for (const [id, board] of before) if (!wall.boards.has(id)) stopFollowing(board);
       followMore();
@@ -76,12 +74,11 @@ export function createBoards(signal, onMove) {
   }
 
   /**
-   * A list may be behind the socket, so only news is taken.
    * @param {Board} board
    * @param {MatchView} match
    */
   function update(board, match) {
-    if (!board.match || match.seq >= board.match.seq) board.match = match;
+    board.match = match;
     board.analyst.ask(wall.isJudging && !isWon(board.match) ? board.match : null);
   }
 

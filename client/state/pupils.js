@@ -16,7 +16,7 @@ const KEPT_PUPILS = 60;
 const TRUSTED_MS = 45 * 60_000;
 
 /**
- * One who came by a released class link has only a name and a token, and that name for an id.
+ * An entry that an earlier release stored may have no class and no code.
  * @typedef {{ id: string, name: string, token: string | null, class?: string, title?: string, code?: string }} Known
  */
 
@@ -98,11 +98,6 @@ export async function myClasses() {
   /** @type {MessageOf<'classes'>} */
   const { classes } = await request({ type: 'my_classes' });
   return classes;
-}
-
-/** Whether this tab's player is nobody yet, and so is free for whoever joins first. */
-async function isUnclaimed() {
-  return (await myClasses()).length === 0 && Boolean(session.me?.stock_name);
 }
 
 /**
@@ -191,18 +186,3 @@ export async function comeBack(code) {
 
 /** @param {Known} [pupil] */
 const isElsewhere = (pupil) => pupil !== undefined && pupil.token !== savedToken();
-
-/**
- * For a released class link, whose wall shows players' own names. It renames nobody who has one.
- * @param {string} name
- */
-export async function playUnder(name) {
-  const { me } = session;
-  if (!me || name === me.name) return;
-  if (await isUnclaimed()) return void (await request({ type: 'rename', name }));
-  const own = { id: me.name, name: me.name, token: savedToken() };
-  const keep = (/** @type {Known} */ pupil) => replaceKnown(({ id }) => id === pupil.id, pupil);
-  if (!me.account && !me.stock_name) keep(own);
-  await switchBy({ type: 'rename', name }, knownPupils().find(({ id }) => id === name)?.token);
-  keep({ id: name, name, token: savedToken() });
-}

@@ -6,7 +6,7 @@ use std::process::ExitCode;
 use anyhow::ensure;
 
 use super::database::progress_bar;
-use crate::store::{self, Snapshot, without_secrets};
+use crate::store::{self, Snapshot, place_of};
 
 /// Copy a SQLite database into an empty PostgreSQL one and verify it
 #[derive(clap::Args)]
@@ -35,6 +35,6 @@ pub(super) fn run(Args { from, to }: Args) -> anyhow::Result<ExitCode> {
         &to,
         progress_bar("Copying"),
     ))?;
-    writeln!(std::io::stdout(), "Copied and verified {rows} rows in {}", without_secrets(&to))?;
+    writeln!(std::io::stdout(), "Copied and verified {rows} rows in {}", place_of(&to))?;
     Ok(ExitCode::SUCCESS)
 }

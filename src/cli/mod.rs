@@ -93,8 +93,10 @@ fn parse() -> Cli {
     matches.and_then(|matches| Cli::from_arg_matches(&matches)).unwrap_or_else(|mut error| {
         use clap::error::{ContextKind::*, ContextValue};
         for kind in [InvalidArg, InvalidSubcommand, InvalidValue] {
-            if let Some(ContextValue::String(quoted)) = error.get(kind) {
-                error.insert(kind, ContextValue::String(crate::store::without_secrets(quoted)));
+            if let Some(ContextValue::String(quoted)) = error.get(kind)
+                && (quoted.contains(['@', '=']) || quoted.contains("://"))
+            {
+                error.insert(kind, ContextValue::String("***".into()));
             }
         }
         error.exit()

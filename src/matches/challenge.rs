@@ -13,32 +13,10 @@ use crate::store::Quota;
 
 impl Creation {
     pub async fn challenge(self: Arc<Self>, who: Caller, request: Challenge, reply: Reply) {
-        let Challenge {
-            player,
-            game,
-            difficulty,
-            seat,
-            clock,
-            private,
-            key,
-            rated,
-            moves,
-            group,
-            duel,
-        } = request;
-        let request = Create {
-            game,
-            difficulty,
-            seat,
-            bot: None,
-            clock,
-            private,
-            key,
-            rated,
-            moves,
-            group,
-            duel,
-        };
+        let Challenge { player, game, difficulty, seat, clock, private, key, rated, moves, duel } =
+            request;
+        let request =
+            Create { game, difficulty, seat, bot: None, clock, private, key, rated, moves, duel };
         let made = async {
             let (terms, from) = (terms(&who, &request)?, who.id());
             let player = self.find_challenged(&who, &player, terms.rated).await?;

@@ -16,7 +16,6 @@ use crate::solver::Difficulty;
 use crate::store::{CHALLENGE_COUNTS_FOR, Created, Person, Quota, Record};
 
 const MAX_KEY_BYTES: usize = 256;
-const MAX_GROUP_BYTES: usize = 64;
 pub(super) const MOST_WAITING: u32 = 50;
 const MOST_UNFINISHED: u32 = 1_000;
 
@@ -185,7 +184,6 @@ fn refusal(quota: Quota) -> Problem {
 
 pub(super) fn terms(who: &Caller, request: &Create) -> Result<HostTerms, Problem> {
     check_key(request.key.as_deref())?;
-    check_length("group", request.group.as_deref(), MAX_GROUP_BYTES)?;
     let opening = request.moves.clone().unwrap_or_default();
     let difficulty = difficulty(request.difficulty)?;
     let start = match (opening.is_empty(), difficulty) {
@@ -209,17 +207,7 @@ pub(super) fn terms(who: &Caller, request: &Create) -> Result<HostTerms, Problem
     if duel && (matches!(start, StartChoice::Chosen(_)) || request.seat.is_some()) {
         return Err(Problem::bad_message(say!("error.duel_is_dealt")));
     }
-    Ok(HostTerms {
-        duel,
-        start,
-        difficulty,
-        opening,
-        seat: request.seat,
-        clock,
-        private,
-        rated,
-        group: request.group.clone(),
-    })
+    Ok(HostTerms { duel, start, difficulty, opening, seat: request.seat, clock, private, rated })
 }
 
 pub fn check_key(key: Option<&str>) -> Result<(), Problem> {

@@ -28,7 +28,7 @@ impl Lists {
         self.views(record.as_slice(), None, classes).await?.pop().ok_or_else(Problem::no_such_match)
     }
 
-    /// `scope` stands for the query's `player` and `group`.
+    /// `scope` stands for the query's `player`.
     pub async fn query(&self, scope: Scope, query: MatchQuery) -> Result<MatchPage, Problem> {
         let size = query.limit.unwrap_or(PAGE);
         if !(1..=MAX_PAGE).contains(&size) {

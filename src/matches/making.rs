@@ -81,7 +81,6 @@ pub struct HostTerms {
     pub clock: Option<TimeControl>,
     pub private: bool,
     pub rated: bool,
-    pub group: Option<String>,
     pub duel: bool,
 }
 
@@ -99,8 +98,7 @@ pub fn make(plan: Plan, now: Now) -> Result<NewMatch, BadOpening> {
     };
     let toss = || Seat::BOTH[rand::random_range(0..2)];
     let hosted = |origin, host, bot: Option<Level>, terms| {
-        let HostTerms { start, difficulty, opening, seat, clock, private, rated, group, duel } =
-            terms;
+        let HostTerms { start, difficulty, opening, seat, clock, private, rated, duel } = terms;
         let (game, opening, winner) = match start {
             StartChoice::Chosen(game) => (game, opening, None),
             StartChoice::Dealt(kind) if duel => (solver::stand_in(kind), opening, None),
@@ -113,7 +111,7 @@ pub fn make(plan: Plan, now: Now) -> Result<NewMatch, BadOpening> {
         let mut seats = [bot.map(Occupant::Bot); 2];
         seats[seat.or(winner).unwrap_or_else(toss).index()] = Some(host);
         let plain = Setup::new(origin, game, seats);
-        let setup = Setup { opening, time_control: clock, private, rated, group, ..plain };
+        let setup = Setup { opening, time_control: clock, private, rated, ..plain };
         if duel { as_duel(setup, difficulty) } else { setup }
     };
     let (id, setup) = match plan {

@@ -19,7 +19,7 @@ use uuid::Uuid;
 
 use super::Tasks;
 use crate::metrics::Metrics;
-use crate::store::{trusting, without_secrets};
+use crate::store::trusting;
 
 const COMPLAINTS: NonZeroU32 = NonZeroU32::new(10).unwrap();
 
@@ -69,8 +69,7 @@ impl Bus {
         metrics: Arc<Metrics>,
     ) -> Result<Self, BusError> {
         let client = connect(settings).await;
-        let client =
-            client.map_err(|cause| BusError { place: without_secrets(&settings.urls), cause })?;
+        let client = client.map_err(|cause| BusError { place: place_of(&settings.urls), cause })?;
         let prefix = format!("lastmove.{}", service.simple());
         Ok(Self(Some(Arc::new(Nats { client, prefix, metrics }))))
     }
@@ -168,6 +167,25 @@ fn reporter() -> impl Fn(Event) -> Ready<()> {
     }
 }
 
+/// With an @ past its host, the host is a piece of a password.
+fn parse(url: &str) -> Result<Url, String> {
+    let url = Url::parse(url.trim()).map_err(|cause| format!("the URL is malformed ({cause})"))?;
+    match url[url::Position::BeforePath..].contains('@') {
+        true => Err("the URL is malformed; escape the signs in its password".into()),
+        false => Ok(url),
+    }
+}
+
+fn place_of(urls: &str) -> String {
+    let host = |url| {
+        parse(url).map(|url| url[url::Position::BeforeHost..url::Position::AfterPort].to_owned())
+    };
+    urls.split(',')
+        .map(host)
+        .collect::<Result<Vec<_>, _>>()
+        .map_or("***".into(), |all| all.join(","))
+}
+
 async fn connect(settings: &BusSettings) -> Result<async_nats::Client, String> {
     let mut options = ConnectOptions::new()
         .name("lastmove")
@@ -182,8 +200,7 @@ async fn connect(settings: &BusSettings) -> Result<async_nats::Client, String> {
     }
     let mut servers = Vec::new();
     for url in settings.urls.split(',') {
-        let mut url =
-            Url::parse(url.trim()).map_err(|cause| format!("the URL is malformed ({cause})"))?;
+        let mut url = parse(url)?;
         if !matches!(url.scheme(), "nats" | "tls") {
             return Err("the URL must start with nats:// or tls://".into());
         }

@@ -39,7 +39,7 @@ pub mod cost {
     pub fn of_match(setup: &Setup) -> u64 {
         let own = if setup.leg.is_some() { DUEL } else { MATCH + setup.game.longest() * MOVE };
         let marks = if setup.purpose.is_some() { ROW + PAGE } else { 0 };
-        own + marks + of_text(setup.group.as_ref().map_or(0, String::len))
+        own + marks
     }
 
     /// Text that only just needs a page to itself takes five times its length.

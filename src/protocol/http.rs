@@ -34,8 +34,6 @@ pub struct MatchQuery {
     pub status: Option<Status>,
     /// Only this player's.
     pub player: Option<String>,
-    /// Only those created with this `group`, private ones too.
-    pub group: Option<String>,
     /// Only those whose seats were both filled, or only the others.
     pub started: Option<bool>,
     pub order: Option<Order>,

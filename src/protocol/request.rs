@@ -213,8 +213,6 @@ fields! {
         pub rated: Option<bool>,
         /// Opening moves, already made when the match begins.
         pub moves: Option<Vec<Move>>,
-        /// A label of up to 64 bytes. Whoever knows it can list the matches that carry it.
-        pub group: Option<String>,
         /// Makes it the first leg of a duel. Needs a dealt start and a `clock`, and no `seat`.
         pub duel: Option<bool>,
     }
@@ -231,7 +229,6 @@ fields! {
         pub key: Option<String>,
         pub rated: Option<bool>,
         pub moves: Option<Vec<Move>>,
-        pub group: Option<String>,
         pub duel: Option<bool>,
     }
 

@@ -72,7 +72,6 @@ pub struct Setup {
     pub time_control: Option<TimeControl>,
     pub private: bool,
     pub rated: bool,
-    pub group: Option<String>,
     /// The match that this is a rematch of.
     pub previous: Option<Uuid>,
     /// Wins by each seat's player earlier in this run of rematches.
@@ -93,7 +92,6 @@ impl Setup {
             time_control: None,
             private: false,
             rated: false,
-            group: None,
             previous: None,
             score: [0; 2],
             leg: None,

@@ -2,7 +2,7 @@
 
 use uuid::Uuid;
 
-/// The server sets it from how the match came about, so unlike a `group` it cannot be claimed.
+/// The server sets it from how the match came about, so it cannot be claimed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Origin {
     /// A player left a seat free for whoever comes.

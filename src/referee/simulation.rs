@@ -53,7 +53,6 @@ fn random_setup(rng: &mut StdRng) -> Setup {
         challenged: rng.random_ratio(1, 4).then(|| Uuid::from_u128(2)),
         private: rng.random(),
         rated: rng.random(),
-        group: rng.random::<bool>().then(|| "class".into()),
         previous: rng.random::<bool>().then(|| Uuid::from_u128(rng.random())),
         score: [rng.random_range(0..3), rng.random_range(0..3)],
         ..Setup::new(origins[rng.random_range(0..origins.len())], game, seats)

@@ -117,7 +117,8 @@ struct Terms {
     time_control: Option<(i64, i64)>,
     private: bool,
     rated: bool,
-    group: Option<String>,
+    /// Releases up to 0.2.0 stored a label here.
+    unused: Option<String>,
     previous: Option<[u8; 16]>,
     score: [u32; 2],
 }
@@ -289,7 +290,7 @@ impl Terms {
             time_control: setup.time_control.map(|time| (time.initial_ms, time.increment_ms)),
             private: setup.private,
             rated: setup.rated,
-            group: setup.group.clone(),
+            unused: None,
             previous: setup.previous.map(Uuid::into_bytes),
             score: setup.score,
         }
@@ -320,7 +321,7 @@ impl Terms {
                 .map(|(initial_ms, increment_ms)| TimeControl { initial_ms, increment_ms }),
             private: self.private,
             rated: self.rated,
-            group: self.group,
+
             previous: self.previous.map(Uuid::from_bytes),
             score: self.score,
             leg: None,

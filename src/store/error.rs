@@ -5,7 +5,7 @@ use tokio_postgres::error::SqlState;
 use uuid::Uuid;
 
 use super::encoding::Damage;
-use super::without_secrets;
+use super::place_of;
 use crate::protocol::Problem;
 use crate::referee::BrokenLog;
 
@@ -85,7 +85,7 @@ pub struct OpenError {
 
 impl OpenError {
     pub(super) fn new(location: &str, cause: Error) -> Self {
-        Self { place: without_secrets(location), cause }
+        Self { place: place_of(location), cause }
     }
 }
 

@@ -37,8 +37,6 @@ pub enum Scope {
     Player(Uuid),
     /// A player's matches, private ones too.
     Own(Uuid),
-    /// All that carry a label.
-    Group(String),
 }
 
 /// A match's place in a list. Ids sort by age, so only the order of endings needs the time.
@@ -152,10 +150,6 @@ impl List {
             Scope::Public => (("id", "matches WHERE listed = 1"), vec![vec![]]),
             Scope::Player(player) => (seats, vec![seat(player, true)]),
             Scope::Own(player) => (seats, vec![seat(player, true), seat(player, false)]),
-            Scope::Group(ref label) => {
-                let label = label.clone().into_bytes();
-                (("id", "matches WHERE group_label = ?4"), vec![vec![label.into()]])
-            }
         };
         // The status is a range and part of the order, so that no other index can give that order.
         // With `status = ?1`, PostgreSQL may choose to walk the primary key and discard rows.

@@ -52,7 +52,7 @@ pub use classes::{Assignment, Class, ClassChange, ClassRefusal, MOST_CLASSES, Ow
 pub use cluster::{Head, LATE, Listing, PresenceReport, Section};
 use driver::postgres::Postgres;
 #[cfg(any(test, fuzzing))]
-pub use driver::postgres::read_settings;
+pub use driver::postgres::hosts_in;
 pub use driver::postgres::trusting;
 use driver::sqlite::{self, Sqlite};
 use driver::{Answering, AnyJob, Committer, Driver, Job, Lane, untyped};
@@ -60,7 +60,7 @@ pub use error::{Error, OpenError, Result};
 pub use id::{birth_of, new_id};
 pub use inbox::{Concern, InboxCursor, Notice};
 pub use lists::{Cursor, List, Page, Scope};
-pub use location::{is_url, without_secrets};
+pub use location::{is_url, place_of};
 pub use matches::{Appended, Created, NewMatch, Record, Tail};
 pub use moderation::{Found, Measure, Search};
 pub use name::Name;

@@ -168,11 +168,11 @@ pub(super) async fn find_by_key(db: &Db, key: Option<Vec<u8>>) -> Result<Option<
 pub(super) async fn insert(db: &Db, id: Uuid, state: &Match, key: Option<Vec<u8>>) -> Result<bool> {
     let (wall, service) = due_columns(state.due(0));
     let (listed, exhibition) = (!state.setup.private, state.setup.origin == Origin::Exhibition);
-    let group = state.setup.group.clone().map(String::into_bytes);
+
     let sql = "INSERT INTO matches (id, status, listed, exhibition, seq, due_wall, due_service,
-                                    group_label, creation_key)
-               VALUES (?1, ?2, ?3, ?4, 1, ?5, ?6, ?7, ?8) ON CONFLICT DO NOTHING";
-    let row = params![id, Stage::of(state), listed, exhibition, wall, service, group, key];
+                                    creation_key)
+               VALUES (?1, ?2, ?3, ?4, 1, ?5, ?6, ?7) ON CONFLICT DO NOTHING";
+    let row = params![id, Stage::of(state), listed, exhibition, wall, service, key];
     if db.execute(sql, row).await? == 0 {
         return Ok(false);
     }

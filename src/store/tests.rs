@@ -331,9 +331,9 @@ async fn a_page_costs_the_same_whatever_else_is_stored(database: &Scratch) {
     const PAGE: u32 = 5;
     let mut most = 0;
     let (store, player) = (database.open().await, Uuid::max());
-    let (id, label) = match store.is_shared() {
-        true => ("CAST(lpad(to_hex(i), 32, '0') AS UUID)", "CAST('g' AS BYTEA)"),
-        false => ("unhex(format('%032x', i))", "CAST('g' AS BLOB)"),
+    let id = match store.is_shared() {
+        true => "CAST(lpad(to_hex(i), 32, '0') AS UUID)",
+        false => "unhex(format('%032x', i))",
     };
     let own =
         if store.is_shared() { format!("'{player}'") } else { format!("x'{}'", player.simple()) };
@@ -346,8 +346,8 @@ async fn a_page_costs_the_same_whatever_else_is_stored(database: &Scratch) {
             format!(
                 "DELETE FROM matches; DELETE FROM seats;
              WITH RECURSIVE n (i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < {ROWS})
-             INSERT INTO matches (id, status, listed, exhibition, seq, group_label, ended_at)
-                 SELECT {id}, {status}, {listed}, 0, 1, {label}, {ended_at} FROM n;
+             INSERT INTO matches (id, status, listed, exhibition, seq, ended_at)
+                 SELECT {id}, {status}, {listed}, 0, 1, {ended_at} FROM n;
              INSERT INTO seats SELECT {own}, listed, status, id, ended_at, NULL FROM matches"
             ),
         )
@@ -355,9 +355,7 @@ async fn a_page_costs_the_same_whatever_else_is_stored(database: &Scratch) {
         if let Driver::Postgres(postgres) = &store.driver {
             postgres.run(|db: Db| async move { db.script("VACUUM ANALYZE").await }).await.unwrap();
         }
-        for scope in
-            [Scope::Public, Scope::Player(player), Scope::Own(player), Scope::Group("g".into())]
-        {
+        for scope in [Scope::Public, Scope::Player(player), Scope::Own(player)] {
             for order in [Order::Created, Order::Ended] {
                 let statuses = vec![Status::Waiting, Status::Playing, Status::Finished];
                 let list = List { scope: scope.clone(), statuses, started: None, order };
@@ -397,7 +395,7 @@ async fn work(store: &Store, sql: String, params: Vec<Value>) -> i64 {
             return db.rows(&sql, &params).await.map(|_| steps().into());
         }
         let read = "SELECT CAST(sum(pg_stat_get_xact_tuples_returned(oid)) AS BIGINT) FROM pg_class
-                    WHERE relname ~ '^(matches|seats|group)(_|$)'";
+                    WHERE relname ~ '^(matches|seats)(_|$)'";
         let before: i64 = db.value(read, &[]).await?;
         for plan in ["force_custom_plan", "force_generic_plan"] {
             db.script(&format!("SET LOCAL plan_cache_mode = {plan}")).await?;

@@ -77,11 +77,9 @@ fn json(text: String) -> Response {
 }
 
 pub async fn matches(State(site): Shared, Options(query): Options<MatchQuery>) -> Answer {
-    let scope = match (&query.player, &query.group) {
-        (None, None) => Scope::Public,
-        (Some(player), None) => Scope::Player(site.services.profiles.find(player).await?.id),
-        (None, Some(group)) => Scope::Group(group.clone()),
-        (Some(_), Some(_)) => return Err(Problem::bad_message(say!("error.player_and_group"))),
+    let scope = match &query.player {
+        None => Scope::Public,
+        Some(player) => Scope::Player(site.services.profiles.find(player).await?.id),
     };
     Ok(Json(site.services.lists.query(scope, query).await?).into_response())
 }

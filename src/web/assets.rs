@@ -50,14 +50,10 @@ static FILES: LazyLock<BTreeMap<String, EmbeddedFile>> = LazyLock::new(|| {
 
 /// Made at the first visit, so that a server for programs alone never holds them.
 static ASSETS: LazyLock<BTreeMap<String, Asset>> = LazyLock::new(|| {
-    let (mut texts, mut others) = (Sources::new(), BTreeMap::new());
-    for (path, file) in FILES.iter() {
-        if [".js", ".css", PAGE, MANIFEST].iter().any(|end| path.ends_with(end)) {
-            texts.insert(path.clone(), String::from_utf8_lossy(&file.data).into());
-        } else {
-            others.insert(path.clone(), Bytes::from_static(&file.data));
-        }
-    }
+    let mut texts = sources();
+    let others = FILES.iter().filter(|(path, _)| !texts.contains_key(*path));
+    let others =
+        Vec::from_iter(others.map(|(path, file)| (path.clone(), Bytes::from_static(&file.data))));
     packing::pack(&mut texts);
     for path in [PAGE, MANIFEST] {
         texts.entry(path.into()).and_modify(|text| *text = filled(text));
@@ -69,6 +65,13 @@ static ASSETS: LazyLock<BTreeMap<String, Asset>> = LazyLock::new(|| {
     };
     texts.into_iter().map(|(path, text)| (path, text.into())).chain(others).map(asset).collect()
 });
+
+pub(super) fn sources() -> Sources {
+    let is_text =
+        |path: &str| [".js", ".css", PAGE, MANIFEST].iter().any(|end| path.ends_with(end));
+    let texts = FILES.iter().filter(|(path, _)| is_text(path));
+    texts.map(|(path, file)| (path.clone(), String::from_utf8_lossy(&file.data).into())).collect()
+}
 
 /// The page and its manifest, which carry the site's name.
 pub struct Front {

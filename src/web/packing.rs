@@ -1,5 +1,6 @@
 //! Joins the files that every visit needs, since each costs a round trip over HTTP/1.1. The sources
-//! run in a browser as they are. This reads them by lines, as their formatter lays them out.
+//! run in a browser as they are. This reads them by lines, as their formatter lays them out. A test
+//! refuses any syntax that it would misread, and Biome refuses circles of imports.
 
 use std::collections::BTreeMap;
 
@@ -111,6 +112,108 @@ fn beside(path: &str, relative: &str) -> String {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    /// The first line of a module whose meaning packing would change.
+    fn refusal(source: &str) -> Option<&str> {
+        const EXPORTS: [&str; 6] = [
+            "const ",
+            "class ",
+            "function ",
+            "async function ",
+            "default function ",
+            "default async function ",
+        ];
+        let is_known_import = |line: &str| {
+            let at = line.as_ptr().addr() - source.as_ptr().addr();
+            let statement = source[at..].split_once(';').unwrap_or_default().0;
+            imports("", source).any(|import| {
+                let is_default = import.names.chars().all(char::is_alphanumeric);
+                let is_list = import.names.starts_with('{') && import.names.ends_with('}');
+                import.statement == statement
+                    && statement.ends_with(".js'")
+                    && (is_default || is_list)
+            })
+        };
+        let is_known_export = |rest: &str| {
+            let declared = EXPORTS.iter().find_map(|kind| rest.strip_prefix(kind));
+            let name = declared.and_then(|own| own.split([' ', '(']).next()).unwrap_or_default();
+            !name.is_empty() && name.chars().all(|sign| sign.is_alphanumeric() || sign == '_')
+        };
+        let mut is_in_comment = false;
+        source.lines().find(|line| {
+            let (text, was_in_comment) = (line.trim(), is_in_comment);
+            is_in_comment = (was_in_comment || text.starts_with("/*")) && !text.contains("*/");
+            if is_comment(line) || was_in_comment || is_in_comment {
+                // A block must go whole, and no code may go with it.
+                let is_code = text.starts_with('*') && !was_in_comment;
+                let has_code = text.split_once("*/").is_some_and(|(_, rest)| !rest.is_empty());
+                return !is_comment(line) || is_code || has_code;
+            }
+            let without = |known| text.replace(known, "");
+            text.matches('`').count() % 2 == 1
+                || text.ends_with('\\')
+                || without("import.meta.url").contains("import.meta")
+                || without("import('.").contains("import(")
+                || line.strip_prefix("export ").is_some_and(|rest| !is_known_export(rest))
+                || (line.starts_with("import ") && !is_known_import(line))
+                || (text == *line && text.contains("await ") && !text.contains("async "))
+        })
+    }
+
+    #[test]
+    fn syntax_that_packing_would_change_is_refused() {
+        for source in [
+            "export let count = 0;",
+            "export var count = 0;",
+            "export const { a, b } = both;",
+            "export { a, b };",
+            "export * from './a.js';",
+            "export default make();",
+            "export default function () {}",
+            "export function* all() {}",
+            "import './a.js';",
+            "import * as all from './a.js';",
+            "import a, { b } from './a.js';",
+            "import a from './a.json' with { type: 'json' };",
+            "const text = `one\n  // two`;",
+            "const text = 'one\\\n  two';",
+            "const area = width\n  * height;",
+            "/** @type {A} */ go(); /* then */",
+            "/* one\n * two\n */",
+            "const page = import(path);",
+            "const path = import.meta.resolve('./a.js');",
+            "const words = await load();",
+        ] {
+            assert!(refusal(source).is_some(), "{source}");
+        }
+    }
+
+    #[test]
+    fn packing_changes_the_meaning_of_none_of_the_pages_files() {
+        let all = super::super::assets::sources();
+        let mut later = all.clone();
+        pack(&mut later);
+        let mut packed = 0;
+        for (path, source) in all.iter().filter(|(path, _)| path.ends_with(".js")) {
+            if path == SCRIPT || !later.contains_key(path) {
+                assert_eq!(refusal(source), None, "{path}");
+                packed += 1;
+            }
+        }
+        assert!(packed > 50);
+
+        let is_plain = |line: &str| line.starts_with("@import \"") && line.ends_with(".css\";");
+        assert!(
+            all[STYLES]
+                .lines()
+                .all(|line| is_plain(line) || line.is_empty() || line.starts_with("/*"))
+        );
+        for (path, sheet) in
+            all.iter().filter(|(path, _)| path.ends_with(".css") && *path != STYLES)
+        {
+            assert!(!sheet.contains("@import"), "{path}");
+        }
+    }
 
     #[test]
     fn a_module_is_packed_once_and_later_ones_share_it() {

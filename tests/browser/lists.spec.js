@@ -77,8 +77,8 @@ with sqlite3.connect(sys.argv[1]) as db:
 
 test('a damaged match says so once, and spoils nothing else', async ({ server, visit }) => {
   const [ada, bob] = [await register(visit, 'Ada'), await register(visit, 'Bob')];
-  const inClass = { bot: 'easy', group: 'maths' };
-  const [damaged, sound] = [await start(ada, 25, inClass), await start(bob, 30, inClass)];
+  const terms = { bot: 'easy' };
+  const [damaged, sound] = [await start(ada, 25, terms), await start(bob, 30, terms)];
   const finished = await create(ada, { game: 'Euclid', sizes: [40, 7], opponent: 'The bot' });
   await resign(ada);
   await end(ada, await start(ada, 45, { bot: 'easy' }));

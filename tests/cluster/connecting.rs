@@ -103,9 +103,10 @@ with_services! {
         for case in [
             format!("{plain} user = keeper password='a secret?#'"),
             format!("{plain} user=postgres"),
-            format!("{keeper}@{dead},{place}/{name}?target_session_attrs=primary"),
-            format!("{keeper}@127.0.0.1/{name}?port={port}&sslmode=allow&gssencmode=disable"),
-            format!("{keeper}@{place}/{name}?keepalives_count=3&client_encoding=LATIN1"),
+            format!("{keeper}@{dead},{place}/{name}?target_session_attrs=read-write"),
+            format!("{keeper}@127.0.0.1/{name}?port={port}&sslmode=allow"),
+            format!("{keeper}@{place}/{name}?keepalives_idle=3"),
+            format!("PGPORT={port} {keeper}@127.0.0.1/{name}"),
             format!("PGSSLMODE=verify-full postgres://postgres@/{name}?host={socket}&port={port}"),
             format!("PGSSLMODE=require {keeper}@{place}/{name}?sslmode=disable"),
             format!("PGHOST=127.0.0.1 PGPORT={port} PGUSER=postgres PGDATABASE={name} postgres://"),
@@ -116,17 +117,16 @@ with_services! {
         admin.run("ALTER USER keeper PASSWORD 'db@secret'");
         user.both_connect(&format!("PGPASSWORD=db@secret {plain} user=keeper"));
         user.both_refuse(&format!("{plain} user=keeper"), "~/.pgpass");
-        user.both_refuse(&format!("{plain} user= password=db@secret"), "user is malformed");
+        user.both_refuse(&format!("{plain} user= password=db@secret"), "malformed");
         user.both_refuse(&format!("{plain} passwd=db@secret"), "setting");
         user.both_refuse(&format!("{plain} password=db secret=1"), "needs quoting");
-        user.both_refuse(&format!("postgres://{place}/{name}?ssl_mode=require"), "\"ssl_mode\"");
+        user.both_refuse(&format!("postgres://{place}/{name}?ssl_mode=require"), "`ssl_mode`");
         user.both_refuse(&format!("host=127.0.0.1,127.0.0.1 port={port},1,2"), "differ in length");
 
-        // Release 0.1.0 took these, though psql reads them otherwise.
-        let loose = format!("postgres://keeper:db@secret@{place}/{name}?keepalives_retries=3\n");
-        user.connects(&loose);
-        let second = format!("host=127.0.0.1&port={}", dead.port());
-        user.connects(&format!("postgres://postgres@{place}/{name}?{second}"));
+        user.is_refused(&format!("postgres://keeper:db@secret@{place}/{name}"), "%40");
+        user.is_refused(&format!("postgres://{place}/{name}?client_encoding=UTF8"), "client_encoding");
+        // As in the library, it adds to the URL's hosts.
+        user.connects(&format!("postgres://postgres@{dead}/{name}?host=127.0.0.1&port={port}"));
     }
 
     fn nothing_is_less_safe_than_was_asked() {
@@ -153,6 +153,7 @@ with_services! {
             ("PGREQUIRESSL", "requiressl", "1"),
             ("PGSERVICE", "service", "games"),
             ("PGSSLCERTMODE", "sslcertmode", "require"),
+            ("PGSSLMINPROTOCOLVERSION", "ssl_min_protocol_version", "TLSv1.3"),
             ("PGSSLCRL", "sslcrl", "revoked.pem"),
             ("PGSSLCRLDIR", "sslcrldir", "revoked"),
             ("PGSSLNEGOTIATION", "sslnegotiation", "direct"),
@@ -161,7 +162,8 @@ with_services! {
         ] {
             let named = if name == "sslnegotiation" { name } else { variable };
             user.is_refused(&format!("{variable}={value} {good}"), named);
-            user.is_refused(&format!("{good} {name}={value}"), name);
+            let plain = good.replace("password=db-secret", "");
+            user.is_refused(&format!("PGPASSWORD=db-secret {plain} {name}={value}"), name);
         }
     }
 
@@ -199,7 +201,6 @@ with_services! {
         let at_home =
             User::new().keeps(&certificate, "postgresql.crt").keeps(&key, "postgresql.key");
         at_home.both_connect(&holder);
-        at_home.is_refused(&format!("{holder} sslcertmode=disable"), "client certificate");
         fs::set_permissions(&key, fs::Permissions::from_mode(0o644)).unwrap();
         user.both_refuse(&holding, "chmod");
 
@@ -214,17 +215,14 @@ with_services! {
         let (good, [own, _], [other, _]) = (words(&postgres), own.files(), other.files());
         let full = format!("{good} sslmode=verify-full sslrootcert={own}");
         user.both_connect(&full);
-        user.both_connect(&format!("{full} ssl_max_protocol_version=TLSv1.2"));
         user.both_refuse(&format!("{full} host=other.test"), "certificate");
         user.both_refuse(&format!("{full} sslrootcert={other}"), "not in the root file");
 
         let old = Certificate::of_version_one();
         let postgres = Postgres::hasty(Some(&old), "ssl_max_protocol_version = 'TLSv1.2'");
-        let (good, [own, _]) = (words(&postgres), old.files());
+        let good = words(&postgres);
         user.both_connect(&good);
-        user.both_refuse(&format!("{good} ssl_min_protocol_version=TLSv1.3"), "ProtocolVersion");
-        let checked = format!("{good} sslmode=verify-ca sslrootcert=");
-        user.is_refused(&(checked.clone() + &old.authority()), "version 1");
-        user.connects(&(checked + &own));
+        let checked = format!("{good} sslmode=verify-ca sslrootcert={}", old.authority());
+        user.is_refused(&checked, "version 1");
     }
 }

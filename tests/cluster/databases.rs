@@ -55,7 +55,7 @@ with_services! {
 
         assert_refuses(&through(&[standby.address], &database, asked).location, &[], &["standby"]);
         let none = through(&hosts[..3], &database, "connect_timeout=1").location;
-        let causes = ["refused", "host 2: the database did not answer", "host 3: it is a standby"];
+        let causes = ["refused", ": the database did not answer", ": it is a standby"];
         assert_refuses(&none, &[], &causes);
     }
 

@@ -137,11 +137,12 @@ with_services! {
             (format!("{good}_gone"), "does not exist"),
             (format!("{good}?sslmode=require"), "TLS"),
             (format!("{good}?sslmode=sometimes"), "sslmode is one of"),
-            (good.replace("postgres://", "mysql://"), "postgres://"),
+
         ] {
             assert_refuses(&url, &[], &["cannot use the database", &place, words]);
         }
-        assert_refuses(&good.replace("db-secret", "a/secret#"), &[], &["malformed"]);
+        assert_refuses(&good.replace("db-secret", "a@secret"), &[], &["malformed"]);
+        assert_refuses(&good.replace("postgres://", "mysql://"), &[], &["postgres://"]);
 
         let (bus, place) = (nats.url(), nats.address.to_string());
         let refuses = |url: &str, words| {

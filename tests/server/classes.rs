@@ -68,8 +68,7 @@ fn the_marks_say_what_each_pupil_did_and_outlast_a_restart() {
     ann.about("resign", &third);
 
     // A match that only looks like the task is not one.
-    let forged =
-        ann.create(euclid(4, 4), json!({"bot": "perfect", "seat": 0, "group": set["assignment"]}));
+    let forged = ann.create(euclid(4, 4), json!({"bot": "perfect", "seat": 0}));
     ann.play(&forged["match"], 0, json!({"multiple": 1}));
 
     let due_at = server.find(&third)["ended_at"].clone();

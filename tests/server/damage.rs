@@ -29,7 +29,7 @@ fn an_unreadable_match_alone_is_left_out_and_is_logged_once() {
     let host = server.guest();
     let play = || {
         let players = [server.again(&host), server.guest()];
-        let mut table = Table::between(players, marathon(), json!({"seat": 0, "group": "7b"}));
+        let mut table = Table::between(players, marathon(), json!({"seat": 0}));
         table.take_one();
         table.take_one();
         table
@@ -42,7 +42,7 @@ fn an_unreadable_match_alone_is_left_out_and_is_logged_once() {
     let only_sound = json!([{"match": sound.id}]);
     assert_has(&server.socket().ok(json!({"type": "lobby"}))["live"], only_sound.clone());
     let by_player = format!("player={}", host.id.as_str().unwrap());
-    for query in ["", "status=playing", "group=7b", &by_player] {
+    for query in ["", "status=playing", &by_player] {
         assert_has(
             &server.get(&format!("/api/matches?{query}")).json()["matches"],
             only_sound.clone(),

@@ -96,7 +96,7 @@ impl Life {
         play_leg(&self.server, &mut [heron, magpie], &second, 0);
         self.keep("duels", &leg);
 
-        let terms = json!({"seat": 0, "group": "7b", "moves": [{"start": 2}], "key": "k"});
+        let terms = json!({"seat": 0, "moves": [{"start": 2}], "key": "k"});
         let guests = ["محمد", "小鹿"].map(|name| self.server.socket().hello(json!({"name": name})));
         let mut table = Table::between(guests, ring(30, 2), terms);
         table.play(json!({"start": 7}));

@@ -15,7 +15,7 @@ fn lists_are_public_newest_first_and_paged() {
     };
     let mut waiting: Vec<_> = (0..45).map(|_| create(json!({}))).collect();
     let playing = create(json!({"bot": "easy", "seat": 0}));
-    let in_class = create(json!({"private": true, "group": "7b'; --\u{0}"}));
+    create(json!({"private": true}));
     waiting.reverse();
 
     let all_of = |query: &str| {
@@ -35,7 +35,6 @@ fn lists_are_public_newest_first_and_paged() {
     assert_eq!(all_of("status=finished").len(), 0);
     assert_eq!(all_of("limit=7"), [&[playing][..], &waiting].concat());
     assert_eq!(all_of(&format!("status=waiting&player={}", creator.id.as_str().unwrap())), waiting);
-    assert_eq!(all_of("group=7b%27%3B%20--%00"), [in_class]);
 }
 
 #[test]

@@ -38,7 +38,7 @@ fn a_class_of_sixty_behind_one_address_meets_no_limit() {
         socket.ok(json!({"type": "rename", "name": format!("Pupil {pupil}")}));
         let mut second_tab = server.again(&socket);
         for _ in 0..5 {
-            let terms = json!({"bot": "easy", "seat": 0, "group": "7b", "private": true});
+            let terms = json!({"bot": "easy", "seat": 0, "private": true});
             let id = socket.create(euclid(45, 19), terms)["match"].clone();
             assert_eq!(socket.play(&id, 0, json!({"multiple": 1}))["type"], "state");
             second_tab.ok(json!({"type": "my_matches"}));

@@ -32,7 +32,7 @@ fn every_list_can_be_ordered_by_ending_and_leave_out_what_never_started() {
     let mut player = server.guest();
     let mut create = |terms| {
         tick();
-        player.create(marathon(), with(json!({"seat": 0, "group": "7b"}), terms))["match"].clone()
+        player.create(marathon(), with(json!({"seat": 0}), terms))["match"].clone()
     };
     let [long, short, playing] = [(); 3].map(|()| create(json!({"bot": "easy"})));
     let private = create(json!({"bot": "easy", "private": true}));
@@ -56,7 +56,6 @@ fn every_list_can_be_ordered_by_ending_and_leave_out_what_never_started() {
         assert_eq!(list("status=finished"), with_cancelled(&[&short, &long]));
     }
     let just_finished = json!([long, private, short]);
-    assert_eq!(json!(listed(&server, "group=7b&started=true&order=ended")), just_finished);
     let mut own = |fields: Value| {
         json!(all_of(|cursor| player
             .ok(with(json!({"type": "my_matches", "cursor": cursor}), fields.clone()))))

@@ -18,7 +18,7 @@ fn the_first_releases_matches_are_given_summaries_that_agree_with_their_logs() {
     let seats = database.number("SELECT count(*) FROM seats");
     let server = Server::on(database, &[]);
     assert_eq!(server.database.number("SELECT count(*) FROM seats"), seats);
-    for scope in ["", "player=Heron&", "group=7b&"] {
+    for scope in ["", "player=Heron&"] {
         let list = |query: &str| {
             server.get(&format!("/api/matches?{scope}{query}")).json()["matches"]
                 .as_array()
@@ -86,6 +86,6 @@ fn a_damaged_match_does_not_stop_the_upgrade() {
     database
         .execute("DELETE FROM events WHERE match_id IN (SELECT id FROM matches WHERE listed = 0)");
     let server = Server::on(database, &[]);
-    assert_eq!(server.get("/api/matches?group=7b&order=ended").status, 200);
+    assert_eq!(server.get("/api/matches?order=ended").status, 200);
     assert!(server.log().contains("event 1 is missing"), "{}", server.log());
 }

@@ -197,13 +197,13 @@ fn a_wrong_url_is_explained_without_its_password() {
     for (url, says) in [
         (format!("postgres://me:hunter2@{closed}/db"), "refused"),
         (format!("postgres://me@{closed}/db?password=hunter2"), "refused"),
-        (format!("postgres://me:hunter2/#@{closed}/db"), "malformed"),
+        (format!("postgres://me:a@hunter2/@{closed}/db"), "malformed"),
         (format!("postgres://me:hunter2@{closed}/db?sslmode=always"), "sslmode"),
         (format!("mysql://me:hunter2@{closed}/db"), "postgres://"),
         (format!("host=127.0.0.1 port={} password=hunter2", closed.port()), "refused"),
         (format!("host=127.0.0.1 port={} password = hunter2", closed.port()), "refused"),
         ("password=my hunter2".into(), "malformed"),
-        ("Host=db;Pwd=hunter2".into(), "no setting called"),
+        ("Host=db;Pwd=hunter2".into(), "unknown option `Host`"),
         ("dbname=games".into(), "give a host"),
     ] {
         assert!(!assert_fails(&["--database", &url], says).contains("hunter2"), "{url}");

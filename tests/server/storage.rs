@@ -76,9 +76,9 @@ fn nothing_stores_more_than_it_is_charged() {
         let mut table = Table::new(server, euclid(600, 1), terms);
         (0..600).for_each(|_| drop(table.take_one()));
     });
-    measure("short matches with keys and groups", |_, guest| {
+    measure("short matches with keys", |_, guest| {
         for n in 0..100 {
-            let terms = json!({"bot": "easy", "seat": 0, "key": format!("{n:256}"), "group": format!("{n:064}")});
+            let terms = json!({"bot": "easy", "seat": 0, "key": format!("{n:256}")});
             let id = guest.create(euclid(2, 1), terms)["match"].clone();
             guest.about("resign", &id);
         }

@@ -1,11 +1,14 @@
-// The assignment that a teacher is putting together. It lasts for the tab, since positions and
+// The assignment that a teacher is putting together. The browser keeps it, since positions and
 // puzzles are fetched from other pages.
 
+/** @import { Line } from '../../games/interface.js' */
 /** @import { Kind, Puzzle, Task, TaskRequest } from '../../protocol.js' */
 import { t } from '../../locales/catalogue.js';
 import { api } from '../../net/api.js';
+import { readLevel } from '../../panels/levels.js';
 import { randomKey } from '../../state/starting.js';
-import { perTab } from '../../ui/storage.js';
+import { recall, remembered } from '../../ui/storage.js';
+import { readLine } from '../address.js';
 
 const MOST_TASKS = 30;
 
@@ -27,11 +30,11 @@ function blank() {
 }
 
 /** @type {Draft} */
-export const draft = { ...blank(), ...JSON.parse(perTab.get('assignment') ?? '{}') };
+export const draft = { ...blank(), ...JSON.parse(remembered.get('assignment') ?? '{}') };
 
 /** @param {Partial<Draft>} changes */
 export function amend(changes) {
-  perTab.set('assignment', JSON.stringify(Object.assign(draft, changes)));
+  remembered.set('assignment', JSON.stringify(Object.assign(draft, changes)));
 }
 
 export const discard = () => amend(blank());
@@ -57,6 +60,28 @@ export async function addPuzzle(kind, query) {
     `puzzles/${kind}?${new URLSearchParams(query)}`,
   );
   addTask({ kind: 'puzzle', game, moves, seat, difficulty, seed });
+}
+
+/**
+ * @param {Line} line
+ * @param {URLSearchParams} query The pupils' seat, and their bot.
+ */
+export function addPosition(line, query) {
+  const bot = readLevel(query.get('bot')) ?? 'perfect';
+  addTask({ kind: 'position', ...line, seat: query.get('seat') === '1' ? 1 : 0, bot });
+}
+
+/** Moves in the positions that the first release kept as addresses of walls, as room allows. */
+export function addKeptWalls() {
+  const walls = recall('walls');
+  while (walls.length > 0 && draft.tasks.length < MOST_TASKS) {
+    const [path = '', search] = (walls.pop() ?? '').split('?');
+    const [kind = '', sizes = ''] = path.split('/').slice(3);
+    const query = new URLSearchParams(search);
+    const line = readLine({ params: { kind, sizes }, query });
+    if (typeof line !== 'string') addPosition(line, query);
+  }
+  remembered.set('walls', walls.join(' ') || null);
 }
 
 /** @param {Kind} lesson */

@@ -4,9 +4,8 @@
 /** @import { MessageOf } from '../../net/socket.js' */
 /** @import { Child } from '../../ui/dom.js' */
 /** @import { View } from '../../ui/router.js' */
-import { GAMES } from '../../games/index.js';
 import { t } from '../../locales/catalogue.js';
-import { day, facts, isolated } from '../../locales/format.js';
+import { facts, isolated } from '../../locales/format.js';
 import { session } from '../../net/session.js';
 import { accountPath } from '../../net/signed-out.js';
 import { request } from '../../net/socket.js';
@@ -18,7 +17,6 @@ import { h } from '../../ui/dom.js';
 import { createForm } from '../../ui/forms.js';
 import { card, empty, link, pageHead, section } from '../../ui/parts.js';
 import { navigate } from '../../ui/router.js';
-import { ownClasses } from './links.js';
 import { accountAdvice, doorPath, linkRow, titleField } from './parts.js';
 
 /**
@@ -49,16 +47,6 @@ function othersRows(own) {
   });
 }
 
-function releasedRows() {
-  return ownClasses().map(({ at, kind, path }) =>
-    linkRow(
-      path,
-      kind ? t('class.wall_of', { game: GAMES[kind].name() }) : t('class.wall'),
-      day(at),
-    ),
-  );
-}
-
 /** @param {ClassSummary[]} own */
 function lists(own) {
   const [current, archived] = [false, true].map((is) => own.filter((each) => each.archived === is));
@@ -68,7 +56,6 @@ function lists(own) {
       section(t('classes.yours'), null, empty(t('classes.none'))),
     list(t('classes.on_device'), othersRows(own)),
     list(t('classes.archived'), archived?.map(classRow) ?? []),
-    list(t('classes.walls'), releasedRows()),
   ];
 }
 

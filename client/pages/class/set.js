@@ -1,6 +1,7 @@
 // The form for an assignment. Its address may bring a task to add.
 
 /** @import { ClassSummary, Task } from '../../protocol.js' */
+/** @import { Line } from '../../games/interface.js' */
 /** @import { MessageOf } from '../../net/socket.js' */
 /** @import { Page, View } from '../../ui/router.js' */
 import { FIRST_KIND } from '../../games/index.js';
@@ -8,7 +9,6 @@ import { t } from '../../locales/catalogue.js';
 import { request } from '../../net/socket.js';
 import { difficultyField } from '../../panels/difficulty.js';
 import { gameChoice } from '../../panels/game-fields.js';
-import { readLevel } from '../../panels/levels.js';
 import { chosenDifficulty } from '../../state/difficulty.js';
 import { fetched, persist } from '../../state/loading.js';
 import { myClasses } from '../../state/pupils.js';
@@ -18,22 +18,32 @@ import { checkbox, createForm, field } from '../../ui/forms.js';
 import { button, card, empty, iconButton, link, section } from '../../ui/parts.js';
 import { navigate, rewriteAddress } from '../../ui/router.js';
 import { linePage, readKind } from '../address.js';
-import { addLesson, addPuzzle, addTask, amend, discard, draft, requestOf } from './draft.js';
+import {
+  addKeptWalls,
+  addLesson,
+  addPosition,
+  addPuzzle,
+  amend,
+  discard,
+  draft,
+  requestOf,
+} from './draft.js';
 import { classHead, notThere, readDue, titleField } from './parts.js';
 import { taskRow } from './tasks.js';
 
 /**
  * @param {Page} page
- * @param {Task} [position]
+ * @param {Line} [position]
  */
 async function takeAddress({ query, signal }, position) {
   if (query.has('class')) amend({ class: query.get('class') });
-  if (position) addTask(position);
+  if (position) addPosition(position, query);
   const lesson = readKind(query.get('lesson'));
   if (lesson) addLesson(lesson);
   const [game, difficulty = '', seed = ''] = query.get('puzzle')?.split('/') ?? [];
   const kind = readKind(game);
   if (kind) await persist(() => addPuzzle(kind, { difficulty, seed }), signal);
+  addKeptWalls();
 }
 
 /**
@@ -158,7 +168,7 @@ function setForm(page, classes) {
 
 /**
  * @param {Page} page
- * @param {Task} [position]
+ * @param {Line} [position]
  */
 function setPage(page, position) {
   page.title = t('set.title');
@@ -174,11 +184,7 @@ function setPage(page, position) {
   return () => ready((draw) => draw(), notThere);
 }
 
-const withPosition = linePage((page, line) => {
-  const seat = page.query.get('seat') === '1' ? 1 : 0;
-  const bot = readLevel(page.query.get('bot')) ?? 'perfect';
-  return setPage(page, { kind: 'position', ...line, seat, bot });
-});
+const withPosition = linePage(setPage);
 
 /** @type {View} */
 export default function set(page) {

@@ -7,8 +7,8 @@ import { GAMES, rulesOf } from '../../games/index.js';
 import { moverOf, openingQuery, pathOf, upTo } from '../../games/line.js';
 import { inTurn, sentenceGap, t } from '../../locales/catalogue.js';
 import { createAnalyst } from '../../state/analyses.js';
-import { noteRematch, retry } from '../../state/classes.js';
 import { isBetweenLegs, isSecret } from '../../state/duels.js';
+import { startMatch } from '../../state/starting.js';
 import { h } from '../../ui/dom.js';
 import { token } from '../../ui/icons.js';
 import { button, iconButton, link, loading, retrying } from '../../ui/parts.js';
@@ -63,7 +63,10 @@ function replayButton(match, ply, label) {
   if (moverOf(line) !== match.you)
     return link(t('review.play_from_here'), pathOf('/play', line), { icon: 'bot' });
   const setup = { ...line, seat: match.you, bot: opposingBot(match) ?? usualLevel() };
-  return button(label, () => retry(match, setup), { key: 'retry', icon: 'undo' });
+  return button(label, () => startMatch({ ...setup, private: match.private }), {
+    key: 'retry',
+    icon: 'undo',
+  });
 }
 
 /**
@@ -100,8 +103,7 @@ export function reviewPanel(table) {
    */
   const playedAt = ({ opening }, ply) => (ply > opening ? whole.analysis?.review[ply - 1] : null);
 
-  table.observers.push((match, before) => {
-    if (!before) noteRematch(match);
+  table.observers.push((match) => {
     if (!hasReview(match)) return;
     whole.ask(match);
     shown.ask(table.cursor === null ? null : upTo(match, movesBefore(match, table.cursor)));
@@ -198,7 +200,11 @@ export function reviewPanel(table) {
         wasWinning &&
           analysis.winner === match.you &&
           !match.attempt &&
-          button(t('review.play_it_out'), () => retry(match, resumed), { icon: 'bot' }),
+          button(
+            t('review.play_it_out'),
+            () => startMatch({ ...resumed, private: match.private }),
+            { icon: 'bot' },
+          ),
       ),
       slip && lessonOffer(match),
     ];

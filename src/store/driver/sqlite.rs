@@ -18,7 +18,7 @@ use super::files::{self, has_server, identity, lock_out_servers};
 use super::thread::{Shared, Thread};
 use super::{Db, Job, Row, Value, stamp, traces};
 use crate::store::id::system_time;
-use crate::store::{Error, Result, Role, without_secrets};
+use crate::store::{Error, Result, Role};
 
 const READERS: usize = 3;
 const BUSY_WAIT: Duration = Duration::from_secs(2);
@@ -292,7 +292,7 @@ fn open_to_serve(given: &Path) -> Result<(PathBuf, Option<File>, Connection, boo
         if !traces.is_empty() {
             return Err(traces::loss(given, &traces));
         }
-        let place = without_secrets(&given.to_string_lossy());
+        let place = given.display();
         tracing::info!("there is no database at {place}, so a new SQLite file is made");
     }
     use_log(&connection)?;

@@ -15,7 +15,7 @@ const ROUTES: &[(&str, Option<&str>)] = &[
     ("/api/matches?status=<playing>&limit=<5>&cursor=<MATCH>", Some("MatchPage")),
     ("/api/matches?order=<ended>&started=<true>&cursor=<9>.<MATCH>", Some("MatchPage")),
     ("/api/matches?<player>=<PLAYER>", Some("MatchPage")),
-    ("/api/matches?group=<g>&<limit>=<100>", Some("MatchPage")),
+    ("/api/matches?<limit>=<100>", Some("MatchPage")),
     ("/api/matches/<MATCH>?<download>", Some("Message")),
     ("/api/duels/<DUEL>", Some("DuelView")),
     ("/api/tournaments?status=<waiting>&cursor=<MATCH>", Some("TournamentPage")),
@@ -95,7 +95,7 @@ fn every_route_answers_or_refuses_in_json() {
     for_each_seed(48, |server, mangler| {
         let mut socket = server.socket();
         let welcome = socket.ok(json!({"type": "hello"}));
-        let made = socket.create(marathon(), json!({"bot": "easy", "seat": 0, "group": "g"}));
+        let made = socket.create(marathon(), json!({"bot": "easy", "seat": 0}));
         let [id, player, build] = [&made["match"], &welcome["player"]["id"], &welcome["build"]]
             .map(|text| text.as_str().unwrap());
         mangler.known.extend([id, player].map(String::from));

@@ -42,7 +42,7 @@ fn requests(
         json!({"type": "hello", "token": token}),
         json!({"type": "lobby", "changes": true}),
         json!({"type": "create", "game": euclid(25, 7), "seat": 0, "bot": "perfect", "key": "k"}),
-        json!({"type": "create", "game": ring(23, 2), "moves": [{"start": 22}], "group": "g"}),
+        json!({"type": "create", "game": ring(23, 2), "moves": [{"start": 22}]}),
         json!({"type": "create", "game": kind, "clock": time, "rated": true, "private": true}),
         json!({"type": "challenge", "player": id, "game": kind, "clock": time, "key": "c"}),
         json!({"type": "inbox", "cursor": format!("{0}.{0}", id.as_str().unwrap())}),

@@ -67,8 +67,7 @@ impl Hosts {
             match self.try_host(index).await {
                 Ok(client) => return Ok(Session { client, host: index }),
                 Err(cause) if hosts.len() == 1 => return Err(cause),
-                // By number, since a name may be a piece of a password that was not escaped.
-                Err(cause) => failures.push(format!("host {}: {cause}", hosts[index].number)),
+                Err(cause) => failures.push(format!("{}: {cause}", hosts[index])),
             }
         }
         Err(Error::Unusable(failures.join("; ")))
@@ -76,15 +75,11 @@ impl Hosts {
 
     async fn try_host(&self, index: usize) -> Result<ClientWrapper> {
         let (host, mut failure) = (&self.plan.hosts[index], Error::Down);
-        for address in self.patiently(self.addresses(host)).await? {
-            match self.patiently(Box::pin(self.open(host, address))).await {
+        for address in self.in_time(self.addresses(host)).await? {
+            match self.in_time(Box::pin(self.open(host, address))).await {
                 Ok((client, true)) => {
                     if std::mem::replace(&mut *self.current.lock(), (index, address)).0 != index {
-                        tracing::warn!(
-                            "now using the database at {}, port {}",
-                            host.name,
-                            host.port
-                        );
+                        tracing::warn!("now using the database at {host}");
                     }
                     return Ok(client);
                 }
@@ -141,7 +136,7 @@ impl Hosts {
         Ok((client, can_write))
     }
 
-    async fn patiently<T>(&self, work: impl Future<Output = Result<T>>) -> Result<T> {
-        tokio::time::timeout(self.plan.patience, work).await.unwrap_or(Err(Error::TimedOut))
+    async fn in_time<T>(&self, work: impl Future<Output = Result<T>>) -> Result<T> {
+        tokio::time::timeout(self.plan.timeout, work).await.unwrap_or(Err(Error::TimedOut))
     }
 }

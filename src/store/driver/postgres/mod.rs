@@ -4,7 +4,7 @@ mod config;
 mod hosts;
 mod session;
 mod settings;
-mod syntax;
+
 mod tls;
 mod verifier;
 
@@ -16,7 +16,7 @@ use deadpool::managed::{Object, Pool, PoolError};
 use deadpool_postgres::ClientWrapper;
 use futures_util::TryStreamExt;
 use hosts::Hosts;
-pub use settings::is_setting;
+pub use settings::is_name;
 pub use tls::trusting;
 use tokio_postgres::Statement;
 use tokio_postgres::types::{FromSql, IsNull, ToSql, Type, to_sql_checked};
@@ -28,18 +28,12 @@ const CONNECTIONS: usize = 10;
 /// One for group commit and one for the pulse.
 const RESERVED: usize = 2;
 
-const ALSO_A_FILE: &str = "a SQLite file has this very name, as version 0.1.0 took it for a path; \
-                           put ./ before it to open the file, or rename the file to use PostgreSQL";
-
 #[derive(Clone)]
 pub struct Postgres(Pool<Hosts>);
 
 impl Postgres {
     /// Checks the settings. Connections are made as they are needed.
     pub fn connect(location: &str) -> Result<Self> {
-        if std::path::Path::new(location).is_file() {
-            return Err(Error::Unusable(ALSO_A_FILE.into()));
-        }
         Self::pool(Hosts::new(location)?, CONNECTIONS)
     }
 
@@ -97,9 +91,9 @@ impl Postgres {
     }
 }
 
-#[cfg(any(test, fuzzing))]
-pub fn read_settings(location: &str) -> Result<(), String> {
-    settings::Settings::read(location).map(drop)
+pub fn hosts_in(location: &str) -> Result<String, String> {
+    let hosts = config::hosts(&settings::Settings::read(location)?.config)?;
+    Ok(Vec::from_iter(hosts.iter().map(ToString::to_string)).join(","))
 }
 
 pub struct Connection {

@@ -45,7 +45,7 @@ pub async fn narrow_encoding(client: &Client) -> Result<Option<String>> {
     Ok(Some(encoding).filter(|own| !matches!(&**own, "UTF8" | "SQL_ASCII")))
 }
 
-/// Release 0.1.0 took any encoding, so a database that is already ours is still served.
+/// A database that release 0.1.0 made in another encoding is still served.
 pub async fn check_encoding(client: &Client) -> Result<()> {
     let Some(encoding) = narrow_encoding(client).await? else { return Ok(()) };
     if ask(client, "SELECT to_regclass('lastmove_migrations') IS NULL").await? == "t" {

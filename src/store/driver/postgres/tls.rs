@@ -7,11 +7,14 @@ use rustls::client::WantsClientCert;
 use rustls::crypto::CryptoProvider;
 use rustls::pki_types::{CertificateDer, PrivateKeyDer, pem::PemObject};
 use rustls::sign::{CertifiedKey, SingleCertAndKey};
-use rustls::version::{TLS12, TLS13};
-use rustls::{ClientConfig, ConfigBuilder, SupportedProtocolVersion};
+
+use rustls::{ClientConfig, ConfigBuilder};
+use tokio_postgres::config::SslNegotiation;
 
 use super::settings::Settings;
 use super::verifier::{Trust, Verifier};
+
+const MODES: [&str; 6] = ["disable", "allow", "prefer", "require", "verify-ca", "verify-full"];
 
 /// The `sslmode` in force.
 pub fn mode(settings: &Settings) -> Result<&str, String> {
@@ -23,7 +26,10 @@ pub fn mode(settings: &Settings) -> Result<&str, String> {
         (_, Some("system")) => "verify-full",
         (mode, _) => mode.unwrap_or("prefer"),
     };
-    if settings.get("sslnegotiation") == Some("direct") && !insists(mode) {
+    if !MODES.contains(&mode) {
+        return Err(format!("sslmode is one of: {}", MODES.join(", ")));
+    }
+    if settings.config.get_ssl_negotiation() == SslNegotiation::Direct && !insists(mode) {
         return Err("sslnegotiation=direct needs sslmode=require or stronger".into());
     }
     Ok(mode)
@@ -39,21 +45,13 @@ pub fn config(settings: &Settings, mode: &str) -> Result<ClientConfig, String> {
         "disable" => (None, None),
         _ => (trust(settings, mode)?, identity(settings, &provider)?),
     };
-    let [least, most] =
-        ["ssl_min_protocol_version", "ssl_max_protocol_version"].map(|name| settings.get(name));
-    let versions: &[_] = match (least == Some("TLSv1.3"), most == Some("TLSv1.2")) {
-        (true, true) => return Err("ssl_min_protocol_version is above the maximum".into()),
-        (true, false) => &[&TLS13],
-        (false, true) => &[&TLS12],
-        (false, false) => &[&TLS13, &TLS12],
-    };
-    let builder = builder(trust, versions)?;
+    let builder = builder(trust)?;
     let mut config = match identity {
         Some(key) => builder.with_client_cert_resolver(Arc::new(SingleCertAndKey::from(key))),
         None => builder.with_no_client_auth(),
     };
-    config.enable_sni = settings.get("sslsni") != Some("0");
-    if settings.get("sslnegotiation") == Some("direct") {
+
+    if settings.config.get_ssl_negotiation() == SslNegotiation::Direct {
         config.alpn_protocols = vec![b"postgresql".into()];
     }
     Ok(config)
@@ -62,7 +60,7 @@ pub fn config(settings: &Settings, mode: &str) -> Result<ClientConfig, String> {
 /// What `verify-full` with this root file asks, so that one file serves for NATS too.
 pub fn trusting(roots: &Path) -> Result<ClientConfig, String> {
     let trust = Trust::new(certificates("root", roots)?, true);
-    Ok(builder(Some(trust), &[&TLS13, &TLS12])?.with_no_client_auth())
+    Ok(builder(Some(trust))?.with_no_client_auth())
 }
 
 #[allow(deprecated, reason = "the post-quantum provider is a much longer C build")]
@@ -70,13 +68,11 @@ fn provider() -> Arc<CryptoProvider> {
     Arc::new(rustls::crypto::ring::default_provider())
 }
 
-fn builder(
-    trust: Option<Trust>,
-    versions: &[&'static SupportedProtocolVersion],
-) -> Result<ConfigBuilder<ClientConfig, WantsClientCert>, String> {
+fn builder(trust: Option<Trust>) -> Result<ConfigBuilder<ClientConfig, WantsClientCert>, String> {
     let provider = provider();
     let verifier = Verifier { trust, algorithms: provider.signature_verification_algorithms };
-    let builder = ClientConfig::builder_with_provider(provider).with_protocol_versions(versions);
+    let builder =
+        ClientConfig::builder_with_provider(provider).with_safe_default_protocol_versions();
     let builder = builder.map_err(|cause| cause.to_string())?;
     Ok(builder.dangerous().with_custom_certificate_verifier(Arc::new(verifier)))
 }
@@ -84,7 +80,7 @@ fn builder(
 fn trust(settings: &Settings, mode: &str) -> Result<Option<Trust>, String> {
     // Under a weaker mode, libpq connects whether or not the certificate passes.
     let usual = || usual_file("root.crt").filter(|_| insists(mode));
-    let roots = match (settings.get("sslrootcert").map(root_file).or_else(usual), mode) {
+    let roots = match (settings.get("sslrootcert").map(PathBuf::from).or_else(usual), mode) {
         (Some(file), _) if file != Path::new("system") => certificates("sslrootcert", &file)?,
         (_, "verify-full") => rustls_native_certs::load_native_certs().certs,
         (_, "verify-ca") => return Err("sslmode=verify-ca needs sslrootcert".into()),
@@ -96,19 +92,13 @@ fn trust(settings: &Settings, mode: &str) -> Result<Option<Trust>, String> {
     }
 }
 
-/// Release 0.1.0 read a `+` here as a space.
-fn root_file(given: &str) -> PathBuf {
-    let spaced = PathBuf::from(given.replace('+', " "));
-    if !Path::new(given).exists() && spaced.exists() { spaced } else { given.into() }
-}
-
 fn identity(
     settings: &Settings,
     provider: &CryptoProvider,
 ) -> Result<Option<CertifiedKey>, String> {
     let file = |name, usual| settings.get(name).map(PathBuf::from).or_else(|| usual_file(usual));
-    let is_allowed = settings.get("sslcertmode") != Some("disable");
-    let Some(chain) = file("sslcert", "postgresql.crt").filter(|_| is_allowed) else {
+
+    let Some(chain) = file("sslcert", "postgresql.crt") else {
         return Ok(None);
     };
     let missing = || format!("the sslcert file {} needs an sslkey", chain.display());

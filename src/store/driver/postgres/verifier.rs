@@ -1,4 +1,5 @@
-//! Judges a server's certificate as libpq does, which takes some that the web's rules do not.
+//! Chooses which of rustls's checks a server's certificate must pass. Its own verifier always makes
+//! them all, so it cannot serve `require` or `verify-ca`, or take a self-signed certificate.
 
 use std::sync::Arc;
 
@@ -10,9 +11,10 @@ use rustls::server::ParsedCertificate;
 use rustls::{
     CertificateError, DigitallySignedStruct, Error, OtherError, RootCertStore, SignatureScheme,
 };
+use webpki::Error::{CaUsedAsEndEntity, UnsupportedCertVersion};
+use x509_cert::Certificate;
 use x509_cert::der::{Decode, oid::db::rfc4519::CN};
 use x509_cert::ext::pkix::SubjectAltName;
-use x509_cert::{Certificate, TbsCertificate};
 
 #[derive(Debug)]
 pub struct Verifier {
@@ -46,23 +48,16 @@ impl ServerCertVerifier for Verifier {
         now: UnixTime,
     ) -> Result<ServerCertVerified, Error> {
         let Some(trust) = &self.trust else { return Ok(ServerCertVerified::assertion()) };
-        // A self-signed certificate is its own authority, and needs no chain.
-        let listed = trust.certificates.contains(own).then(|| Certificate::from_der(own).ok());
-        let listed = listed.flatten().map(|certificate| certificate.tbs_certificate);
-        match &listed {
-            Some(certificate) => check_dates(certificate, now)?,
-            None => {
-                let (own, all) = (ParsedCertificate::try_from(own), self.algorithms.all);
-                let roots = &trust.authorities;
-                own.and_then(|own| {
-                    verify_server_cert_signed_by_trust_anchor(&own, roots, between, now, all)
-                })
-                .map_err(in_plain_words)?
-            }
+        let parsed = ParsedCertificate::try_from(own).map_err(in_plain_words)?;
+        let (roots, all) = (&trust.authorities, self.algorithms.all);
+        let is_own_root = trust.certificates.contains(own);
+        match verify_server_cert_signed_by_trust_anchor(&parsed, roots, between, now, all) {
+            // Its dates have been checked by then.
+            Err(cause) if is_own_root && reason(&cause) == Some(&CaUsedAsEndEntity) => {}
+            chain => chain.map_err(in_plain_words)?,
         }
-        if trust.checks_name && !listed.is_some_and(|listed| has_only_common_name(&listed, name)) {
-            let own = ParsedCertificate::try_from(own);
-            verify_server_name(&own.or(Err(CertificateError::NotValidForName))?, name)?;
+        if trust.checks_name && !(is_own_root && has_only_common_name(own, name)) {
+            verify_server_name(&parsed, name)?;
         }
         Ok(ServerCertVerified::assertion())
     }
@@ -107,33 +102,29 @@ fn public_key(certificate: &CertificateDer) -> Result<SubjectPublicKeyInfoDer<'s
     Ok(webpki::spki_for_anchor(&parsed.or(Err(CertificateError::BadEncoding))?))
 }
 
-fn check_dates(certificate: &TbsCertificate, now: UnixTime) -> Result<(), CertificateError> {
-    let dates = certificate.validity;
-    match now.as_secs() {
-        now if now < dates.not_before.to_unix_duration().as_secs() => {
-            Err(CertificateError::NotValidYet)
-        }
-        now if now > dates.not_after.to_unix_duration().as_secs() => Err(CertificateError::Expired),
-        _ => Ok(()),
-    }
-}
-
 /// Whether it names this host as PostgreSQL's manual has one do, with no `subjectAltName`.
-fn has_only_common_name(certificate: &TbsCertificate, host: &ServerName) -> bool {
+fn has_only_common_name(certificate: &CertificateDer, host: &ServerName) -> bool {
+    let Ok(Certificate { tbs_certificate: certificate, .. }) = Certificate::from_der(certificate)
+    else {
+        return false;
+    };
     let mut parts = certificate.subject.0.iter().flat_map(|part| part.0.iter());
     let name = parts.find(|part| part.oid == CN).map(|part| part.value.value());
     matches!(certificate.get::<SubjectAltName>(), Ok(None))
         && name.is_some_and(|name| name.eq_ignore_ascii_case(host.to_str().as_bytes()))
 }
 
+fn reason(error: &Error) -> Option<&webpki::Error> {
+    let Error::InvalidCertificate(CertificateError::Other(cause)) = error else { return None };
+    cause.0.downcast_ref()
+}
+
 fn in_plain_words(error: Error) -> Error {
-    let Error::InvalidCertificate(CertificateError::Other(cause)) = &error else { return error };
-    let words = match cause.0.downcast_ref() {
-        Some(webpki::Error::UnsupportedCertVersion) => {
-            "the server's certificate is of X.509 version 1; issue it again with a \
-             subjectAltName, or give that very certificate as the root file"
+    let words = match reason(&error) {
+        Some(UnsupportedCertVersion) => {
+            "the server's certificate is of X.509 version 1; issue it again with a subjectAltName"
         }
-        Some(webpki::Error::CaUsedAsEndEntity) => {
+        Some(CaUsedAsEndEntity) => {
             "the server's certificate is self-signed or an authority's, and is not in the root file"
         }
         _ => return error,
@@ -170,6 +161,7 @@ mod tests {
         params.distinguished_name.push(rcgen::DnType::CommonName, "common.test");
         (params.not_before, params.not_after) =
             (date_time_ymd(2020, 1, 1), date_time_ymd(2030, 1, 1));
+        params.is_ca = rcgen::IsCa::Ca(rcgen::BasicConstraints::Unconstrained);
         params.self_signed(key).unwrap().into()
     }
 
