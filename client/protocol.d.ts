@@ -1,4 +1,4 @@
-// Generated from src/protocol. Do not edit.
+// Generated from src/server/protocol. Do not edit.
 
 export type About = { match: string, };
 
@@ -122,7 +122,7 @@ export type AssignmentSummary = { assignment: string, title: string,
  */
 due_at: number | null, hints: boolean, task_count: number,
 /**
- * How many of them the reader had solved, when the class was last asked for or changed.
+ * How many of them the reader had solved, when the class was last asked for.
  */
 solved: number, };
 
@@ -210,6 +210,31 @@ export type ChangePupil = { class: string, pupil: string, name?: string | null,
  * Whoever acts as the pupil must then come back by the new code.
  */
 new_code?: boolean | null, };
+
+/**
+ * What turns this socket's last message about something into the next.
+ */
+export type Changes = {
+/**
+ * The type of that message: `inbox`, `class`, `marks` or `tournament`.
+ */
+of: string,
+/**
+ * The id of its player, class, assignment or tournament.
+ */
+id: string,
+/**
+ * Each replaces the field of its name.
+ */
+fields: { [key in string]: RawJson },
+/**
+ * Each replaces the list of its name, and may take parts of it.
+ */
+lists: { [key in string]: Array<ListPart> },
+/**
+ * A tournament's `you`, if that has changed. It is null if there is none any more.
+ */
+you?: Standing | null, };
 
 /**
  * A grid of starts and the seat that wins each.
@@ -342,16 +367,6 @@ export type ComeBack = {
  */
 code: string, };
 
-export type Complaint = { id: string, at: number, reporter: Player, closed: boolean,
-/**
- * As in a dossier.
- */
-names: Array<string>,
-/**
- * The reported line, with up to 5 before it and 10 after. Empty if a name was reported.
- */
-lines: Array<QuotedLine>, note: string | null, };
-
 /**
  * How a timed or rated match will end, short of the clock, if the seat on turn does nothing.
  */
@@ -436,28 +451,6 @@ export type Dismiss = {
  * An item's `id`.
  */
 id: string, };
-
-/**
- * A player, as moderators see them.
- */
-export type Dossier = { player: Player,
-/**
- * The names that they chose: their own, those they entered tournaments by, and the titles
- * of those they host.
- */
-names: Array<string>, banned: boolean, muted: boolean, moderator: boolean, online: boolean,
-/**
- * Milliseconds since 1970.
- */
-created_at: number,
-/**
- * Right to within a day.
- */
-seen_at: number, open_reports: number,
-/**
- * Up to 10: the oldest that are open, and then the latest that are closed.
- */
-reports: Array<Complaint>, };
 
 export type DuelOutcome = {
 /**
@@ -586,7 +579,11 @@ tournament: string,
 /**
  * How many standings this socket is sent from now on, up to the default of 100.
  */
-top?: number | null, };
+top?: number | null,
+/**
+ * Asks for `changes` in place of each later `tournament`.
+ */
+changes?: boolean | null, };
 
 export type FollowLobby = {
 /**
@@ -764,6 +761,11 @@ next: string | null, };
 
 export type InboxQuery = {
 /**
+ * Asks for `changes` in place of each later `inbox`. They leave out turns in the matches
+ * that this socket follows.
+ */
+changes?: boolean | null,
+/**
  * The `next` of the page before.
  */
 cursor?: string | null, };
@@ -857,6 +859,8 @@ export type LessonSteps = { kind: Kind, steps: Array<number>, };
  */
 export type Level = "easy" | "medium" | "hard" | "perfect";
 
+export type ListPart = [number, number] | RawJson;
+
 /**
  * A match in a list that has changed. A place is one in the list as it was, from 0.
  */
@@ -892,6 +896,20 @@ last_finished: string | null, };
  * lobby's, and is left out if that stands.
  */
 export type LobbyChanges = { open?: Array<Listed>, open_duels?: Array<Listed>, live?: Array<Listed>, seeks?: Array<SeekPool>, engines?: Array<Resident>, last_finished?: string | null, };
+
+export type MakeReport = { player: string,
+/**
+ * With `line`, the match in whose chat it was said. Without them, a name is reported.
+ */
+match?: string | null, line?: string | null,
+/**
+ * Up to 500 characters.
+ */
+note?: string | null,
+/**
+ * Not needed: the same report is stored only once.
+ */
+key?: string | null, };
 
 export type Mark = {
 /**
@@ -1078,7 +1096,7 @@ line: string, room: ChatRoom, from: Player,
 /**
  * The speaker's seat, if any.
  */
-seat: Seat | null, text: string, } | { "type": "chat_history", match: string, lines: Array<ChatLine>, } | { "type": "seeking" } | { "type": "paired", match: string, } | { "type": "seek_ended" } | { "type": "residing" } | { "type": "lobby" } & Lobby | { "type": "lobby_changes" } & LobbyChanges | { "type": "lobby_left" } | { "type": "matches" } & MatchPage | { "type": "inbox" } & InboxPage | { "type": "tournament" } & TournamentView | { "type": "tournaments" } & TournamentPage | { "type": "unfollowed", tournament: string, } | { "type": "class" } & ClassView | { "type": "classes", classes: Array<ClassSummary>, } | { "type": "class_unfollowed" } | { "type": "enrolled" } & ClassView | { "type": "assignment" } & AssignmentView | { "type": "marks" } & MarksView | { "type": "spreadsheet",
+seat: Seat | null, text: string, } | { "type": "chat_history", match: string, lines: Array<ChatLine>, } | { "type": "seeking" } | { "type": "paired", match: string, } | { "type": "seek_ended" } | { "type": "residing" } | { "type": "lobby" } & Lobby | { "type": "lobby_changes" } & LobbyChanges | { "type": "lobby_left" } | { "type": "changes" } & Changes | { "type": "matches" } & MatchPage | { "type": "inbox" } & InboxPage | { "type": "tournament" } & TournamentView | { "type": "tournaments" } & TournamentPage | { "type": "unfollowed", tournament: string, } | { "type": "class" } & ClassView | { "type": "classes", classes: Array<ClassSummary>, } | { "type": "class_unfollowed" } | { "type": "enrolled" } & ClassView | { "type": "assignment" } & AssignmentView | { "type": "marks" } & MarksView | { "type": "spreadsheet",
 /**
  * A whole CSV file, with a byte-order mark.
  */
@@ -1098,7 +1116,7 @@ reason?: SignedOutBy, } | { "type": "reported" } | { "type": "blocks", players: 
 /**
  * In milliseconds since 1970.
  */
-at: number, players: Array<Redaction>, } | { "type": "players", players: Array<Dossier>,
+at: number, players: Array<Redaction>, } | { "type": "players", players: Array<PlayerRecord>,
 /**
  * Null unless the list is cut short, and then the `cursor` of the rest.
  */
@@ -1301,6 +1319,28 @@ account?: boolean, };
 export type PlayerFilter = "reported" | "online" | "restricted" | "moderators";
 
 /**
+ * A player, as moderators see them.
+ */
+export type PlayerRecord = { player: Player,
+/**
+ * The names that they chose: their own, those they entered tournaments by, and the titles
+ * of those they host.
+ */
+names: Array<string>, banned: boolean, muted: boolean, moderator: boolean, online: boolean,
+/**
+ * Milliseconds since 1970.
+ */
+created_at: number,
+/**
+ * Right to within a day.
+ */
+seen_at: number, open_reports: number,
+/**
+ * Up to 10: the oldest that are open, and then the latest that are closed.
+ */
+reports: Array<Report>, };
+
+/**
  * A board and whose turn it is. Its JSON shows the board alone.
  */
 export type Position = {
@@ -1416,6 +1456,11 @@ match: string | null,
  */
 at: number, value: number, };
 
+/**
+ * Any JSON value, already serialised.
+ */
+export type RawJson = unknown;
+
 export type ReadActions = {
 /**
  * The `next` of the page before.
@@ -1430,13 +1475,21 @@ class: string,
 /**
  * Has the teacher or a pupil sent it again as it changes, in place of any other class.
  */
-follow?: boolean | null, };
+follow?: boolean | null,
+/**
+ * Asks for `changes` in place of each later `class`. It implies `follow`.
+ */
+changes?: boolean | null, };
 
 export type ReadMarks = { assignment: string,
 /**
  * Has them sent again as they change, in place of any other marks.
  */
-follow?: boolean | null, };
+follow?: boolean | null,
+/**
+ * Asks for `changes` in place of each later `marks`. It implies `follow`.
+ */
+changes?: boolean | null, };
 
 export type ReadTries = { assignment: string, task: Size,
 /**
@@ -1499,24 +1552,20 @@ export type Rename = {
  */
 name: string, };
 
-export type Report = { player: string,
+export type Report = { id: string, at: number, reporter: Player, closed: boolean,
 /**
- * With `line`, the match in whose chat it was said. Without them, a name is reported.
+ * As in a record.
  */
-match?: string | null, line?: string | null,
+names: Array<string>,
 /**
- * Up to 500 characters.
+ * The reported line, with up to 5 before it and 10 after. Empty if a name was reported.
  */
-note?: string | null,
-/**
- * Not needed: the same report is stored only once.
- */
-key?: string | null, };
+lines: Array<QuotedLine>, note: string | null, };
 
 /**
  * A request. Each may also carry a `ref`, a string or an integer, which its reply repeats.
  */
-export type Request = { "type": "hello" } & Hello | { "type": "create" } & Create | { "type": "challenge" } & Challenge | { "type": "decline" } & About | { "type": "cancel" } & About | { "type": "join" } & About | { "type": "watch" } & About | { "type": "unwatch" } & About | { "type": "move" } & Play | { "type": "resign" } & About | { "type": "forfeit" } & About | { "type": "abort" } & About | { "type": "rematch" } & About | { "type": "decline_rematch" } & About | { "type": "chat" } & Say | { "type": "chat_history" } & About | { "type": "exhibit" } & Exhibit | { "type": "seek" } & Seek | { "type": "unseek" } & Empty | { "type": "reside" } & Reside | { "type": "lobby" } & FollowLobby | { "type": "leave_lobby" } & Empty | { "type": "my_matches" } & MyMatches | { "type": "inbox" } & InboxQuery | { "type": "dismiss" } & Dismiss | { "type": "host" } & Host | { "type": "follow" } & Follow | { "type": "unfollow" } & AboutTournament | { "type": "enter" } & Enter | { "type": "withdraw" } & AboutTournament | { "type": "begin" } & AboutTournament | { "type": "end" } & AboutTournament | { "type": "call_off" } & AboutTournament | { "type": "remove" } & Remove | { "type": "my_tournaments" } & MyTournaments | { "type": "open_class" } & OpenClass | { "type": "class" } & ReadClass | { "type": "my_classes" } & Empty | { "type": "unfollow_class" } & Empty | { "type": "change_class" } & ChangeClass | { "type": "delete_class" } & AboutClass | { "type": "change_pupil" } & ChangePupil | { "type": "remove_pupil" } & AboutPupil | { "type": "enrol" } & Enrol | { "type": "come_back" } & ComeBack | { "type": "recognise" } & Recognise | { "type": "assign" } & Assign | { "type": "assignment" } & AboutAssignment | { "type": "change_assignment" } & ChangeAssignment | { "type": "delete_assignment" } & AboutAssignment | { "type": "attempt" } & Attempt | { "type": "marks" } & ReadMarks | { "type": "export_marks" } & ExportMarks | { "type": "tries" } & ReadTries | { "type": "progress" } & Empty | { "type": "climb" } & Climb | { "type": "hint" } & About | { "type": "solve" } & Solve | { "type": "carry_over" } & CarryOver | { "type": "rename" } & Rename | { "type": "register" } & Credentials | { "type": "sign_in" } & Credentials | { "type": "hand_over" } & HandOver | { "type": "change_password" } & ChangePassword | { "type": "sign_out" } & SignOut | { "type": "delete_account" } & DeleteAccount | { "type": "report" } & Report | { "type": "block" } & AboutPlayer | { "type": "unblock" } & AboutPlayer | { "type": "blocks" } & Empty | { "type": "redactions" } & FollowRedactions | { "type": "players" } & FindPlayers | { "type": "moderate" } & Moderate | { "type": "actions" } & ReadActions | { "type": "site_status" } & Empty | { "type": "ping" } & Empty;
+export type Request = { "type": "hello" } & Hello | { "type": "create" } & Create | { "type": "challenge" } & Challenge | { "type": "decline" } & About | { "type": "cancel" } & About | { "type": "join" } & About | { "type": "watch" } & About | { "type": "unwatch" } & About | { "type": "move" } & Play | { "type": "resign" } & About | { "type": "forfeit" } & About | { "type": "abort" } & About | { "type": "rematch" } & About | { "type": "decline_rematch" } & About | { "type": "chat" } & Say | { "type": "chat_history" } & About | { "type": "exhibit" } & Exhibit | { "type": "seek" } & Seek | { "type": "unseek" } & Empty | { "type": "reside" } & Reside | { "type": "lobby" } & FollowLobby | { "type": "leave_lobby" } & Empty | { "type": "my_matches" } & MyMatches | { "type": "inbox" } & InboxQuery | { "type": "dismiss" } & Dismiss | { "type": "host" } & Host | { "type": "follow" } & Follow | { "type": "unfollow" } & AboutTournament | { "type": "enter" } & Enter | { "type": "withdraw" } & AboutTournament | { "type": "begin" } & AboutTournament | { "type": "end" } & AboutTournament | { "type": "call_off" } & AboutTournament | { "type": "remove" } & Remove | { "type": "my_tournaments" } & MyTournaments | { "type": "open_class" } & OpenClass | { "type": "class" } & ReadClass | { "type": "my_classes" } & Empty | { "type": "unfollow_class" } & Empty | { "type": "change_class" } & ChangeClass | { "type": "delete_class" } & AboutClass | { "type": "change_pupil" } & ChangePupil | { "type": "remove_pupil" } & AboutPupil | { "type": "enrol" } & Enrol | { "type": "come_back" } & ComeBack | { "type": "recognise" } & Recognise | { "type": "assign" } & Assign | { "type": "assignment" } & AboutAssignment | { "type": "change_assignment" } & ChangeAssignment | { "type": "delete_assignment" } & AboutAssignment | { "type": "attempt" } & Attempt | { "type": "marks" } & ReadMarks | { "type": "export_marks" } & ExportMarks | { "type": "tries" } & ReadTries | { "type": "progress" } & Empty | { "type": "climb" } & Climb | { "type": "hint" } & About | { "type": "solve" } & Solve | { "type": "carry_over" } & CarryOver | { "type": "rename" } & Rename | { "type": "register" } & Credentials | { "type": "sign_in" } & Credentials | { "type": "hand_over" } & HandOver | { "type": "change_password" } & ChangePassword | { "type": "sign_out" } & SignOut | { "type": "delete_account" } & DeleteAccount | { "type": "report" } & MakeReport | { "type": "block" } & AboutPlayer | { "type": "unblock" } & AboutPlayer | { "type": "blocks" } & Empty | { "type": "redactions" } & FollowRedactions | { "type": "players" } & FindPlayers | { "type": "moderate" } & Moderate | { "type": "actions" } & ReadActions | { "type": "site_status" } & Empty | { "type": "ping" } & Empty;
 
 export type Reside = {
 /**

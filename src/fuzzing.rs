@@ -4,12 +4,13 @@ use std::net::IpAddr;
 
 use axum::http::{HeaderMap, HeaderName, HeaderValue};
 
-pub use crate::cli::fuzzing::{case_file, match_file};
-use crate::players::text;
-use crate::protocol::{AnalyseRequest, Code, Message, Request, parse_body};
-use crate::referee::{Event, Match};
-use crate::store::{Token, encoding, hosts_in, place_of};
-use crate::web::Proxies;
+use crate::server::database::{hosts_in, place_of};
+use crate::server::matches::{Event, Match, encoding};
+use crate::server::node::{Outgoing, Token};
+use crate::server::players::text;
+use crate::server::protocol::{AnalyseRequest, Code, Message, Request, parse_body};
+use crate::server::web::Proxies;
+pub use crate::tools::cli::fuzzing::{case_file, match_file};
 
 /// A frame or a body is read or refused briefly, and its `ref` cannot break the reply.
 pub fn request(input: &[u8]) {
@@ -23,7 +24,8 @@ pub fn request(input: &[u8]) {
     }
     if let Some(reference) = reference {
         let read = |json| serde_json::from_str::<serde_json::Value>(json).expect("it is JSON");
-        let reply = reference.mark(&Message::Pong.encode());
+        let reply =
+            Outgoing::from(Message::Pong.encode()).with("ref", reference.json()).to_string();
         assert_eq!(read(&reply), serde_json::json!({"type": "pong", "ref": read(frame)["ref"]}));
     }
 }

@@ -12,33 +12,16 @@
 //! ```
 
 mod catalogue;
-mod classes;
-mod cli;
-mod contests;
 #[cfg(any(test, fuzzing))]
 #[doc(hidden)]
 pub mod fuzzing;
-mod judges;
-mod lobby;
-mod matches;
-mod metrics;
-mod node;
-mod players;
-mod programs;
-mod protocol;
-mod referee;
-mod remote;
-pub mod rules;
+mod games;
 mod server;
-mod services;
-mod session;
-pub mod solver;
 mod spreadsheet;
-mod store;
-mod study;
 mod text;
-mod web;
+mod tools;
 
+pub use games::{rules, solver};
+pub use server::builder::{Server, ServerBuilder, StartError};
 #[doc(hidden)]
-pub use cli::run_cli;
-pub use server::{Server, ServerBuilder, StartError};
+pub use tools::cli::run_cli;

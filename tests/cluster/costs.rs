@@ -190,7 +190,7 @@ with_services! {
             let watch = |made: &Value| json!({"type": "watch", "match": made["match"]});
             ask_all(&mut watcher, made.iter().map(watch).collect());
         }
-        let attended = || sql.number("SELECT count(*) FROM presence") == 2 * MATCHES as i64;
+        let attended = || sql.number("SELECT count(*) FROM presence WHERE body LIKE '%seats%'") == 2 * MATCHES as i64;
         until("both nodes have reported", attended);
         sql.run("VACUUM ANALYZE");
         sleep(Duration::from_secs(1));

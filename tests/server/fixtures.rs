@@ -7,7 +7,7 @@ use crate::support::*;
 use crate::tournaments::{arena, round_robin};
 
 /// Tables whose rows are gone by the time that a server stops.
-const PASSING: [&str; 3] = ["seeks", "nodes", "reports"];
+const PASSING: [&str; 5] = ["seeks", "nodes", "reports", "changes", "chores"];
 /// What depends on the build, the date, chance, or who is connected.
 const CHANGING: [&str; 6] = ["build", "presence", "ref", "token", "daily_streak", "daily"];
 

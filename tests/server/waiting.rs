@@ -17,7 +17,7 @@ fn pass_time(server: &Server, id: &Value, ms: u64) {
 /// A running match whose players a node on PostgreSQL has had time to record as present.
 fn attended(server: &Server, initial_ms: u64) -> Table {
     let table = running(server, initial_ms, 0);
-    let both = "SELECT count(*) FROM presence WHERE seat_0 = 1 AND seat_1 = 1";
+    let both = "SELECT count(*) FROM presence WHERE body LIKE '%[true,true]%'";
     until("they are on record", || {
         !server.database.is_postgres() || server.database.number(both) == 1
     });

@@ -59,7 +59,9 @@ impl Fixture {
 
     /// Asserts that the server answers as the release did, and can be played on.
     pub fn assert_whole(&self, server: &Server) {
-        for (route, answer) in self.answers["routes"].as_object().unwrap() {
+        // Matches are no longer listed by a label. Those that had one are among the other routes.
+        let routes = self.answers["routes"].as_object().unwrap().iter();
+        for (route, answer) in routes.filter(|(route, _)| !route.contains("group=")) {
             // Only the class is told what a try belongs to. Its pupil is the one who asks for `tries`.
             let conversations = self.answers["sockets"].as_array().unwrap();
             let pupil =

@@ -1,0 +1,135 @@
+//! Classes: their pupils, their assignments and their marks.
+//!
+//! A pupil belongs to a class, and is not a player. A player acts as one, having enrolled or given
+//! the pupil's code. So a name stays within its class, and a code opens nothing outside it.
+//!
+//! Only a code leads in. An id gives an outsider no code and no name, and cannot be enrolled by.
+//!
+//! A try is a match whose `Purpose` only the server can set. The transactions that begin and end it
+//! also update the pupil's work, so a mark never disagrees with its matches. Work is one row of JSON
+//! for each pupil and task, beside the mark that sums it up, so the grid reads no log. Every change
+//! first raises one of two counters in the class's row, which makes changes take turns.
+
+mod assignments;
+mod feed;
+mod hooks;
+mod marks;
+mod roster;
+mod store;
+mod tries;
+mod view;
+mod work;
+
+use std::sync::Arc;
+
+use feed::Grids;
+pub use hooks::{AllClassHooks, ClassHooks, Hooks};
+use store::{Assignment, Class, ClassChange, ClassRefusal, Roll};
+pub use store::{ClassStore, ERASE_CLASS, ERASE_WORK, lock_class, place_in_class, rename_pupils};
+use uuid::Uuid;
+
+use crate::catalogue::say;
+use crate::server::database::Topic;
+use crate::server::matches::Matches;
+use crate::server::node::{Caller, Client, Feed, Node};
+use crate::server::players::{Online, text};
+use crate::server::protocol::{Code, Message, Problem, Pupil};
+use crate::server::training::Training;
+
+/// A class, its pupils or its assignments.
+const CLASS: Topic = Topic("class");
+/// By their assignment.
+const MARKS: Topic = Topic("marks");
+
+type Answer = Result<Message, Problem>;
+
+pub struct Classes {
+    node: Arc<Node>,
+    store: ClassStore,
+    online: Arc<Online>,
+    matches: Arc<Matches>,
+    training: Arc<Training>,
+    rolls: Arc<Feed<ClassStore>>,
+    grids: Arc<Feed<Grids>>,
+}
+
+/// An assignment, as one player stands to it.
+struct Found {
+    assignment: Assignment,
+    class: Class,
+    you: Option<Pupil>,
+}
+
+impl Classes {
+    pub fn start(store: ClassStore, online: Arc<Online>, training: Arc<Training>) -> Self {
+        let (matches, node) = (training.matches.clone(), training.matches.node.clone());
+        let (rolls, grids) =
+            (node.feed(store.clone(), Some(CLASS)), node.feed(Grids(store.clone()), Some(MARKS)));
+        node.on_change(CLASS, &grids, async |grids, changed| {
+            grids.touch_where(|grid| changed.includes(grid.class.id));
+            Ok(())
+        });
+        Self { node, store, online, matches, training, rolls, grids }
+    }
+
+    /// The class with this id or code.
+    async fn resolve(&self, client: &Client, named: &str) -> Result<Uuid, Problem> {
+        let found = self.node.resolve(named, &client.payer).await?;
+        Ok(found.ok_or(ClassRefusal::NoSuchClass)?)
+    }
+
+    async fn roll(&self, id: Uuid) -> Result<Roll, Problem> {
+        Ok(self.store.roll(id).await?.ok_or(ClassRefusal::NoSuchClass)?)
+    }
+
+    async fn find(&self, who: &Caller, named: &str) -> Result<Found, Problem> {
+        let missing = no_such_assignment;
+        let id = named.parse().map_err(|_| missing())?;
+        let found = self.store.assignment(id, who.id()).await?;
+        let (assignment, class, you) = found.ok_or_else(missing)?;
+        // They may have joined through another node a moment ago.
+        if you.is_some() && !who.classes.may_see(Some(class.id)) {
+            self.online.refresh_player(who.id()).await?;
+        }
+        Ok(Found { assignment, class, you })
+    }
+
+    async fn change(&self, id: Uuid, who: &Caller, change: ClassChange) -> Result<Uuid, Problem> {
+        let outcome = self.store.change_class(id, who.id(), change).await??;
+        // Their sockets know of it by the time that it is confirmed.
+        self.online.refresh_player(who.id()).await?;
+        Ok(outcome)
+    }
+}
+
+impl Found {
+    fn require_teacher(&self, who: &Caller) -> Result<(), Problem> {
+        Ok((self.class.teacher == who.id()).then_some(()).ok_or(ClassRefusal::NotTeacher)?)
+    }
+}
+
+fn no_such_assignment() -> Problem {
+    Problem::new(Code::NoSuchAssignment, say!("error.no_such_assignment"))
+}
+
+fn title(text: &str) -> Result<String, Problem> {
+    text::title(text)?.ok_or_else(|| Problem::new(Code::BadName, say!("error.title_empty")))
+}
+
+impl From<ClassRefusal> for Problem {
+    fn from(refusal: ClassRefusal) -> Self {
+        use ClassRefusal::*;
+        let (code, sentence) = match refusal {
+            NoSuchClass => (Code::NoSuchClass, say!("error.no_such_class")),
+            NoSuchPupil => (Code::NoSuchPupil, say!("error.no_such_pupil")),
+            NotTeacher => (Code::NotAllowed, say!("error.not_teacher")),
+            Closed => (Code::ClassClosed, say!("error.class_closed")),
+            Archived => (Code::ClassClosed, say!("error.class_archived")),
+            NameTaken => (Code::NameTaken, say!("error.pupil_name_taken")),
+            Enrolled => (Code::NotAllowed, say!("error.already_enrolled")),
+            TooManyPupils(most) => (Code::ClassFull, say!("error.too_many_pupils", most)),
+            TooManyAssignments(most) => (Code::ClassFull, say!("error.too_many_assignments", most)),
+        };
+        Self::new(code, sentence)
+    }
+}

@@ -1,0 +1,67 @@
+//! Erasing a class, an assignment or a pupil. Deleting its own row hides it, and a chore does the
+//! rest, which may be millions of rows.
+
+use uuid::Uuid;
+
+use crate::server::classes::hooks::AllClassHooks;
+use crate::server::database::{Db, Result, params};
+use crate::server::node::{Chore, end_code};
+use crate::server::players::CLASS_GONE;
+
+/// Rows in one slice. A row of work can be long.
+const SLICE: u32 = 100;
+
+pub const ERASE_CLASS: Chore =
+    Chore { kind: "class", slice: |db, class, _| Box::pin(class_slice(db, class)) };
+/// Its `part` is the assignment or the pupil.
+pub const ERASE_WORK: Chore =
+    Chore { kind: "work", slice: |db, class, of| Box::pin(work_slice(db, class, of)) };
+
+pub async fn delete_class(db: &Db, hooks: AllClassHooks, id: Uuid) -> Result<()> {
+    db.execute("DELETE FROM classes WHERE id = ?1", params![id]).await?;
+    end_code(db, id).await?;
+    db.publish(CLASS_GONE, id);
+    for hook in hooks {
+        hook.class_deleted(db, id).await?;
+    }
+    ERASE_CLASS.add(db, id, Uuid::nil()).await
+}
+
+/// Names go first.
+async fn class_slice(db: Db, class: Uuid) -> Result<Option<Uuid>> {
+    let sql = "DELETE FROM codes WHERE subject IN
+               (SELECT id FROM pupils WHERE class = ?1 ORDER BY id LIMIT ?2)";
+    db.execute(sql, params![class, SLICE]).await?;
+    let mut room = SLICE;
+    for (table, key) in [
+        ("pupils", "id"),
+        ("assignments", "id"),
+        ("members", "player"),
+        ("work", "assignment, pupil, task"),
+    ] {
+        let sql = format!(
+            "DELETE FROM {table} WHERE (class, {key}) IN
+             (SELECT class, {key} FROM {table} WHERE class = ?1 ORDER BY {key} LIMIT ?2)"
+        );
+        room -= db.execute(&sql, params![class, room]).await? as u32;
+        if room == 0 {
+            return Ok(Some(Uuid::nil()));
+        }
+    }
+    Ok(None)
+}
+
+async fn work_slice(db: Db, class: Uuid, of: Uuid) -> Result<Option<Uuid>> {
+    let mut deleted = 0;
+    for whose in [
+        "assignment = ?2",
+        "assignment IN (SELECT id FROM assignments WHERE class = ?1) AND pupil = ?2",
+    ] {
+        let sql = format!(
+            "DELETE FROM work WHERE (class, assignment, pupil, task) IN
+             (SELECT class, assignment, pupil, task FROM work WHERE class = ?1 AND {whose} LIMIT ?3)"
+);
+        deleted += db.execute(&sql, params![class, of, SLICE]).await?;
+    }
+    Ok((deleted >= SLICE.into()).then_some(of))
+}

@@ -1,0 +1,91 @@
+//! The inbox: where a player is wanted. It is the same on every node and after a restart.
+//!
+//! It is read from the player's notices, and from their matches in play, whose logs say whose turn
+//! it is. So a move writes nothing for it, and only amends the inboxes that are in memory. To add a
+//! kind of item, give it an `ItemKind`, and write its notice in the transaction of its cause.
+
+mod feed;
+mod items;
+mod notices;
+mod store;
+
+use std::sync::Arc;
+
+pub use notices::Hooks;
+use serde::Deserialize;
+use serde::de::value::{Error, StrDeserializer};
+use store::{InboxCursor, InboxStore};
+use uuid::Uuid;
+
+use crate::catalogue::say;
+use crate::server::database;
+use crate::server::database::Topic;
+use crate::server::matches::{MatchStore, UNSEEN_TURN};
+use crate::server::node::{Feed, Following, Node, Reply};
+use crate::server::players::PLAYER;
+use crate::server::protocol::{InboxQuery, ItemKind, Message, Problem};
+
+/// By its player.
+const INBOX: Topic = Topic("inbox");
+
+pub struct Inbox {
+    store: InboxStore,
+    feed: Arc<Feed<InboxStore>>,
+}
+
+impl Inbox {
+    pub fn start(node: &Node, matches: MatchStore) -> Arc<Self> {
+        let store = InboxStore { database: node.database.clone(), matches };
+        let feed = node.feed(store.clone(), Some(INBOX));
+        let listener = feed.clone();
+        node.database.changes.listen(UNSEEN_TURN, move |player| listener.touch(player));
+        node.on_change(PLAYER, &feed, async |feed, changed| {
+            feed.touch_where(|inbox| inbox.opponents().any(|id| changed.includes(id)));
+            Ok(())
+        });
+        Arc::new(Self { store, feed })
+    }
+
+    /// A later page is only read. Asking for the first follows it.
+    pub async fn open(
+        &self,
+        player: Uuid,
+        InboxQuery { cursor, changes }: InboxQuery,
+        reply: Reply,
+    ) {
+        match cursor.as_deref().map(InboxCursor::parse) {
+            None => {
+                self.feed
+                    .ask(player, reply, Following::asked(changes), Some(changes == Some(true)))
+                    .await
+            }
+            Some(Some(cursor)) => {
+                let read = self.store.page(player, cursor).await;
+                reply.with(read.map(|own| Message::Inbox(own.page)).map_err(Problem::from));
+            }
+            Some(None) => reply.send(Err(Problem::bad_message(say!("error.bad_cursor")))),
+        }
+    }
+
+    /// An item that has gone already is no error, so the request is safe to repeat.
+    pub async fn dismiss(&self, player: Uuid, item: String, reply: Reply) {
+        let Some((kind, id, version)) = parse_id(&item) else {
+            return reply.send(Err(Problem::bad_message(say!("error.bad_item"))));
+        };
+        match self.store.dismiss(player, id, kind, version).await {
+            Ok(()) => self.feed.ask(player, reply, Following::AsBefore, None).await,
+            Err(cause) => reply.send(Err(cause.into())),
+        }
+    }
+
+    pub async fn forget_old_notices(&self) -> database::Result<()> {
+        self.store.forget_old_notices().await
+    }
+}
+
+fn parse_id(item: &str) -> Option<(ItemKind, Uuid, i64)> {
+    let (kind, rest) = item.split_once('.')?;
+    let (id, version) = rest.split_once('.')?;
+    let kind = ItemKind::deserialize(StrDeserializer::<Error>::new(kind)).ok()?;
+    Some((kind, id.parse().ok()?, version.parse().ok()?))
+}

@@ -1,0 +1,80 @@
+//! What later features do as a match goes on, in the transaction that stores its event.
+use async_trait::async_trait;
+use uuid::Uuid;
+
+use super::{Match, Person, Record, delete_chat, hasten_matches};
+use crate::server::database::{Db, Result};
+use crate::server::node::Client;
+use crate::server::players::PlayerHooks;
+
+pub type AllMatchHooks = &'static [&'static dyn MatchHooks];
+
+#[async_trait]
+pub trait MatchHooks: Sync {
+    async fn made(&self, _: &Db, _id: Uuid, _: &Match) -> Result<()> {
+        Ok(())
+    }
+
+    /// For any later event, but not for every move. `aware` says which seats need not be told of
+    /// an ending.
+    async fn changed(
+        &self,
+        _: &Db,
+        _id: Uuid,
+        _before: &Match,
+        _after: &Match,
+        _aware: [bool; 2],
+    ) -> Result<()> {
+        Ok(())
+    }
+
+    async fn ended(&self, _: &Db, _id: Uuid, _: &Match) -> Result<()> {
+        Ok(())
+    }
+
+    /// Whether `made` or `ended` would write rows that other matches share, and so needs a
+    /// transaction of its own.
+    fn reaches_others(&self, _: &Match) -> bool {
+        false
+    }
+
+    /// A player's opponent has said something.
+    async fn spoken_to(&self, _: &Db, _id: Uuid, _listener: Uuid) -> Result<()> {
+        Ok(())
+    }
+
+    /// Adds to how a player is shown beside a match, whenever that is read.
+    async fn describe(
+        &self,
+        _: &Db,
+        _id: Uuid,
+        _: &Match,
+        _player: Uuid,
+        _: &mut Person,
+    ) -> Result<()> {
+        Ok(())
+    }
+}
+
+/// Hears of the moves in this node's matches once their followers have, with no read.
+pub trait TurnWatcher: Send + Sync {
+    /// `is_only_known_here` says that other nodes will hear of it, for this player, from no one else.
+    fn turn_passed(&self, record: &Record, player: Uuid, is_only_known_here: bool);
+
+    /// A socket has stopped following a match in which it is on turn.
+    fn left_on_turn(&self, client: &Client);
+}
+
+pub struct Hooks;
+
+#[async_trait]
+impl PlayerHooks for Hooks {
+    /// Matches are locked before their players, as when they are rated.
+    async fn leaving(&self, db: &Db, player: Uuid) -> Result<()> {
+        hasten_matches(db, player).await.map(drop)
+    }
+
+    async fn deleted(&self, db: &Db, player: Uuid) -> Result<()> {
+        delete_chat(db, player).await
+    }
+}

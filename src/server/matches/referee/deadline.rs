@@ -1,0 +1,111 @@
+//! When a match ends by itself.
+
+use super::{Attendance, Match};
+use crate::rules::Seat;
+use crate::server::protocol::{Outcome, Reason, Status};
+use crate::server::time::{Millis, Now};
+
+const DAY: Millis = 24 * 3_600_000;
+const WAITING_LIFE: Millis = 7 * DAY;
+const UNTIMED_LIFE: Millis = 30 * DAY;
+const RATED_MOVE: Millis = 3 * DAY;
+const ABSENCE: Millis = 30_000;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Moment {
+    Wall(Millis),
+    Service(Millis),
+    /// On the wall, but no sooner than a day after a long outage.
+    Days(Millis),
+}
+
+impl Moment {
+    /// Zero once the moment has come.
+    pub fn time_left(self, now: Now) -> Millis {
+        match self.as_of(now) {
+            Self::Wall(at) | Self::Days(at) => at - now.wall,
+            Self::Service(at) => at - now.service,
+        }
+        .max(0)
+    }
+
+    /// Allows for the last long outage.
+    pub fn as_of(self, now: Now) -> Self {
+        match self {
+            // The bound is for a server that is switched off every night.
+            Self::Days(at) => {
+                Self::Wall((now.resumed + DAY).clamp(at, at + UNTIMED_LIFE - RATED_MOVE))
+            }
+            other => other,
+        }
+    }
+}
+
+/// What happens, and when, if nobody acts.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Deadline {
+    pub at: Moment,
+    pub outcome: Outcome,
+}
+
+impl Match {
+    /// `absent_since` is the service time at which the seat on turn left, if it has.
+    pub fn deadline(&self, absent_since: Option<Millis>) -> Option<Deadline> {
+        let abort = |at| Some(Deadline { at, outcome: Outcome::ABORTED });
+        let clocks = match (self.status(), self.clocks) {
+            (Status::Finished, _) => return None,
+            (Status::Waiting, _) => return abort(Moment::Wall(self.active_at + WAITING_LIFE)),
+            (Status::Playing, None) if self.setup.rated => {
+                let at = Moment::Days(self.active_at + RATED_MOVE);
+                return Some(Deadline { at, outcome: self.left_by(self.turn()?) });
+            }
+            (Status::Playing, None) => return abort(Moment::Wall(self.active_at + UNTIMED_LIFE)),
+            (Status::Playing, Some(clocks)) => clocks,
+        };
+        let Some(seat) = self.running() else {
+            return abort(Moment::Service(self.held_until().unwrap_or(clocks.opening_ends_at())));
+        };
+        let flag = clocks.flag_falls_at(seat);
+        let (at, reason) = match absent_since.map(|since| since.max(clocks.turn_began) + ABSENCE) {
+            Some(forfeit) if forfeit < flag => (forfeit, Reason::Abandoned),
+            _ => (flag, Reason::Timeout),
+        };
+        // Only in a leg can a clock run out before its first move. That is not turning up.
+        let is_missing = self.moves_by(seat) == 0;
+        let outcome = if is_missing { self.left_by(seat) } else { Outcome::lost(seat, reason) };
+        Some(Deadline { at: Moment::Service(at), outcome })
+    }
+
+    /// Walking away loses a match, unless it had not got going.
+    pub(super) fn left_by(&self, seat: Seat) -> Outcome {
+        if self.both_have_moved() || (self.setup.leg.is_some() && !self.would_be_void()) {
+            Outcome::lost(seat, Reason::Abandoned)
+        } else {
+            Outcome::ABORTED
+        }
+    }
+
+    /// The earliest that this match can need the server to act unprompted, given that the seat on
+    /// turn was last known to be present at `present_at`.
+    pub fn due(&self, present_at: Millis) -> Option<Moment> {
+        if let Some(at) = self.next_leg_at(Attendance::default()) {
+            return Some(Moment::Service(at));
+        }
+        match (self.bot_on_turn(), self.clocks) {
+            (Some(_), None) => Some(Moment::Wall(self.active_at)),
+            (Some(_), Some(clocks)) => Some(Moment::Service(clocks.turn_began)),
+            (None, _) => self.deadline(Some(present_at)).map(|deadline| deadline.at),
+        }
+    }
+
+    /// Of a match that is one move on from `before`: whether any due time that was worked out
+    /// before the move is still early enough. A bot's turn is due at once, so that would stay so.
+    pub fn keeps_due_time_of(&self, before: &Self) -> bool {
+        let moved_at = self.clocks.map_or(0, |clocks| clocks.turn_began);
+        let is_no_sooner = match (before.due(moved_at), self.due(0)) {
+            (Some(Moment::Service(old)), Some(Moment::Service(new))) => old <= new,
+            _ => self.clocks.is_none(),
+        };
+        is_no_sooner && self.outcome.is_none() && self.bots() == 0
+    }
+}

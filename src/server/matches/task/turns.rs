@@ -1,0 +1,46 @@
+//! What a match's players have seen of its events, and what they must be told of.
+
+use super::MatchTask;
+use crate::rules::Seat;
+use crate::server::matches::referee::Event;
+use crate::server::matches::store::Record;
+use crate::server::protocol::{Outcome, Reason};
+
+impl MatchTask {
+    /// The seats that need no notice, should this event end the match. A link can be dead and seem
+    /// alive, so presence is trusted only for a last move, which a player is waiting for.
+    pub(super) fn aware_of(&self, event: &Event) -> [bool; 2] {
+        let (Record { state, people, .. }, present) = (&self.record, self.presence().seats);
+        Seat::BOTH.map(|seat| match *event {
+            _ if people[seat.index()].as_ref().is_some_and(|own| own.is_gone) => true,
+            Event::Moved { .. } => present[seat.index()] || state.turn() == Some(seat),
+            // Only the player who is kept waiting can abort during a wait.
+            Event::Ended { outcome: Outcome { winner: None, .. }, cause: None, .. } => {
+                state.waiting_until(self.matches.node.clock.now().service).is_some()
+                    && state.turn() != Some(seat)
+            }
+            Event::Ended { outcome, .. } => {
+                outcome.reason == Reason::Resigned && outcome.winner != Some(seat)
+            }
+            _ => false,
+        })
+    }
+
+    pub(super) fn note_turn(&mut self, event: &Event, is_own: bool) {
+        if matches!(event, Event::Moved { outcome: None, .. }) {
+            self.passed_turn = Some(is_own || self.passed_turn == Some(true));
+        }
+    }
+
+    /// Called once the followers have the move, so that nothing else tells of it first.
+    pub(super) fn tell_of_turn(&mut self) {
+        let Some(is_own) = self.passed_turn.take() else { return };
+        for (seat, player) in Seat::BOTH.into_iter().zip(self.record.state.players()) {
+            let Some(player) = player else { continue };
+            // A node that the player follows through hears of the move, and speaks for them.
+            let is_only_known_here =
+                self.is_here(seat) || (is_own && !self.presence().seats[seat.index()]);
+            self.matches.turns.turn_passed(&self.record, player, is_only_known_here);
+        }
+    }
+}

@@ -1,0 +1,62 @@
+//! The sandbox on Linux. Our own executable is started twice for each program: as its cell, which
+//! locks itself in and then becomes the program, and as its warden, which watches from outside.
+//!
+//! A thread of ours could not be the cell. The program could signal that thread, and so kill us,
+//! and would already be running by the time that its limits were set.
+
+mod calls;
+mod cell;
+mod usage;
+mod warden;
+
+use std::ffi::OsString;
+use std::io;
+use std::os::unix::process::CommandExt;
+use std::path::Path;
+use std::process::{Command, ExitCode, Stdio};
+
+pub use self::warden::Warden;
+use super::Access;
+
+/// The names under which we are started.
+const CELL: &str = "lastmove-cell";
+const WARDEN: &str = "lastmove-warden";
+
+/// Tries every lock on a thread, which takes them with it when it ends.
+pub(super) fn check() -> Result<(), String> {
+    let own = std::fs::read_link("/proc/self").ok();
+    if own != Some(std::process::id().to_string().into()) || std::fs::read(usage::LOAD).is_err() {
+        return Err("that takes /proc, which is missing or hidden".into());
+    }
+    let trial = std::thread::spawn(|| cell::lock(&[], &std::env::temp_dir()));
+    trial.join().expect("it does not panic").map_err(|cause| format!("{cause:#}"))
+}
+
+/// Starts a command in `folder`, the only place where it may write. Its standard output and error
+/// are piped. Dropping the warden ends it, and all that it has started.
+pub(in crate::tools::programs) fn spawn(
+    words: &[OsString],
+    access: &Access,
+    folder: &Path,
+    input: Stdio,
+) -> io::Result<(tokio::process::Child, Warden)> {
+    let warden = Warden::start(folder)?;
+    Ok((cell::start(words, access, folder, input, warden.group())?, warden))
+}
+
+/// Does a cell's or a warden's work, if this process was started as one.
+pub fn take_over() -> Option<ExitCode> {
+    let mut arguments = std::env::args_os();
+    match arguments.next()?.to_str()? {
+        CELL => cell::enter(arguments),
+        WARDEN => warden::watch(),
+        _ => return None,
+    }
+    Some(ExitCode::FAILURE)
+}
+
+fn ourselves(name: &str, folder: &Path) -> Command {
+    let mut command = Command::new("/proc/self/exe");
+    command.arg0(name).env_clear().current_dir(folder);
+    command
+}
