@@ -94,6 +94,14 @@ export function request(body) {
 }
 
 /**
+ * What a reply answers, while its listeners are hearing it.
+ * @param {Message & { ref?: number | string }} message
+ */
+export function requestOf({ ref }) {
+  return typeof ref === 'number' ? unanswered.get(ref)?.body : undefined;
+}
+
+/**
  * Sends a request that only matters to the present socket, such as ceasing to follow a match.
  * @param {Request} body
  */

@@ -1,54 +1,33 @@
 // A class, an assignment and its marks, kept current. A socket follows one class at a time.
 
 /** @import { AssignmentView, ClassView, MarksView, Request } from '../protocol.js' */
-import { keepFresh, listen, request, tell } from '../net/socket.js';
-import { messageOf } from '../ui/announce.js';
-import { redraw } from '../ui/dom.js';
+/** @import { Live } from './feed.js' */
+import { keepFresh, listen } from '../net/socket.js';
+import { followFeed } from './feed.js';
 import { setHintsAllowed } from './hints.js';
-import { persist } from './loading.js';
 import { reviewPupils } from './pupils.js';
-
-/**
- * @template T
- * @typedef {object} Live
- * @property {T | null} view Null until it arrives, and once it is refused.
- * @property {string | null} problem Why it was refused.
- * @property {Set<(view: T, before: T | null) => void>} observers
- * @property {() => Promise<void>} refresh
- */
 
 /**
  * Keeps the answer to `body`, which comes as a message of the same type and subject.
  * @template T
  * @param {Extract<Request, { type: 'class' | 'assignment' | 'marks' }>} body
  * @param {AbortSignal} signal
+ * @param {Request} [leave]
  */
-function keep(body, signal) {
-  const subject = body.type === 'class' ? 'class' : 'assignment';
-  const id = Reflect.get(body, subject);
+function keep(body, signal, leave) {
+  const field = body.type === 'class' ? 'class' : 'assignment';
   /** @type {Live<T>} */
-  const live = { view: null, problem: null, observers: new Set(), refresh };
-
-  async function refresh() {
-    try {
-      await persist(() => request(body), signal);
-    } catch (error) {
-      Object.assign(live, { view: null, problem: messageOf(error) });
-      redraw();
-    }
-  }
-
+  const live = followFeed(
+    { type: body.type, key: [field, Reflect.get(body, field)], ask: () => body, leave },
+    signal,
+  );
   listen((message) => {
-    if (message.type === 'class_unfollowed' && !('ref' in message)) {
-      refresh();
-      if (body.type === 'class') reviewPupils().catch(() => null);
-    }
-    if (message.type !== body.type || Reflect.get(message, subject) !== id) return;
-    const [view, before] = [/** @type {T} */ (message), live.view];
-    Object.assign(live, { view, problem: null });
-    for (const observer of live.observers) observer(view, before);
+    if (message.type !== 'class_unfollowed' || 'ref' in message) return;
+    live.refresh();
+    if (body.type === 'class') reviewPupils().catch(() => null);
   }, signal);
-  keepFresh(refresh, signal);
+  // A pupil's own work is not pushed, and may have been done in another tab.
+  keepFresh((isNewSocket) => isNewSocket || body.type === 'marks' || live.refresh(), signal);
   return live;
 }
 
@@ -59,9 +38,8 @@ function keep(body, signal) {
  */
 export function followClass(id, signal) {
   // With a `ref`, its answer is not taken for the next page's class being withdrawn.
-  const unfollow = /** @type {const} */ ({ type: 'unfollow_class', ref: 'left' });
-  signal.addEventListener('abort', () => tell(unfollow));
-  return keep({ type: 'class', class: id, follow: true }, signal);
+  const leave = /** @type {const} */ ({ type: 'unfollow_class', ref: 'left' });
+  return keep({ type: 'class', class: id, changes: true }, signal, leave);
 }
 
 /**
@@ -89,7 +67,7 @@ export function followAssignment(id, signal, { withMarks = true } = {}) {
       work.room.observers.add((_, before) => before && work.assignment.refresh());
     }
     if (withMarks && view.class.teaching) {
-      work.marks ??= keep({ type: 'marks', assignment: id, follow: true }, signal);
+      work.marks ??= keep({ type: 'marks', assignment: id, changes: true }, signal);
     }
   });
   return work;

@@ -1,15 +1,18 @@
 // Where the player is wanted, kept current on every page.
 
-/** @import { InboxItem, InboxPage, ItemKind } from '../protocol.js' */
+/** @import { InboxItem, InboxPage, ItemKind, MatchView } from '../protocol.js' */
+/** @import { Live } from './feed.js' */
 import { session } from '../net/session.js';
-import { keepFresh, listen, request } from '../net/socket.js';
+import { request } from '../net/socket.js';
 import { redraw } from '../ui/dom.js';
+import { FOR_EVER, followFeed } from './feed.js';
 import { createRefresher, persist } from './loading.js';
+import { followedInPlay, followingObservers, isMyTurn } from './matches.js';
 
 const MOST_PAGES = 20;
+const MOST_REMEMBERED = 5000;
 /** The kinds that this page knows, the most pressing first. @type {ItemKind[]} */
 const KINDS = ['challenge', 'rematch', 'started', 'your_turn', 'ended', 'chat'];
-const FOR_EVER = new AbortController().signal;
 
 /** @param {string} [player] */
 const emptyInbox = (player) => ({
@@ -19,12 +22,18 @@ const emptyInbox = (player) => ({
   wantedPages: 1,
   /** Ids that are hidden while the server is told. @type {Set<string>} */
   dismissing: new Set(),
+  /** Ids that are news no longer. @type {Set<string>} */
+  heard: new Set(),
+  /** The server leaves out the turns in matches that this tab follows. @type {InboxItem[]} */
+  turns: [],
+  /** @type {string[]} */
+  dismissedTurns: [],
 });
 
 let inbox = emptyInbox();
 const events = new EventTarget();
-/** Settles once the present socket has been told the inbox. */
-let reading = Promise.resolve();
+/** @type {Live<InboxPage>} */
+const feed = followFeed({ type: 'inbox', ask: () => ({ type: 'inbox', changes: true }) }, FOR_EVER);
 
 /** @type {(item: InboxItem) => boolean} */
 let isKnown = () => false;
@@ -42,9 +51,12 @@ function own() {
 
 /** Every item that this page can put into words. */
 export function inboxItems() {
-  const { pages, dismissing } = own();
+  const { pages, turns, dismissing, dismissedTurns } = own();
+  const followed = followedInPlay().map(({ match }) => match);
   return pages
     .flatMap(({ items }) => items)
+    .filter(({ kind, match }) => kind !== 'your_turn' || !followed.includes(match))
+    .concat(turns.filter(({ id }) => !dismissedTurns.includes(id)))
     .filter((item) => KINDS.includes(item.kind) && isKnown(item) && !dismissing.has(item.id));
 }
 
@@ -101,21 +113,48 @@ export function observeInbox(observer, signal) {
   );
 }
 
-/** @param {InboxItem[]} news */
-function changed(news) {
+/** @param {boolean} mayBeNews */
+function changed(mayBeNews) {
+  const [items, { heard }] = [inboxItems(), own()];
+  const news = mayBeNews ? items.filter(({ id }) => !heard.has(id)) : [];
+  if (heard.size > MOST_REMEMBERED) heard.clear();
+  for (const { id } of items) heard.add(id);
   events.dispatchEvent(new CustomEvent('change', { detail: news }));
   redraw();
 }
 
-/** @param {InboxPage} first */
-function receive(first) {
+feed.observers.add((first) => {
   const { pages } = own();
-  const known =
-    pages.length > 0 && new Set(pages.flatMap(({ items }) => items.map(({ id }) => id)));
   inbox.pages = first.next ? [first, ...pages.slice(1)] : [first];
   if (first.next && inbox.wantedPages > 1) readLaterPages();
-  changed(known ? inboxItems().filter(({ id }) => !known.has(id)) : []);
+  changed(pages.length > 0);
+});
+
+/**
+ * The item that the server would send.
+ * @param {MatchView} view
+ * @returns {InboxItem}
+ */
+function turnIn({ match, ply, game, time_control, rated, you, seats, duel }) {
+  const id = `your_turn.${match.replaceAll('-', '')}.${ply + 1}`;
+  const known = [...inbox.turns, ...(inbox.pages[0]?.items ?? [])].find((item) => item.id === id);
+  return (
+    known ?? {
+      ...{ id, kind: 'your_turn', match, at: Date.now(), game, time_control, rated, you },
+      opponent: seats[you === 0 ? 1 : 0],
+      ...{ result: null, cause: null, duel: Boolean(duel), duel_result: null },
+      tournament: duel?.tournament ?? null,
+    }
+  );
 }
+
+followingObservers.add(() => {
+  const before = own().turns;
+  const turns = followedInPlay().filter(isMyTurn).map(turnIn);
+  if (turns.length === before.length && turns.every((item) => before.includes(item))) return;
+  inbox.turns = turns;
+  changed(inbox.pages.length > 0);
+});
 
 const readLaterPages = createRefresher(async () => {
   const mine = own();
@@ -128,37 +167,25 @@ const readLaterPages = createRefresher(async () => {
     cursor = page.next;
   }
   mine.pages = [...mine.pages.slice(0, 1), ...later];
-  changed([]);
+  changed(false);
 }, FOR_EVER);
 
 /** Asks for the inbox. Its answer also shows that the link is alive, and nothing was missed. */
-export async function readInbox() {
-  const ask = async () => receive(/** @type {InboxPage} */ (await request({ type: 'inbox' })));
-  // A node that is older than this page has no inbox, and the rest of the page still works.
-  await persist(ask, FOR_EVER).catch(() => null);
-}
+export const readInbox = feed.refresh;
 
 /** Settles once the inbox holds whatever was missed before the present socket. */
-export function inboxCaughtUp() {
-  return reading;
-}
+export const inboxCaughtUp = () => feed.caughtUp;
 
 /** @param {InboxItem} item */
 export async function dismiss({ id }) {
   const { dismissing } = own();
   dismissing.add(id);
   redraw();
-  const ask = async () =>
-    receive(/** @type {InboxPage} */ (await request({ type: 'dismiss', id })));
-  await persist(ask, FOR_EVER).catch(() => null);
+  await persist(() => request({ type: 'dismiss', id }), FOR_EVER).catch(() => null);
+  const { turns, dismissedTurns } = own();
+  const isDismissed = (/** @type {string} */ own) => own === id || dismissedTurns.includes(own);
+  inbox.dismissedTurns = turns.map((item) => item.id).filter(isDismissed);
   for (const page of own().pages.slice(1)) page.items = page.items.filter((item) => item.id !== id);
   dismissing.delete(id);
   redraw();
 }
-
-listen((message) => {
-  if (message.type === 'inbox' && !('ref' in message)) receive(message);
-});
-keepFresh((isNewSocket) => {
-  if (isNewSocket) reading = readInbox();
-}, FOR_EVER);

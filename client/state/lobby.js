@@ -1,12 +1,14 @@
 // The lobby, and this tab's search for an opponent.
 
-/** @import { InboxItem, Kind, Listed, Lobby, LobbyChanges, MatchView, TimeControl } from '../protocol.js' */
+/** @import { InboxItem, Kind, Listed, Lobby, MatchView, Message, TimeControl } from '../protocol.js' */
+/** @import { Live } from './feed.js' */
 import { t } from '../locales/catalogue.js';
 import { isRefusal } from '../net/refusal.js';
-import { keepFresh, listen, request, tell } from '../net/socket.js';
+import { keepFresh, listen, request } from '../net/socket.js';
 import { announce, notifyFailure } from '../ui/announce.js';
 import { redraw } from '../ui/dom.js';
 import { navigate } from '../ui/router.js';
+import { followFeed } from './feed.js';
 import { inboxCaughtUp, isUrgent, observeInbox, readInbox } from './inbox.js';
 import { isPlayingTimed } from './on-screen.js';
 
@@ -24,14 +26,17 @@ const SLOW_SEEK_MS = 8000;
  */
 
 export const lobby = {
-  /** @type {Lobby | null} */
-  latest: null,
+  /** @returns {Lobby | null} */
+  get latest() {
+    return [...feeds].find(({ view }) => view)?.view ?? null;
+  },
   /** @type {(Wish & { isSlow: boolean }) | null} */
   seek: null,
 };
 
 let seeking = new AbortController();
-let followers = 0;
+/** @type {Set<Live<Lobby>>} */
+const feeds = new Set();
 /** How many `unseek`s are unanswered. A pairing may cross with one. */
 let unseeking = 0;
 
@@ -40,13 +45,17 @@ let unseeking = 0;
  * @param {AbortSignal} signal
  */
 export function followLobby(signal) {
-  followers++;
-  keepFresh(() => tell({ type: 'lobby', changes: true }), signal);
-  signal.addEventListener('abort', () => {
-    if (--followers > 0) return;
-    lobby.latest = null;
-    tell({ type: 'leave_lobby' });
-  });
+  const live = followFeed(
+    {
+      type: 'lobby',
+      ask: () => ({ type: 'lobby', changes: true }),
+      leave: { type: 'leave_lobby' },
+      apply: changedLobby,
+    },
+    signal,
+  );
+  feeds.add(live);
+  signal.addEventListener('abort', () => feeds.delete(live));
 }
 
 /**
@@ -171,10 +180,11 @@ function changedList(old, listed) {
 
 /**
  * @param {Lobby} old
- * @param {LobbyChanges} changes
- * @returns {Lobby}
+ * @param {Message} changes
+ * @returns {Lobby | null}
  */
 function changedLobby(old, changes) {
+  if (changes.type !== 'lobby_changes') return null;
   return {
     ...old,
     ...changes,
@@ -185,8 +195,6 @@ function changedLobby(old, changes) {
 }
 
 listen((message) => {
-  if (message.type === 'lobby' && followers > 0) lobby.latest = message;
-  if (message.type === 'lobby_changes') lobby.latest &&= changedLobby(lobby.latest, message);
   // With a `ref` it answers our own `unseek`, and a newer seek may already stand.
   if (message.type === 'seek_ended' && !('ref' in message)) forgetSeek();
   // Any other is for a leg, which its duel or its tournament leads to.

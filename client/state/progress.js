@@ -10,12 +10,12 @@ import { notifyFailure } from '../ui/announce.js';
 import { redraw } from '../ui/dom.js';
 import { remembered } from '../ui/storage.js';
 import { carryOver } from './carry-over.js';
+import { FOR_EVER } from './feed.js';
 import { isPassing, persist } from './loading.js';
 import { randomKey } from './starting.js';
 
 const KEPT_WORK = 200;
 const DAY_CHECK_MS = 15_000;
-const FOR_EVER = new AbortController().signal;
 
 /**
  * Work done before any welcome has no `player`, and is theirs who is welcomed next.

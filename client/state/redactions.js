@@ -2,8 +2,9 @@
 
 /** @import { Redaction } from '../protocol.js' */
 import { session } from '../net/session.js';
-import { keepFresh, listen, tell } from '../net/socket.js';
+import { listen } from '../net/socket.js';
 import { current } from '../ui/router.js';
+import { FOR_EVER, followFeed } from './feed.js';
 
 /** @type {Map<string, Redaction & { visit: number }>} */
 const redactions = new Map();
@@ -17,9 +18,7 @@ export function redactionOf(id) {
 }
 
 export function followRedactions() {
-  const ask = (/** @type {boolean} */ isNewSocket) =>
-    isNewSocket && tell({ type: 'redactions', since });
-  keepFresh(ask, new AbortController().signal);
+  followFeed({ type: 'redactions', ask: () => ({ type: 'redactions', since }) }, FOR_EVER);
   listen((message) => {
     // One's own name is always the latest.
     const own = redactions.get(session.me?.id ?? '');

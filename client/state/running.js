@@ -4,13 +4,13 @@
 /** @import { MatchPage, MatchView } from '../protocol.js' */
 import { session } from '../net/session.js';
 import { keepFresh, request } from '../net/socket.js';
+import { FOR_EVER } from './feed.js';
 import { inboxItems, isUrgent, observeInbox } from './inbox.js';
 import { createRefresher } from './loading.js';
 import { isOnScreen, isOwnTimed, isPlayingTimed } from './on-screen.js';
 
 /** The inbox does not tell of an ending that the player brought about in another tab. */
 const RECHECK_MS = 5000;
-const FOR_EVER = new AbortController().signal;
 
 /** @type {{ player?: string, ids: string[] }} */
 let known = { ids: [] };

@@ -3,14 +3,14 @@
 
 /** @import { Standing, TournamentView } from '../protocol.js' */
 /** @import { MessageOf } from '../net/socket.js' */
+/** @import { Live } from './feed.js' */
 import { api } from '../net/api.js';
 import { isRefusal } from '../net/refusal.js';
 import { session } from '../net/session.js';
 import { keepFresh, listen, onLinkLost, request, tell } from '../net/socket.js';
-import { messageOf } from '../ui/announce.js';
-import { redraw } from '../ui/dom.js';
+
 import { recall, remember, remembered } from '../ui/storage.js';
-import { persist } from './loading.js';
+import { FOR_EVER, followFeed } from './feed.js';
 
 /** Standings are sent several times a second, so a room of phones asks for few. */
 const FEW_STANDINGS = 10;
@@ -26,7 +26,7 @@ const KEPT_ENTRIES = 8;
  * @property {number | null} lostAt When the link was lost, until it has been read again.
  * @property {{ won: boolean, points: number } | null} lastDuel The player's, if it was seen to end.
  * @property {number} top How many standings are wanted.
- * @property {{ top: number, off: AbortController } | null} asked What this socket has asked for.
+ * @property {{ top: number, live: Live<TournamentView>, off: AbortController } | null} asked
  * @property {Set<AbortSignal>} pages Those that show it.
  */
 
@@ -146,27 +146,36 @@ function sync(contest) {
   const isWanted = contest.pages.size > 0 || isEntered;
   if (!isWanted) contests.delete(id);
   if (!isWanted || (document.hidden && matchMedia('(pointer: coarse)').matches)) {
-    if (asked) tell({ type: 'unfollow', tournament: id });
     asked?.off.abort();
     contest.asked = null;
-    // Asking again would put someone who is away back into play.
-  } else if (!asked || (asked.top !== top && view?.you?.state !== 'away')) ask(contest);
+  } else if (!asked) follow(contest);
+  // Asking again would put someone who is away back into play.
+  else if (asked.top !== top && view?.you?.state !== 'away') {
+    asked.top = top;
+    asked.live.refresh();
+  }
 }
 
 /** @param {Contest} contest */
-async function ask(contest) {
+function follow(contest) {
   const { id, top } = contest;
   const off = new AbortController();
-  contest.asked?.off.abort();
-  contest.asked = { top, off };
-  try {
-    await persist(() => request({ type: 'follow', tournament: id, top }), off.signal);
-  } catch (error) {
-    if (off.signal.aborted) return;
-    contest.problem = messageOf(error);
-    if (isRefusal(error, 'no_such_tournament')) setEntered(id, false);
-    redraw();
-  }
+  /** @type {Live<TournamentView>} */
+  const live = followFeed(
+    {
+      type: 'tournament',
+      key: ['tournament', id],
+      ask: () => ({ type: 'follow', tournament: id, top: contest.top, changes: true }),
+      leave: { type: 'unfollow', tournament: id },
+      onRefusal(error) {
+        contest.problem = live.problem;
+        if (isRefusal(error, 'no_such_tournament')) setEntered(id, false);
+      },
+    },
+    off.signal,
+  );
+  live.observers.add((view) => receive(contest, view));
+  contest.asked = { top, live, off };
 }
 
 /**
@@ -192,31 +201,36 @@ function lastDuelOf(now, before, known) {
   return duels === 1 ? { won: now.won > before.won, points: now.points - before.points } : null;
 }
 
-listen((message) => {
-  if (message.type !== 'tournament') return;
-  const { tournament } = message;
-  const contest = contests.get(tournament);
-  // No page asked for it, or the one that did has been left.
-  if (!contest) return 'ref' in message && tell({ type: 'unfollow', tournament });
+/**
+ * @param {Contest} contest
+ * @param {TournamentView} view
+ */
+function receive(contest, view) {
   const before = contest.view;
-  contest.view = message;
+  contest.view = view;
   contest.readAt = performance.now();
   contest.problem = contest.lostAt = null;
-  contest.lastDuel = lastDuelOf(message.you, before?.you, contest.lastDuel);
-  setEntered(tournament, placeIn(message) !== null);
-  for (const observer of observers) observer(message, before);
+  contest.lastDuel = lastDuelOf(view.you, before?.you, contest.lastDuel);
+  setEntered(contest.id, placeIn(view) !== null);
+  for (const observer of observers) observer(view, before);
   sync(contest);
+}
+
+listen((message) => {
+  // Hosting one or looking up its code follows it too, though no page may come to show it.
+  if (message.type === 'tournament' && 'ref' in message && !contests.has(message.tournament)) {
+    tell({ type: 'unfollow', tournament: message.tournament });
+  }
 });
 
-keepFresh((isNewSocket) => {
-  if (isNewSocket) for (const contest of contests.values()) contest.asked = null;
+keepFresh(() => {
   // Tabs that lie forgotten in the background are not taken to legs.
   for (const entry of document.hidden ? [] : recall('entered')) {
     const [player, id] = entry.split('/');
     if (id && player === session.me?.id) contestOf(id);
   }
   contests.forEach(sync);
-}, new AbortController().signal);
+}, FOR_EVER);
 
 document.addEventListener('visibilitychange', () => document.hidden && contests.forEach(sync));
 onLinkLost((since) => {

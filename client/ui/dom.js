@@ -1,5 +1,8 @@
 // Views are functions from state to a description of elements, made with `h`. `redraw` calls them
 // again and patches only what differs, so focus, scrolling and typed text survive every update.
+//
+// A browser's translator swaps text nodes for its own, so patching compares what was last drawn,
+// and not what is there.
 
 /**
  * Attributes, and these special names:

@@ -212,7 +212,7 @@ async function everyOtherPage(arrive, server) {
   await ask(page, { type: 'report', player: pest.id, note: '名字不好' });
   await server.command('player', 'promote', player.id);
   await open(page, 'moderation');
-  await expect(page.locator('.dossier')).toBeVisible();
+  await expect(page.locator('.player-card')).toBeVisible();
   await page.check('moderation');
   await page.press('moderation.act');
   await page.check('measures');

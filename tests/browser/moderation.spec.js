@@ -117,7 +117,7 @@ test.describe(() => {
     await moderator.getByRole('radio', { name: 'Online' }).check();
     await expect(region(moderator, 'Ann')).toContainText('Online');
     await moderator.getByRole('searchbox').fill('ANN');
-    await expect(moderator.locator('.dossier')).toHaveCount(1);
+    await expect(moderator.locator('.player-card')).toHaveCount(1);
     await tab(moderator, 'Site').click();
     await expect(moderator.locator('.days b').first()).toBeVisible();
     await expectAccessible(moderator);

@@ -12,6 +12,8 @@ with_services! {
         let set = json!({"type": "assign", "class": class["class"], "title": "T", "tasks": tasks});
         let set = teacher.ok(set)["assignment"].clone();
         teacher.ok(json!({"type": "marks", "assignment": set, "follow": true}));
+        let marks = json!({"type": "marks", "assignment": set});
+        let mut wall = Feed::follow(cluster.nodes[2].again(&teacher), marks);
         cluster.nats.process.kill();
 
         let pupils = ["A", "B", "C", "D", "a", "b", "c", "d"].map(|name| {
@@ -29,6 +31,8 @@ with_services! {
         assert_eq!(enrolled.iter().sum::<u32>(), 4);
         cluster.nodes[1].kill();
         let solved = json!({"tasks": [{"tries": 1, "solved": true}]});
-        teacher.expect(json!({"type": "marks", "pupils": vec![solved; 4]}));
+        let all = json!({"type": "marks", "pupils": vec![solved; 4]});
+        teacher.expect(all.clone());
+        wall.expect(all);
     }
 }

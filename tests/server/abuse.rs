@@ -7,6 +7,8 @@ use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
 use rlimit::Resource;
 use tokio_tungstenite::tungstenite::Message;
 
+use crate::classes::{attempt, of_class, of_set, pupil, set_tasks};
+use crate::crowds::{fill_class, long_analysis};
 use crate::support::*;
 
 const MIB: u64 = 1024 * 1024;
@@ -68,6 +70,44 @@ fn a_match_goes_on_under_a_memory_cap_beside_a_flood_a_stall_and_rubbish() {
         before,
         peak_memory(&server)
     );
+}
+
+#[test]
+fn no_guest_fills_the_memory_or_delays_another_class_with_answers_that_they_never_read() {
+    let server = Server::start();
+    let (mut hog, mut teacher) = (server.guest(), server.guest());
+    let (set, last) = fill_class(&server, &mut hog, 500);
+    let other = set_tasks(&mut teacher, json!({}));
+    let (mut ann, _) = pupil(&server, &other, "Ann");
+    let mut marks = Feed::follow(teacher, of_set("marks", &other, json!({})));
+    let follow = of_set("marks", &set, json!({"follow": true}));
+
+    let body = long_analysis().to_string();
+    let head = "POST /api/analyse HTTP/1.1\r\nhost: test\r\ncontent-length";
+    let analyses = format!("{head}: {}\r\n\r\n{body}", body.len()).repeat(4);
+    let (mut deaf, mut unread) = (Vec::new(), Vec::new());
+    for round in 0..30 {
+        // So that no two rounds share an answer.
+        let name = json!({"pupil": last["id"], "name": format!("Renamed {round}")});
+        hog.send(&of_class("change_pupil", &set, with(name, json!({"ref": round}))));
+        // The hog's own socket may be the one that is cut off.
+        if hog.try_expect(&json!({"ref": round})).is_none() {
+            hog = server.again(&hog);
+        }
+        for _ in 0..5 {
+            let mut socket = server.again(&hog);
+            (0..4).for_each(|_| socket.send(&follow));
+            deaf.push(socket);
+        }
+        unread.push(TcpStream::connect(server.address).unwrap());
+        unread[round].write_all(analyses.as_bytes()).unwrap();
+
+        let tried = attempt(&mut ann, &other, 0);
+        ann.about("resign", &tried);
+        marks.expect(json!({"pupils": [{"tasks": [{"match": tried, "playing": false}, {}, {}]}]}));
+    }
+    assert!(server.metric("lastmove_connections_evicted_total") > 0.0);
+    assert!(peak_memory(&server) < 256 * MIB, "it grew to {}", peak_memory(&server));
 }
 
 #[test]

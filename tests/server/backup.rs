@@ -82,7 +82,7 @@ fn a_backup_that_cannot_be_made_says_why_and_leaves_nothing() {
     // An index that no longer fits its table.
     server.database.execute(
         "PRAGMA writable_schema = ON; UPDATE sqlite_schema
-         SET sql = 'CREATE INDEX players_by_change ON players (name)' WHERE name = 'players_by_change'",
+         SET sql = 'CREATE INDEX players_by_account ON players (name)' WHERE name = 'players_by_account'",
     );
     refuses(source, &target.location, "damaged");
     assert_eq!(files_beside(&target), 0);

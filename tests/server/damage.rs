@@ -40,7 +40,7 @@ fn an_unreadable_match_alone_is_left_out_and_is_logged_once() {
     }
 
     let only_sound = json!([{"match": sound.id}]);
-    assert_has(&server.socket().ok(json!({"type": "lobby"}))["live"], only_sound.clone());
+
     let by_player = format!("player={}", host.id.as_str().unwrap());
     for query in ["", "status=playing", &by_player] {
         assert_has(
@@ -48,13 +48,17 @@ fn an_unreadable_match_alone_is_left_out_and_is_logged_once() {
             only_sound.clone(),
         );
     }
-    assert_has(&server.again(&host).ok(json!({"type": "my_matches"}))["matches"], only_sound);
+    assert_has(
+        &server.again(&host).ok(json!({"type": "my_matches"}))["matches"],
+        only_sound.clone(),
+    );
     for id in broken.iter().map(|table| table.id.as_str().unwrap()) {
         assert_eq!(server.log().matches(id).count(), 1, "{}", server.log());
         assert_eq!(server.get(&format!("/api/matches/{id}")).status, 500);
     }
 
     server.restart();
+    assert_has(&server.socket().ok(json!({"type": "lobby"}))["live"], only_sound);
     for table in &broken {
         assert_eq!(server.find(&table.id)["code"], "damaged_match");
         let refusal = server

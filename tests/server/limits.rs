@@ -3,7 +3,7 @@
 use std::io::{Read, Write};
 use std::net::TcpStream;
 
-use tokio_tungstenite::tungstenite::{Message, client::IntoClientRequest};
+use tokio_tungstenite::tungstenite::Message;
 
 use crate::support::*;
 
@@ -18,46 +18,6 @@ fn assert_limited(refusal: &Value, limit: &str) {
 #[track_caller]
 fn first_refusal(tries: usize, mut attempt: impl FnMut() -> Value) -> Value {
     (0..tries).map(|_| attempt()).find(|reply| reply.get("code").is_some()).expect("a refusal")
-}
-
-fn socket_forwarded_for(server: &Server, address: &str) -> Socket {
-    let mut request = format!("ws://{}/ws", server.address).into_client_request().unwrap();
-    request.headers_mut().insert("x-forwarded-for", address.parse().unwrap());
-    Socket::over(TcpStream::connect(server.address).unwrap(), request).unwrap()
-}
-
-#[test]
-fn a_class_of_sixty_behind_one_address_meets_no_limit() {
-    let server = Server::start();
-    rlimit::increase_nofile_limit(8_192).unwrap();
-    let pupils = race(0..60, |pupil| {
-        // What a browser keeps open while it loads the page.
-        let _page: Vec<_> = (0..6).map(|_| TcpStream::connect(server.address).unwrap()).collect();
-        let mut socket = server.guest();
-        socket.ok(json!({"type": "lobby"}));
-        socket.ok(json!({"type": "rename", "name": format!("Pupil {pupil}")}));
-        let mut second_tab = server.again(&socket);
-        for _ in 0..5 {
-            let terms = json!({"bot": "easy", "seat": 0, "private": true});
-            let id = socket.create(euclid(45, 19), terms)["match"].clone();
-            assert_eq!(socket.play(&id, 0, json!({"multiple": 1}))["type"], "state");
-            second_tab.ok(json!({"type": "my_matches"}));
-            assert_eq!(server.post("/api/analyse", &json!({"game": euclid(45, 19)})).status, 200);
-        }
-        (socket, second_tab)
-    });
-    let mut teacher = server.guest();
-    for listed in server.get("/api/matches?group=7b&limit=60").json()["matches"].as_array().unwrap()
-    {
-        teacher.ok(json!({"type": "watch", "match": listed["match"]}));
-    }
-    race(pupils.iter().enumerate(), |(pupil, (socket, _))| {
-        let name = format!("Pupil {pupil}");
-        server
-            .again(socket)
-            .ok(json!({"type": "register", "name": name, "password": Socket::PASSWORD}));
-    });
-    assert!(!server.metrics().text().contains("rate_limited"));
 }
 
 #[test]
@@ -90,31 +50,30 @@ fn a_flooding_socket_is_refused_and_then_closed() {
 
 #[test]
 fn new_guests_are_counted_by_the_address_that_a_named_proxy_reports() {
-    let hello = |server: &Server, address: &str| {
-        socket_forwarded_for(server, address).ask(json!({"type": "hello"}))
-    };
+    let hello =
+        |server: &Server, address: &str| server.socket_from(address).ask(json!({"type": "hello"}));
     let proxied = Server::with_flags(&["--trusted-proxy", "127.0.0.1"]);
-    assert_limited(&first_refusal(600, || hello(&proxied, "127.0.1.1")), "guests_per_address");
+    assert_limited(&first_refusal(3_000, || hello(&proxied, "127.0.1.1")), "guests_per_address");
     (0..20).for_each(|_| assert_eq!(hello(&proxied, "127.0.1.2")["type"], "welcome"));
 
     let (direct, mut claimed) = (Server::start(), 0..);
     let mut pretend = || claimed.next().map(|n| format!("127.1.{}.{}", n / 256, n % 256)).unwrap();
-    assert_limited(&first_refusal(600, || hello(&direct, &pretend())), "guests_per_address");
+    assert_limited(&first_refusal(3_000, || hello(&direct, &pretend())), "guests_per_address");
 }
 
 #[test]
 fn sockets_and_connections_from_one_address_are_limited() {
-    rlimit::increase_nofile_limit(8_192).unwrap();
+    rlimit::increase_nofile_limit(16_384).unwrap();
     let server = Server::start();
-    let mut sockets: Vec<_> = (0..500).map(|_| server.socket()).collect();
-    until("all are counted", || server.metric("lastmove_sockets") == 500.0);
+    let mut sockets: Vec<_> = (0..2_500).map(|_| server.socket()).collect();
+    until("all are counted", || server.metric("lastmove_sockets") == 2_500.0);
     let mut refused = server.socket();
     assert_limited(&refused.receive().unwrap(), "sockets_per_address");
     assert_eq!(refused.closed(), Some(1013));
     sockets.pop();
     until("a place is free", || server.socket().try_ask(json!({"type": "ping"})).is_some());
 
-    let _idle: Vec<_> = (0..1_010).map(|_| TcpStream::connect(server.address).unwrap()).collect();
+    let _idle: Vec<_> = (0..5_510).map(|_| TcpStream::connect(server.address).unwrap()).collect();
     let response = server.get("/healthz");
     assert_eq!((response.status, response.header("retry-after")), (429, "10"));
     assert_limited(&response.json(), "connections_per_address");

@@ -15,6 +15,7 @@ mod challenges;
 mod chat;
 mod classes;
 mod clocks;
+mod crowds;
 mod damage;
 mod deals;
 #[cfg(target_os = "linux")]
@@ -22,6 +23,7 @@ mod disk;
 mod duels;
 mod durability;
 mod erasure;
+mod feeds;
 mod fixtures;
 mod gone;
 mod http;

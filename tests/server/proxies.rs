@@ -65,12 +65,12 @@ fn a_socket_is_told_of_the_proxy_only_at_an_addresss_limit() {
     assert!(!is_explained(&first_refusal(json!({"type": "rename", "name": "Ada"}))));
 
     let hello = |_| forwarded_socket(&server).ask(json!({"type": "hello"}));
-    assert!(is_explained(&(0..600).map(hello).find(|reply| reply["type"] == "error").unwrap()));
+    assert!(is_explained(&(0..3_000).map(hello).find(|reply| reply["type"] == "error").unwrap()));
 
     // Claiming to be a proxy gains no limits of one's own.
     until("only the player is left", || server.metric("lastmove_sockets") == 1.0);
-    let _crowd = Vec::from_iter((0..499).map(|_| server.socket()));
-    until("all are counted", || server.metric("lastmove_sockets") == 500.0);
+    let _crowd = Vec::from_iter((0..2_499).map(|_| server.socket()));
+    until("all are counted", || server.metric("lastmove_sockets") == 2_500.0);
     assert!(is_explained(&forwarded_socket(&server).receive().unwrap()));
 }
 

@@ -84,7 +84,7 @@ fn the_second_releases_standings_are_given_what_their_duels_show() {
 fn a_damaged_match_does_not_stop_the_upgrade() {
     let database = Fixture::load("0.1.0", Database::new()).database;
     database
-        .execute("DELETE FROM events WHERE match_id IN (SELECT id FROM matches WHERE listed = 0)");
+        .execute("DELETE FROM events WHERE match_id IN (SELECT id FROM matches WHERE status = 2)");
     let server = Server::on(database, &[]);
     assert_eq!(server.get("/api/matches?order=ended").status, 200);
     assert!(server.log().contains("event 1 is missing"), "{}", server.log());

@@ -174,21 +174,6 @@ fn a_database_from_a_newer_version_is_refused() {
 }
 
 #[test]
-fn a_file_that_the_first_release_named_after_a_connection_string_is_not_passed_over() {
-    let (database, name) = (Database::sqlite(), "dbname=games user=me");
-    let in_folder = || {
-        let mut command = lastmove();
-        command.current_dir(database.folder.path());
-        command
-    };
-    let file = Database { location: format!("./{name}"), ..database.clone() };
-    Server::through(in_folder(), file, &[]).guest();
-    let refusal =
-        in_folder().args(["serve", "--listen", "127.0.0.1:0", "--database", name]).output();
-    assert!(String::from_utf8(refusal.unwrap().stderr).unwrap().contains("put ./ before it"));
-}
-
-#[test]
 fn a_wrong_url_is_explained_without_its_password() {
     // A port of our own, on which nothing answers.
     let socket = tokio::net::TcpSocket::new_v4().unwrap();

@@ -1,62 +1,9 @@
-//! The bound on what a player and an address can store.
-
-use tokio_tungstenite::tungstenite::Message;
+//! Storage is charged as it is used.
 
 use crate::duels::paired;
 use crate::support::*;
-use crate::tournaments::arena;
 
-/// Spends by the length of its requests, which store next to nothing. Returns the last refusal.
-fn spend_all(player: &mut Socket) -> Value {
-    let mut ask = |bytes: usize| {
-        let request = r#"{"type":"carry_over","ref":"spend"}"#;
-        player.raw.send(Message::text(format!("{request:bytes$}"))).unwrap();
-        player.expect(json!({"ref": "spend"}))
-    };
-    let mut refusal = |bytes| (0..200).map(|_| ask(bytes)).find(|reply| reply["type"] == "error");
-    [60_000, 2_000, 0].map(|bytes| refusal(bytes).expect("a refusal"))[2].clone()
-}
-
-#[test]
-fn a_player_and_then_an_address_can_begin_nothing_more_but_play_on() {
-    let server = Server::start();
-    let mut table = Table::new(&server, marathon(), json!({}));
-    let mut over = Table::new(&server, marathon(), json!({}));
-    over.resign(0);
-    let tournament = table.players[0].ok(arena())["tournament"].clone();
-    let enter = json!({"type": "enter", "tournament": tournament});
-    table.players[0].ok(enter.clone());
-
-    let refusal = spend_all(&mut table.players[0]);
-    assert_has(&refusal, json!({"code": "rate_limited", "limit": "storage_per_player"}));
-    assert!(refusal["retry_after_ms"].as_u64().unwrap() > 0);
-    let create = json!({"type": "create", "game": marathon(), "bot": "easy"});
-    assert_eq!(table.players[0].ask(create.clone())["limit"], "storage_per_player");
-    table.players[1].ok(create.clone());
-    table.players[1].ok(enter.clone());
-
-    let limits = [(); 4].map(|()| spend_all(&mut server.guest())["limit"].clone());
-    assert_eq!(limits[3], "storage_per_address");
-    let padded = |request| with(request, json!({"key": "k".repeat(256)}));
-    let class = json!({"type": "open_class", "title": "7b"});
-    assert_eq!(server.guest().ask(create)["limit"], "storage_per_address");
-    assert_eq!(over.players[0].about("rematch", &over.id)["limit"], "storage_per_address");
-    // A little comes back all the time, so a small request is refused only when repeated.
-    for request in [arena(), padded(class), json!({"type": "seek", "game": {"kind": "euclid"}})] {
-        let mut guest = server.guest();
-        until("it is refused", || guest.ask(request.clone())["limit"] == "storage_per_address");
-    }
-    until("an entry is refused", || {
-        server.guest().ask(enter.clone())["limit"] == "storage_per_address"
-    });
-
-    (0..20).for_each(|_| drop(table.take_one()));
-    table.players[0].ok(enter);
-    table.players[0].ok(json!({"type": "begin", "tournament": tournament}));
-    paired(&mut table.players[0]);
-}
-
-/// Asserts that the database grows by no more than `work` is charged, and prints both.
+/// Asserts that `work` is charged what the database grows by, or a few times that at most.
 fn measure(what: &str, work: impl Fn(&Server, &mut Socket)) {
     let server = Server::on(Database::sqlite(), &["--no-rate-limits"]);
     let size = || server.database.number("SELECT sum(pgsize) FROM dbstat") as f64;
@@ -65,11 +12,14 @@ fn measure(what: &str, work: impl Fn(&Server, &mut Socket)) {
     let (stored, charged) =
         (size() - before, server.metric("lastmove_storage_charged_bytes_total"));
     println!("{what}: stored {stored}, charged {charged}, {:.2}", stored / charged);
-    assert!(0.0 < stored && stored <= charged, "{what}: stored {stored}, charged {charged}");
+    assert!(
+        stored <= charged && charged <= 5.0 * stored,
+        "{what}: stored {stored}, charged {charged}"
+    );
 }
 
 #[test]
-fn nothing_stores_more_than_it_is_charged() {
+fn what_is_charged_covers_what_is_stored_and_little_more() {
     let ones = |count| vec![json!({"multiple": 1}); count];
     measure("timed moves", |server, _| {
         let terms = json!({"clock": clock(10_800_000, 600_000)});

@@ -356,7 +356,10 @@ fn a_code_is_read_as_people_type_it_and_cannot_be_guessed() {
     assert!((20..25).contains(&guess(&mut pest)));
     pest.refused(right.clone(), "rate_limited");
     ann.ok(right);
-    assert!((100..110).contains(&guess(&mut server.socket())));
+    // However many guests and connections it uses, an address has about as many guesses.
+    let others: usize =
+        (0..40).map(|_| guess(&mut server.guest()) + guess(&mut server.socket())).sum();
+    assert!((65..100).contains(&others), "{others}");
     assert_eq!(server.get("/api/tournaments/000000").status, 429);
 }
 

@@ -4,6 +4,7 @@
 // Each test program uses a part of this.
 #![allow(dead_code, unused_imports)]
 
+mod feed;
 mod fixture;
 mod server;
 mod socket;
@@ -11,6 +12,7 @@ mod socket;
 use std::sync::LazyLock;
 use std::time::{Duration, Instant};
 
+pub use feed::Feed;
 pub use fixture::{Fixture, RELEASES};
 pub use serde_json::{Value, json};
 pub use server::{Database, Response, Server, lastmove};

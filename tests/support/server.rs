@@ -1,11 +1,12 @@
 //! A `lastmove serve` process, and HTTP requests to it.
 
 use std::io::{BufRead, BufReader};
-use std::net::SocketAddr;
+use std::net::{SocketAddr, TcpStream};
 use std::process::{Child, Command, ExitStatus, Stdio};
 use std::sync::Arc;
 
 use tempfile::TempDir;
+use tokio_tungstenite::tungstenite::client::IntoClientRequest;
 
 use super::{DEADLINE, Socket, Value, eventually};
 
@@ -282,6 +283,13 @@ impl Server {
     /// A socket that has not said `hello`.
     pub fn socket(&self) -> Socket {
         Socket::connect(self.address)
+    }
+
+    /// One that a trusted proxy says is from this address.
+    pub fn socket_from(&self, address: &str) -> Socket {
+        let mut request = format!("ws://{}/ws", self.address).into_client_request().unwrap();
+        request.headers_mut().insert("x-forwarded-for", address.parse().unwrap());
+        Socket::over(TcpStream::connect(self.address).unwrap(), request).unwrap()
     }
 
     pub fn guest(&self) -> Socket {

@@ -2,7 +2,7 @@
 
 /** @import { ClassView, Kind } from '../../protocol.js' */
 /** @import { MessageOf } from '../../net/socket.js' */
-/** @import { Live } from '../../state/classroom.js' */
+/** @import { Live } from '../../state/feed.js' */
 /** @import { Contest } from '../../state/tournaments.js' */
 import { GAMES, KINDS } from '../../games/index.js';
 import { t } from '../../locales/catalogue.js';

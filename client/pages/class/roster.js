@@ -1,7 +1,7 @@
 // The teacher's list of pupils.
 
 /** @import { ClassView, Pupil } from '../../protocol.js' */
-/** @import { Live } from '../../state/classroom.js' */
+/** @import { Live } from '../../state/feed.js' */
 import { t } from '../../locales/catalogue.js';
 import { alphabetically, isolated } from '../../locales/format.js';
 import { request } from '../../net/socket.js';

@@ -9,7 +9,7 @@ import { h } from '../../ui/dom.js';
 import { segmented } from '../../ui/forms.js';
 import { empty } from '../../ui/parts.js';
 import { rewriteAddress } from '../../ui/router.js';
-import { dossierCard } from './dossier.js';
+import { playerCard } from './player-card.js';
 import { keepReading } from './reading.js';
 
 /**
@@ -32,7 +32,7 @@ function createList(query, signal, everyMs) {
       const all = new Map(
         pages.flatMap(({ players }) => players.map((own) => [own.player.id, own])),
       );
-      const cards = [...all.values()].map((own) => dossierCard(own, reading.refresh));
+      const cards = [...all.values()].map((own) => playerCard(own, reading.refresh));
       return cards.length > 0 ? cards : empty(whenEmpty);
     });
   return { draw, restart: reading.restart };

@@ -9,6 +9,9 @@
 //! also update the pupil's work, so a mark never disagrees with its matches. Work is one row of JSON
 //! for each pupil and task, beside the mark that sums it up, so the grid reads no log. Every change
 //! first raises one of two counters in the class's row, which makes changes take turns.
+//!
+//! A socket holds its player's classes. So a view of a try, a leg or a tournament needs no read to
+//! know who may see names, and is serialised once for the class and once for outsiders.
 
 mod assignments;
 mod feed;

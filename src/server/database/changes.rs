@@ -2,26 +2,20 @@
 //!
 //! A job calls [`Db::publish`]. Listeners in this process hear before the job's caller does, and
 //! other nodes hear on the bus. Where another process may be listening, the transaction also stores
-//! its changes as one row, which [`Database::poll_changes`] finds whatever the bus loses.
+//! its changes as one row, which polling finds whatever the bus loses.
 //!
 //! A change says only that something should be read again, so hearing one twice does no harm.
 
 use std::collections::HashSet;
 use std::sync::OnceLock;
-use std::time::Duration;
 
 use parking_lot::{Mutex, RwLock};
 use serde::{Deserialize, Serialize};
 use tokio::time::Instant;
 use uuid::Uuid;
 
-use super::Database;
-use super::driver::{Change, Db, Json, Lane, Topic, Value, params};
+use super::driver::{Change, Db, Json, Topic, params};
 use super::error::Result;
-use super::id::{birth_of, first_at, new_id, system_time};
-
-/// How long rows are kept. A node that has not looked for half of that reads everything again.
-const KEPT: Duration = Duration::from_secs(120);
 
 /// The changes of one transaction.
 #[derive(Serialize, Deserialize)]
@@ -39,10 +33,10 @@ pub struct Changes {
     listeners: RwLock<Vec<(Topic, Listener)>>,
     outlet: OnceLock<Outlet>,
     /// The batches that the next poll need not publish.
-    heard: Mutex<HashSet<Uuid>>,
-    deferred: Mutex<HashSet<Change>>,
+    pub(super) heard: Mutex<HashSet<Uuid>>,
+    pub(super) deferred: Mutex<HashSet<Change>>,
     /// PostgreSQL's snapshot at the last poll, and when that was.
-    polled: Mutex<Option<(String, Instant)>>,
+    pub(super) polled: Mutex<Option<(String, Instant)>>,
 }
 
 impl Changes {
@@ -96,84 +90,4 @@ impl Batch {
         let sql = "INSERT INTO changes (id, body) VALUES (?1, ?2)";
         db.execute(sql, params![self.id, Json(&self.changes)]).await.map(drop)
     }
-}
-
-impl Database {
-    /// Tells only the other nodes, with the next poll. It is for changes too frequent to be worth
-    /// a row each.
-    pub fn publish_later(&self, topic: Topic, id: Uuid) {
-        if self.is_shared() {
-            self.changes.deferred.lock().insert((topic.0.into(), id));
-        }
-    }
-
-    /// Publishes what other processes have changed since the last call, unless it has been heard.
-    pub async fn poll_changes(&self) -> Result<()> {
-        let rows =
-            if self.is_shared() { self.poll_shared().await? } else { self.take_rows().await? };
-        for (id, body) in rows {
-            if !self.changes.heard.lock().remove(&id) {
-                self.changes.tell(&serde_json::from_str::<Vec<Change>>(&body).unwrap_or_default());
-            }
-        }
-        let oldest = system_time() - KEPT.as_millis() as i64;
-        self.changes.heard.lock().retain(|&id| birth_of(id) > oldest);
-        self.store_deferred().await
-    }
-
-    /// A SQLite file has one server, which is the only reader of these rows.
-    async fn take_rows(&self) -> Result<Vec<(Uuid, String)>> {
-        let read = |db: Db| async move { pairs(&db, "SELECT * FROM changes", &[]).await };
-        if self.read(read).await?.is_empty() {
-            return Ok(Vec::new());
-        }
-        let take = |db: Db| async move { pairs(&db, "DELETE FROM changes RETURNING *", &[]).await };
-        self.write(Lane::Single, take).await
-    }
-
-    async fn poll_shared(&self) -> Result<Vec<(Uuid, String)>> {
-        let last = self.changes.polled.lock().clone();
-        let has_missed = last.as_ref().is_some_and(|(_, at)| at.elapsed() > KEPT / 2);
-        let since = last.filter(|_| !has_missed).map(|(snapshot, _)| snapshot);
-        let read = self.read(move |db: Db| async move {
-            let now = db.value("SELECT CAST(pg_current_snapshot() AS TEXT)", &[]).await?;
-            let sql = "SELECT id, body FROM changes, CAST(CAST(?1 AS TEXT) AS PG_SNAPSHOT) AS last
-                       WHERE xact >= pg_snapshot_xmin(last) AND NOT pg_visible_in_snapshot(xact, last)";
-            Ok((now, pairs(&db, sql, params![since]).await?))
-        });
-        let (snapshot, rows) = read.await?;
-        *self.changes.polled.lock() = Some((snapshot, Instant::now()));
-        if has_missed {
-            self.changes.publish_everything();
-        }
-        Ok(rows)
-    }
-
-    async fn store_deferred(&self) -> Result<()> {
-        let changes = Vec::from_iter(std::mem::take(&mut *self.changes.deferred.lock()));
-        if changes.is_empty() {
-            return Ok(());
-        }
-        let (id, kept) = (new_id(), changes.clone());
-        self.changes.heard.lock().insert(id);
-        let store = move |db: Db| async move { Batch { id, changes }.store(&db).await };
-        let stored = self.write(Lane::Single, store).await;
-        stored.inspect_err(|_| self.changes.deferred.lock().extend(kept))
-    }
-
-    pub async fn forget_old_changes(&self) -> Result<()> {
-        if !self.is_shared() {
-            return Ok(());
-        }
-        let before = first_at(system_time() - KEPT.as_millis() as i64);
-        let sql = "DELETE FROM changes WHERE id IN
-                   (SELECT id FROM changes WHERE id < ?1 FOR UPDATE SKIP LOCKED)";
-        let delete = move |db: Db| async move { db.execute(sql, params![before]).await };
-        self.write(Lane::Single, delete).await.map(drop)
-    }
-}
-
-async fn pairs(db: &Db, sql: &str, values: &[Value]) -> Result<Vec<(Uuid, String)>> {
-    let rows = db.rows(sql, values).await?;
-    rows.iter().map(|row| Ok((row.get("id")?, row.get("body")?))).collect()
 }

@@ -1,27 +1,14 @@
 //! Finding an outage and its end, so that requests fail at once while it lasts.
 
-use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::Duration;
 
-use super::Database;
 use super::driver::{Driver, Job, Lane, untyped};
 use super::error::{Error, Result};
+use super::handle::Database;
 
 /// Shorter than a request's, so that an outage is known before the next in the queue starts.
 const PROBE_TIMEOUT: Duration = Duration::from_secs(2);
-
-/// What the last pulse found.
-pub struct Health {
-    pub readable: AtomicBool,
-    pub writable: AtomicBool,
-}
-
-impl Default for Health {
-    fn default() -> Self {
-        Self { readable: true.into(), writable: true.into() }
-    }
-}
 
 impl Database {
     /// Runs `read`, and then `write` if that `is_due`, on connections that no request can use up.
@@ -67,12 +54,7 @@ impl Database {
         briefly(self.reserved.read(read)).await
     }
 
-    /// Whether writes succeeded at the last [`Database::pulse`].
-    pub fn is_writable(&self) -> bool {
-        self.health.writable.load(Relaxed)
-    }
-
-    /// Whether they failed for want of room.
+    /// Whether writes failed for want of room.
     pub fn is_disk_full(&self) -> bool {
         !self.is_writable() && self.committer.is_disk_full()
     }

@@ -3,9 +3,9 @@
 use std::path::Path;
 use std::sync::atomic::Ordering::Relaxed;
 
-use super::Database;
 use super::driver::{Db, Driver, Lane, Sqlite, Value, traces};
 use super::error::Result;
+use super::handle::Database;
 use crate::server::time::Millis;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

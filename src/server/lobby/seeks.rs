@@ -1,4 +1,8 @@
 //! `seek`: the store pairs seekers, and each node passes the news to its own.
+//!
+//! Nodes take turns at pairing, under one lock. A node gathers its new seeks while it waits, pairs
+//! them in memory with each other and with the stored ones, and stores only the matches and the
+//! seeks that are left.
 
 use std::collections::HashMap;
 use std::iter::zip;

@@ -1,4 +1,7 @@
 //! A match's mail. Leaving it never waits.
+//!
+//! Mail is left and idle tasks are removed under the same lock, so no request is left for a task
+//! that has gone.
 
 use std::collections::VecDeque;
 use std::future::poll_fn;

@@ -20,7 +20,9 @@ use std::collections::HashSet;
 use std::sync::Arc;
 use std::time::Duration;
 
-use budget::Budget;
+pub use budget::Budget;
+#[cfg(test)]
+pub use budget::User;
 pub use budget::{
     Address, Bucket, Gauge, Held, Limit, Payer, Permit, Plug, Seldom, Split, WHEN_FULL, limits,
 };

@@ -1,5 +1,7 @@
 //! Whether this node should have sockets at all. One that has lost the database while others still
 //! have it sends its players to them. When every node has lost it, the sockets may as well stay.
+//!
+//! It asks on the bus whether another node has the database, and takes silence for a yes.
 
 use std::sync::Arc;
 use std::sync::atomic::AtomicU32;

@@ -1,5 +1,8 @@
 //! Service time: one row, advanced by the database's clock in small steps. A gap between two
 //! steps counts for at most [`MAX_STEP`], so an outage costs a player no more than that.
+//!
+//! It advances while a timed match is live. An idle server takes one step an hour, so that a long
+//! outage shows. If the date is set back, it takes a step of nothing and goes on.
 
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;

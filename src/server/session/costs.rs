@@ -70,3 +70,55 @@ pub(super) fn pay(payer: &Payer, request: &Request, reply: &mut Reply) -> Result
     }
     Ok(())
 }
+
+#[cfg(test)]
+mod tests {
+    use std::net::IpAddr;
+    use std::sync::Arc;
+
+    use serde_json::{Value, json};
+    use uuid::Uuid;
+
+    use super::*;
+    use crate::server::database::Bill;
+    use crate::server::node::{Budget, Client, User};
+
+    #[tokio::test]
+    async fn whoever_has_stored_their_allowance_can_begin_nothing_more_but_plays_on() {
+        let budget = Budget::new(true, Arc::default());
+        let guest = |number| {
+            let payer =
+                Payer::new(budget.clone(), IpAddr::from([127, 0, 0, 1]).into(), Arc::default());
+            payer.identify(User::Guest(Uuid::from_u128(number)));
+            payer
+        };
+        let refusal = |payer: &Arc<Payer>, request: &Value| {
+            let request = Request::parse(&request.to_string()).1.unwrap();
+            pay(payer, &request, &mut Reply::new(Client::new(payer.clone(), Arc::default()), None))
+                .err()
+                .map(|problem| json!(problem)["limit"].clone())
+        };
+        let (id, game) = (Uuid::nil(), json!({"kind": "euclid"}));
+        let storing = [
+            json!({"type": "create", "game": game}),
+            json!({"type": "seek", "game": game}),
+            json!({"type": "open_class", "title": "7b"}),
+            json!({"type": "chat", "match": id, "text": "Hello"}),
+        ];
+        let (spender, other) = (guest(1), guest(2));
+        spender.stored(51_000_000);
+        for request in &storing {
+            assert_eq!(refusal(&spender, request), Some(json!("storage_per_player")), "{request}");
+            assert_eq!(refusal(&other, request), None, "{request}");
+        }
+        for request in [
+            json!({"type": "move", "match": id, "ply": 0, "move": {"multiple": 1}}),
+            json!({"type": "report", "player": id}),
+            json!({"type": "block", "player": id}),
+        ] {
+            assert_eq!(refusal(&spender, &request), None, "{request}");
+        }
+        (10..30).for_each(|number| guest(number).stored(50_000_000));
+        assert_eq!(refusal(&other, &storing[0]), Some(json!("storage_per_address")));
+    }
+}

@@ -1,4 +1,8 @@
 //! Group commit: the writes that queue up during one commit share the next.
+//!
+//! Under load, commits are spaced a few milliseconds apart, but a lone write never waits. A write
+//! that loses a race changes nothing and says so, and does not fail those that share its commit. A
+//! batch is sorted by its keys, so two nodes' batches cannot deadlock.
 
 use std::collections::VecDeque;
 use std::sync::Arc;
@@ -11,7 +15,7 @@ use tokio::sync::{mpsc, oneshot};
 use tokio::time::Instant;
 use uuid::Uuid;
 
-use super::Driver;
+use super::either::Driver;
 use super::job::{Answer, AnyJob};
 use super::sql::Db;
 use crate::server::database::error::{Error, Result, with_timeout};

@@ -6,12 +6,13 @@ use std::sync::Arc;
 use parking_lot::Mutex;
 use uuid::Uuid;
 
+use super::postgres::connection::Connection;
+use super::sqlite_query;
 use super::value::{FromValue, Row, Value};
-use super::{postgres, sqlite};
 use crate::server::database::error::{Error, Result};
 
-/// A row's place in its table and in an index, besides its values, which an index may repeat.
-const ROW_BYTES: u64 = 40;
+/// What a row takes besides its values. A wider one has more indexes, which repeat its key.
+const COLUMN_BYTES: u64 = 14;
 /// In SQLite, a row that is too long to share a page gets one more to itself.
 const LONGEST_SHARING: u64 = 400;
 const PAGE_BYTES: u64 = 2_048;
@@ -28,7 +29,7 @@ pub struct Db {
 pub enum Engine {
     /// Its futures are always ready: the job runs on a thread that may block.
     Sqlite(Arc<Mutex<rusqlite::Connection>>),
-    Postgres(Arc<postgres::Connection>),
+    Postgres(Arc<Connection>),
 }
 
 /// A kind of thing that changes. Each feature declares its own.
@@ -67,7 +68,7 @@ impl Db {
 
     /// For a value that has grown in place. New rows are counted without it.
     pub fn grew(&self, from: usize, to: usize) {
-        let size = |bytes| if bytes == 0 { 0 } else { row_size(bytes as u64) };
+        let size = |bytes| if bytes == 0 { 0 } else { row_size(1, bytes as u64) };
         self.note(|notes| notes.stored += size(to).saturating_sub(size(from)));
     }
 
@@ -93,12 +94,13 @@ impl Db {
     /// Returns how many rows changed.
     pub async fn execute(&self, sql: &str, params: &[Value]) -> Result<u64> {
         let rows = match &self.engine {
-            Engine::Sqlite(connection) => sqlite::execute(&connection.lock(), sql, params),
+            Engine::Sqlite(connection) => sqlite_query::execute(&connection.lock(), sql, params),
             Engine::Postgres(connection) => Box::pin(connection.execute(sql, params)).await,
         }?;
         if sql.trim_start().starts_with("INSERT") {
             self.note(|notes| {
-                notes.stored += rows * row_size(params.iter().map(Value::size).sum())
+                notes.stored +=
+                    rows * row_size(params.len() as u64, params.iter().map(Value::size).sum())
             });
         }
         Ok(rows)
@@ -106,7 +108,7 @@ impl Db {
 
     pub async fn rows(&self, sql: &str, params: &[Value]) -> Result<Vec<Row>> {
         match &self.engine {
-            Engine::Sqlite(connection) => sqlite::query(&connection.lock(), sql, params),
+            Engine::Sqlite(connection) => sqlite_query::query(&connection.lock(), sql, params),
             Engine::Postgres(connection) => Box::pin(connection.query(sql, params)).await,
         }
     }
@@ -163,6 +165,6 @@ impl Db {
 }
 
 /// About what a row takes, with its indexes and the slack in pages. A test compares it with a file.
-fn row_size(values: u64) -> u64 {
-    ROW_BYTES + values * 3 / 2 + if values > LONGEST_SHARING { PAGE_BYTES } else { 0 }
+fn row_size(columns: u64, values: u64) -> u64 {
+    columns * COLUMN_BYTES + values * 3 / 2 + if values > LONGEST_SHARING { PAGE_BYTES } else { 0 }
 }

@@ -11,16 +11,18 @@ use futures_util::FutureExt;
 use parking_lot::Mutex;
 use rusqlite::config::DbConfig;
 use rusqlite::functions::FunctionFlags;
-use rusqlite::types::{Assign, ValueRef};
-use rusqlite::{Connection, ErrorCode, OpenFlags, ToSql, params_from_iter};
+
+use rusqlite::{Connection, ErrorCode, OpenFlags};
 use tokio::sync::{OwnedSemaphorePermit, Semaphore};
 
 use super::files::{has_server, identity, lock_out_servers};
 use super::job::Job;
 use super::sql::Engine;
 use super::thread::{Shared, Thread};
-use super::value::{Row, Value};
-use super::{Role, files, stamp, traces};
+
+use super::role::Role;
+use super::sqlite_query::execute;
+use super::{files, stamp, traces};
 use crate::server::database::error::{Error, Result};
 use crate::server::database::id::system_time;
 
@@ -375,45 +377,4 @@ pub fn in_plain_words(error: Error) -> Error {
         _ => return error,
     };
     Error::Unusable(words.into())
-}
-
-pub fn execute(connection: &Connection, sql: &str, params: &[Value]) -> Result<u64> {
-    Ok(connection.prepare_cached(sql)?.execute(params_from_iter(params))? as u64)
-}
-
-pub fn query(connection: &Connection, sql: &str, params: &[Value]) -> Result<Vec<Row>> {
-    let mut statement = connection.prepare_cached(sql)?;
-    let names: Arc<[_]> = statement.column_names().map(String::from).collect();
-    let rows = statement.query_map(params_from_iter(params), |row| {
-        let values = (0..names.len()).map(|column| row.get_ref(column).map(Value::from));
-        Ok(Row { names: names.clone(), values: values.collect::<Result<_, _>>()? })
-    })?;
-    Ok(rows.collect::<Result<_, _>>()?)
-}
-
-impl From<ValueRef<'_>> for Value {
-    fn from(value: ValueRef) -> Self {
-        match value {
-            ValueRef::Null => Self::Null,
-            ValueRef::Integer(n) => Self::Int(n),
-            ValueRef::Real(x) => Self::Real(x),
-            ValueRef::Text(text) => Self::Text(String::from_utf8_lossy(text).into()),
-            ValueRef::Blob(bytes) => Self::Bytes(bytes.into()),
-        }
-    }
-}
-
-impl ToSql for Value {
-    fn to_sql(&self, parameter: Assign) -> rusqlite::Result<()> {
-        let value = match self {
-            Self::Null => ValueRef::Null,
-            Self::Int(n) => ValueRef::Integer(*n),
-            Self::Real(x) => ValueRef::Real(*x),
-            Self::Text(text) => ValueRef::Text(text.as_bytes()),
-            Self::Bytes(bytes) => ValueRef::Blob(bytes),
-            Self::Id(id) => ValueRef::Blob(id.as_bytes()),
-            Self::Ids(_) => return Err(rusqlite::Error::InvalidQuery),
-        };
-        value.to_sql(parameter)
-    }
 }

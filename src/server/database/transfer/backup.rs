@@ -6,8 +6,8 @@ use std::path::{Path, PathBuf};
 use rusqlite::config::DbConfig;
 use rusqlite::{Connection, OpenFlags};
 
-use super::{Fingerprint, Label, OnProgress, Snapshot, Table, digest_of};
-use crate::server::database::driver::{beside, files, params, sqlite, stamp};
+use super::snapshot::{Fingerprint, Label, OnProgress, Snapshot, Table, digest_of};
+use crate::server::database::driver::{beside, files, params, sqlite, sqlite_query, stamp};
 use crate::server::database::error::{Error, Result};
 
 /// The first version of the schema that has `backed_up_at`.
@@ -46,7 +46,7 @@ impl Snapshot {
             connection.execute_batch("COMMIT; PRAGMA query_only = OFF")?;
             let due = stamp::due(&connection)?;
             connection.execute_batch("BEGIN IMMEDIATE")?;
-            sqlite::execute(
+            sqlite_query::execute(
                 &connection,
                 "UPDATE service SET backed_up_at = ?1",
                 params![taken_at],
@@ -94,7 +94,11 @@ impl Draft {
         drop(copy);
         if source.label.version >= Label::ORDERS_BACKUPS {
             let sql = "UPDATE service SET backup_follows = ?1, backup_source = ?2";
-            sqlite::execute(&connect(&draft.0)?, sql, params![follows, digest_of(&source.path)])?;
+            sqlite_query::execute(
+                &connect(&draft.0)?,
+                sql,
+                params![follows, digest_of(&source.path)],
+            )?;
         }
         files::sync(&File::options().write(true).open(&draft.0)?)?;
         Ok(draft)
@@ -134,7 +138,7 @@ fn write(source: &Snapshot, path: &Path, mut step: impl FnMut()) -> Result<Vec<F
     copy.execute_batch("PRAGMA cache_size = -65536; BEGIN")?;
     let sql =
         "SELECT sql FROM sqlite_schema WHERE name NOT GLOB 'sqlite_*' ORDER BY type <> 'table'";
-    for part in sqlite::query(&source.connection, sql, &[])? {
+    for part in sqlite_query::query(&source.connection, sql, &[])? {
         copy.execute_batch(&part.get::<String>("sql")?)?;
     }
     copy.set_db_config(DbConfig::SQLITE_DBCONFIG_ENABLE_TRIGGER, false)?;
@@ -142,7 +146,7 @@ fn write(source: &Snapshot, path: &Path, mut step: impl FnMut()) -> Result<Vec<F
         let places = vec!["?"; source.connection.prepare(&table.select())?.column_count()];
         let Table { name, columns, .. } = table;
         let sql = format!("INSERT INTO {name} ({columns}) VALUES ({})", places.join(", "));
-        source.scan(table, |row| sqlite::execute(&copy, &sql, &row).map(|_| step()))
+        source.scan(table, |row| sqlite_query::execute(&copy, &sql, &row).map(|_| step()))
     };
     let fingerprints = source.tables.iter().map(fill).collect::<Result<_>>()?;
     copy.execute_batch("COMMIT")?;

@@ -8,7 +8,7 @@ use parking_lot::Mutex;
 use tokio::sync::mpsc;
 use tokio_postgres::binary_copy::BinaryCopyInWriter;
 
-use super::{Fingerprint, OnProgress, Snapshot, Table, quoted};
+use super::snapshot::{Fingerprint, OnProgress, Snapshot, Table, quoted};
 use crate::server::database::driver::{Connection, Db, Engine, Postgres, Value, params, postgres};
 use crate::server::database::error::{Error, Result};
 use crate::server::database::location::OpenError;

@@ -7,7 +7,7 @@ use std::time::Duration;
 use uuid::Uuid;
 
 use super::backup::back_up_after;
-use super::{Label, OnProgress, Snapshot, digest_of};
+use super::snapshot::{Label, OnProgress, Snapshot, digest_of};
 use crate::server::database::driver::is_served;
 use crate::server::database::error::{Error, Result};
 

@@ -4,7 +4,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use super::backup::Draft;
-use super::{OnProgress, Snapshot};
+use super::snapshot::{OnProgress, Snapshot};
 use crate::server::database::driver::{beside, files};
 use crate::server::database::error::{Error, Result};
 use crate::server::database::migrate;

@@ -207,10 +207,12 @@ pub async fn insert(db: &Db, id: Uuid, state: &Match, key: Option<Vec<u8>>) -> R
     }
     for player in state.players().into_iter().flatten() {
         insert_seat(db, player, id, state).await?;
-        if let Some(challenged) = state.setup.challenged {
-            let sql = "INSERT INTO challenges (match_id, challenger, player, at) VALUES (?1, ?2, ?3, now_ms())";
-            db.execute(sql, params![id, player, challenged]).await?;
-        }
+    }
+    if let Some((host, challenged)) =
+        state.players().into_iter().flatten().next().zip(state.setup.challenged)
+    {
+        let sql = "INSERT INTO challenges (match_id, challenger, player, at) VALUES (?1, ?2, ?3, now_ms())";
+        db.execute(sql, params![id, host, challenged]).await?;
     }
     Ok(true)
 }

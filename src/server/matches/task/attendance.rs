@@ -1,5 +1,10 @@
 //! Where a match's players are, and whom an outage has cut off. The referee decides what that does
 //! to the clocks.
+//!
+//! Everyone is cut off when a lone server starts. A node's own players are when it loses the
+//! database or sends them away, and another node's are when its lease is 1.5 s late. Until then a
+//! deadline is left to the node that the player follows through, where a move may be waiting to be
+//! stored.
 
 use std::sync::Arc;
 

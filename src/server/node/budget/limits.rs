@@ -10,7 +10,6 @@ macro_rules! limits {
     ($($(#[$doc:meta])* $limit:ident: $name:literal, $per:ident, $burst:expr, $count:literal in $seconds:expr, $reason:expr;)*) => {$(
         $(#[$doc])*
         pub const $limit: Limit = Limit {
-
             name: $name,
             per: Per::$per,
             burst: $burst as f64,

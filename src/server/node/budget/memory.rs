@@ -229,7 +229,8 @@ mod tests {
         let spread = Vec::from_iter(
             (2..200).map(|host| hold(host, User::Guest(hog), 1_000 + u128::from(host), 1)),
         );
-        assert!(left(&spread) < 128 && budget.memory.0.lock().unsent.bytes <= UNSENT_IN_ALL);
+        assert!(left(&spread) <= 128 && left(&deaf) <= 1, "the largest holder goes first");
+        assert_eq!(budget.memory.0.lock().unsent.bytes, UNSENT_IN_ALL);
         drop((readers, deaf, spread));
         let ledger = budget.memory.0.lock();
         assert!(ledger.addresses.is_empty() && ledger.unsent.bytes == 0);

@@ -1,4 +1,7 @@
 //! Where compilers and interpreters keep their files.
+//!
+//! A shim such as rustup's or pyenv's reads the user's settings. So each tool is asked once,
+//! outside the sandbox and away from the hand-ins, where it really is.
 
 use std::ffi::OsStr;
 use std::path::{Path, PathBuf};

@@ -3,6 +3,11 @@
 //!
 //! A thread of ours could not be the cell. The program could signal that thread, and so kill us,
 //! and would already be running by the time that its limits were set.
+//!
+//! The cell closes inherited files, applies Landlock, drops its capabilities and keeps only the
+//! system calls in `calls.rs`. The warden leads the process group, which the program cannot leave.
+//! Every 15 ms it adds up the group's memory, processes and files. It kills the group if that
+//! passes a limit, or if its socket to Lastmove closes.
 
 mod calls;
 mod cell;

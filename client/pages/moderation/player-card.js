@@ -1,6 +1,6 @@
 // One player as a moderator sees them, with the reports about them and what can be done.
 
-/** @import { Complaint, Dossier, Player, Request } from '../../protocol.js' */
+/** @import { Report, PlayerRecord, Player, Request } from '../../protocol.js' */
 import { t } from '../../locales/catalogue.js';
 import { day, facts, isolated, list, moment } from '../../locales/format.js';
 import { session } from '../../net/session.js';
@@ -18,7 +18,7 @@ const NO_REPORT = '00000000-0000-0000-0000-000000000000';
 
 /**
  * Only the reports that were shown are closed: more may be waiting, or have come since.
- * @param {Complaint[]} reports
+ * @param {Report[]} reports
  */
 const lastOpen = (reports) => reports.findLast(({ closed }) => !closed)?.id ?? NO_REPORT;
 
@@ -28,7 +28,7 @@ const quoted = (names) =>
 
 /**
  * @param {Player} player
- * @param {Complaint} report
+ * @param {Report} report
  */
 function reportItem(player, { id, at, reporter, closed, names, lines, note }) {
   const speaker = (/** @type {string} */ who) => {
@@ -71,7 +71,7 @@ function reportItem(player, { id, at, reporter, closed, names, lines, note }) {
 }
 
 /**
- * @param {Dossier} dossier
+ * @param {PlayerRecord} record
  * @param {() => unknown} onDone
  */
 function openMeasures({ player, banned, muted, names, reports }, onDone) {
@@ -130,11 +130,11 @@ function openMeasures({ player, banned, muted, names, reports }, onDone) {
 }
 
 /**
- * @param {Dossier} dossier
+ * @param {PlayerRecord} record
  * @param {() => unknown} onDone
  */
-export function dossierCard(dossier, onDone) {
-  const { player, names, reports, open_reports, moderator } = dossier;
+export function playerCard(record, onDone) {
+  const { player, names, reports, open_reports, moderator } = record;
   const open = reports.filter(({ closed }) => !closed);
   const others = names.filter((name) => name !== player.name);
   /** @param {MouseEvent} event */
@@ -148,10 +148,10 @@ export function dossierCard(dossier, onDone) {
     }, notifyFailure);
   }
   return h(
-    'section.card.dossier',
+    'section.card.player-card',
     { key: player.id, 'aria-label': nameOf(player) },
     h(
-      'div.dossier-head',
+      'div.player-card-head',
       null,
       h(
         'div',
@@ -160,15 +160,15 @@ export function dossierCard(dossier, onDone) {
           'h2',
           null,
           playerName(player, { linked: true }),
-          dossier.online && h('span.tag.online', null, t('moderation.online')),
+          record.online && h('span.tag.online', null, t('moderation.online')),
           moderator && h('span.tag', null, t('moderation.moderator')),
-          dossier.banned && h('span.tag.restricted', null, t('moderation.banned')),
-          dossier.muted && h('span.tag.restricted', null, t('moderation.muted')),
+          record.banned && h('span.tag.restricted', null, t('moderation.banned')),
+          record.muted && h('span.tag.restricted', null, t('moderation.muted')),
         ),
         h(
           'p.hint',
           null,
-          t('moderation.dates', { first: day(dossier.created_at), last: day(dossier.seen_at) }),
+          t('moderation.dates', { first: day(record.created_at), last: day(record.seen_at) }),
         ),
         others.length > 0 && h('p.hint', null, t('moderation.also', { names: quoted(others) })),
       ),
@@ -177,7 +177,7 @@ export function dossierCard(dossier, onDone) {
         null,
         open.length > 0 && player.id !== session.me?.id && button(t('moderation.dismiss'), dismiss),
         !moderator &&
-          button(t('moderation.act'), () => openMeasures(dossier, onDone), {
+          button(t('moderation.act'), () => openMeasures(record, onDone), {
             look: open.length > 0 ? 'primary' : undefined,
             'aria-haspopup': 'dialog',
           }),
