@@ -123,7 +123,6 @@ test('a broken link says what is wrong with it', async ({ server, visit }) => {
     'play/euclid/7-7?moves=1': 'This game is over',
     'puzzles/euclid/9/1': 'The difficulty must be from 1 to 5.',
     'learn/euclid/99': 'This lesson has steps 1 to 9.',
-    'class/abc/euclid/25-7?seat=0': 'Part of it is missing.',
   };
   for (const [path, words] of Object.entries(faults)) {
     await page.goto(`${server.url}#/${path}`);

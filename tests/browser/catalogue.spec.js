@@ -58,9 +58,7 @@ test('the server’s sentences come from the page’s catalogue, or else in its 
 test('names that the server made up come from the catalogue', async ({ visit }) => {
   const catalogue = { ...english, 'name.guest': 'Gast {number}', 'name.bot.easy': 'Leichter Bot' };
   const prepare = (page) => page.route('**/en.json', (route) => route.fulfill({ json: catalogue }));
-  const page = await visit('#/class/maths/euclid/25-7?seat=0&bot=easy', { prepare });
-  await expect(page.getByLabel('Your name, for your teacher')).toHaveValue('');
-  await page.getByRole('link', { name: 'Play', exact: true }).click();
+  const page = await visit('', { prepare });
   await button(page, 'Play the bot').first().click();
   await expect(page.locator('.seats')).toContainText(/Gast \d{4}/);
   await expect(page.locator('.seats')).toContainText('Leichter Bot');

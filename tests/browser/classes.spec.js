@@ -428,3 +428,21 @@ test('one click invites the class to a tournament, under its own names', async (
   await teacher.getByRole('link', { name: 'Leave this view' }).click();
   expect((await downloadStandings(teacher)).map(({ name }) => name).sort()).toEqual(['Ada', 'Bob']);
 });
+
+test('the positions that a browser kept for walls move once into its draft', async ({ visit }) => {
+  const page = await visit();
+  const walls = [
+    '2/wall/b/euclid/25-7?seat=0&bot=easy',
+    '1/wall/a/paint_chain/8-3?seat=1&bot=hard',
+  ];
+  await page.evaluate((kept) => localStorage.setItem('lastmove:/:walls', kept), walls.join(' '));
+  await page.goto(`${page.url().split('#')[0]}#/classes/set`);
+  const tasks = page.getByRole('main').getByRole('listitem');
+  await expect(tasks).toHaveText([/Paint Chain/, /25 and 7/]);
+  await tasks
+    .first()
+    .getByRole('button', { name: /Remove/ })
+    .click();
+  await page.reload();
+  await expect(tasks).toHaveText([/25 and 7/]);
+});

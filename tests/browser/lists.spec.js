@@ -82,9 +82,7 @@ test('a damaged match says so once, and spoils nothing else', async ({ server, v
   const finished = await create(ada, { game: 'Euclid', sizes: [40, 7], opponent: 'The bot' });
   await resign(ada);
   await end(ada, await start(ada, 45, { bot: 'easy' }));
-  const wall = '#/wall/maths/euclid/25-7?seat=0&bot=easy';
-  const teacher = await visit(wall);
-  await expect(region(teacher, 'Pupils').getByRole('link')).toHaveCount(2);
+
   await ada.goto(`${server.url}#/match/${damaged}`);
   await bob.goto(`${server.url}#/match/${sound}`);
   await expect(status(ada)).toContainText('Your turn');
@@ -103,10 +101,7 @@ test('a damaged match says so once, and spoils nothing else', async ({ server, v
   await expectAccessible(reader);
 
   await send(bob, { type: 'move', match: sound, ply: 0, move: { multiple: 3 } });
-  for (const page of [teacher, await visit(wall)]) {
-    await expect(page.getByRole('link', { name: 'Bob' })).toContainText('2 moves');
-    await expect(page.getByRole('main').getByRole('alert')).toHaveCount(0);
-  }
+
   await expect((await visit('#/channel')).getByRole('main')).toContainText('30 and 7');
   await ada.getByRole('link', { name: 'Find a match' }).click();
   await expect(region(ada, 'Live now').getByRole('listitem')).toContainText('Bob');

@@ -44,7 +44,7 @@ with_services! {
         }
     }
 
-    fn the_upgrade_waits_until_no_node_of_the_first_release_is_connected() {
+    fn an_upgrade_waits_until_no_older_node_is_connected() {
         let postgres = Postgres::start(None);
         let fixture = Fixture::load("0.1.0", postgres.database());
         let database = &fixture.database;
@@ -59,6 +59,10 @@ with_services! {
             let sessions = format!("SELECT count(*) FROM pg_stat_activity WHERE pid = {backend}");
             until("the old node has gone", || database.number(&sessions) == 0);
         }
+        let later = Fixture::load("0.2.0", postgres.database()).database;
+        let old_node = Sql::connect(&later.location);
+        old_node.run("SELECT pg_advisory_lock_shared(7071, 1)");
+        assert_refuses(&later.location, &[], &["older version", "stop every older"]);
         // One that serves another database is no obstacle, and nor are new nodes to each other.
         let neighbour = Sql::connect(&postgres.database().location);
         neighbour.run("SET application_name = lastmove; SELECT pg_advisory_lock_shared(7071, 1)");

@@ -15,7 +15,7 @@ pub fn fill_class(server: &Server, teacher: &mut Socket, pupils: usize) -> (Valu
     let class = teacher.ok(json!({"type": "open_class", "title": "Full"}))["class"].clone();
     let tasks = vec![json!({"game": euclid(25, 7)}); 30];
     let set = teacher.ok(json!({"type": "assign", "class": class, "title": "All", "tasks": tasks}));
-    let last = (0..pupils).map(|n| pupil(server, &set, &format!("P {n}")).1).last().unwrap();
+    let last = (0..pupils).fold(Value::Null, |_, n| pupil(server, &set, &format!("P {n}")).1);
     (set, last)
 }
 
@@ -149,7 +149,7 @@ fn what_guests_spend_of_an_addresss_limits_leaves_its_pupils_theirs() {
     assert!(guesses <= 120 && reports <= 310, "{guesses} guesses and {reports} reports");
     assert!(server.metric("lastmove_storage_charged_bytes_total") < 1e6, "little was stored");
 
-    let code = teacher.ok(with(arena(), json!({"class": set["class"]["class"]})))["code"].clone();
+    let code = teacher.ok(arena())["code"].clone();
     for (player, you) in &mut pupils {
         attempt(player, &set, 0);
         player.ok(about("follow", &code));

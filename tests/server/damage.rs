@@ -58,7 +58,11 @@ fn an_unreadable_match_alone_is_left_out_and_is_logged_once() {
     }
 
     server.restart();
-    assert_has(&server.socket().ok(json!({"type": "lobby"}))["live"], only_sound);
+    let mut back = server.again(&host);
+    for table in broken.iter().chain([&sound]) {
+        back.about("watch", &table.id);
+    }
+    assert_has(&back.ok(json!({"type": "lobby"}))["live"], only_sound);
     for table in &broken {
         assert_eq!(server.find(&table.id)["code"], "damaged_match");
         let refusal = server

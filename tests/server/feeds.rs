@@ -17,8 +17,7 @@ fn what_a_teacher_is_sent_does_not_grow_with_the_class() {
         let mut teacher = server.guest();
         let set = set_tasks(&mut teacher, json!({}));
         let mut pupils = Vec::from_iter((0..size).map(|n| pupil(&server, &set, &format!("P {n}"))));
-        let requests =
-            ["marks", "class"].map(|name| of_class(name, &set, of_set(name, &set, json!({}))));
+        let requests = [of_set("marks", &set, json!({})), of_class("class", &set, json!({}))];
         let mut feeds = requests.clone().map(|own| Feed::follow(server.again(&teacher), own));
         let (player, you) = &mut pupils[1];
         let tried = attempt(player, &set, 0);
@@ -44,7 +43,7 @@ fn a_tournaments_changes_add_up_to_it_with_ones_own_standing() {
     let request = with(about("follow", &id), json!({"top": 1}));
     let mut feed = Feed::follow(server.again(&ben), request.clone());
     host.ok(about("begin", &id));
-    feed.expect(json!({"status": "playing", "you": {"state": "playing"}}));
+    feed.expect(json!({"status": "playing", "playing": 1}));
     walk_over(&mut ann, &mut ben);
     feed.expect(json!({"standings": [{"player": {"name": "Ann"}, "won": 1}], "you": {"lost": 1}}));
     paired(&mut ann);

@@ -120,7 +120,7 @@ fn api_calls_are_limited_but_the_page_is_still_served() {
     let limited = (0..300).find_map(|_| {
         stream.write_all(calls.as_bytes()).unwrap();
         let (mut answers, mut chunk) = (String::new(), [0; 16_384]);
-        while answers.matches('}').count() < 100 {
+        while answers.matches("HTTP/1.1 ").count() < 100 {
             let length = stream.read(&mut chunk).unwrap();
             assert_ne!(length, 0);
             answers += str::from_utf8(&chunk[..length]).unwrap();

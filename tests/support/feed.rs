@@ -26,7 +26,8 @@ impl Feed {
     #[track_caller]
     pub fn until(&mut self, holds: impl Fn(&Value) -> bool) {
         while !holds(&self.view) {
-            let news = self.socket.expect(json!({"type": "changes", "of": self.view["type"]}));
+            let news = self.socket.try_expect(&json!({"type": "changes", "of": self.view["type"]}));
+            let news = news.unwrap_or_else(|| panic!("no more news came of {}", self.view));
             self.sizes.push(news.to_string().len());
             self.view = with(self.view.clone(), news["fields"].clone());
             for (name, parts) in news["lists"].as_object().unwrap() {

@@ -98,10 +98,10 @@ async fn stored_version(db: &Db) -> Result<i64> {
 }
 
 pub async fn upgrade(db: &Db, from: i64, to: i64, backfill: Backfill) -> Result<()> {
+    if (1..to).contains(&from) && is_served(db).await? {
+        return Err(Error::Unusable(OLDER_SERVER.into()));
+    }
     for (version, migration) in (1..=to).zip(MIGRATIONS).filter(|&(version, _)| version > from) {
-        if version == 2 && has_first_release(db).await? {
-            return Err(Error::Unusable(OLDER_SERVER.into()));
-        }
         if from > 0 {
             tracing::info!("migrating the database: step {} of {}", version - from, to - from);
         }
@@ -112,10 +112,9 @@ pub async fn upgrade(db: &Db, from: i64, to: i64, backfill: Backfill) -> Result<
     Ok(())
 }
 
-/// Whether a node of version 0.1.0 is connected to a database that is still in its format. Such a
-/// node holds the lock by which nodes count each other, which later ones take only after migrating.
-/// For a few seconds after reconnecting it has none, and is known by its sessions' name alone.
-async fn has_first_release(db: &Db) -> Result<bool> {
+/// A node takes the lock by which nodes count each other only once it has migrated, so one that
+/// holds it now is older. Just after reconnecting, a 0.1.0 node is known by its sessions' name alone.
+async fn is_served(db: &Db) -> Result<bool> {
     let sql = "SELECT EXISTS (
                    SELECT 1 FROM pg_stat_activity WHERE datname = current_database() AND (
                        pid IN (SELECT pid FROM pg_locks WHERE locktype = 'advisory' AND classid = 7071)

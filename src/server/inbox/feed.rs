@@ -86,6 +86,11 @@ impl Contents {
         seqs[place].1 = seq;
         let is_past = |kind| kind == ItemKind::YourTurn || (kind == ItemKind::Started && has_moved);
         page.items.retain(|item| item.match_id != id || !is_past(item.kind));
+        for item in page.items.iter_mut().filter(|own| own.match_id == id) {
+            if let (ItemKind::Started, Some(turn)) = (item.kind, &turn) {
+                item.at = turn.at;
+            }
+        }
         let is_before = |item: &InboxItem| {
             item.match_id > id || (item.match_id == id && item.kind == ItemKind::Started)
         };

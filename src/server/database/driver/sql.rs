@@ -12,7 +12,7 @@ use super::value::{FromValue, Row, Value};
 use crate::server::database::error::{Error, Result};
 
 /// What a row takes besides its values. A wider one has more indexes, which repeat its key.
-const COLUMN_BYTES: u64 = 14;
+const COLUMN_BYTES: u64 = 28;
 /// In SQLite, a row that is too long to share a page gets one more to itself.
 const LONGEST_SHARING: u64 = 400;
 const PAGE_BYTES: u64 = 2_048;

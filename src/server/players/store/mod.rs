@@ -188,12 +188,14 @@ impl PlayerStore {
                        AND NOT EXISTS (SELECT 1 FROM players WHERE account = ?3 AND id <> ?1)
                        AND NOT EXISTS (SELECT 1 FROM players
                                        WHERE skeleton = ?3 AND account IS NOT NULL AND id <> ?1)";
+            let gained = password_hash.as_ref().map_or(0, |hash| hash.len() + 3 * skeleton.len());
             let is_named =
                 db.execute(sql, params![id, &*name, account, password_hash, held]).await? == 1;
+            db.grew(0, if is_named { gained } else { 0 });
             touch_player(&db, id);
-for hook in hooks.iter().filter(|_| is_named && registered) {
-hook.renamed(&db, id).await?;
-}
+            for hook in hooks.iter().filter(|_| is_named && registered) {
+                hook.renamed(&db, id).await?;
+            }
             Ok(is_named)
         })
         .await
