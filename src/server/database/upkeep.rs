@@ -32,17 +32,16 @@ impl Database {
     /// Deletes the rows that meet a condition on `?1`, a few in each transaction.
     pub async fn delete_in_slices(
         &self,
-        table: &str,
-        key: &str,
+        table: &'static str,
+        key: &'static str,
         condition: &str,
         value: Value,
     ) -> Result<()> {
-        let sql = format!(
-            "DELETE FROM {table} WHERE ({key}) IN (SELECT {key} FROM {table} WHERE {condition} LIMIT 500)"
-        );
-        let delete =
-            |sql: String, value| move |db: Db| async move { db.execute(&sql, &[value]).await };
-        while self.write(Lane::Alone, delete(sql.clone(), value.clone())).await? > 0 {}
+        let delete = || {
+            let (choice, values) = (format!("{condition} LIMIT 200"), [value.clone()]);
+            move |db: Db| async move { db.delete_some(table, key, &choice, &values).await }
+        };
+        while self.write(Lane::Alone, delete()).await? > 0 {}
         Ok(())
     }
 

@@ -39,11 +39,9 @@ async fn class_slice(db: Db, class: Uuid) -> Result<Option<Uuid>> {
         ("members", "player"),
         ("work", "assignment, pupil, task"),
     ] {
-        let sql = format!(
-            "DELETE FROM {table} WHERE (class, {key}) IN
-             (SELECT class, {key} FROM {table} WHERE class = ?1 ORDER BY {key} LIMIT ?2)"
-        );
-        room -= db.execute(&sql, params![class, room]).await? as u32;
+        let choice = format!("class = ?1 ORDER BY {key} LIMIT ?2");
+        room -=
+            db.delete_some(table, &format!("class, {key}"), &choice, params![class, room]).await?;
         if room == 0 {
             return Ok(Some(Uuid::nil()));
         }
@@ -57,11 +55,9 @@ async fn work_slice(db: Db, class: Uuid, of: Uuid) -> Result<Option<Uuid>> {
         "assignment = ?2",
         "assignment IN (SELECT id FROM assignments WHERE class = ?1) AND pupil = ?2",
     ] {
-        let sql = format!(
-            "DELETE FROM work WHERE (class, assignment, pupil, task) IN
-             (SELECT class, assignment, pupil, task FROM work WHERE class = ?1 AND {whose} LIMIT ?3)"
-);
-        deleted += db.execute(&sql, params![class, of, SLICE]).await?;
+        let choice = format!("class = ?1 AND {whose} LIMIT ?3");
+        let key = "class, assignment, pupil, task";
+        deleted += db.delete_some("work", key, &choice, params![class, of, SLICE]).await?;
     }
-    Ok((deleted >= SLICE.into()).then_some(of))
+    Ok((deleted >= SLICE).then_some(of))
 }

@@ -132,6 +132,22 @@ impl Db {
         self.one(sql, params).await.and_then(|row| row.get(&row.names[0]))
     }
 
+    /// Deletes the rows that `choice` picks: a condition, and then a limit. They are deleted one by
+    /// one, since SQLite reads a whole table for an `IN` of several columns.
+    pub async fn delete_some(
+        &self,
+        table: &str,
+        key: &str,
+        choice: &str,
+        params: &[Value],
+    ) -> Result<u32> {
+        let rows = self.rows(&format!("SELECT {key} FROM {table} WHERE {choice}"), params).await?;
+        let equal = key.split(", ").zip(1..).map(|(column, n)| format!("{column} = ?{n}"));
+        let sql = format!("DELETE FROM {table} WHERE {}", Vec::from_iter(equal).join(" AND "));
+        self.all(rows.iter().map(|row| self.execute(&sql, &row.values)).collect()).await?;
+        Ok(rows.len() as u32)
+    }
+
     /// Runs several statements that take no parameters.
     pub async fn script(&self, sql: &str) -> Result<()> {
         match &self.engine {
