@@ -1,13 +1,13 @@
 // Where the player is wanted, kept current on every page.
 
-/** @import { InboxItem, InboxPage, ItemKind, MatchView } from '../protocol.js' */
+/** @import { InboxItem, InboxPage, ItemKind } from '../protocol.js' */
 /** @import { Live } from './feed.js' */
 import { session } from '../net/session.js';
 import { request } from '../net/socket.js';
 import { redraw } from '../ui/dom.js';
 import { FOR_EVER, followFeed } from './feed.js';
 import { createRefresher, persist } from './loading.js';
-import { followedInPlay, followingObservers, isMyTurn } from './matches.js';
+import { dismissTurn, turnObservers, withTurns } from './turns.js';
 
 const MOST_PAGES = 20;
 const MOST_REMEMBERED = 5000;
@@ -24,10 +24,6 @@ const emptyInbox = (player) => ({
   dismissing: new Set(),
   /** Ids that are news no longer. @type {Set<string>} */
   heard: new Set(),
-  /** The server leaves out the turns in matches that this tab follows. @type {InboxItem[]} */
-  turns: [],
-  /** @type {string[]} */
-  dismissedTurns: [],
 });
 
 let inbox = emptyInbox();
@@ -51,13 +47,10 @@ function own() {
 
 /** Every item that this page can put into words. */
 export function inboxItems() {
-  const { pages, turns, dismissing, dismissedTurns } = own();
-  const followed = followedInPlay().map(({ match }) => match);
-  return pages
-    .flatMap(({ items }) => items)
-    .filter(({ kind, match }) => kind !== 'your_turn' || !followed.includes(match))
-    .concat(turns.filter(({ id }) => !dismissedTurns.includes(id)))
-    .filter((item) => KINDS.includes(item.kind) && isKnown(item) && !dismissing.has(item.id));
+  const { pages, dismissing } = own();
+  return withTurns(pages.flatMap(({ items }) => items)).filter(
+    (item) => KINDS.includes(item.kind) && isKnown(item) && !dismissing.has(item.id),
+  );
 }
 
 /**
@@ -130,31 +123,7 @@ feed.observers.add((first) => {
   changed(pages.length > 0);
 });
 
-/**
- * The item that the server would send.
- * @param {MatchView} view
- * @returns {InboxItem}
- */
-function turnIn({ match, ply, game, time_control, rated, you, seats, duel }) {
-  const id = `your_turn.${match.replaceAll('-', '')}.${ply + 1}`;
-  const known = [...inbox.turns, ...(inbox.pages[0]?.items ?? [])].find((item) => item.id === id);
-  return (
-    known ?? {
-      ...{ id, kind: 'your_turn', match, at: Date.now(), game, time_control, rated, you },
-      opponent: seats[you === 0 ? 1 : 0],
-      ...{ result: null, cause: null, duel: Boolean(duel), duel_result: null },
-      tournament: duel?.tournament ?? null,
-    }
-  );
-}
-
-followingObservers.add(() => {
-  const before = own().turns;
-  const turns = followedInPlay().filter(isMyTurn).map(turnIn);
-  if (turns.length === before.length && turns.every((item) => before.includes(item))) return;
-  inbox.turns = turns;
-  changed(inbox.pages.length > 0);
-});
+turnObservers.add(() => changed(own().pages.length > 0));
 
 const readLaterPages = createRefresher(async () => {
   const mine = own();
@@ -182,9 +151,7 @@ export async function dismiss({ id }) {
   dismissing.add(id);
   redraw();
   await persist(() => request({ type: 'dismiss', id }), FOR_EVER).catch(() => null);
-  const { turns, dismissedTurns } = own();
-  const isDismissed = (/** @type {string} */ own) => own === id || dismissedTurns.includes(own);
-  inbox.dismissedTurns = turns.map((item) => item.id).filter(isDismissed);
+  dismissTurn(id);
   for (const page of own().pages.slice(1)) page.items = page.items.filter((item) => item.id !== id);
   dismissing.delete(id);
   redraw();

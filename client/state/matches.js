@@ -34,12 +34,6 @@ const KEPT_CHAT_LINES = 200;
 
 /** @type {Map<string, Followed>} */
 const following = new Map();
-/** They hear of a change to any followed match, and of its being left. @type {Set<() => void>} */
-export const followingObservers = new Set();
-
-export function followedInPlay() {
-  return [...following.values()].flatMap(({ match }) => (match?.status === 'playing' ? match : []));
-}
 
 /** @param {MatchView} match */
 export function isMyTurn({ turn, you }) {
@@ -72,7 +66,6 @@ export function follow(id, signal) {
     followed.observers.clear();
     following.delete(followed.id);
     tell({ type: 'unwatch', match: id });
-    for (const observer of followingObservers) observer();
   });
   return followed;
 }
@@ -191,7 +184,6 @@ function show(followed, latest) {
   if (match.result && before && !before.result) loadChat(followed);
   stepAwayIfHidden(followed);
   for (const observer of followed.observers) observer(match, before);
-  for (const observer of followingObservers) observer();
 }
 
 /**

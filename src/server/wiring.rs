@@ -42,7 +42,15 @@ const PLAYER_HOOKS: AllPlayerHooks = &[
     &tournaments::Hooks,
 ];
 
-const CHORES: &[Chore] = &[ERASE_CLASS, ERASE_WORK, ERASE_CLASS_ENTRIES, FOLLOW_PLAYER];
+const CHORES: &[Chore] = &[
+    ERASE_CLASS,
+    ERASE_WORK,
+    ERASE_CLASS_ENTRIES,
+    FOLLOW_PLAYER,
+    matches::ERASE_CHAT,
+    inbox::ERASE_NOTICES,
+    profiles::ERASE_RATINGS,
+];
 
 const TIMED: Timed = Timed { in_play: &[TIMED_MATCHES, TOURNAMENTS_IN_PLAY], trial: TRIAL_EVENT };
 

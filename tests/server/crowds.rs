@@ -102,6 +102,32 @@ fn a_large_class_is_hidden_at_once_and_erased_in_slices_that_outlast_a_restart()
 }
 
 #[test]
+fn a_deleted_accounts_long_history_is_all_erased() {
+    let server = Server::start();
+    let accounts = ["Ann", "Ben"].map(|name| server.account(name));
+    let terms = json!({"seat": 0});
+    let Table { id, players: [mut ann, _ben], .. } = Table::between(accounts, marathon(), terms);
+    ann.ok(json!({"type": "chat", "match": id, "text": "Hello"}));
+    // The ids of guests stand in for those of her old matches.
+    (0..250).for_each(|_| drop(server.guest()));
+    server.database.execute(
+        "INSERT INTO notices SELECT player, id, 0, seen_at FROM chat, players;
+         INSERT INTO rating_changes SELECT player, 'euclid', id, row_number() OVER (), 1500, 0, 1510, 0
+           FROM chat, players;
+         INSERT INTO chat SELECT id, line, 1, player, said FROM chat, players",
+    );
+    ann.ok(json!({"type": "delete_account", "password": Socket::PASSWORD}));
+    let rows = |of| server.database.number(&format!("SELECT count(*) FROM {of}"));
+    until("it is done", || rows("chores") == 0);
+    let left = [
+        "chat",
+        "notices WHERE match_id IN (SELECT id FROM players)",
+        "rating_changes WHERE new_value <> 10",
+    ];
+    assert_eq!((left.map(rows), rows("rating_changes")), ([0; 3], 252));
+}
+
+#[test]
 fn one_addresss_analyses_keep_no_other_waiting_behind_them_all() {
     let server = Server::with_flags(&["--trusted-proxy", "127.0.0.1"]);
     let ask = |address, body: &Value| {

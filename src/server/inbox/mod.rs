@@ -11,7 +11,7 @@ mod store;
 
 use std::sync::Arc;
 
-pub use notices::Hooks;
+pub use notices::{ERASE_NOTICES, Hooks};
 use serde::Deserialize;
 use serde::de::value::{Error, StrDeserializer};
 use store::{InboxCursor, InboxStore};

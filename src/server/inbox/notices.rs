@@ -8,6 +8,7 @@ use super::store::InboxStore;
 use crate::rules::Seat;
 use crate::server::database::{Db, Result, params};
 use crate::server::matches::{Match, MatchHooks, Occupant};
+use crate::server::node::{Chore, SLICE};
 use crate::server::players::PlayerHooks;
 use crate::server::protocol::{Cause, ItemKind, Status};
 use crate::server::time::Millis;
@@ -128,7 +129,7 @@ impl MatchHooks for Hooks {
 #[async_trait]
 impl PlayerHooks for Hooks {
     async fn deleted(&self, db: &Db, player: Uuid) -> Result<()> {
-        db.execute("DELETE FROM notices WHERE player = ?1", params![player]).await.map(drop)
+        ERASE_NOTICES.begin(db, player).await
     }
 
     /// Takes what the other has asked of them out of their inbox.
@@ -139,4 +140,13 @@ impl PlayerHooks for Hooks {
                        AND status IN (0, 1, 2, 3) AND match_id = notices.match_id)";
         db.execute(sql, params![player, blocked, code(ItemKind::Ended)]).await.map(drop)
     }
+}
+
+pub const ERASE_NOTICES: Chore =
+    Chore { kind: "notices", slice: |db, player, _| Box::pin(notices_slice(db, player)) };
+
+async fn notices_slice(db: Db, player: Uuid) -> Result<Option<Uuid>> {
+    let (key, choice) = ("player, match_id, kind", "player = ?1 LIMIT ?2");
+    let deleted = db.delete_some("notices", key, choice, params![player, SLICE]).await?;
+    Ok((deleted == SLICE).then_some(Uuid::nil()))
 }

@@ -2,7 +2,7 @@
 use async_trait::async_trait;
 use uuid::Uuid;
 
-use super::{Match, Person, Record, delete_chat, hasten_matches};
+use super::{ERASE_CHAT, Match, Person, Record, hasten_matches};
 use crate::server::database::{Db, Result};
 use crate::server::node::Client;
 use crate::server::players::PlayerHooks;
@@ -75,6 +75,6 @@ impl PlayerHooks for Hooks {
     }
 
     async fn deleted(&self, db: &Db, player: Uuid) -> Result<()> {
-        delete_chat(db, player).await
+        ERASE_CHAT.begin(db, player).await
     }
 }

@@ -46,9 +46,10 @@ pub use store::Appended;
 #[cfg(any(test, fuzzing))]
 pub use store::encoding;
 pub use store::{
-    Coded, Created, Cursor, List, Listing, Loaded, MatchStore, NewMatch, Person, PresenceReport,
-    Record, Scope, Section, TIMED_MATCHES, TRIAL_EVENT, UNSEEN_TURN, backfill_summaries,
-    decode_duel, delete_chat, encode_duel, hasten_matches, insert_match, load_match, load_page,
+    Coded, Created, Cursor, ERASE_CHAT, List, Listing, Loaded, MatchStore, NewMatch, Person,
+    PresenceReport, Record, Scope, Section, TIMED_MATCHES, TRIAL_EVENT, UNSEEN_TURN,
+    backfill_summaries, decode_duel, encode_duel, hasten_matches, insert_match, load_match,
+    load_page,
 };
 pub use task::{Line, MatchRequest};
 use uuid::Uuid;

@@ -17,6 +17,9 @@ const ADDED: Topic = Topic("chores");
 /// How long a request works on the chores that it has caused, so that most are done when it is answered.
 const HURRY: Duration = Duration::from_millis(300);
 
+/// Rows in one slice.
+pub const SLICE: u32 = 100;
+
 pub struct Chore {
     pub kind: &'static str,
     /// Does a few milliseconds' work on a subject. `part` is the chore's own to use, such as for a
@@ -28,6 +31,14 @@ impl Chore {
     pub async fn add(&self, db: &Db, subject: Uuid, part: Uuid) -> Result<()> {
         db.publish(ADDED, subject);
         self.store(db, subject, part).await
+    }
+
+    /// Does the first slice in the caller's transaction, which for most subjects is all of it.
+    pub async fn begin(&self, db: &Db, subject: Uuid) -> Result<()> {
+        match (self.slice)(db.clone(), subject, Uuid::nil()).await? {
+            Some(next) => self.add(db, subject, next).await,
+            None => Ok(()),
+        }
     }
 
     async fn store(&self, db: &Db, subject: Uuid, part: Uuid) -> Result<()> {

@@ -28,8 +28,8 @@ pub use budget::{
 };
 pub use bus::{Bus, BusError, BusSettings, Channel};
 pub use caller::{Bearer, Blocks, Caller, Identity, OwnClasses, Token};
-pub use chores::Chore;
 use chores::Chores;
+pub use chores::{Chore, SLICE};
 pub use client::{Client, CloseReason, Outgoing, Wake};
 pub use clock::ServiceClock;
 pub use codes::{Shape, end_code, issue_code};

@@ -6,7 +6,7 @@ mod store;
 use std::sync::Arc;
 
 pub use rating::{Rating, rate};
-pub use store::{Hooks, RatingStore};
+pub use store::{ERASE_RATINGS, Hooks, RatingStore};
 
 use crate::rules::Kind;
 use crate::server::database::birth_of;

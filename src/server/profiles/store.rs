@@ -10,6 +10,7 @@ use super::{Rating, rate};
 use crate::rules::Kind;
 use crate::server::database::{Database, Db, Result, Row, params};
 use crate::server::matches::{Match, MatchHooks, Origin, Person};
+use crate::server::node::{Chore, SLICE};
 use crate::server::players::PlayerHooks;
 use crate::server::protocol::{GameRating, Leader, Player, RatingPoint, ShownRating};
 
@@ -184,9 +185,24 @@ impl MatchHooks for Hooks {
 impl PlayerHooks for Hooks {
     async fn deleted(&self, db: &Db, player: Uuid) -> Result<()> {
         db.execute("DELETE FROM ratings WHERE player = ?1", params![player]).await?;
-        // What a match changed is part of its result, and tells nothing of the rating itself.
-        let sql = "UPDATE rating_changes SET new_value = new_value - old_value, old_value = 0
-                   WHERE player = ?1";
-        db.execute(sql, params![player]).await.map(drop)
+        ERASE_RATINGS.begin(db, player).await
     }
+}
+
+/// Its `part` is the last match that has been done.
+pub const ERASE_RATINGS: Chore = Chore {
+    kind: "ratings",
+    slice: |db, player, after| Box::pin(ratings_slice(db, player, after)),
+};
+
+async fn ratings_slice(db: Db, player: Uuid, after: Uuid) -> Result<Option<Uuid>> {
+    let sql = "SELECT match_id FROM rating_changes WHERE player = ?1 AND match_id > ?2
+               ORDER BY match_id LIMIT ?3";
+    let matches: Vec<Uuid> = db.column(sql, params![player, after, SLICE]).await?;
+    let Some(&last) = matches.last() else { return Ok(None) };
+    // What a match changed is part of its result, and tells nothing of the rating itself.
+    let sql = "UPDATE rating_changes SET new_value = new_value - old_value, old_value = 0
+               WHERE player = ?1 AND match_id > ?2 AND match_id <= ?3";
+    db.execute(sql, params![player, after, last]).await?;
+    Ok((matches.len() == SLICE as usize).then_some(last))
 }

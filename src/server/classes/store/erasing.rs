@@ -5,11 +5,8 @@ use uuid::Uuid;
 
 use crate::server::classes::hooks::AllClassHooks;
 use crate::server::database::{Db, Result, params};
-use crate::server::node::{Chore, end_code};
+use crate::server::node::{Chore, SLICE, end_code};
 use crate::server::players::CLASS_GONE;
-
-/// Rows in one slice. A row of work can be long.
-const SLICE: u32 = 100;
 
 pub const ERASE_CLASS: Chore =
     Chore { kind: "class", slice: |db, class, _| Box::pin(class_slice(db, class)) };

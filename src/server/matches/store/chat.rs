@@ -4,6 +4,7 @@ use uuid::Uuid;
 
 use super::MatchStore;
 use crate::server::database::{Db, Lane, Result, params};
+use crate::server::node::{Chore, SLICE};
 
 pub const LINES_PER_ROOM: u32 = 50;
 
@@ -69,6 +70,12 @@ pub async fn carry_over(db: &Db, played: Uuid, next: Uuid) -> Result<u64> {
     db.execute(&sql, params![played, next]).await
 }
 
-pub async fn delete_chat(db: &Db, player: Uuid) -> Result<()> {
-    db.execute("DELETE FROM chat WHERE player = ?1", params![player]).await.map(drop)
+pub const ERASE_CHAT: Chore =
+    Chore { kind: "chat", slice: |db, player, _| Box::pin(chat_slice(db, player)) };
+
+async fn chat_slice(db: Db, player: Uuid) -> Result<Option<Uuid>> {
+    let deleted = db
+        .delete_some("chat", "room, line", "player = ?1 LIMIT ?2", params![player, SLICE])
+        .await?;
+    Ok((deleted == SLICE).then_some(Uuid::nil()))
 }

@@ -16,7 +16,7 @@ mod unreadable;
 use std::sync::Arc;
 
 pub use backfill::backfill_summaries;
-pub use chat::{LINES_PER_ROOM, StoredLine, delete_chat};
+pub use chat::{ERASE_CHAT, LINES_PER_ROOM, StoredLine};
 pub use encoding::{Coded, decode_duel, encode_duel};
 use encoding::{Damage, decode, encode};
 pub use lists::{Cursor, List, Loaded, Page, Scope, load_page};

@@ -13,7 +13,7 @@ use uuid::Uuid;
 
 use crate::server::classes::AllClassHooks;
 use crate::server::database::{Database, Db, Lane, Result, Row, Topic, first_at, new_id, params};
-use crate::server::matches::{MatchStore, delete_chat, hasten_matches};
+use crate::server::matches::{ERASE_CHAT, MatchStore, hasten_matches};
 use crate::server::node::Identity;
 use crate::server::players::{
     CheckedName, IDENTITY, PlayerStore, set_password, shown_player, touch_player,
@@ -193,7 +193,7 @@ async fn restrict(db: &Db, player: Uuid, flag: &str, is_on: bool) -> Result<u64>
 
 async fn silence(db: &Db, player: Uuid, flag: &str) -> Result<u64> {
     let changed = restrict(db, player, flag, true).await?;
-    delete_chat(db, player).await.map(|()| changed)
+    ERASE_CHAT.begin(db, player).await.map(|()| changed)
 }
 
 async fn taken(db: &Db, rows: Vec<Row>) -> Result<Vec<ActionTaken>> {

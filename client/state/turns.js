@@ -1,0 +1,72 @@
+// The player's turns in the matches that this socket follows. The server leaves them out of the
+// inbox's news, since each match's own news says whose turn it is.
+
+/** @import { InboxItem, MatchView } from '../protocol.js' */
+import { keepFresh, listen } from '../net/socket.js';
+import { FOR_EVER } from './feed.js';
+
+/**
+ * Those in play, each with its item if it is the player's turn.
+ * @type {Map<string, { view: MatchView, item?: InboxItem }>}
+ */
+const followed = new Map();
+/** @type {Set<() => void>} */
+export const turnObservers = new Set();
+
+/**
+ * Brings an inbox's turns up to date.
+ * @param {InboxItem[]} items
+ */
+export function withTurns(items) {
+  const turns = [...followed.values()].flatMap(({ item }) => item ?? []);
+  return [
+    ...items.filter(({ kind, match }) => kind !== 'your_turn' || !followed.has(match)),
+    ...turns.map((turn) => items.find(({ id }) => id === turn.id) ?? turn),
+  ];
+}
+
+/** @param {string} id */
+export function dismissTurn(id) {
+  for (const own of followed.values()) if (own.item?.id === id) own.item = undefined;
+}
+
+/**
+ * The item that the server would send.
+ * @param {MatchView} view
+ * @returns {InboxItem}
+ */
+function itemOf({ match, ply, game, time_control, rated, you, seats, duel }) {
+  return {
+    id: `your_turn.${match.replaceAll('-', '')}.${ply + 1}`,
+    kind: 'your_turn',
+    match,
+    at: Date.now(),
+    game,
+    time_control,
+    rated,
+    you,
+    opponent: seats[you === 0 ? 1 : 0],
+    result: null,
+    cause: null,
+    duel: Boolean(duel),
+    duel_result: null,
+    tournament: duel?.tournament ?? null,
+  };
+}
+
+listen((message) => {
+  if (message.type !== 'match' && message.type !== 'state' && message.type !== 'unwatched') return;
+  const { view: before, item: old } = followed.get(message.match) ?? {};
+  const view =
+    message.type === 'match'
+      ? message
+      : message.type === 'state' && before && { ...before, ...message };
+  if (view && before && view.seq < before.seq) return;
+  if (view && view.status === 'playing' && view.you !== null) {
+    const isSame = view.ply === before?.ply && view.turn === before.turn;
+    const item = isSame ? old : view.turn === view.you ? itemOf(view) : undefined;
+    followed.set(message.match, { view, item });
+  } else followed.delete(message.match);
+  if (followed.get(message.match)?.item !== old) for (const observer of turnObservers) observer();
+});
+keepFresh((isNewSocket) => isNewSocket && followed.clear(), FOR_EVER);
