@@ -110,8 +110,10 @@ fn an_arena_of_sixty_behind_one_address_meets_no_limit() {
 #[test]
 fn meeting_a_limit_names_the_flag_that_lifts_it() {
     let server = Server::start();
-    let refused = || server.metric("lastmove_refusals_total{code=\"rate_limited\"}") >= 5.0;
-    let ran = run_until(&server, "--players 340 --pace 60000 --json", refused);
+    let is_refused = |_| server.socket().ask(json!({"type": "hello"}))["type"] == "error";
+    assert!((0..3_000).any(is_refused), "the address has used up its guests");
+    let refused = || server.metric("lastmove_refusals_total{code=\"rate_limited\"}") >= 11.0;
+    let ran = run_until(&server, "--players 20 --pace 60000 --json", refused);
     assert!(ran.report(0)["refusals"]["rate_limited"].as_u64().unwrap() >= 5);
     assert!(ran.err.contains("--no-rate-limits"), "{}", ran.err);
 }

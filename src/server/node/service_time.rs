@@ -86,10 +86,11 @@ impl ServiceTime {
                  WHEN now_ms() < advanced_at THEN 0
                  WHEN now_ms() - advanced_at > ?1 THEN ?1
                  ELSE now_ms() - advanced_at END,
-             resumed_at = CASE WHEN abs(now_ms() - advanced_at) > ?2 THEN now_ms() ELSE resumed_at END
+             resumed_at = CASE WHEN abs(now_ms() - advanced_at) > ?2 THEN now_ms()
+                               ELSE resumed_at END
              RETURNING {}",
-self.columns
-);
+            self.columns
+        );
         let advance = |db| async move { reading(db, sql, params![MAX_STEP, LONG_OUTAGE]).await };
         self.database.pulse(self.read(), is_due, trial, advance).await
     }

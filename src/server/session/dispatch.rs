@@ -50,7 +50,8 @@ impl Session {
             (Unwatch(About { id }), _) => self.post(&id, reply, Ok(MatchRequest::Unwatch)),
             (ChatHistory(About { id }), _) => self.post(&id, reply, Ok(MatchRequest::ChatHistory)),
             (Lobby(FollowLobby { changes }), _) => {
-                work!(self, all, reply => all.lobby.ask(Uuid::nil(), reply, Following::asked(changes), None))
+                let how = Following::asked(changes);
+                work!(self, all, reply => all.lobby.ask(Uuid::nil(), reply, how, None))
             }
             (LeaveLobby(_), _) => {
                 crate::server::lobby::Lobby::leave(client);
@@ -168,7 +169,8 @@ impl Session {
             Unblock(it) => work!(self, all, reply, all.moderation.block(who, it.player, false)),
             Blocks(_) => work!(self, all, reply, all.moderation.blocks(who)),
             Redactions(FollowRedactions { since }) => {
-                work!(self, all, reply => all.redactions.ask(Uuid::nil(), reply, Following::ByChanges, Some(since)))
+                let (key, how) = (Uuid::nil(), Following::ByChanges);
+                work!(self, all, reply => all.redactions.ask(key, reply, how, Some(since)))
             }
             Players(it) => work!(self, all, reply, all.moderation.players(who, it)),
             Moderate(it) => work!(self, all, reply, all.moderation.act(who, it)),

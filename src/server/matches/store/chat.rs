@@ -25,26 +25,28 @@ impl MatchStore {
         let StoredLine { line, number, player, text } = said;
         let hooks = self.hooks;
         // Alone, since the room may be shared with a match that sorts elsewhere in a batch.
-        self.database.write(Lane::Alone, move |db: Db| async move {
-            let room: Uuid = db.value(&format!("SELECT {ROOM} AS room"), params![id]).await?;
-            let sql = "SELECT coalesce(max(number), 0) + 1 FROM chat WHERE room = ?1";
-            let number = number.max(db.value(sql, params![room]).await?);
-            let sql = "INSERT INTO chat (room, line, number, player, said)
+        self.database
+            .write(Lane::Alone, move |db: Db| async move {
+                let room: Uuid = db.value(&format!("SELECT {ROOM} AS room"), params![id]).await?;
+                let sql = "SELECT coalesce(max(number), 0) + 1 FROM chat WHERE room = ?1";
+                let number = number.max(db.value(sql, params![room]).await?);
+                let sql = "INSERT INTO chat (room, line, number, player, said)
                        VALUES (?1, ?2, ?3, ?4, ?5) ON CONFLICT DO NOTHING";
-            if db.execute(sql, params![room, line, number, player, text]).await? == 0 {
-                return Ok(false);
-            }
-            let sql = "DELETE FROM chat WHERE room = ?1 AND number <=
-                       (SELECT number FROM chat WHERE room = ?1 ORDER BY number DESC LIMIT 1 OFFSET ?2)";
-            db.execute(sql, params![room, LINES_PER_ROOM]).await?;
-            if let Some(listener) = listener {
-for hook in hooks {
-hook.spoken_to(&db, id, listener).await?;
-}
-}
-Ok(true)
-        })
-        .await
+                if db.execute(sql, params![room, line, number, player, text]).await? == 0 {
+                    return Ok(false);
+                }
+                let sql = "DELETE FROM chat WHERE room = ?1 AND number <=
+                       (SELECT number FROM chat WHERE room = ?1
+                        ORDER BY number DESC LIMIT 1 OFFSET ?2)";
+                db.execute(sql, params![room, LINES_PER_ROOM]).await?;
+                if let Some(listener) = listener {
+                    for hook in hooks {
+                        hook.spoken_to(&db, id, listener).await?;
+                    }
+                }
+                Ok(true)
+            })
+            .await
     }
 
     /// Oldest first.

@@ -84,9 +84,10 @@ impl MatchStore {
             "SELECT asked.id, body, is_alive, is_late, renewed_service,
                     (SELECT coalesce(max(seq), 0) FROM events WHERE match_id = asked.id) AS seq
              FROM unnest(CAST(?2 AS UUID[])) AS asked (id)
-             LEFT JOIN LATERAL (SELECT * FROM {} WHERE subject = asked.id OFFSET 0) AS others ON true",
-entries_elsewhere()
-);
+             LEFT JOIN LATERAL (SELECT * FROM {} WHERE subject = asked.id OFFSET 0)
+               AS others ON true",
+            entries_elsewhere()
+        );
         let values = params![self.database.node, Value::Ids(ids)].to_vec();
         let rows = self.database.read(move |db: Db| async move { db.rows(&sql, &values).await });
         let mut heads = HashMap::new();

@@ -211,7 +211,8 @@ pub async fn insert(db: &Db, id: Uuid, state: &Match, key: Option<Vec<u8>>) -> R
     if let Some((host, challenged)) =
         state.players().into_iter().flatten().next().zip(state.setup.challenged)
     {
-        let sql = "INSERT INTO challenges (match_id, challenger, player, at) VALUES (?1, ?2, ?3, now_ms())";
+        let sql = "INSERT INTO challenges (match_id, challenger, player, at)
+                   VALUES (?1, ?2, ?3, now_ms())";
         db.execute(sql, params![id, host, challenged]).await?;
     }
     Ok(true)

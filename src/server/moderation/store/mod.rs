@@ -131,9 +131,9 @@ impl ModerationStore {
     /// The latest players to be redacted, each with when.
     pub async fn redacted(&self, most: u32) -> Result<Vec<(Redaction, Millis)>> {
         let sql = format!(
-            "SELECT {IDENTITY}, name_removed > 0 AS renamed, redacted_at FROM players WHERE redacted_at > 0
-             ORDER BY redacted_at DESC, id DESC LIMIT ?1"
-);
+            "SELECT {IDENTITY}, name_removed > 0 AS renamed, redacted_at FROM players
+             WHERE redacted_at > 0 ORDER BY redacted_at DESC, id DESC LIMIT ?1"
+        );
         let rows =
             self.database.read(move |db: Db| async move { db.rows(&sql, params![most]).await });
         let redaction = |row: &Row| {
