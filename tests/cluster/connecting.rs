@@ -215,7 +215,7 @@ with_services! {
         let (good, [own, _], [other, _]) = (words(&postgres), own.files(), other.files());
         let full = format!("{good} sslmode=verify-full sslrootcert={own}");
         user.both_connect(&full);
-        user.both_refuse(&format!("{full} host=other.test"), "certificate");
+        user.both_refuse(&full.replace("host=db.test", "host=other.test"), "certificate");
         user.both_refuse(&format!("{full} sslrootcert={other}"), "not in the root file");
 
         let old = Certificate::of_version_one();

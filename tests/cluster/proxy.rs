@@ -79,7 +79,7 @@ with_services! {
             assert_eq!(status(proxy.address, path), Some(expected), "{path}");
         }
         let hello = |host| socket_from([127, 0, 0, host].into(), proxy.address).ask(json!({"type": "hello"}));
-        assert!((0..1_000).any(|_| hello(2)["code"] == "rate_limited"));
+        assert!((0..3_000).any(|_| hello(2)["code"] == "rate_limited"));
         assert_eq!(hello(3)["type"], "welcome");
     }
 

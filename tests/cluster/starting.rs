@@ -119,14 +119,14 @@ with_services! {
         let database = postgres.database();
         let cases = [("publish", "Publish to", 30), ("subscribe", "Subscription to", 1)];
         for (action, words, times) in cases {
-            let denied = format!("{action}: {{ deny: \"lastmove.*.match.*\" }}");
+            let denied = format!("{action}: {{ deny: \"lastmove.*.about.*\" }}");
             let nats = Nats::permitting(None, &denied);
             let server = node(&database, &["--nats", &nats.url()]);
             let mut table = Table::new(&server, marathon(), json!({}));
             (0..times).for_each(|_| drop(table.take_one()));
             until("NATS has refused", || nats.process.log().matches("Violation").count() >= times);
             let is_named =
-                |line: &str| ["ERROR", words, ".match."].iter().all(|it| line.contains(it));
+                |line: &str| ["ERROR", words, ".about."].iter().all(|it| line.contains(it));
             until("the log names one", || server.log().lines().any(is_named));
             assert!(server.log().matches(words).count() < 15, "{}", server.log());
         }

@@ -52,10 +52,12 @@ impl Database {
         let has_missed = last.as_ref().is_some_and(|(_, at)| at.elapsed() > KEPT / 2);
         let since = last.filter(|_| !has_missed).map(|(snapshot, _)| snapshot);
         let read = self.read(move |db: Db| async move {
-            let now = db.value("SELECT CAST(pg_current_snapshot() AS TEXT)", &[]).await?;
+            let now: String = db.value("SELECT CAST(pg_current_snapshot() AS TEXT)", &[]).await?;
             let sql = "SELECT id, body FROM changes, CAST(CAST(?1 AS TEXT) AS PG_SNAPSHOT) AS last
-                       WHERE xact >= pg_snapshot_xmin(last) AND NOT pg_visible_in_snapshot(xact, last)";
-            Ok((now, pairs(&db, sql, params![since]).await?))
+                       WHERE xact >= pg_snapshot_xmin(last) AND NOT pg_visible_in_snapshot(xact, last)
+                       AND pg_visible_in_snapshot(xact, CAST(CAST(?2 AS TEXT) AS PG_SNAPSHOT))";
+            let rows = pairs(&db, sql, params![since, &*now]).await?;
+            Ok((now, rows))
         });
         let (snapshot, rows) = read.await?;
         *self.changes.polled.lock() = Some((snapshot, Instant::now()));

@@ -1,9 +1,11 @@
 //! Following what moderators and the operator do, on whichever node: each action goes to the log,
 //! and pages that are open are told what they must stop showing.
 
+use std::collections::VecDeque;
 use std::sync::Arc;
 use std::time::Duration;
 
+use parking_lot::Mutex;
 use uuid::Uuid;
 
 use super::ModerationStore;
@@ -14,12 +16,15 @@ use crate::server::protocol::{ActionTaken, Message, Problem, Redaction, Text};
 use crate::server::time::Millis;
 
 const MOST_PLAYERS: u32 = 200;
+const MOST_REMEMBERED: usize = 1_000;
 /// A change may be committed this long after the time that it carries.
 const COMMIT_DELAY: Millis = 15_000;
 
 pub struct Redactions {
     store: ModerationStore,
     clock: Arc<ServiceClock>,
+    /// The latest actions to be logged, since a change may be heard twice.
+    logged: Mutex<VecDeque<Uuid>>,
 }
 
 /// The players who were last redacted, the latest first, each with when.
@@ -31,13 +36,21 @@ pub struct Redacted {
 
 impl Redactions {
     pub fn start(node: &Node, store: ModerationStore) -> Arc<Feed<Self>> {
-        let feed = node.feed(Self { store, clock: node.clock.clone() }, None);
+        let feed =
+            node.feed(Self { store, clock: node.clock.clone(), logged: Mutex::default() }, None);
         node.on_change(PLAYER, &feed, async |feed, _| {
             feed.touch(None);
             Ok(())
         });
         node.on_change(ACTION, &feed, async |feed, taken| {
-            feed.source.store.these_actions(taken.ids).await.map(|all| all.iter().for_each(log))
+            let Self { store, logged, .. } = &feed.source;
+            let mut ids = taken.ids;
+            ids.retain(|id| !logged.lock().contains(id));
+            store.these_actions(ids.clone()).await?.iter().for_each(log);
+            let mut logged = logged.lock();
+            ids.into_iter().for_each(|id| logged.push_front(id));
+            logged.truncate(MOST_REMEMBERED);
+            Ok(())
         });
         feed
     }

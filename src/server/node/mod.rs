@@ -36,7 +36,7 @@ pub use codes::{Shape, end_code, issue_code};
 pub use feed::{Audience, Edition, Feed, Following, Same, Source, View};
 pub use name::Name;
 use parking_lot::Mutex;
-pub use presence::{LEASE, Roster, entries_elsewhere, forget_dead_nodes};
+pub use presence::{LEASE, Roster, forget_dead_nodes, other_nodes};
 pub use readiness::Readiness;
 pub use reply::Reply;
 use service_time::ServiceTime;

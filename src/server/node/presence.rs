@@ -28,16 +28,19 @@ const RENEWAL: Duration = Duration::from_millis(500);
 /// Entries in one transaction.
 const CHUNK: usize = 2_000;
 
-/// The other nodes' entries, with `is_alive`, `is_late` and `renewed_service`. `?1` is this node.
-/// Short of lapsing, a lease is late only if clocks ran: a slow database delays them all.
-pub fn entries_elsewhere() -> String {
+/// A subquery, `others`: every node but `?1`, with how its lease stands. Short of lapsing, a
+/// lease is late only if clocks ran: a slow database delays them all.
+pub fn other_nodes() -> String {
     format!(
-        "(SELECT presence.*, renewed_service, age < {LEASE} AS is_alive,
+        "(SELECT id AS node, renewed_service, age < {LEASE} AS is_alive,
                  age >= {LEASE} OR least(age, (SELECT elapsed FROM service) - renewed_service) > {LATE}
                      AS is_late
-          FROM presence JOIN nodes ON nodes.id = node, abs(now_ms() - renewed_at) AS age
-          WHERE node <> ?1) AS entries"
+          FROM nodes, abs(now_ms() - renewed_at) AS age WHERE id <> ?1) AS others"
     )
+}
+
+fn entries_elsewhere() -> String {
+    format!("presence JOIN {} USING (node)", other_nodes())
 }
 
 #[derive(Clone, PartialEq)]

@@ -7,7 +7,7 @@ use uuid::Uuid;
 
 use super::MatchStore;
 use crate::server::database::{Db, Json, Result, Value, params};
-use crate::server::node::{Roster, entries_elsewhere};
+use crate::server::node::{Roster, other_nodes};
 use crate::server::protocol::Presence;
 use crate::server::time::Millis;
 
@@ -81,12 +81,14 @@ impl MatchStore {
             return Ok(Vec::new());
         }
         let sql = format!(
-            "SELECT asked.id, body, is_alive, is_late, renewed_service,
+            "WITH leases AS MATERIALIZED (SELECT * FROM {})
+             SELECT asked.id, body, is_alive, is_late, renewed_service,
                     (SELECT coalesce(max(seq), 0) FROM events WHERE match_id = asked.id) AS seq
              FROM unnest(CAST(?2 AS UUID[])) AS asked (id)
-             LEFT JOIN LATERAL (SELECT * FROM {} WHERE subject = asked.id OFFSET 0)
-               AS others ON true",
-            entries_elsewhere()
+             LEFT JOIN LATERAL (SELECT node, body FROM presence
+                                WHERE subject = asked.id AND node <> ?1 OFFSET 0) AS entries ON true
+             LEFT JOIN leases USING (node)",
+            other_nodes()
         );
         let values = params![self.database.node, Value::Ids(ids)].to_vec();
         let rows = self.database.read(move |db: Db| async move { db.rows(&sql, &values).await });
@@ -100,7 +102,8 @@ impl MatchStore {
                 cut_off: [None; 2],
             });
             let Ok(Json(Entry { seats, spectators, .. })) = row.get("body") else { continue };
-            if row.get("is_alive")? {
+            let Some(is_alive) = row.get("is_alive")? else { continue };
+            if is_alive {
                 head.elsewhere = head.elsewhere.and(Presence { seats, spectators });
             }
             let since =

@@ -128,6 +128,7 @@ impl Budget {
         let key = |whose| (limit.name, whose, about);
         let (seconds, size) = (amount * limit.seconds_each, limit.seconds());
         let (whose, reach) = match limit.per {
+            Per::User if matches!(user, User::Connection(_)) => return Ok(()),
             Per::User => (user.id().as_u128(), 1.0),
             Per::Address => (address.bits(), user.reach()),
             Per::WholeAddress => (address.bits(), 1.0),

@@ -46,7 +46,9 @@ pub struct Payer {
 
 impl Payer {
     pub fn new(budget: Arc<Budget>, address: Address, plug: Arc<Plug>) -> Arc<Self> {
-        Arc::new(Self { address, user: User::Connection(plug.id).into(), plug, budget })
+        // A proxy's connection carries the requests of many addresses.
+        let user = User::Connection(Uuid::from_u128(plug.id.as_u128() ^ address.bits()));
+        Arc::new(Self { address, user: user.into(), plug, budget })
     }
 
     pub fn user(&self) -> User {

@@ -50,7 +50,7 @@ impl std::fmt::Display for Host {
 
 pub fn plan(location: &str) -> Result<Plan, String> {
     let settings = Settings::read(location)?;
-    let (given, mut hosts) = (&settings.config, hosts(&settings.config)?);
+    let (given, mut hosts) = (&settings.config, hosts(&settings)?);
     let mode = if hosts.iter().all(Host::is_socket) { "disable" } else { tls::mode(&settings)? };
     for host in &mut hosts {
         let (first_way, second_way) = match if host.is_socket() { "disable" } else { mode } {
@@ -77,12 +77,12 @@ pub fn plan(location: &str) -> Result<Plan, String> {
     Ok(Plan { hosts, tls, timeout, shuffles, must_write })
 }
 
-pub fn hosts(given: &Config) -> Result<Vec<Host>, String> {
+pub fn hosts(Settings { config: given, is_url, .. }: &Settings) -> Result<Vec<Host>, String> {
     let (names, addresses) = (given.get_hosts(), given.get_hostaddrs());
     let count = names.len().max(addresses.len());
-    // A port that is named after the hosts is for all of them.
+    // A port in a URL's query is for all its hosts.
     let ports = match given.get_ports() {
-        [.., last] if given.get_ports().len() == count + 1 => std::slice::from_ref(last),
+        [.., last] if *is_url && given.get_ports().len() == count + 1 => std::slice::from_ref(last),
         ports => ports,
     };
     if count == 0 {

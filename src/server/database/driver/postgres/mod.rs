@@ -92,6 +92,6 @@ impl Postgres {
 }
 
 pub fn hosts_in(location: &str) -> Result<String, String> {
-    let hosts = config::hosts(&settings::Settings::read(location)?.config)?;
+    let hosts = config::hosts(&settings::Settings::read(location)?)?;
     Ok(Vec::from_iter(hosts.iter().map(ToString::to_string)).join(","))
 }

@@ -43,6 +43,7 @@ const VARIABLES: [(&str, &str); 27] = [
 
 pub struct Settings {
     pub config: Config,
+    pub is_url: bool,
     /// By their places in [`OURS`].
     ours: [Option<String>; 4],
 }
@@ -69,7 +70,11 @@ impl Settings {
             }
         }
         let [mode, roots, certificate, key] = OURS.map(|name| text.value(name));
-        Ok(Self { config: text.parse()?, ours: [mode?, roots?, certificate?, key?] })
+        Ok(Self {
+            config: text.parse()?,
+            is_url: text.url.is_some(),
+            ours: [mode?, roots?, certificate?, key?],
+        })
     }
 
     pub fn get(&self, name: &str) -> Option<&str> {
