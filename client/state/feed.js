@@ -31,8 +31,11 @@ export const FOR_EVER = new AbortController().signal;
  * @property {(error: unknown) => void} [onRefusal]
  */
 
-/** How many feeds there are of each subject. @type {Map<string, number>} */
-const counts = new Map();
+/**
+ * A socket follows one of each name, however many parts of the page do.
+ * @type {Set<{ name: string, refresh: () => void }>}
+ */
+const wanted = new Set();
 
 /**
  * Keeps a copy current until `signal` is aborted.
@@ -49,13 +52,16 @@ export function followFeed({ type, key, ask, leave, apply, onRefusal }, signal) 
     refresh,
     caughtUp: Promise.resolve(),
   };
-  const name = `${type} ${key?.[1]}`;
+  const own = { name: JSON.stringify(leave ?? type), refresh };
+  const rivals = () => [...wanted].filter(({ name }) => name === own.name);
 
   async function refresh() {
     try {
       await persist(() => request(ask()), signal);
-      // It was left while the request waited for a socket.
-      if (signal.aborted) leaveIfUnwanted();
+      if (!signal.aborted) return;
+      // It was left while its request waited, which may have taken the place of the next page's.
+      leaveIfUnwanted();
+      for (const rival of rivals()) rival.refresh();
     } catch (error) {
       if (signal.aborted) return;
       Object.assign(live, { view: null, problem: messageOf(error) });
@@ -65,9 +71,7 @@ export function followFeed({ type, key, ask, leave, apply, onRefusal }, signal) 
   }
 
   function leaveIfUnwanted() {
-    if (counts.get(name)) return;
-    counts.delete(name);
-    if (leave) tell(leave);
+    if (leave && rivals().length === 0) tell(leave);
   }
 
   /**
@@ -87,9 +91,9 @@ export function followFeed({ type, key, ask, leave, apply, onRefusal }, signal) 
   }
 
   if (signal.aborted) return live;
-  counts.set(name, (counts.get(name) ?? 0) + 1);
+  wanted.add(own);
   signal.addEventListener('abort', () => {
-    counts.set(name, (counts.get(name) ?? 1) - 1);
+    wanted.delete(own);
     leaveIfUnwanted();
   });
   listen((message) => {

@@ -169,7 +169,9 @@ function follow(contest) {
       leave: { type: 'unfollow', tournament: id },
       onRefusal(error) {
         contest.problem = live.problem;
-        if (isRefusal(error, 'no_such_tournament')) setEntered(id, false);
+        if (!isRefusal(error, 'no_such_tournament')) return;
+        contest.view = null;
+        setEntered(id, false);
       },
     },
     off.signal,

@@ -5,11 +5,15 @@
 import { keepFresh, listen } from '../net/socket.js';
 import { FOR_EVER } from './feed.js';
 
+const MOST_DISMISSED = 100;
+
 /**
  * Those in play, each with its item if it is the player's turn.
  * @type {Map<string, { view: MatchView, item?: InboxItem }>}
  */
 const followed = new Map();
+/** The latest that this tab dismissed, by id. @type {string[]} */
+let dismissed = [];
 /** @type {Set<() => void>} */
 export const turnObservers = new Set();
 
@@ -18,7 +22,9 @@ export const turnObservers = new Set();
  * @param {InboxItem[]} items
  */
 export function withTurns(items) {
-  const turns = [...followed.values()].flatMap(({ item }) => item ?? []);
+  const turns = [...followed.values()].flatMap(({ item }) =>
+    item && !dismissed.includes(item.id) ? item : [],
+  );
   return [
     ...items.filter(({ kind, match }) => kind !== 'your_turn' || !followed.has(match)),
     ...turns.map((turn) => items.find(({ id }) => id === turn.id) ?? turn),
@@ -27,7 +33,7 @@ export function withTurns(items) {
 
 /** @param {string} id */
 export function dismissTurn(id) {
-  for (const own of followed.values()) if (own.item?.id === id) own.item = undefined;
+  if (id.startsWith('your_turn')) dismissed = [id, ...dismissed].slice(0, MOST_DISMISSED);
 }
 
 /**

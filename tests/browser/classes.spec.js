@@ -446,3 +446,20 @@ test('the positions that a browser kept for walls move once into its draft', asy
   await page.reload();
   await expect(tasks).toHaveText([/25 and 7/]);
 });
+
+test('a class stays current when the last one was left before it arrived', async ({ visit }) => {
+  const link = faultyLink();
+  const teacher = await visit('#/classes', { prepare: link.prepare });
+  const [first, second] = [await setUp(teacher), await setUp(teacher)];
+  await open(teacher, 'classes');
+  link.hold();
+  for (const { id } of [first, second]) {
+    link.sent.length = 0;
+    await open(teacher, `class/${id}`);
+    await expect.poll(() => link.sent.some((sent) => sent.class === id)).toBe(true);
+  }
+  link.release();
+  await expect(teacher.getByRole('main')).toContainText('Week 1');
+  await enrol(await visit(second.address), 'Ada');
+  await expect(teacher.getByRole('main')).toContainText('Ada');
+});

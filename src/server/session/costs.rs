@@ -36,7 +36,7 @@ fn cost(request: &Request) -> Cost {
         Attempt(_) | Climb(_) => store(&[&OWN_MATCHES, &MATCHES]),
         Host(_) => store(&[&TOURNAMENTS]),
         OpenClass(_) | Assign(_) => store(&[&CLASSES]),
-        Enrol(_) | ComeBack(_) | Solve(_) | CarryOver(_) => store(&[]),
+        Enrol(_) | Solve(_) | CarryOver(_) => store(&[]),
         Rename(_) | HandOver(_) => call(&[&RENAMES]),
         Register(_) => call(&[&RENAMES, &PASSWORDS]),
         SignIn(_) | ChangePassword(_) | DeleteAccount(_) => call(&[&PASSWORDS]),
@@ -48,7 +48,7 @@ fn cost(request: &Request) -> Cost {
         Class(_) | MyClasses(_) | ChangeClass(_) | DeleteClass(_) | ChangePupil(_)
         | RemovePupil(_) => call(&[]),
         Recognise(_) | Assignment(_) | ChangeAssignment(_) | DeleteAssignment(_) => call(&[]),
-        Marks(_) | ExportMarks(_) | Tries(_) => call(&[]),
+        ComeBack(_) | Marks(_) | ExportMarks(_) | Tries(_) => call(&[]),
         Blocks(_) | Redactions(_) | Players(_) | Moderate(_) | Actions(_) | SiteStatus(_) => {
             call(&[])
         }
@@ -115,6 +115,7 @@ mod tests {
             json!({"type": "move", "match": id, "ply": 0, "move": {"multiple": 1}}),
             json!({"type": "report", "player": id}),
             json!({"type": "block", "player": id}),
+            json!({"type": "come_back", "code": "BC23DF46"}),
         ] {
             assert_eq!(refusal(&spender, &request), None, "{request}");
         }

@@ -1,5 +1,5 @@
 //! The `changes` between two messages, worked out from their JSON, so that no view needs code of its
-//! own for it.
+//! own for it. A message must always have the same fields, with null for one that is empty.
 
 use std::collections::{BTreeMap, HashMap};
 

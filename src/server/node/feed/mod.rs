@@ -6,6 +6,15 @@
 //!
 //! [`Audience`] does that for one key. [`Feed`] drives one for each key of a [`Source`]. A key has a
 //! task only while it has work, so a busy key delays no other and an idle one costs nothing.
+//! A tournament has a task already, which drives its own `Audience`.
+//!
+//! To add a feed:
+//!
+//! 1. Implement [`Source`] and [`View`]. [`View::cut`] decides who may see what.
+//! 2. Declare a `Topic`, publish it in each transaction that changes the view, and make the feed
+//!    with `Node::feed`.
+//! 3. Answer the request to follow with [`Feed::ask`], and the one to stop with
+//!    `Client::unsubscribe`. `classes/feed.rs` is an example.
 
 mod audience;
 mod difference;
