@@ -26,8 +26,8 @@ function keep(body, signal, leave) {
     live.refresh();
     if (body.type === 'class') reviewPupils().catch(() => null);
   }, signal);
-  // A pupil's own work is not pushed, and may have been done in another tab.
-  keepFresh((isNewSocket) => isNewSocket || body.type === 'marks' || live.refresh(), signal);
+  // A try that was begun in another tab is not pushed.
+  if (body.type === 'assignment') keepFresh((isNewSocket) => isNewSocket || live.refresh(), signal);
   return live;
 }
 

@@ -6,6 +6,8 @@ import { keepFresh, listen } from '../net/socket.js';
 import { FOR_EVER } from './feed.js';
 
 const MOST_DISMISSED = 100;
+/** How long a turn outlasts leaving its match, by when the inbox has it from the server. */
+const HANDOVER_MS = 500;
 
 /**
  * Those in play, each with its item if it is the player's turn.
@@ -60,19 +62,29 @@ function itemOf({ match, ply, game, time_control, rated, you, seats, duel }) {
   };
 }
 
-listen((message) => {
-  if (message.type !== 'match' && message.type !== 'state' && message.type !== 'unwatched') return;
-  const { view: before, item: old } = followed.get(message.match) ?? {};
-  const view =
-    message.type === 'match'
-      ? message
-      : message.type === 'state' && before && { ...before, ...message };
+/**
+ * @param {string} id
+ * @param {MatchView} [view] Left out once it is not followed.
+ */
+function update(id, view) {
+  const { view: before, item: old } = followed.get(id) ?? {};
   if (view && before && view.seq < before.seq) return;
-  if (view && view.status === 'playing' && view.you !== null) {
+  if (view?.status === 'playing' && view.you !== null) {
     const isSame = view.ply === before?.ply && view.turn === before.turn;
     const item = isSame ? old : view.turn === view.you ? itemOf(view) : undefined;
-    followed.set(message.match, { view, item });
-  } else followed.delete(message.match);
-  if (followed.get(message.match)?.item !== old) for (const observer of turnObservers) observer();
+    followed.set(id, { view, item });
+  } else followed.delete(id);
+  if (followed.get(id)?.item !== old) for (const observer of turnObservers) observer();
+}
+
+listen((message) => {
+  if (message.type === 'match') return update(message.match, message);
+  if (message.type !== 'state' && message.type !== 'unwatched') return;
+  const { match } = message;
+  const known = followed.get(match);
+  if (!known) return;
+  if (message.type === 'state') update(match, { ...known.view, ...message });
+  else if (!known.item) update(match);
+  else setTimeout(() => followed.get(match) === known && update(match), HANDOVER_MS);
 });
 keepFresh((isNewSocket) => isNewSocket && followed.clear(), FOR_EVER);

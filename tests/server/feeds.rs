@@ -1,7 +1,8 @@
 //! Following by changes: the copy comes to equal the whole, and the news stays small.
 
-use crate::classes::{attempt, of_class, of_set, pupil, set_tasks};
+use crate::classes::{attempt, come_back, of_class, of_set, pupil, set_tasks};
 use crate::duels::paired;
+use crate::progress::play_well;
 use crate::support::*;
 use crate::tournaments::{about, arena, entrants, walk_over};
 
@@ -32,6 +33,24 @@ fn what_a_teacher_is_sent_does_not_grow_with_the_class() {
         feeds.iter().flat_map(|feed| &feed.sizes).sum::<usize>()
     });
     assert!(few < 4_000 && many < 4_000, "{few} and {many} bytes");
+}
+
+#[test]
+fn what_a_pupil_solves_shows_on_their_other_devices_alone() {
+    let server = Server::start();
+    let mut teacher = server.guest();
+    let set = set_tasks(&mut teacher, json!({}));
+    let [(mut ann, her), (ben, _)] = ["Ann", "Ben"].map(|name| pupil(&server, &set, name));
+    let mut tablet = server.guest();
+    tablet.ok(come_back(&her));
+    let [mut tablet, mut ben] =
+        [tablet, ben].map(|own| Feed::follow(own, of_class("class", &set, json!({}))));
+    let tried = attempt(&mut ann, &set, 0);
+    play_well(&server, &mut ann, &tried);
+    tablet.expect(json!({"assignments": [{"solved": 1}]}));
+    teacher.ok(of_class("change_class", &set, json!({"title": "Year 10"})));
+    tablet.expect(json!({"title": "Year 10", "assignments": [{"solved": 1}]}));
+    ben.expect(json!({"title": "Year 10", "assignments": [{"solved": 0}]}));
 }
 
 #[test]

@@ -8,7 +8,8 @@ use uuid::Uuid;
 
 use super::store::{ClassRefusal, Grid, Roll};
 use super::{ClassStore, Classes, no_such_assignment, view};
-use crate::server::node::{Caller, Client, Following, Reply, Source, View};
+use crate::server::database;
+use crate::server::node::{Caller, Changed, Client, Feed, Following, Reply, Source, View};
 use crate::server::protocol::{MarksView, Message, Problem, ReadClass, ReadMarks};
 
 const PACE: Duration = Duration::from_millis(250);
@@ -16,7 +17,7 @@ const PACE: Duration = Duration::from_millis(250);
 /// What only one reader knows of a class.
 #[derive(Clone, Default, PartialEq)]
 pub struct Reading {
-    /// By assignment, as of when they asked.
+    /// By assignment.
     pub solved: HashMap<Uuid, u32>,
     /// Whether they asked by its code, and so may be told that.
     pub has_code: bool,
@@ -68,6 +69,23 @@ impl View for Roll {
     fn is_large(&self) -> bool {
         self.pupils.len() * (1 + self.assignments.len()) > 2_000
     }
+}
+
+/// Tells these pupils' own sockets how much they have now solved.
+pub async fn show_solved(rolls: Arc<Feed<ClassStore>>, pupils: Changed) -> database::Result<()> {
+    for pupil in pupils.ids {
+        let members = rolls.source.members_of(pupil).await?;
+        let Some(&(class, player)) = members.first().filter(|own| rolls.is_followed(own.0)) else {
+            continue;
+        };
+        let solved = rolls.source.solved_by(class, player).await?;
+        rolls.revise(class, move |client, reading| {
+            if members.iter().any(|own| Some(own.1) == client.player_id()) {
+                reading.solved.clone_from(&solved);
+            }
+        });
+    }
+    Ok(())
 }
 
 pub struct Grids(pub ClassStore);

@@ -43,6 +43,8 @@ use crate::server::training::Training;
 const CLASS: Topic = Topic("class");
 /// By their assignment.
 const MARKS: Topic = Topic("marks");
+/// A task has been solved for the first time. By its pupil.
+const SOLVED: Topic = Topic("solved");
 
 type Answer = Result<Message, Problem>;
 
@@ -72,6 +74,7 @@ impl Classes {
             grids.touch_where(|grid| changed.includes(grid.class.id));
             Ok(())
         });
+        node.on_change(SOLVED, &rolls, feed::show_solved);
         Self { node, store, online, matches, training, rolls, grids }
     }
 

@@ -5,8 +5,8 @@ use std::collections::HashMap;
 use uuid::Uuid;
 
 use super::{Assignment, Class, ClassStore, assignment, find, pupils};
-use crate::server::classes::MARKS;
 use crate::server::classes::work::Work;
+use crate::server::classes::{MARKS, SOLVED};
 use crate::server::database::{Db, Json, Lane, Result, Row, Value, params};
 use crate::server::matches::Cell;
 use crate::server::protocol::{Mark, Pupil, Task};
@@ -63,6 +63,15 @@ impl ClassStore {
             .await
     }
 
+    /// A pupil's class, with each player who acts as them.
+    pub async fn members_of(&self, pupil: Uuid) -> Result<Vec<(Uuid, Uuid)>> {
+        let sql = "SELECT class, player FROM members WHERE pupil = ?1
+                   AND class = (SELECT class FROM pupils WHERE id = ?1)";
+        let read = move |db: Db| async move { db.rows(sql, params![pupil]).await };
+        let rows = self.database.read(read).await?;
+        rows.iter().map(|row| Ok((row.get("class")?, row.get("player")?))).collect()
+    }
+
     /// By assignment: how many tasks have been solved by the pupil that a player acts as.
     pub async fn solved_by(&self, class: Uuid, player: Uuid) -> Result<HashMap<Uuid, u32>> {
         let sql = "SELECT assignment, mark FROM work WHERE class = ?1
@@ -114,12 +123,16 @@ pub async fn change_work(db: &Db, cell: Cell, edit: impl FnOnce(&mut Work)) -> R
     let size = |work: &Work| {
         if work.0.is_empty() { 0 } else { 240 + Value::from(Json(work)).size() as usize }
     };
-    let before = size(&work);
+    let (before, was_solved) = (size(&work), work.mark(&set).solved);
     edit(&mut work);
+    let mark = work.mark(&set);
+    if mark.solved && !was_solved {
+        db.publish(SOLVED, pupil);
+    }
     db.grew(before, size(&work));
     let sql = "INSERT INTO work (class, assignment, pupil, task, mark, tries)
                VALUES (?1, ?2, ?3, ?4, ?5, ?6)
                ON CONFLICT (class, assignment, pupil, task) DO UPDATE SET mark = ?5, tries = ?6";
-    let row = params![class, assignment, pupil, task, Json(work.mark(&set)), Json(work)];
+    let row = params![class, assignment, pupil, task, Json(mark), Json(work)];
     db.unbilled().execute(sql, row).await.map(drop)
 }

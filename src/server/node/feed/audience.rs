@@ -165,6 +165,12 @@ impl<Options: Default, Cut: PartialEq> Audience<Options, Cut> {
         self.pass_after(GAP_FOR_NEWS);
     }
 
+    /// Changes what some followers asked for, which gives them other cuts.
+    pub fn revise(&mut self, revise: impl Fn(&Client, &mut Options)) {
+        self.followers.iter_mut().for_each(|own| revise(&own.client, &mut own.options));
+        self.pass_after(GAP_FOR_NEWS);
+    }
+
     /// A follower has left, or can take news again.
     pub fn wake(&mut self) {
         self.pass_after(GAP_FOR_WAKING);

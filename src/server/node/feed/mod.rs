@@ -33,7 +33,7 @@ use tokio::sync::oneshot;
 use tokio::time::{Instant, timeout_at};
 use uuid::Uuid;
 
-use super::{Reply, Tasks, Wake, Workers};
+use super::{Client, Reply, Tasks, Wake, Workers};
 use crate::server::database::on_behalf_of;
 use crate::server::protocol::{Code, Problem};
 
@@ -60,6 +60,7 @@ pub trait Source: Send + Sync + 'static {
 
 type Options<S> = <<S as Source>::View as View>::Options;
 type Edit<S> = Box<dyn FnOnce(&<S as Source>::View) -> Option<<S as Source>::View> + Send + Sync>;
+type Revision<S> = Box<dyn Fn(&Client, &mut Options<S>) + Send + Sync>;
 
 pub struct Feed<S: Source> {
     pub source: S,
@@ -81,6 +82,7 @@ struct Slot<S: Source> {
 struct Mail<S: Source> {
     asks: Vec<Ask<S>>,
     edits: Vec<Edit<S>>,
+    revisions: Vec<Revision<S>>,
     is_stale: bool,
     /// Whether a follower has gone, or can take news again.
     is_woken: bool,
@@ -103,7 +105,13 @@ struct Key<S: Source> {
 
 impl<S: Source> Default for Mail<S> {
     fn default() -> Self {
-        Self { asks: Vec::new(), edits: Vec::new(), is_stale: false, is_woken: false }
+        Self {
+            asks: Vec::new(),
+            edits: Vec::new(),
+            revisions: Vec::new(),
+            is_stale: false,
+            is_woken: false,
+        }
     }
 }
 
@@ -159,6 +167,15 @@ impl<S: Source> Feed<S> {
         edit: impl FnOnce(&S::View) -> Option<S::View> + Send + Sync + 'static,
     ) {
         self.post(key, |mail| mail.edits.push(Box::new(edit)));
+    }
+
+    /// For what is shown to some followers alone, and so is kept in their options.
+    pub fn revise(
+        &self,
+        key: Uuid,
+        revise: impl Fn(&Client, &mut Options<S>) + Send + Sync + 'static,
+    ) {
+        self.post(key, |mail| mail.revisions.push(Box::new(revise)));
     }
 
     fn post(&self, key: Uuid, write: impl FnOnce(&mut Mail<S>)) {
@@ -283,6 +300,7 @@ impl<S: Source> Key<S> {
         for Ask { reply, how, _turn } in mail.asks {
             self.audience.reply(view, reply, how, wake.clone());
         }
+        mail.revisions.into_iter().for_each(|revise| self.audience.revise(revise));
         if mail.is_woken {
             self.audience.wake();
         }
