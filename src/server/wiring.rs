@@ -9,7 +9,7 @@ use crate::server::database::{Database, OpenError, Result, Role};
 use crate::server::inbox::Inbox;
 use crate::server::lobby::{Lobby, SeekStore, Seeks};
 use crate::server::matches::{
-    AllMatchHooks, MatchStore, Matches, TIMED_MATCHES, TRIAL_EVENT, backfill_summaries,
+    AllMatchHooks, Directory, MatchStore, Matches, TIMED_MATCHES, TRIAL_EVENT, backfill_summaries,
 };
 use crate::server::metrics::Metrics;
 use crate::server::moderation::{Activity, Moderation, ModerationStore, Redactions, Retention};
@@ -107,12 +107,13 @@ impl Services {
         let node = Node::start(database(), bus, (TIMED, CHORES), rate_limits, metrics).await?;
         names::start(&store.players, &node.tasks).await;
         let online = Online::start(&node, players(), Greeting { build, chat });
-        let inbox = Inbox::start(&node, store.matches.clone());
+        let directory = Arc::new(Directory::default());
+        let inbox = Inbox::start(&node, store.matches.clone(), directory.clone());
         let matches = Matches {
             node: node.clone(),
             store: store.matches.clone(),
             players: players(),
-            directory: Default::default(),
+            directory,
             turns: inbox.clone(),
             allows_chat: chat,
         };

@@ -102,6 +102,25 @@ with_services! {
         assert!(u128::from(charged) + 3_000 < began.elapsed().as_millis(), "{charged} ms");
     }
 
+        fn a_turn_reaches_the_inbox_of_a_player_whom_its_node_still_takes_to_be_there() {
+        let mut cluster = Cluster::start(3);
+        cluster.nats.process.kill();
+        for comes_back in [false, true] {
+            let mut table = running(&cluster.nodes, 600_000);
+            let mut elsewhere = cluster.nodes[2].again(&table.players[1]);
+            elsewhere.inbox();
+            table.players[1].inbox();
+            table.players[1].about("unwatch", &table.id);
+            table.players[0].play(&table.id, 2, json!({"multiple": 1}));
+            if comes_back {
+                // The match comes into memory with the move in it already.
+                table.players[1].about("watch", &table.id);
+            }
+            table.players[1].expect_inbox(&["your_turn"], &table.id);
+            elsewhere.expect_inbox(&["your_turn"], &table.id);
+        }
+    }
+
     fn the_inbox_crosses_nodes_with_and_without_the_bus() {
         for with_bus in [true, false] {
             let mut cluster = Cluster::start(2);

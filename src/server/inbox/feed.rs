@@ -5,9 +5,10 @@ use std::time::Duration;
 
 use uuid::Uuid;
 
+use super::Inbox;
 use super::items::{items_of, your_turn};
 use super::store::{Entry, InboxCursor, InboxStore};
-use super::{INBOX, Inbox};
+use crate::rules::Seat;
 use crate::server::database;
 use crate::server::matches::{Record, TurnWatcher};
 use crate::server::node::{Client, Source, View};
@@ -15,8 +16,8 @@ use crate::server::protocol::{InboxItem, InboxPage, ItemKind, Message, Problem};
 
 pub struct Contents {
     pub page: InboxPage,
-    /// The matches in play that it covers, each with the `seq` that it has of them.
-    seqs: Vec<(Uuid, u32)>,
+    /// The matches in play that it covers, each with the number of moves that it knows of.
+    plies: Vec<(Uuid, u32)>,
 }
 
 impl InboxStore {
@@ -25,8 +26,8 @@ impl InboxStore {
         let mut items = Vec::from_iter(entries.iter().flat_map(|entry| items_of(player, entry)));
         items.shrink_to_fit();
         let in_play = entries.iter().filter(|entry| entry.in_play.is_some());
-        let seqs = in_play.map(|Entry { record, .. }| (record.id, record.state.seq)).collect();
-        Ok(Contents { page: InboxPage { items, next: next.map(|next| next.to_string()) }, seqs })
+        let plies = in_play.map(|Entry { record, .. }| (record.id, record.state.ply())).collect();
+        Ok(Contents { page: InboxPage { items, next: next.map(|next| next.to_string()) }, plies })
     }
 }
 
@@ -74,16 +75,20 @@ impl Contents {
         self.page.items.iter().filter_map(|item| item.opponent.as_ref()?.id)
     }
 
+    pub fn in_play(&self) -> impl Iterator<Item = Uuid> {
+        self.plies.iter().map(|own| own.0)
+    }
+
     /// `turn` is the item that the match now has, if it is the player's turn.
     fn after_move(
         &self,
-        (id, seq): (Uuid, u32),
+        (id, ply): (Uuid, u32),
         turn: Option<InboxItem>,
         has_moved: bool,
     ) -> Option<Self> {
-        let place = self.seqs.iter().position(|own| own.0 == id && own.1 < seq)?;
-        let (mut page, mut seqs) = (self.page.clone(), self.seqs.clone());
-        seqs[place].1 = seq;
+        let place = self.plies.iter().position(|own| own.0 == id && own.1 < ply)?;
+        let (mut page, mut plies) = (self.page.clone(), self.plies.clone());
+        plies[place].1 = ply;
         let is_past = |kind| kind == ItemKind::YourTurn || (kind == ItemKind::Started && has_moved);
         page.items.retain(|item| item.match_id != id || !is_past(item.kind));
         for item in page.items.iter_mut().filter(|own| own.match_id == id) {
@@ -96,22 +101,19 @@ impl Contents {
         };
         let at = page.items.partition_point(is_before);
         page.items.splice(at..at, turn);
-        Some(Self { page, seqs })
+        Some(Self { page, plies })
     }
 }
 
 impl TurnWatcher for Inbox {
-    fn turn_passed(&self, record: &Record, player: Uuid, is_only_known_here: bool) {
-        if is_only_known_here {
-            self.store.database.publish_later(INBOX, player);
-        }
+    fn turn_passed(&self, record: &Record) {
         let Record { id, state, .. } = record;
-        let Some(seat) = state.seat_of(player).filter(|_| self.feed.is_followed(player)) else {
-            return;
-        };
-        let turn = (state.turn() == Some(seat)).then(|| your_turn(player, record));
-        let (head, has_moved) = ((*id, state.seq), !state.awaits_first_move(seat));
-        self.feed.amend(player, move |inbox| inbox.after_move(head, turn, has_moved));
+        for (seat, player) in Seat::BOTH.into_iter().zip(state.players()) {
+            let Some(player) = player.filter(|&own| self.feed.is_followed(own)) else { continue };
+            let turn = (state.turn() == Some(seat)).then(|| your_turn(player, record));
+            let (head, has_moved) = ((*id, state.ply()), !state.awaits_first_move(seat));
+            self.feed.amend(player, move |inbox| inbox.after_move(head, turn, has_moved));
+        }
     }
 
     fn left_on_turn(&self, client: &Client) {

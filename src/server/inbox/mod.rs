@@ -20,7 +20,7 @@ use uuid::Uuid;
 use crate::catalogue::say;
 use crate::server::database;
 use crate::server::database::Topic;
-use crate::server::matches::{MatchStore, UNSEEN_TURN};
+use crate::server::matches::{Directory, MOVED, MatchStore, UNSEEN_TURN};
 use crate::server::node::{Feed, Following, Node, Reply};
 use crate::server::players::PLAYER;
 use crate::server::protocol::{InboxQuery, ItemKind, Message, Problem};
@@ -34,7 +34,7 @@ pub struct Inbox {
 }
 
 impl Inbox {
-    pub fn start(node: &Node, matches: MatchStore) -> Arc<Self> {
+    pub fn start(node: &Node, matches: MatchStore, in_memory: Arc<Directory>) -> Arc<Self> {
         let store = InboxStore { database: node.database.clone(), matches };
         let feed = node.feed(store.clone(), Some(INBOX));
         let listener = feed.clone();
@@ -42,6 +42,11 @@ impl Inbox {
         node.on_change(PLAYER, &feed, async |feed, changed| {
             feed.touch_where(|inbox| inbox.opponents().any(|id| changed.includes(id)));
             Ok(())
+        });
+        node.on_change(MOVED, &feed, move |feed, moved| {
+            let is_missed = |id| moved.includes(id) && in_memory.overview(id).is_none();
+            feed.touch_where(|inbox| inbox.in_play().any(is_missed));
+            std::future::ready(Ok(()))
         });
         Arc::new(Self { store, feed })
     }

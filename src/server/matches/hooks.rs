@@ -58,8 +58,8 @@ pub trait MatchHooks: Sync {
 
 /// Hears of the moves in this node's matches once their followers have, with no read.
 pub trait TurnWatcher: Send + Sync {
-    /// `is_only_known_here` says that other nodes will hear of it, for this player, from no one else.
-    fn turn_passed(&self, record: &Record, player: Uuid, is_only_known_here: bool);
+    /// It may be told of the same turn twice.
+    fn turn_passed(&self, record: &Record);
 
     /// A socket has stopped following a match in which it is on turn.
     fn left_on_turn(&self, client: &Client);

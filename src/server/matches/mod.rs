@@ -46,7 +46,7 @@ pub use store::Appended;
 #[cfg(any(test, fuzzing))]
 pub use store::encoding;
 pub use store::{
-    Coded, Created, Cursor, ERASE_CHAT, List, Listing, Loaded, MatchStore, NewMatch, Person,
+    Coded, Created, Cursor, ERASE_CHAT, List, Listing, Loaded, MOVED, MatchStore, NewMatch, Person,
     PresenceReport, Record, Scope, Section, TIMED_MATCHES, TRIAL_EVENT, UNSEEN_TURN,
     backfill_summaries, decode_duel, encode_duel, hasten_matches, insert_match, load_match,
     load_page,
@@ -69,7 +69,7 @@ pub struct Matches {
     pub node: Arc<Node>,
     pub store: MatchStore,
     pub players: PlayerStore,
-    pub directory: Directory,
+    pub directory: Arc<Directory>,
     pub turns: Arc<dyn TurnWatcher>,
     pub allows_chat: bool,
 }

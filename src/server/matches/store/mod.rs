@@ -36,6 +36,9 @@ use crate::server::time::Now;
 const CHALLENGES_LOCK: Lock = Lock(5);
 /// A player's turn has come or gone in a match that they do not follow through any node.
 pub const UNSEEN_TURN: Topic = Topic("unseen_turn");
+/// Another node has stored a move in this match. It comes with a poll, and serves where the match
+/// is not in memory: for a player's other tab, or one who was wrongly thought to be following.
+pub const MOVED: Topic = Topic("moved");
 /// For [`Timed`](crate::server::node::Timed).
 pub const TIMED_MATCHES: &str = "EXISTS (SELECT 1 FROM matches WHERE due_service IS NOT NULL)";
 pub const TRIAL_EVENT: [&str; 2] = [

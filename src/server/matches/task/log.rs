@@ -10,7 +10,7 @@ use crate::server::database::on_behalf_of;
 use crate::server::matches::making::{Plan, make};
 use crate::server::matches::news::News;
 use crate::server::matches::referee::{Command, Event, Match};
-use crate::server::matches::store::{Appended, Head, People, Record, Tail, UNSEEN_TURN};
+use crate::server::matches::store::{Appended, Head, MOVED, People, Record, Tail, UNSEEN_TURN};
 use crate::server::matches::view;
 use crate::server::matches::view::{Conditions, Reader};
 use crate::server::node::{Client, Payer};
@@ -95,7 +95,10 @@ impl MatchTask {
             Appended::Stored(people) => {
                 self.apply(event, people.map(|people| *people))?;
                 self.begin_turn(event);
-                self.note_turn(event, true);
+                self.note_turn(event);
+                if self.has_passed_turn {
+                    self.matches.node.database.publish_later(MOVED, self.record.id);
+                }
                 self.matches.node.metrics.moves.inc_by(matches!(event, Event::Moved { .. }).into());
                 self.publish(&News::Seq(self.record.state.seq));
                 Ok(true)
@@ -144,7 +147,7 @@ impl MatchTask {
             if self.record.state.turn().is_some_and(|seat| self.is_here(seat)) {
                 self.begin_turn(&event);
             }
-            self.note_turn(&event, false);
+            self.note_turn(&event);
             self.announce(&event, None);
         }
         self.read_at = began;

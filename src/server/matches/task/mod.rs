@@ -25,7 +25,7 @@ use uuid::Uuid;
 use super::mailbox::Mailbox;
 use super::news::News;
 use super::view::Conditions;
-use super::{Mail, Matches, PresenceReport, Record, Signal};
+use super::{MOVED, Mail, Matches, PresenceReport, Record, Signal};
 use crate::rules::Seat;
 use crate::server::database;
 use crate::server::metrics::Counted;
@@ -44,8 +44,8 @@ struct MatchTask {
     whereabouts: Whereabouts,
     /// Whether the followers were last told that the clock is waiting for its player.
     shown_waiting: bool,
-    /// Set by a move that the turn's watcher has yet to be told of: whether this node stored it.
-    passed_turn: Option<bool>,
+    /// Set by a move that the turn's watcher has yet to be told of.
+    has_passed_turn: bool,
     /// The player who last asked for something, who pays for what is stored until another does.
     payer: Option<Arc<Payer>>,
     /// When this node last saw the match move on. Unlike the date, it cannot be set back.
@@ -93,6 +93,10 @@ pub async fn run(
         matches.node.metrics.panics.inc();
     }
     matches.directory.evict(id, &mailbox);
+    if matches.node.database.is_shared() && !mailbox.overview().finished {
+        // A move that was left to this task to find may not have been.
+        matches.node.database.changes.publish_here(MOVED, id);
+    }
 }
 
 fn refuse_all(matches: &Matches, id: Uuid, mailbox: &Mailbox, problem: &Problem) {
@@ -126,7 +130,8 @@ impl MatchTask {
             chat: chat::History::default(),
             whereabouts: Whereabouts { lapse_seen, ..Whereabouts::default() },
             shown_waiting: false,
-            passed_turn: None,
+            // Another node's move may be heard of only after this has been loaded with it.
+            has_passed_turn: !is_new && matches.node.database.is_shared(),
             payer: None,
             changed_at: read_at,
             in_doubt: false,

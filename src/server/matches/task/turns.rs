@@ -26,21 +26,14 @@ impl MatchTask {
         })
     }
 
-    pub(super) fn note_turn(&mut self, event: &Event, is_own: bool) {
-        if matches!(event, Event::Moved { outcome: None, .. }) {
-            self.passed_turn = Some(is_own || self.passed_turn == Some(true));
-        }
+    pub(super) fn note_turn(&mut self, event: &Event) {
+        self.has_passed_turn |= matches!(event, Event::Moved { outcome: None, .. });
     }
 
     /// Called once the followers have the move, so that nothing else tells of it first.
     pub(super) fn tell_of_turn(&mut self) {
-        let Some(is_own) = self.passed_turn.take() else { return };
-        for (seat, player) in Seat::BOTH.into_iter().zip(self.record.state.players()) {
-            let Some(player) = player else { continue };
-            // A node that the player follows through hears of the move, and speaks for them.
-            let is_only_known_here =
-                self.is_here(seat) || (is_own && !self.presence().seats[seat.index()]);
-            self.matches.turns.turn_passed(&self.record, player, is_only_known_here);
+        if std::mem::take(&mut self.has_passed_turn) && self.record.state.turn().is_some() {
+            self.matches.turns.turn_passed(&self.record);
         }
     }
 }
