@@ -1,4 +1,4 @@
-import { expect, expectAccessible, PHONE, test } from './support/fixtures.js';
+import { expect, expectAccessible, PHONE, placeOf, test } from './support/fixtures.js';
 import {
   beadPoint,
   board,
@@ -63,7 +63,7 @@ test('on a phone, a tap previews and the button plays', async ({ visit }) => {
   await create(page, { game: 'Paint Chain', sizes: [7, 2], ...PERFECT });
   await confirm(page).scrollIntoViewIfNeeded();
   const point = await beadPoint(page, 2.5, 7);
-  const places = async () => [await board(page).boundingBox(), await confirm(page).boundingBox()];
+  const places = async () => [await placeOf(board(page)), await placeOf(confirm(page))];
   const before = await places();
 
   await page.touchscreen.tap(...point);
@@ -92,7 +92,7 @@ test('a finger that scrolls, or is held while the board changes, plays nothing',
     screen.send('Input.dispatchTouchEvent', { type, touchPoints });
   const middleOf = async (locator) => {
     await locator.scrollIntoViewIfNeeded();
-    const { x, y, width, height } = await locator.boundingBox();
+    const { x, y, width, height } = await placeOf(locator);
     return { x: x + width / 2, y: y + height / 2 };
   };
 

@@ -1,4 +1,4 @@
-import { expect, expectAccessible, SCREENS, SMALL_PHONE } from './support/fixtures.js';
+import { expect, expectAccessible, placeOf, SCREENS, SMALL_PHONE } from './support/fixtures.js';
 import { test } from './support/network.js';
 import {
   board,
@@ -57,12 +57,12 @@ test('chat stays text, is refused with a reason, and can be muted', async ({ vis
 test('chat that is out of view gives a sign, which leads to it', async ({ visit }) => {
   const [phone, other] = await sitDown(visit, { game: 'Paint Chain', sizes: [31, 3] }, SMALL_PHONE);
   const sign = (page) => page.getByRole('button', { name: /new message/ });
-  const place = await board(phone).boundingBox();
+  const place = await placeOf(board(phone));
   await say(other, 'Hello');
   await expect(sign(phone)).toHaveAccessibleName('1 new message');
   await say(other, 'Good luck');
   await expect(sign(phone)).toHaveAccessibleName('2 new messages');
-  expect(await board(phone).boundingBox()).toEqual(place);
+  expect(await placeOf(board(phone))).toEqual(place);
   await expectAccessible(phone);
   for (const screen of SCREENS) {
     await phone.setViewportSize(screen);
@@ -125,8 +125,8 @@ test('the sign leaves room for a warning', async ({ visit, network }) => {
   const warning = phone.getByText('The clock may still be running.');
   await expect(warning).toBeVisible();
   expect(await warning.evaluate((line) => line.scrollWidth - line.clientWidth)).toBe(0);
-  const { y, height } = await sign.boundingBox();
-  expect(y + height).toBeLessThanOrEqual((await warning.boundingBox()).y + 1);
+  const { y, height } = await placeOf(sign);
+  expect(y + height).toBeLessThanOrEqual((await placeOf(warning)).y + 1);
 });
 
 test('the players’ room outlasts a restart, and comes along to a rematch', async ({

@@ -9,7 +9,7 @@ import {
   resignLeg,
 } from './support/duel.js';
 import { expectFit } from './support/fit.js';
-import { expect, expectAccessible, SMALL_PHONE } from './support/fixtures.js';
+import { expect, expectAccessible, placeOf, SMALL_PHONE } from './support/fixtures.js';
 import { test } from './support/network.js';
 import {
   ask,
@@ -63,11 +63,11 @@ test('two people duel, by touch and by mouse, through a reload, while a third wa
   await expectFit(phone);
   await phone.setViewportSize(SMALL_PHONE.viewport);
   await playLeg(players, 1);
-  const place = await board(phone).boundingBox();
+  const place = await placeOf(board(phone));
 
   await playLeg(players);
   await expect(phone.getByText(/Leg 2 begins in \d/)).toBeInViewport();
-  expect(await board(phone).boundingBox()).toEqual(place);
+  expect(await placeOf(board(phone))).toEqual(place);
   await expect(status(leader)).toContainText('You won leg 1');
   for (const page of everyone) await expect(page.locator(`.ending, ${HELP}`)).toHaveCount(0);
   await desk.reload();

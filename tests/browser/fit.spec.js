@@ -1,7 +1,14 @@
 // What a turn needs is in view on a phone without scrolling, and stays where it is.
 
 import { expectFit, outOfView } from './support/fit.js';
-import { expect, expectAccessible, SCREENS, SMALL_PHONE, test } from './support/fixtures.js';
+import {
+  expect,
+  expectAccessible,
+  placeOf,
+  SCREENS,
+  SMALL_PHONE,
+  test,
+} from './support/fixtures.js';
 import { ask, board, button, move, moves, open, sitDown, status } from './support/play.js';
 
 test('neither a notice nor the way back covers the controls', async ({ visit }) => {
@@ -80,10 +87,7 @@ test('a lesson’s words scroll out from behind its board', async ({ visit }) =>
   const page = await visit('#/learn/paint_chain/8', SMALL_PHONE);
   await expect(board(page)).toBeInViewport({ ratio: 1 });
   await page.evaluate(() => scrollTo(0, document.querySelector('.status').offsetTop - 150));
-  const [words, table] = [
-    await status(page).boundingBox(),
-    await page.locator('.table').boundingBox(),
-  ];
+  const [words, table] = [await placeOf(status(page)), await placeOf(page.locator('.table'))];
   expect(words.y + words.height).toBeLessThanOrEqual(table.y);
   await expect(board(page)).toBeInViewport({ ratio: 1 });
 });
@@ -93,8 +97,8 @@ test('a lesson says when more of its words are behind the board', async ({ visit
   const readOn = button(page, 'Read on');
   await readOn.tap();
   await expect(readOn).toBeHidden();
-  const words = await page.locator('.lesson').boundingBox();
-  expect(words.y + words.height).toBeLessThanOrEqual((await board(page).boundingBox()).y);
+  const words = await placeOf(page.locator('.lesson'));
+  expect(words.y + words.height).toBeLessThanOrEqual((await placeOf(board(page))).y);
   await page.evaluate(() => scrollTo(0, 0));
   await expect(readOn).toBeVisible();
   await page.setViewportSize({ width: 1280, height: 800 });
@@ -119,10 +123,10 @@ test('the way back to live is by the board, for a player and a spectator', async
     for (const screen of SCREENS) {
       await page.setViewportSize(screen);
       expect(await outOfView(page, '.surface')).toEqual([]);
-      const place = await board(page).boundingBox();
+      const place = await placeOf(board(page));
       await button(page, 'Start').tap();
       expect(await outOfView(page, '.surface, .clock, .stand-in .button')).toEqual([]);
-      expect(await board(page).boundingBox()).toEqual(place);
+      expect(await placeOf(board(page))).toEqual(place);
       if (page === phone && screen === SCREENS[2]) await expectAccessible(page);
       await button(page.locator('.table'), 'Back to live').tap();
       await expect(status(page)).not.toContainText('Showing');

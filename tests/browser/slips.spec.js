@@ -1,6 +1,6 @@
 // What people type, tap and paste by mistake.
 
-import { expect, PHONE } from './support/fixtures.js';
+import { expect, PHONE, placeOf } from './support/fixtures.js';
 import { test } from './support/network.js';
 import {
   board,
@@ -46,7 +46,7 @@ test('a typed number is read as it was meant, or refused with a reason', async (
 /** Two presses 150 ms apart by their own stamps, however busy the machine is. */
 async function twice(target, isTouch) {
   await target.scrollIntoViewIfNeeded();
-  const box = await target.boundingBox();
+  const box = await placeOf(target);
   const point = { x: box.x + box.width / 2, y: box.y + box.height / 2 };
   const input = await target.page().context().newCDPSession(target.page());
   const now = Date.now() / 1000;

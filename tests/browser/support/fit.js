@@ -1,6 +1,6 @@
 // Whether what a turn needs is in view on a phone.
 
-import { expect, SCREENS } from './fixtures.js';
+import { expect, placeOf, SCREENS } from './fixtures.js';
 import { board } from './play.js';
 
 const NEEDED = '.surface, .caption, .controls .button, .controls input, .clock';
@@ -30,7 +30,7 @@ export async function expectFit(page) {
       for (let frame = 0; frame < 2; frame++) await new Promise(requestAnimationFrame);
     });
     expect(await outOfView(page, NEEDED), `${page.url()} at ${screen.width}`).toEqual([]);
-    places.push(await board(page).boundingBox(), await page.locator('.controls').boundingBox());
+    places.push(await placeOf(board(page)), await placeOf(page.locator('.controls')));
   }
   return places;
 }

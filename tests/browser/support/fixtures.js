@@ -93,3 +93,14 @@ export async function expectAccessible(page) {
   const width = await page.evaluate(() => document.documentElement.scrollWidth);
   expect(width).toBeLessThanOrEqual(page.viewportSize().width);
 }
+
+/** Where something is on the screen, once it has made its entrance and come to rest. */
+export async function placeOf(locator) {
+  await locator.evaluate((element) => {
+    const movesIt = ({ effect }) =>
+      effect.target.contains(element) && effect.getComputedTiming().endTime < Infinity;
+    const moving = document.getAnimations().filter(movesIt);
+    return Promise.allSettled(moving.map(({ finished }) => finished)).then(() => {});
+  });
+  return locator.boundingBox();
+}

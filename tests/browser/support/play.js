@@ -1,6 +1,6 @@
 // What people do on the page.
 
-import { expect } from '@playwright/test';
+import { expect, placeOf } from './fixtures.js';
 
 export const PASSWORD = 'a long password';
 
@@ -118,7 +118,7 @@ export async function register(visit, name) {
 /** Where a bead of the ring is on the screen; a fraction lies between two. */
 export async function beadPoint(page, bead, beads) {
   await board(page).scrollIntoViewIfNeeded();
-  const { x, y, width } = await board(page).boundingBox();
+  const { x, y, width } = await placeOf(board(page));
   const angle = (2 * Math.PI * bead) / beads;
   const [centre, radius] = [width / 2, width * 0.42];
   return [x + centre + radius * Math.sin(angle), y + centre - radius * Math.cos(angle)];
