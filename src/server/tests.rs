@@ -477,3 +477,36 @@ async fn the_footprint_has_the_size_and_the_last_backup(database: &Scratch) {
     let noted = store.database.footprint().await.unwrap().backed_up_at.unwrap();
     assert!((began - 1..=system_time() + 1).contains(&noted));
 }
+
+#[cfg(unix)]
+#[tokio::test]
+async fn a_log_that_is_written_without_a_pause_stays_short_and_loses_nothing() {
+    const WRITES: i64 = 500;
+    let scratch = Scratch::sqlite();
+    let store = open_store(&scratch.location, Role::Server, Arc::default()).await.unwrap();
+    let run = async |sql: &'static str| {
+        let job = move |db: Db| async move { db.script(sql).await };
+        store.database.write(Lane::Single, job).await.unwrap();
+    };
+    let stamp = |db: Db| async move { db.value::<i64>("PRAGMA user_version", &[]).await };
+    run("CREATE TABLE ballast (body BLOB)").await;
+    let mut stamps = Vec::new();
+    for _ in 0..WRITES {
+        run("INSERT INTO ballast VALUES (zeroblob(150000))").await;
+        stamps.push(store.database.read(stamp).await.unwrap());
+    }
+    stamps.dedup();
+    assert!(stamps.len() >= 3, "each new log has a stamp of its own: {stamps:?}");
+
+    // The files as a crash would leave them. Another process copies them, since closing one here
+    // would drop this process's locks.
+    let copy = TempDir::new().unwrap();
+    let files = ["", "-wal"].map(|ending| format!("{}{ending}", scratch.location));
+    assert!(std::fs::metadata(&files[1]).unwrap().len() < 26 << 20, "of 75 MB that were written");
+    assert!(
+        std::process::Command::new("cp").args(files).arg(copy.path()).status().unwrap().success()
+    );
+    let copy = rusqlite::Connection::open(copy.path().join("test.db")).unwrap();
+    let check = "SELECT count(*) FROM ballast, pragma_integrity_check WHERE integrity_check = 'ok'";
+    assert_eq!(copy.query_row(check, [], |row| row.get(0)), Ok(WRITES));
+}

@@ -114,7 +114,7 @@ impl Services {
             store: store.matches.clone(),
             players: players(),
             directory,
-            turns: inbox.clone(),
+            watcher: inbox.clone(),
             allows_chat: chat,
         };
         let (matches, clock) = (matches.start().await?, || node.clock.clone());

@@ -74,12 +74,8 @@ fn ask_all(socket: &mut Socket, requests: Vec<Value>) -> Vec<Value> {
     replies
 }
 
-/// The transactions that PostgreSQL logs during `work`, and those of them with a given statement.
-fn transactions<const N: usize>(
-    cluster: &Cluster,
-    statements: [&str; N],
-    work: impl FnOnce(),
-) -> (f64, [f64; N]) {
+/// What PostgreSQL logs during `work`, with every statement.
+fn logged(cluster: &Cluster, work: impl FnOnce()) -> String {
     let sql = cluster.sql();
     let log_statements = |which| {
         sql.run(&format!("ALTER SYSTEM SET log_statement = '{which}'"));
@@ -91,9 +87,19 @@ fn transactions<const N: usize>(
     work();
     let log = cluster.postgres.process.log();
     log_statements("none");
+    log[start..].into()
+}
+
+/// The transactions during `work`, and those of them with a given statement.
+fn transactions<const N: usize>(
+    cluster: &Cluster,
+    statements: [&str; N],
+    work: impl FnOnce(),
+) -> (f64, [f64; N]) {
+    let log = logged(cluster, work);
     // Each line begins with its transaction's virtual id.
     let count = |statement: &str| {
-        let lines = log[start..].lines().filter(|line| line.contains(statement));
+        let lines = log.lines().filter(|line| line.contains(statement));
         let ids = lines.filter_map(|line| line.split_once(" LOG: ")).map(|(id, _)| id);
         ids.collect::<HashSet<_>>().len() as f64
     };
@@ -132,7 +138,48 @@ fn measure_moves(nodes: usize) {
     }
 }
 
+/// Statements a move, with all that the nodes do meanwhile, while timed matches of eight moves go
+/// at a move a second. Each has its players on different nodes.
+fn statements_at_a_humans_pace(follows_inbox: bool) -> f64 {
+    const TABLES: usize = 100;
+    const PLIES: u64 = 8;
+    let cluster = Cluster::start(2);
+    let arrive = |node: &Server| {
+        let mut socket = node.guest();
+        if follows_inbox {
+            socket.ok(json!({"type": "inbox", "changes": true}));
+        }
+        socket
+    };
+    let pairs =
+        Vec::from_iter((0..TABLES).map(|n| [n, n + 1].map(|n| arrive(&cluster.nodes[n % 2]))));
+    let log = logged(&cluster, || {
+        let terms = json!({"seat": 0, "clock": clock(180_000, 2_000)});
+        let seat = |pair| Table::between(pair, euclid(55, 34), terms.clone());
+        let (mut tables, began) = (Vec::from_iter(pairs.into_iter().map(seat)), Instant::now());
+        for step in 0..PLIES as usize * TABLES {
+            let due = began + Duration::from_secs(step as u64) / TABLES as u32;
+            sleep(due.saturating_duration_since(Instant::now()));
+            tables[step % TABLES].take_one();
+        }
+
+        // The last changes are polled for.
+        sleep(Duration::from_secs(1));
+    });
+    let reads = log.matches("FROM notices").count();
+    assert!(
+        reads < TABLES / 10,
+        "inboxes were read {reads} times for matches that their players were at"
+    );
+    log.matches(" LOG: ").count() as f64 / (PLIES as usize * TABLES) as f64
+}
+
 with_services! {
+    fn of_following_inboxes() {
+        let [without, with] = [false, true].map(statements_at_a_humans_pace);
+        println!("statements a move on 2 nodes: {without:.2}, and {with:.2} with inboxes followed");
+    }
+
     fn of_a_move() {
         (1..=3).for_each(measure_moves);
     }

@@ -1,5 +1,7 @@
 //! Where a player is wanted.
 
+use rand::prelude::*;
+
 use crate::support::*;
 
 /// Another socket of the same player, which follows only the inbox.
@@ -52,6 +54,60 @@ fn a_move_leaves_the_inbox_as_a_fresh_read_finds_it() {
         let sent = follower.expect(json!({"type": "inbox", "items": read["items"]}));
         assert_eq!(sent["items"], read["items"]);
         follower.unread.clear();
+    }
+}
+
+#[test]
+fn whatever_happens_a_followed_inbox_is_what_a_fresh_read_finds() {
+    let server = Server::unlimited();
+    let cursor = format!("{0}.{0}", "f".repeat(32));
+    for seed in 0..6 {
+        println!("seed {seed}");
+        let (mut rng, mut ben) = (StdRng::seed_from_u64(seed), server.guest());
+        let mut ann = Feed::follow(server.guest(), json!({"type": "inbox"}));
+        let (mut reader, mut other_tab) = (server.again(&ann.socket), None);
+        let (mut matches, mut followed) = (Vec::<Value>::new(), Vec::new());
+        for _ in 0..120 {
+            let id = matches.choose(&mut rng).cloned().unwrap_or_default();
+            match if matches.is_empty() { 0 } else { rng.random_range(0..20) } {
+                0 | 1 if matches.len() < 3 => {
+                    let terms = json!({"seat": rng.random_range(0..2)});
+                    let id = ann.socket.create(euclid(233, 144), terms)["match"].clone();
+                    ben.about("join", &id);
+                    followed.push(id.clone());
+                    matches.push(id);
+                }
+                2 => drop(ben.ok(json!({"type": "chat", "match": id, "text": "Hello"}))),
+                3 if rng.random() => drop(ben.about("resign", &id)),
+                4 if followed.contains(&id) => {
+                    ann.socket.about("unwatch", &id);
+                    followed.retain(|own| *own != id);
+                }
+                4 | 5 if !followed.contains(&id) => {
+                    ann.socket.about("watch", &id);
+                    followed.push(id);
+                }
+                6 | 7 if other_tab.take().is_none() => {
+                    other_tab = Some(Feed::follow(server.again(&reader), json!({"type": "inbox"})));
+                }
+                _ => {
+                    let now = ben.about("watch", &id);
+                    let mover = if now["turn"] == now["you"] { &mut ben } else { &mut ann.socket };
+                    mover.play(&id, now["ply"].as_u64().unwrap(), json!({"multiple": 1}));
+                }
+            }
+            matches.retain(|id| server.find(id)["status"] == "playing");
+            let items = reader.ok(json!({"type": "inbox", "cursor": cursor}))["items"].clone();
+            other_tab.iter_mut().for_each(|tab| tab.until(|view| view["items"] == items));
+            let elsewhere = |items: &Value| {
+                let is_seen =
+                    |own: &Value| own["kind"] == "your_turn" && followed.contains(&own["match"]);
+                Vec::from_iter(
+                    items.as_array().unwrap().iter().filter(|own| !is_seen(own)).cloned(),
+                )
+            };
+            ann.until(|view| elsewhere(&view["items"]) == elsewhere(&items));
+        }
     }
 }
 

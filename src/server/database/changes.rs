@@ -14,18 +14,18 @@ use serde::{Deserialize, Serialize};
 use tokio::time::Instant;
 use uuid::Uuid;
 
-use super::driver::{Change, Db, Json, Topic, params};
+use super::driver::{Cause, Change, Db, Json, Topic, params};
 use super::error::Result;
 
 /// The changes of one transaction.
-#[derive(Serialize, Deserialize)]
+#[derive(Default, Serialize, Deserialize)]
 pub struct Batch {
     pub id: Uuid,
     pub changes: Vec<Change>,
 }
 
 /// It is given `None` when anything may have changed.
-type Listener = Box<dyn Fn(Option<Uuid>) + Send + Sync>;
+type Listener = Box<dyn Fn(Option<Uuid>, Option<Cause>) + Send + Sync>;
 type Outlet = Box<dyn Fn(&Batch) + Send + Sync>;
 
 #[derive(Default)]
@@ -42,7 +42,19 @@ pub struct Changes {
 impl Changes {
     /// The listener must return at once. It may be called on any thread.
     pub fn listen(&self, topic: Topic, listener: impl Fn(Option<Uuid>) + Send + Sync + 'static) {
-        self.listeners.write().push((topic, Box::new(listener)));
+        self.listeners.write().push((topic, Box::new(move |id, _| listener(id))));
+    }
+
+    /// Hears only the changes that name their cause.
+    pub fn listen_to_caused(
+        &self,
+        topic: Topic,
+        listener: impl Fn(Uuid, Cause) + Send + Sync + 'static,
+    ) {
+        let hear = move |id: Option<_>, cause| {
+            id.zip(cause).into_iter().for_each(|(id, cause)| listener(id, cause))
+        };
+        self.listeners.write().push((topic, Box::new(hear)));
     }
 
     /// Listeners hold the services that hold the database, which would otherwise never close.
@@ -63,11 +75,11 @@ impl Changes {
 
     /// Tells this process alone.
     pub fn publish_here(&self, topic: Topic, id: Uuid) {
-        self.tell(&[(topic.0.into(), id)]);
+        self.tell(&[(topic.0.into(), id, None)]);
     }
 
     pub fn publish_everything(&self) {
-        self.listeners.read_recursive().iter().for_each(|(_, listener)| listener(None));
+        self.listeners.read_recursive().iter().for_each(|(_, listener)| listener(None, None));
     }
 
     pub fn committed(&self, batch: &Batch) {
@@ -80,7 +92,10 @@ impl Changes {
 
     pub fn tell(&self, changes: &[Change]) {
         for (Topic(topic), listener) in &*self.listeners.read_recursive() {
-            changes.iter().filter(|own| own.0 == *topic).for_each(|own| listener(Some(own.1)));
+            changes
+                .iter()
+                .filter(|own| own.0 == *topic)
+                .for_each(|own| listener(Some(own.1), own.2));
         }
     }
 }

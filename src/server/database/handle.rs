@@ -11,7 +11,7 @@ use super::bill::{self, Turns};
 use super::changes::Changes;
 use super::driver::{Answering, AnyJob, Committer, Db, Driver, Job, Lane, untyped};
 use super::error::{Error, Result, with_timeout};
-use super::receipt;
+use super::receipt::Receipt;
 
 /// Lists and profiles being read at once, which leaves connections free for play.
 pub(super) const LIST_READERS: usize = 2;
@@ -112,15 +112,16 @@ impl Database {
         lane: Lane,
         job: impl Job<T>,
     ) -> impl Future<Output = Result<T>> + Send {
-        untyped(job, move |job| self.write_any(lane, job))
+        let job =
+            Receipt::new(self.changes.clone(), bill::current()).add_to(job, self.stores_changes);
+        untyped(job, move |job| self.write_any(lane, job)).map_ok(|(answer, receipt)| {
+            receipt.confirm();
+            answer
+        })
     }
 
     fn write_any(&self, lane: Lane, job: AnyJob) -> Answering<'_> {
-        let job = receipt::ask_for(job, self.changes.clone(), self.stores_changes, bill::current());
-        Box::pin(
-            unless_down(self.is_writable(), self.committer.submit(lane, job))
-                .map_ok(receipt::confirm),
-        )
+        Box::pin(unless_down(self.is_writable(), self.committer.submit(lane, job)))
     }
 }
 

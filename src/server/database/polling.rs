@@ -19,7 +19,7 @@ impl Database {
     /// a row each.
     pub fn publish_later(&self, topic: Topic, id: Uuid) {
         if self.is_shared() {
-            self.changes.deferred.lock().insert((topic.0.into(), id));
+            self.changes.deferred.lock().insert((topic.0.into(), id, None));
         }
     }
 

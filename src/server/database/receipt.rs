@@ -4,11 +4,12 @@ use std::sync::Arc;
 
 use super::bill::Bill;
 use super::changes::{Batch, Changes};
-use super::driver::{Answer, AnyJob, Db, Notes};
+use super::driver::{Db, Job, Notes};
+use super::error::Result;
 use super::id::new_id;
 
 /// It acts when dropped, since a write lands even if its caller has stopped waiting.
-struct Receipt {
+pub(super) struct Receipt {
     batch: Batch,
     stored: u64,
     is_confirmed: bool,
@@ -16,31 +17,41 @@ struct Receipt {
     bill: Option<Arc<dyn Bill>>,
 }
 
-pub(super) fn ask_for(
-    job: AnyJob,
-    changes: Arc<Changes>,
-    is_stored: bool,
-    bill: Option<Arc<dyn Bill>>,
-) -> AnyJob {
-    AnyJob::new(move |db: Db| async move {
-        let db = db.with_notes();
-        let answer = job.run(db.clone()).await?;
-        let Notes { changes: mut published, stored } = db.take_notes();
-        published.sort_unstable();
-        published.dedup();
-        let id = if published.is_empty() { Default::default() } else { new_id() };
-        let batch = Batch { id, changes: published };
-        if is_stored && !batch.changes.is_empty() {
-            batch.store(&db).await?;
-        }
-        Ok((answer, Receipt { batch, stored, is_confirmed: false, changes, bill }))
-    })
-}
+impl Receipt {
+    pub(super) fn new(changes: Arc<Changes>, bill: Option<Arc<dyn Bill>>) -> Self {
+        Self { batch: Batch::default(), stored: 0, is_confirmed: false, changes, bill }
+    }
 
-pub(super) fn confirm(answer: Answer) -> Answer {
-    let (answer, mut receipt): (Answer, Receipt) = answer.take();
-    receipt.is_confirmed = true;
-    answer
+    /// Has a job give this beside its answer. With `is_stored`, it also stores its changes.
+    pub(super) fn add_to<T: Send + 'static>(
+        self,
+        job: impl Job<T>,
+        is_stored: bool,
+    ) -> impl Job<(T, Self)> {
+        move |db: Db| async move {
+            let db = db.with_notes();
+            Ok((job(db.clone()).await?, self.fill_in(&db, is_stored).await?))
+        }
+    }
+
+    async fn fill_in(mut self, db: &Db, is_stored: bool) -> Result<Self> {
+        let Notes { mut changes, stored } = db.take_notes();
+        if !changes.is_empty() {
+            changes.sort_unstable();
+            changes.dedup();
+            let batch = Batch { id: new_id(), changes };
+            if is_stored {
+                Box::pin(batch.store(db)).await?;
+            }
+            self.batch = batch;
+        }
+        self.stored = stored;
+        Ok(self)
+    }
+
+    pub(super) fn confirm(mut self) {
+        self.is_confirmed = true;
+    }
 }
 
 impl Drop for Receipt {

@@ -6,28 +6,39 @@ use std::time::Duration;
 use uuid::Uuid;
 
 use super::Inbox;
-use super::items::{items_of, your_turn};
-use super::store::{Entry, InboxCursor, InboxStore};
-use crate::rules::Seat;
+use super::items::items_of;
+use super::notices::KINDS;
+use super::store::{Entry, InboxCursor, InboxStore, MATCHES_PER_PAGE, Notice};
 use crate::server::database;
-use crate::server::matches::{Record, TurnWatcher};
-use crate::server::node::{Client, Source, View};
-use crate::server::protocol::{InboxItem, InboxPage, ItemKind, Message, Problem};
+use crate::server::matches::{Mail, Record, Watcher};
+use crate::server::node::{Amendment, Audience, Client, Source, View};
+use crate::server::protocol::{InboxItem, InboxPage, ItemKind, Message, Problem, Status};
 
 pub struct Contents {
     pub page: InboxPage,
-    /// The matches in play that it covers, each with the number of moves that it knows of.
-    plies: Vec<(Uuid, u32)>,
+    /// The matches in play that it covers.
+    in_play: Vec<InPlay>,
+}
+
+#[derive(Clone, Copy)]
+struct InPlay {
+    id: Uuid,
+    /// The items are at least this new.
+    seq: u32,
+    dismissed: Option<i64>,
 }
 
 impl InboxStore {
     pub async fn page(&self, player: Uuid, from: InboxCursor) -> database::Result<Contents> {
         let (entries, next) = self.inbox(player, from).await?;
-        let mut items = Vec::from_iter(entries.iter().flat_map(|entry| items_of(player, entry)));
+        let items = |own: &Entry| items_of(player, &own.record, &own.notices, own.in_play, true);
+        let mut items = Vec::from_iter(entries.iter().flat_map(items));
         items.shrink_to_fit();
-        let in_play = entries.iter().filter(|entry| entry.in_play.is_some());
-        let plies = in_play.map(|Entry { record, .. }| (record.id, record.state.ply())).collect();
-        Ok(Contents { page: InboxPage { items, next: next.map(|next| next.to_string()) }, plies })
+        let in_play = entries.iter().filter_map(|Entry { record, in_play, .. }| {
+            Some(InPlay { id: record.id, seq: record.state.seq, dismissed: (*in_play)? })
+        });
+        let page = InboxPage { items, next: next.map(|next| next.to_string()) };
+        Ok(Contents { page, in_play: in_play.collect() })
     }
 }
 
@@ -35,7 +46,10 @@ impl Source for InboxStore {
     type View = Contents;
 
     async fn read(&self, player: Uuid, _: Option<Arc<Contents>>) -> Result<Arc<Contents>, Problem> {
-        Ok(self.page(player, InboxCursor::START).await?.into())
+        let contents = self.page(player, InboxCursor::START).await?;
+        // The read may be for a new follower, who has a use for their turns.
+        contents.in_play().for_each(|id| self.in_memory.deliver(id, Mail::Show(player, 0)));
+        Ok(contents.into())
     }
 
     /// A move is told of only once its match's followers have it.
@@ -76,47 +90,74 @@ impl Contents {
     }
 
     pub fn in_play(&self) -> impl Iterator<Item = Uuid> {
-        self.plies.iter().map(|own| own.0)
+        self.in_play.iter().map(|own| own.id)
     }
 
-    /// `turn` is the item that the match now has, if it is the player's turn.
-    fn after_move(
-        &self,
-        (id, ply): (Uuid, u32),
-        turn: Option<InboxItem>,
-        has_moved: bool,
-    ) -> Option<Self> {
-        let place = self.plies.iter().position(|own| own.0 == id && own.1 < ply)?;
-        let (mut page, mut plies) = (self.page.clone(), self.plies.clone());
-        plies[place].1 = ply;
-        let is_past = |kind| kind == ItemKind::YourTurn || (kind == ItemKind::Started && has_moved);
-        page.items.retain(|item| item.match_id != id || !is_past(item.kind));
-        for item in page.items.iter_mut().filter(|own| own.match_id == id) {
-            if let (ItemKind::Started, Some(turn)) = (item.kind, &turn) {
-                item.at = turn.at;
-            }
+    /// Brings one match's items up to date.
+    fn amended(&self, audience: &Audience<bool, Vec<Uuid>>, record: &Record) -> Amendment<Self> {
+        let (Record { id, state, .. }, InboxPage { items, next }) = (record, &self.page);
+        let known = self.in_play.iter().find(|own| own.id == *id);
+        let is_playing = state.status() == Status::Playing;
+        let comes_or_goes = known.is_some() != is_playing;
+        if known.is_some_and(|own| own.seq > state.seq) {
+            return Amendment::None;
+        } else if comes_or_goes
+            && (next.is_some() || self.in_play.len() >= MATCHES_PER_PAGE as usize)
+        {
+            // The end of the page may shift, but not for a move in a match that is beyond it.
+            let is_beyond = is_playing && next.is_some() && self.in_play().all(|own| own > *id);
+            return if is_beyond && state.both_have_moved() {
+                Amendment::None
+            } else {
+                Amendment::Unknown
+            };
         }
-        let is_before = |item: &InboxItem| {
-            item.match_id > id || (item.match_id == id && item.kind == ItemKind::Started)
+        let place = items.partition_point(|item| item.match_id > *id)
+            ..items.partition_point(|item| item.match_id >= *id);
+        let stored = items[place.clone()].iter().filter(|item| KINDS.contains(&item.kind));
+        let notices = Vec::from_iter(stored.map(|item| Notice { kind: item.kind, at: item.at }));
+        let dismissed = known.and_then(|own| own.dismissed);
+        let with_turn = is_playing && !sees_turns_anyway(audience, *id);
+        let own =
+            items_of(audience.key(), record, &notices, is_playing.then_some(dismissed), with_turn);
+        let is_same = own == items[place.clone()];
+        if is_same && !comes_or_goes {
+            return Amendment::None;
+        }
+        let others = self.in_play.iter().copied().filter(|own| own.id != *id);
+        let entry = is_playing.then_some(InPlay { id: *id, seq: state.seq, dismissed });
+        let mut all: Vec<InboxItem> = Vec::with_capacity(items.len() - place.len() + own.len());
+        all.extend(
+            items[..place.start]
+                .iter()
+                .cloned()
+                .chain(own)
+                .chain(items[place.end..].iter().cloned()),
+        );
+        let new = Self {
+            page: InboxPage { items: all, next: next.clone() },
+            in_play: others.chain(entry).collect(),
         };
-        let at = page.items.partition_point(is_before);
-        page.items.splice(at..at, turn);
-        Some(Self { page, plies })
+        if is_same { Amendment::Unseen(new) } else { Amendment::News(new) }
     }
 }
 
-impl TurnWatcher for Inbox {
-    fn turn_passed(&self, record: &Record) {
-        let Record { id, state, .. } = record;
-        for (seat, player) in Seat::BOTH.into_iter().zip(state.players()) {
-            let Some(player) = player.filter(|&own| self.feed.is_followed(own)) else { continue };
-            let turn = (state.turn() == Some(seat)).then(|| your_turn(player, record));
-            let (head, has_moved) = ((*id, state.ply()), !state.awaits_first_move(seat));
-            self.feed.amend(player, move |inbox| inbox.after_move(head, turn, has_moved));
-        }
+impl Watcher for Inbox {
+    fn wants(&self, player: Uuid) -> bool {
+        self.feed.is_followed(player)
     }
 
-    fn left_on_turn(&self, client: &Client) {
-        client.look_again(Some(Contents::NAME));
+    fn see(&self, record: &Record) -> bool {
+        let players = record.state.players().into_iter().flatten();
+        players.clone().for_each(|player| self.feed.amend(player, record, Contents::amended));
+        let is_sure = |player| {
+            self.feed.holds_for_all(player, |audience| sees_turns_anyway(audience, record.id))
+        };
+        record.state.turn().is_some() && !{ players }.all(is_sure)
     }
+}
+
+/// Whether every follower's cut would leave this match's turns out.
+fn sees_turns_anyway(audience: &Audience<bool, Vec<Uuid>>, id: Uuid) -> bool {
+    audience.all(|client, &is_quiet| is_quiet && client.follows(id))
 }

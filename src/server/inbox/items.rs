@@ -1,19 +1,17 @@
 //! A match, as an item of a player's inbox.
 
+use std::fmt;
+
+use serde::Serialize;
 use uuid::Uuid;
 
-use super::store::{Entry, Notice};
+use super::store::Notice;
 use crate::server::matches::{Origin, Record, view};
 use crate::server::protocol::{InboxItem, ItemKind};
 use crate::server::time::Millis;
 
-pub fn your_turn(player: Uuid, record: &Record) -> InboxItem {
-    let state = &record.state;
-    item(player, record, ItemKind::YourTurn, i64::from(state.ply()) + 1, state.active_at)
-}
-
 /// `version` is what `dismiss` is given back.
-pub fn item(player: Uuid, record: &Record, kind: ItemKind, version: i64, at: Millis) -> InboxItem {
+fn item(player: Uuid, record: &Record, kind: ItemKind, version: i64, at: Millis) -> InboxItem {
     let Record { id, state, people } = record;
     let own = state.seat_of(player).and_then(|seat| people[seat.index()].as_ref());
     let is_inside = own.is_none_or(|own| own.pupil.is_none() || !own.is_gone);
@@ -21,9 +19,9 @@ pub fn item(player: Uuid, record: &Record, kind: ItemKind, version: i64, at: Mil
         state.setup.seats[seat].filter(|own| own.player() != Some(player))?;
         view::seated(record, seat, is_inside)
     };
-    let name = serde_json::json!(kind);
+
     InboxItem {
-        id: format!("{}.{}.{version}", name.as_str().unwrap_or_default(), id.simple()),
+        id: format!("{}.{}.{version}", fmt::from_fn(|f| kind.serialize(f)), id.simple()),
         kind,
         match_id: *id,
         at,
@@ -40,9 +38,16 @@ pub fn item(player: Uuid, record: &Record, kind: ItemKind, version: i64, at: Mil
     }
 }
 
-pub fn items_of(player: Uuid, Entry { record, notices, in_play }: &Entry) -> Vec<InboxItem> {
+/// `in_play` is as in an [`Entry`](super::store::Entry). Without `with_turn`, the player's turn is left out.
+pub fn items_of(
+    player: Uuid,
+    record: &Record,
+    notices: &[Notice],
+    in_play: Option<Option<i64>>,
+    with_turn: bool,
+) -> Vec<InboxItem> {
     let (state, mut items) = (&record.state, Vec::new());
-    if let (Some(dismissed), Some(seat)) = (*in_play, state.seat_of(player)) {
+    if let (Some(dismissed), Some(seat)) = (in_play, state.seat_of(player)) {
         let has_waited = match state.setup.origin {
             Origin::Invitation | Origin::Challenge => state.host == Some(seat),
             Origin::Seek | Origin::Rematch => state.bots() == 0,
@@ -53,8 +58,8 @@ pub fn items_of(player: Uuid, Entry { record, notices, in_play }: &Entry) -> Vec
             items.push(item(player, record, ItemKind::Started, 0, state.active_at));
         }
         let turn = i64::from(state.ply()) + 1;
-        if state.turn() == Some(seat) && dismissed != Some(turn) {
-            items.push(your_turn(player, record));
+        if with_turn && state.turn() == Some(seat) && dismissed != Some(turn) {
+            items.push(item(player, record, ItemKind::YourTurn, turn, state.active_at));
         }
     }
     // Whoever has gone can no longer be answered.

@@ -1,8 +1,9 @@
 //! The inbox: where a player is wanted. It is the same on every node and after a restart.
 //!
 //! It is read from the player's notices, and from their matches in play, whose logs say whose turn
-//! it is. So a move writes nothing for it, and only amends the inboxes that are in memory. To add a
-//! kind of item, give it an `ItemKind`, and write its notice in the transaction of its cause.
+//! it is. So a move writes nothing for it. Once an inbox is in memory, its matches' tasks keep it
+//! current, and it is read again only for a notice. To add a kind of item, give it an `ItemKind`,
+//! and write its notice in the transaction of its cause.
 
 mod feed;
 mod items;
@@ -20,7 +21,7 @@ use uuid::Uuid;
 use crate::catalogue::say;
 use crate::server::database;
 use crate::server::database::Topic;
-use crate::server::matches::{Directory, MOVED, MatchStore, UNSEEN_TURN};
+use crate::server::matches::{Directory, MOVED, MatchStore, UNSHOWN};
 use crate::server::node::{Feed, Following, Node, Reply};
 use crate::server::players::PLAYER;
 use crate::server::protocol::{InboxQuery, ItemKind, Message, Problem};
@@ -35,18 +36,18 @@ pub struct Inbox {
 
 impl Inbox {
     pub fn start(node: &Node, matches: MatchStore, in_memory: Arc<Directory>) -> Arc<Self> {
-        let store = InboxStore { database: node.database.clone(), matches };
+        let store = InboxStore { database: node.database.clone(), matches, in_memory };
         let feed = node.feed(store.clone(), Some(INBOX));
         let listener = feed.clone();
-        node.database.changes.listen(UNSEEN_TURN, move |player| listener.touch(player));
+        node.database.changes.listen(UNSHOWN, move |player| listener.touch(player));
         node.on_change(PLAYER, &feed, async |feed, changed| {
             feed.touch_where(|inbox| inbox.opponents().any(|id| changed.includes(id)));
             Ok(())
         });
-        node.on_change(MOVED, &feed, move |feed, moved| {
-            let is_missed = |id| moved.includes(id) && in_memory.overview(id).is_none();
+        node.on_change(MOVED, &feed, async |feed, moved| {
+            let is_missed = |id| moved.includes(id) && !feed.source.in_memory.rely_on(id);
             feed.touch_where(|inbox| inbox.in_play().any(is_missed));
-            std::future::ready(Ok(()))
+            Ok(())
         });
         Arc::new(Self { store, feed })
     }

@@ -57,6 +57,8 @@ fn caused_by(before: &Match, after: &Match, aware: [bool; 2]) -> Vec<Edit> {
 
 async fn record(db: &Db, id: Uuid, changes: Vec<Edit>) -> Result<()> {
     for change in changes {
+        let (Edit::Add(player, _) | Edit::Remove(player, _)) = change;
+        db.publish(INBOX, player);
         match change {
             Edit::Add(player, kind) => {
                 // The time is part of the item's id, so it always moves on.
@@ -90,17 +92,9 @@ impl InboxStore {
 
 pub struct Hooks;
 
-fn publish(db: &Db, state: &Match) {
-    let players = state.players().into_iter().flatten().chain(state.setup.challenged);
-    players.for_each(|player| db.publish(INBOX, player));
-}
-
 #[async_trait]
 impl MatchHooks for Hooks {
     async fn made(&self, db: &Db, id: Uuid, state: &Match) -> Result<()> {
-        if state.status() != Status::Waiting || state.setup.challenged.is_some() {
-            publish(db, state);
-        }
         let challenge = state.setup.challenged.map(|to| Edit::Add(to, ItemKind::Challenge));
         record(db, id, Vec::from_iter(challenge)).await
     }
@@ -113,15 +107,10 @@ impl MatchHooks for Hooks {
         after: &Match,
         aware: [bool; 2],
     ) -> Result<()> {
-        // A move that only passes the turn is told of without a read.
-        if after.outcome.is_some() || before.is_secret || before.status() == Status::Waiting {
-            publish(db, after);
-        }
         record(db, id, caused_by(before, after, aware)).await
     }
 
     async fn spoken_to(&self, db: &Db, id: Uuid, listener: Uuid) -> Result<()> {
-        db.publish(INBOX, listener);
         record(db, id, vec![Edit::Add(listener, ItemKind::Chat)]).await
     }
 }

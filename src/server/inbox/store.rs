@@ -11,13 +11,13 @@ use uuid::Uuid;
 use super::notices::KINDS;
 use super::{INBOX, notices};
 use crate::server::database::{Database, Db, Lane, Result, params};
-use crate::server::matches::{AllMatchHooks, Loaded, MatchStore, Record, load_page};
+use crate::server::matches::{AllMatchHooks, Directory, Loaded, MatchStore, Record, load_page};
 use crate::server::protocol::ItemKind;
 use crate::server::time::Millis;
 
 /// Matches read for one page, from those in play and again from those with notices. Each has a
 /// page of its own, so that neither can crowd the other out.
-const MATCHES_PER_PAGE: u32 = 100;
+pub const MATCHES_PER_PAGE: u32 = 100;
 
 /// Something that has been stored for a player to hear of.
 #[derive(Clone, Copy)]
@@ -57,6 +57,7 @@ impl fmt::Display for InboxCursor {
 pub struct InboxStore {
     pub database: Arc<Database>,
     pub matches: MatchStore,
+    pub in_memory: Arc<Directory>,
 }
 
 impl InboxStore {

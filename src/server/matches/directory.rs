@@ -58,6 +58,12 @@ impl Directory {
         self.0.get(&id).map(|mailbox| mailbox.overview())
     }
 
+    /// False if the match is not in memory. If it is, its task will find another node's move, or
+    /// publish [`MOVED`](super::MOVED) again as it ends.
+    pub fn rely_on(&self, id: Uuid) -> bool {
+        self.0.get(&id).map(|mailbox| mailbox.rely_on()).is_some()
+    }
+
     pub fn collect<T>(&self, pick: impl Fn(Uuid, Overview) -> Option<T>) -> Vec<T> {
         self.0.iter().filter_map(|mailbox| pick(*mailbox.key(), mailbox.overview())).collect()
     }

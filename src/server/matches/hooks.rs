@@ -4,7 +4,7 @@ use uuid::Uuid;
 
 use super::{ERASE_CHAT, Match, Person, Record, hasten_matches};
 use crate::server::database::{Db, Result};
-use crate::server::node::Client;
+
 use crate::server::players::PlayerHooks;
 
 pub type AllMatchHooks = &'static [&'static dyn MatchHooks];
@@ -56,13 +56,14 @@ pub trait MatchHooks: Sync {
     }
 }
 
-/// Hears of the moves in this node's matches once their followers have, with no read.
-pub trait TurnWatcher: Send + Sync {
-    /// It may be told of the same turn twice.
-    fn turn_passed(&self, record: &Record);
+/// Is shown a player's matches as they go on, once their followers have been, and so reads nothing.
+pub trait Watcher: Send + Sync {
+    /// Whether a match of this player's must be brought into memory, to be shown.
+    fn wants(&self, player: Uuid) -> bool;
 
-    /// A socket has stopped following a match in which it is on turn.
-    fn left_on_turn(&self, client: &Client);
+    /// It may be shown the same event twice. If it returns false, it is not shown the moves that only
+    /// pass the turn, until a player stops following or it sends [`Mail::Show`](super::Mail::Show).
+    fn see(&self, record: &Record) -> bool;
 }
 
 pub struct Hooks;

@@ -3,7 +3,6 @@
 //! Mail is left and idle tasks are removed under the same lock, so no request is left for a task
 //! that has gone.
 
-use std::collections::VecDeque;
 use std::future::poll_fn;
 use std::pin::Pin;
 use std::sync::Arc;
@@ -17,7 +16,7 @@ use uuid::Uuid;
 use super::news::News;
 use super::store::Head;
 use super::{MatchRequest, PresenceReport, Record};
-use crate::server::node::{Client, Reply};
+use crate::server::node::{Client, Queue, Reply};
 use crate::server::protocol::{ChatLine, Presence};
 use crate::server::time::Millis;
 
@@ -33,6 +32,8 @@ pub enum Mail {
     Record(oneshot::Sender<Record>),
     News(News),
     Head(Box<Head>),
+    /// For this player's sake, the watcher must see the match as far as this `seq`.
+    Show(Uuid, u32),
     /// This node has started, so every player was cut off at this service time.
     Restarted(Millis),
     Signal(Signal),
@@ -73,10 +74,12 @@ pub struct Mailbox(Mutex<Contents>);
 
 #[derive(Default)]
 struct Contents {
-    queue: VecDeque<Mail>,
+    queue: Queue<Mail>,
     signals: Vec<Signal>,
     waker: Option<Waker>,
     overview: Overview,
+    /// Whether a move on another node has been left to this task to find.
+    is_relied_on: bool,
 }
 
 impl Mailbox {
@@ -85,10 +88,10 @@ impl Mailbox {
         match mail {
             Mail::Signal(signal) if contents.signals.contains(&signal) => return,
             Mail::Signal(signal) => contents.signals.push(signal),
-            // There is at most one of these for each follower, and none may be lost.
-            Mail::Leave(_) | Mail::CatchUp(_) => contents.queue.push_back(mail),
+            // None of these may be lost. There are as many as followers, or as stored events.
+            Mail::Leave(_) | Mail::CatchUp(_) | Mail::Show(..) => contents.queue.push(mail),
             _ if contents.queue.len() >= MAX_QUEUED => return,
-            _ => contents.queue.push_back(mail),
+            _ => contents.queue.push(mail),
         }
         if let Some(waker) = contents.waker.take() {
             waker.wake();
@@ -97,7 +100,7 @@ impl Mailbox {
 
     pub fn take(&self) -> Option<Mail> {
         let mut contents = self.0.lock();
-        contents.signals.pop().map(Mail::Signal).or_else(|| contents.queue.pop_front())
+        contents.signals.pop().map(Mail::Signal).or_else(|| contents.queue.pop())
     }
 
     pub fn is_empty(&self) -> bool {
@@ -112,21 +115,30 @@ impl Mailbox {
         })
     }
 
-    /// Waits for mail, or until the time given. `timer` is the caller's to keep, since putting one
-    /// off costs much less than setting another.
+    /// Waits for mail, or until the time given at the latest. `timer` is the caller's to keep: most
+    /// moves put the time off, and waking once too early costs less than setting it for each.
     pub async fn wait(&self, until: Option<Instant>, mut timer: Pin<&mut Sleep>) {
-        until.into_iter().for_each(|until| timer.as_mut().reset(until));
+        if let Some(until) = until.filter(|&until| timer.is_elapsed() || until < timer.deadline()) {
+            timer.as_mut().reset(until);
+        }
         poll_fn(|context| {
             let mut contents = self.0.lock();
             if !contents.is_empty() {
                 return Poll::Ready(());
             }
-            // An idle match keeps no buffer.
-            (contents.waker, contents.queue) = (Some(context.waker().clone()), VecDeque::new());
+            contents.waker = Some(context.waker().clone());
             drop(contents);
             if until.is_some() { timer.as_mut().poll(context) } else { Poll::Pending }
         })
         .await
+    }
+
+    pub fn rely_on(&self) {
+        self.0.lock().is_relied_on = true;
+    }
+
+    pub fn is_relied_on(&self) -> bool {
+        self.0.lock().is_relied_on
     }
 
     pub fn overview(&self) -> Overview {

@@ -35,7 +35,7 @@ use std::time::Duration;
 
 pub use creation::{Made, check_key, check_may_play_rated, difficulty, duel, time_control};
 pub use directory::Directory;
-pub use hooks::{AllMatchHooks, Hooks, MatchHooks, TurnWatcher};
+pub use hooks::{AllMatchHooks, Hooks, MatchHooks, Watcher};
 pub use mailbox::{Mail, Signal};
 pub use making::{PairingTerms, Plan, make};
 pub use referee::{
@@ -46,8 +46,8 @@ pub use store::Appended;
 #[cfg(any(test, fuzzing))]
 pub use store::encoding;
 pub use store::{
-    Coded, Created, Cursor, ERASE_CHAT, List, Listing, Loaded, MOVED, MatchStore, NewMatch, Person,
-    PresenceReport, Record, Scope, Section, TIMED_MATCHES, TRIAL_EVENT, UNSEEN_TURN,
+    Coded, Created, Cursor, ERASE_CHAT, List, Listing, Loaded, MOVED, MatchStore, NewMatch,
+    PROGRESS, Person, PresenceReport, Record, Scope, Section, TIMED_MATCHES, TRIAL_EVENT, UNSHOWN,
     backfill_summaries, decode_duel, encode_duel, hasten_matches, insert_match, load_match,
     load_page,
 };
@@ -70,7 +70,7 @@ pub struct Matches {
     pub store: MatchStore,
     pub players: PlayerStore,
     pub directory: Arc<Directory>,
-    pub turns: Arc<dyn TurnWatcher>,
+    pub watcher: Arc<dyn Watcher>,
     pub allows_chat: bool,
 }
 

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use super::mailbox::Overview;
-use super::{Mail, Matches, Signal, rank};
+use super::{Mail, Matches, PROGRESS, Signal, rank};
 use crate::server::database;
 use crate::server::players::{CLASS_GONE, FOLLOWER_CHANGED, PLAYER};
 use crate::server::time::{Millis, Now};
@@ -35,6 +35,12 @@ impl Matches {
         matches.node.database.changes.listen(FOLLOWER_CHANGED, move |id| {
             id.into_iter()
                 .for_each(|id| followed.directory.deliver(id, Mail::Signal(Signal::Resend)));
+        });
+        let shown = matches.clone();
+        matches.node.database.changes.listen_to_caused(PROGRESS, move |player, (id, seq)| {
+            if shown.watcher.wants(player) {
+                shown.wake(id, None, Mail::Show(player, seq));
+            }
         });
         matches.node.on_change(PLAYER, &matches, async |all, changed| {
             all.directory.signal_each(Signal::Renamed, |own| {

@@ -1,13 +1,12 @@
 //! One socket, as the services see it: a bounded queue of messages that never makes a sender wait.
 
-use std::collections::VecDeque;
 use std::sync::Arc;
 use std::task::Waker;
 
 use parking_lot::Mutex;
 use uuid::Uuid;
 
-use super::{Caller, Gauge, Held, Payer};
+use super::{Caller, Gauge, Held, Payer, Queue};
 use crate::server::metrics::Metrics;
 use crate::server::protocol::{Message, Text};
 use crate::server::time::Millis;
@@ -99,7 +98,7 @@ pub struct Client {
 
 #[derive(Default)]
 struct State {
-    queue: VecDeque<Outgoing>,
+    queue: Queue<Outgoing>,
     queued_bytes: usize,
     /// Counts the queued messages that are too short to be counted one by one.
     backlog: Gauge,
@@ -111,9 +110,12 @@ struct State {
     /// Matches whose news was skipped.
     missed: Vec<Uuid>,
     tickets: Vec<Ticket>,
+    /// Whether any of them has missed news.
+    has_missed: bool,
     last_ticket: u32,
+
     legs: Vec<Uuid>,
-    lag: Millis,
+    lag: Option<Millis>,
     lag_wanted: bool,
     close_reason: Option<CloseReason>,
     gone: bool,
@@ -169,14 +171,11 @@ impl Client {
     /// The next message to write. With none, `waker` is woken when anything changes.
     pub fn next_message(&self, waker: &Waker) -> Option<Outgoing> {
         let mut state = self.state.lock();
-        let next = state.queue.pop_front();
+        let next = state.queue.pop();
         match &next {
             Some(message) => state.queued_bytes -= message.text.len(),
-            // An idle socket keeps no buffer.
-            None => {
-                (state.waker, state.queue, state.backlog) =
-                    (Some(waker.clone()), VecDeque::new(), Gauge::default())
-            }
+            None if state.waker.is_some() => {}
+            None => (state.waker, state.backlog) = (Some(waker.clone()), Gauge::default()),
         }
         next
     }
@@ -245,16 +244,17 @@ impl Client {
 
     /// The round trip to the other end.
     pub fn lag(&self) -> Millis {
-        self.state.lock().lag
+        self.state.lock().lag.unwrap_or(0)
     }
 
     pub fn set_lag(&self, lag: Millis) {
-        self.state.lock().lag = lag;
+        self.state.lock().lag = Some(lag);
     }
 
-    /// Has the lag measured now, and not at the next heartbeat.
+    /// Has the lag measured now, if it never has been. From then on each heartbeat does it.
     pub fn request_lag(&self) {
-        self.state.lock().lag_wanted = true;
+        let mut state = self.state.lock();
+        state.lag_wanted = state.lag.is_none();
     }
 
     pub fn take_lag_request(&self) -> bool {
@@ -377,10 +377,13 @@ impl Client {
     /// Asks for the news that was skipped, once the queue is empty.
     pub fn catch_up(&self) {
         let mut state = self.state.lock();
-        let is_empty = state.queue.is_empty();
-        let missed = state.tickets.iter_mut().filter_map(|own| {
-            (is_empty && std::mem::take(&mut own.has_missed)).then(|| own.to.clone())
-        });
+        if !(state.queue.is_empty() && std::mem::take(&mut state.has_missed)) {
+            return;
+        }
+        let missed = state
+            .tickets
+            .iter_mut()
+            .filter_map(|own| std::mem::take(&mut own.has_missed).then(|| own.to.clone()));
         let missed = missed.collect();
         drop(state);
         wake_each(missed);
@@ -407,6 +410,7 @@ impl State {
         };
         let is_full = self.queued_bytes >= MAX_QUEUED_BYTES;
         own.has_missed |= is_full;
+        self.has_missed |= is_full;
         if is_full { Offer::Full } else { Offer::Taken }
     }
 
@@ -417,7 +421,7 @@ impl State {
             if message.held.is_none() {
                 self.backlog.raise(payer, self.queued_bytes.min(2 * MAX_QUEUED_BYTES), true);
             }
-            self.queue.push_back(message);
+            self.queue.push(message);
             self.wake();
         }
     }

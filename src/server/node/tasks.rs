@@ -1,6 +1,8 @@
 //! A node's background tasks, which stop together.
 
 use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::SeqCst;
 use std::time::Duration;
 
 use tokio::runtime::Handle;
@@ -21,6 +23,9 @@ const RARE: Duration = Duration::from_secs(60);
 pub struct Tasks {
     tracker: TaskTracker,
     stopping: CancellationToken,
+    /// The same, for those who ask too often to take the token's lock.
+    is_stopping: Arc<AtomicBool>,
+
     /// A change can be published, and so start a task, from a thread of the database's.
     runtime: Handle,
 }
@@ -30,6 +35,7 @@ impl Default for Tasks {
         Self {
             tracker: TaskTracker::new(),
             stopping: CancellationToken::new(),
+            is_stopping: Arc::default(),
             runtime: Handle::current(),
         }
     }
@@ -117,10 +123,11 @@ impl Tasks {
     }
 
     pub fn is_stopping(&self) -> bool {
-        self.stopping.is_cancelled()
+        self.is_stopping.load(SeqCst)
     }
 
     pub fn stop(&self) {
+        self.is_stopping.store(true, SeqCst);
         self.stopping.cancel();
     }
 

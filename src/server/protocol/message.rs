@@ -218,7 +218,7 @@ views! {
 
 impl Message {
     pub fn encode(&self) -> Text {
-        let mut json = Vec::with_capacity(384);
+        let mut json = Vec::with_capacity(if let Self::Match(_) = self { 1_024 } else { 448 });
         serde_json::to_writer(&mut json, self).expect("messages have only string keys");
         Text::try_from(json).expect("JSON is UTF-8")
     }

@@ -44,6 +44,13 @@ impl Session {
         use Request::*;
         let (services, client) = (&self.services, &self.client);
         let own = || client.clone();
+        let request = match request {
+            Move(Play { id, ply, made }) if client.player_id().is_some() => {
+                let arrived = services.node.clock.now().service;
+                return self.post(&id, reply, Ok(MatchRequest::Move { ply, made, arrived }));
+            }
+            other => other,
+        };
         match (request, client.caller()) {
             (Ping(_), _) => done(reply, Ok(Message::Pong)),
             (Watch(About { id }), _) => self.post(&id, reply, Ok(MatchRequest::Watch)),
@@ -77,10 +84,7 @@ impl Session {
                 reply,
                 Problem::new(Code::HelloRequired, say!("error.hello_required")),
             ),
-            (Move(Play { id, ply, made }), Some(_)) => {
-                let arrived = services.node.clock.now().service;
-                self.post(&id, reply, Ok(MatchRequest::Move { ply, made, arrived }))
-            }
+
             (request, Some(who)) => self.dispatch_for(who, request, reply),
         }
     }

@@ -4,7 +4,9 @@ use std::collections::VecDeque;
 use std::future::poll_fn;
 use std::pin::{Pin, pin};
 use std::sync::Arc;
-use std::task::{Context, Poll, ready};
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::{Acquire, Release};
+use std::task::{Context, Poll, Wake, Waker, ready};
 use std::time::Duration;
 
 use futures_util::{SinkExt, StreamExt};
@@ -66,8 +68,7 @@ pub async fn run(site: &Site, stream: &mut Stream, payer: Arc<Payer>) {
 }
 
 async fn converse(site: &Site, stream: &mut Stream, payer: Arc<Payer>) -> Ending {
-    // Each waking takes the token's lock, so a socket has a token of its own.
-    let mut unwelcome = pin!(site.services.readiness.welcome().child_token().cancelled_owned());
+    let mut unwelcome = pin!(site.services.readiness.welcome().cancelled_owned());
     let mut socket = Socket {
         stream,
         session: Session::new(site.services.clone(), payer),
@@ -80,16 +81,39 @@ async fn converse(site: &Site, stream: &mut Stream, payer: Arc<Payer>) -> Ending
         unflushed: false,
         is_drained: false,
     };
+    let alarm = Arc::new(Alarm {
+        has_rung: true.into(),
+        task: poll_fn(|context| Poll::Ready(context.waker().clone())).await,
+    });
     poll_fn(|context| {
-        if unwelcome.as_mut().poll(context).is_ready() {
-            socket.session.client().dismiss(CloseReason::Reconnect);
-        }
-        if socket.session.client().payer.plug.poll_pulled(context).is_ready() {
-            return Poll::Ready(Ending::Dead);
+        if alarm.has_rung.swap(false, Acquire) {
+            let waker = Waker::from(alarm.clone());
+            let context = &mut Context::from_waker(&waker);
+            if unwelcome.as_mut().poll(context).is_ready() {
+                socket.session.client().dismiss(CloseReason::Reconnect);
+            }
+            if socket.session.client().payer.plug.poll_pulled(context).is_ready()
+                || socket.poll_silence(context).is_ready()
+            {
+                return Poll::Ready(Ending::Dead);
+            }
         }
         socket.poll(context)
     })
     .await
+}
+
+/// Wakes a socket's task for what is rare, so that other wakings need not look for that.
+struct Alarm {
+    has_rung: AtomicBool,
+    task: Waker,
+}
+
+impl Wake for Alarm {
+    fn wake(self: Arc<Self>) {
+        self.has_rung.store(true, Release);
+        self.task.wake_by_ref();
+    }
 }
 
 struct Socket<'a> {
@@ -110,15 +134,19 @@ struct Socket<'a> {
 }
 
 impl Socket<'_> {
-    fn poll(&mut self, context: &mut Context) -> Poll<Ending> {
+    fn poll_silence(&mut self, context: &mut Context) -> Poll<()> {
         while self.heartbeat.as_mut().poll(context).is_ready() {
             self.silent_beats += 1;
             if self.silent_beats >= SILENT_BEATS {
-                return Poll::Ready(Ending::Dead);
+                return Poll::Ready(());
             }
             self.ping_due = true;
             self.heartbeat.as_mut().reset(Instant::now() + HEARTBEAT);
         }
+        Poll::Pending
+    }
+
+    fn poll(&mut self, context: &mut Context) -> Poll<Ending> {
         for _ in 0..FRAMES_PER_TURN {
             self.work.take_if(|work| work.as_mut().poll(context).is_ready());
             // What a peer asked for before it hung up is still done, though it cannot be answered.

@@ -1,14 +1,14 @@
 //! A socket's TCP stream, and what is yet to be written to it.
 //!
 //! The WebSocket library would copy each message into a buffer of the socket's own, and keep that
-//! at its largest. Here a message is written from the bytes that all its readers share.
+//! at its largest. Here a message waits as the bytes that all its readers share.
 
 use std::collections::VecDeque;
 use std::io::{self, IoSlice};
 use std::pin::Pin;
 use std::task::{Context, Poll, ready};
 
-use bytes::{Buf, Bytes};
+use bytes::{Buf, BufMut, Bytes};
 use tokio::io::{AsyncRead, AsyncWrite, ReadBuf};
 use tokio::net::TcpStream;
 use tokio_tungstenite::tungstenite::protocol::frame::FrameHeader;
@@ -20,6 +20,8 @@ use crate::server::node::{Held, Outgoing};
 /// Frames in one write.
 const BATCH: usize = 4;
 const LONGEST_HEAD: usize = 10;
+/// Up to this many bytes are copied together, which costs the kernel less than gathering them.
+const SHORT: usize = 1_536;
 
 pub struct Wire {
     pub stream: Metered,
@@ -55,33 +57,42 @@ impl Wire {
         mut next: impl FnMut() -> Option<Frame>,
     ) -> Poll<io::Result<()>> {
         loop {
-            while self.unsent.len() < BATCH
-                && let Some(frame) = next()
-            {
-                self.unsent.push_back(frame);
-            }
-            if self.unsent.is_empty() {
+            let mut frames =
+                std::iter::from_fn(|| self.unsent.pop_front().or_else(&mut next)).fuse();
+            let mut batch: [_; BATCH] = std::array::from_fn(|_| frames.next());
+            if batch[0].is_none() {
                 self.unsent = VecDeque::new();
                 return Poll::Ready(Ok(()));
             }
-            ready!(self.poll_write_some(context))?;
+            let outcome = self.poll_write_some(context, &batch);
+            let mut written = if let Poll::Ready(Ok(written)) = outcome { written } else { 0 };
+            batch.iter_mut().for_each(|frame| drop(frame.take_if(|own| own.advance(&mut written))));
+            batch.into_iter().rev().flatten().for_each(|frame| self.unsent.push_front(frame));
+            if ready!(outcome)? == 0 {
+                return Poll::Ready(Err(io::ErrorKind::WriteZero.into()));
+            }
         }
     }
 
-    fn poll_write_some(&mut self, context: &mut Context) -> Poll<io::Result<()>> {
-        let mut slices = [[IoSlice::new(&[]); 3]; BATCH];
-        for (frame, slices) in self.unsent.iter().zip(&mut slices) {
-            *slices =
-                [&frame.head[frame.head_from..], &frame.body, &frame.ending].map(IoSlice::new);
+    fn poll_write_some(
+        &mut self,
+        context: &mut Context,
+        batch: &[Option<Frame>; BATCH],
+    ) -> Poll<io::Result<usize>> {
+        let parts = || {
+            batch
+                .iter()
+                .flatten()
+                .flat_map(|frame| [&frame.head[frame.head_from..], &frame.body, &frame.ending])
+        };
+        let (tcp, length) = (Pin::new(&mut self.stream.tcp), parts().map(<[u8]>::len).sum());
+        if length > SHORT {
+            return tcp.poll_write_vectored(context, &Vec::from_iter(parts().map(IoSlice::new)));
         }
-        let slices = slices[..self.unsent.len()].as_flattened();
-        let mut written =
-            ready!(Pin::new(&mut self.stream.tcp).poll_write_vectored(context, slices))?;
-        if written == 0 {
-            return Poll::Ready(Err(io::ErrorKind::WriteZero.into()));
-        }
-        while self.unsent.pop_front_if(|frame| frame.advance(&mut written)).is_some() {}
-        Poll::Ready(Ok(()))
+        let mut joined = [0; SHORT];
+        let mut room = &mut joined[..];
+        parts().for_each(|part| room.put_slice(part));
+        tcp.poll_write(context, &joined[..length])
     }
 }
 

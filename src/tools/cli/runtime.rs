@@ -20,10 +20,15 @@ pub fn cores() -> usize {
     std::thread::available_parallelism().map_or(1, usize::from)
 }
 
-/// On one core, worker threads would only add hand-offs.
 pub fn on_every_core() -> io::Result<Runtime> {
-    if cores() > 1 {
-        return Runtime::new();
+    if cores() > 1 { Runtime::new() } else { on_one_thread() }
+}
+
+/// Sockets and matches get half of the cores, since the database and the kernel need the rest.
+/// Where that is one, a runtime that cannot hand work between threads is much cheaper.
+pub fn for_serving() -> io::Result<Runtime> {
+    if cores() / 2 > 1 {
+        return Builder::new_multi_thread().worker_threads(cores() / 2).enable_all().build();
     }
     let mut builder = Builder::new_current_thread();
     builder.enable_all().on_thread_park(rest_if_busy).on_thread_unpark(note_waking).build()

@@ -102,7 +102,7 @@ pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
     if let Err(cause) = rlimit::increase_nofile_limit(u64::MAX) {
         tracing::warn!(%cause, "cannot raise the limit on open files");
     }
-    super::runtime::on_every_core()?.block_on(async {
+    super::runtime::for_serving()?.block_on(async {
         signal::survive_file_size_limit()?;
         // Listens before the start, so that a signal during it is not lost.
         let stop = signal::interruption()?.map(|_| tracing::info!("stopping"));

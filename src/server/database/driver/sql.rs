@@ -36,8 +36,10 @@ pub enum Engine {
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub struct Topic(pub &'static str);
 
-/// A topic's name, and the id of what changed.
-pub type Change = (Cow<'static, str>, Uuid);
+/// A topic's name, the id of what changed, and perhaps why.
+pub type Change = (Cow<'static, str>, Uuid, Option<Cause>);
+/// A log, and the number of an event in it. Whoever has that event need read nothing.
+pub type Cause = (Uuid, u32);
 
 /// What a job has published, and about how many bytes it has added.
 #[derive(Default)]
@@ -63,7 +65,11 @@ impl Db {
 
     /// Says that something has changed. Listeners hear of it once the transaction has committed.
     pub fn publish(&self, Topic(topic): Topic, id: Uuid) {
-        self.note(|notes| notes.changes.push((topic.into(), id)));
+        self.note(|notes| notes.changes.push((topic.into(), id, None)));
+    }
+
+    pub fn publish_caused(&self, Topic(topic): Topic, id: Uuid, cause: Cause) {
+        self.note(|notes| notes.changes.push((topic.into(), id, Some(cause))));
     }
 
     /// For a value that has grown in place. New rows are counted without it.

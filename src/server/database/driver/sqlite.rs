@@ -15,6 +15,7 @@ use rusqlite::functions::FunctionFlags;
 use rusqlite::{Connection, ErrorCode, OpenFlags};
 use tokio::sync::{OwnedSemaphorePermit, Semaphore};
 
+use super::checkpoint::{self, Checkpoints, Step};
 use super::files::{has_server, identity, lock_out_servers};
 use super::job::Job;
 use super::sql::Engine;
@@ -45,6 +46,8 @@ pub struct Sqlite {
     readers: Arc<Readers>,
     every_reader: EveryReader,
     writer: Arc<Thread>,
+    checkpoints: Arc<Mutex<Checkpoints>>,
+
     path: Arc<Path>,
     identity: Option<u64>,
     /// Whether the connections are [`connect_alone`]'s.
@@ -102,6 +105,7 @@ impl Sqlite {
             readers: Readers::open(&path, READERS, is_alone, &every_reader)?,
             every_reader,
             writer: Arc::new(Thread::start(writer)?),
+            checkpoints: Arc::new(Checkpoints::new(path.as_path().into(), connect).into()),
             identity: identity(&path),
             path: path.into(),
             is_alone: Arc::new(is_alone.into()),
@@ -138,9 +142,15 @@ impl Sqlite {
     }
 
     pub async fn transact<T: Send + 'static>(&self, job: impl Job<T>) -> Result<T> {
-        let write = |writer: &Shared| {
-            let due = stamp::due(&writer.lock())?;
-            in_transaction(writer, "BEGIN IMMEDIATE", due, job)
+        let (checkpoints, is_alone) = (self.checkpoints.clone(), self.is_alone.load(Relaxed));
+        let write = move |writer: &Shared| {
+            let step = checkpoints.lock().prepare(&writer.lock(), is_alone)?;
+            let due = if let Step::Copied = step { stamp::due(&writer.lock())? } else { None };
+            let value = in_transaction(writer, "BEGIN IMMEDIATE", due, job)?;
+            if let Step::Pass(pin) = step {
+                checkpoints.lock().begin_pass(&writer.lock(), pin);
+            }
+            Ok(value)
         };
         self.writer.run(write).await
     }
@@ -154,7 +164,12 @@ impl Sqlite {
     /// Moves all that is in the log into the database, and cuts the log to nothing. False if a long
     /// read, such as a backup's, is in the way.
     pub async fn empty_log(&self) -> Result<bool> {
-        self.writer.run(|writer| empty_log(&writer.lock())).await
+        let checkpoints = self.checkpoints.clone();
+        let empty = move |writer: &Shared| {
+            checkpoints.lock().wait();
+            empty_log(&writer.lock())
+        };
+        self.writer.run(empty).await
     }
 
     /// Copies the log into the database if nothing has been written since the last call. On a quiet
@@ -164,7 +179,7 @@ impl Sqlite {
         let checkpoint = move |writer: &Shared| {
             let writer = writer.lock();
             if seen.swap(writer.total_changes(), Relaxed) == writer.total_changes() {
-                writer.query_row("PRAGMA wal_checkpoint(PASSIVE)", [], |_| Ok(()))?;
+                checkpoint::copy(&writer)?;
             }
             Ok(())
         };
@@ -172,7 +187,9 @@ impl Sqlite {
     }
 
     pub async fn vacuum(&self) -> Result<()> {
-        let vacuum = |writer: &Shared| {
+        let checkpoints = self.checkpoints.clone();
+        let vacuum = move |writer: &Shared| {
+            checkpoints.lock().wait();
             let writer = writer.lock();
             let rewritten = writer.execute_batch("VACUUM");
             // Even after a failure, the log may be as large as the database.
@@ -345,10 +362,10 @@ fn use_log(writer: &Connection) -> Result<()> {
     Ok(())
 }
 
-/// Rare checkpoints write much less. macOS needs fullfsync for a sync to reach the disk.
+/// [`Checkpoints`] empties the log. macOS needs fullfsync for a sync to reach the disk.
 fn write_safely(writer: &Connection) -> Result<()> {
     Ok(writer.execute_batch(
-        "PRAGMA secure_delete = ON; PRAGMA wal_autocheckpoint = 4000; PRAGMA synchronous = FULL;
+        "PRAGMA secure_delete = ON; PRAGMA wal_autocheckpoint = 0; PRAGMA synchronous = FULL;
          PRAGMA fullfsync = ON; PRAGMA journal_size_limit = 67108864",
     )?)
 }

@@ -11,6 +11,7 @@ use std::path::Path;
 
 use rusqlite::{Connection, OpenFlags};
 
+use super::checkpoint;
 use super::files::{beside, has_log};
 use crate::server::database::error::{Error, Result};
 
@@ -21,18 +22,10 @@ pub struct Due {
 }
 
 pub fn due(connection: &Connection) -> Result<Option<Due>> {
-    let is_checkpointed = || -> Result<bool> {
-        let mut ask = connection.prepare_cached("PRAGMA wal_checkpoint(NOOP)")?;
-        let (frames, moved): (i64, i64) =
-            ask.query_row([], |row| Ok((row.get(1)?, row.get(2)?)))?;
-        Ok(frames >= 0 && frames == moved)
-    };
-    if !is_checkpointed()? {
-        return Ok(None);
-    }
     let stamp = read(connection)?;
-    // Another process may have stamped it meanwhile.
-    Ok(is_checkpointed()?.then(|| Due { stamp, changes: connection.total_changes() }))
+    // Asked after that, since another process may have stamped it meanwhile.
+    let (_, uncopied) = checkpoint::measure(connection)?;
+    Ok((uncopied == 0).then(|| Due { stamp, changes: connection.total_changes() }))
 }
 
 impl Due {

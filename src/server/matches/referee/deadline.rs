@@ -1,6 +1,6 @@
 //! When a match ends by itself.
 
-use super::{Attendance, Match};
+use super::{Attendance, Clocks, Event, Match};
 use crate::rules::Seat;
 use crate::server::protocol::{Outcome, Reason, Status};
 use crate::server::time::{Millis, Now};
@@ -65,11 +65,7 @@ impl Match {
         let Some(seat) = self.running() else {
             return abort(Moment::Service(self.held_until().unwrap_or(clocks.opening_ends_at())));
         };
-        let flag = clocks.flag_falls_at(seat);
-        let (at, reason) = match absent_since.map(|since| since.max(clocks.turn_began) + ABSENCE) {
-            Some(forfeit) if forfeit < flag => (forfeit, Reason::Abandoned),
-            _ => (flag, Reason::Timeout),
-        };
+        let (at, reason) = runs_out(clocks, seat, absent_since);
         // Only in a leg can a clock run out before its first move. That is not turning up.
         let is_missing = self.moves_by(seat) == 0;
         let outcome = if is_missing { self.left_by(seat) } else { Outcome::lost(seat, reason) };
@@ -98,14 +94,28 @@ impl Match {
         }
     }
 
-    /// Of a match that is one move on from `before`: whether any due time that was worked out
-    /// before the move is still early enough. A bot's turn is due at once, so that would stay so.
-    pub fn keeps_due_time_of(&self, before: &Self) -> bool {
-        let moved_at = self.clocks.map_or(0, |clocks| clocks.turn_began);
-        let is_no_sooner = match (before.due(moved_at), self.due(0)) {
-            (Some(Moment::Service(old)), Some(Moment::Service(new))) => old <= new,
-            _ => self.clocks.is_none(),
+    /// Whether the event is a move that leaves any due time, worked out before it, early enough. A
+    /// bot's turn is due at once, so that would stay so.
+    pub fn keeps_due_time_after(&self, event: &Event) -> bool {
+        let (&Event::Moved { clocks, outcome: None, .. }, Some(mover), 0) =
+            (event, self.turn(), self.bots())
+        else {
+            return false;
         };
-        is_no_sooner && self.outcome.is_none() && self.bots() == 0
+        let Some(clocks) = clocks else { return true };
+        let new = match self.runs_after(self.moves_played() + 1) {
+            true => runs_out(clocks, mover.other(), Some(0)).0,
+            false => clocks.opening_ends_at(),
+        };
+        matches!(self.due(clocks.turn_began), Some(Moment::Service(old)) if old <= new)
+    }
+}
+
+/// When a seat whose clock is running loses, and why.
+fn runs_out(clocks: Clocks, seat: Seat, absent_since: Option<Millis>) -> (Millis, Reason) {
+    let flag = clocks.flag_falls_at(seat);
+    match absent_since.map(|since| since.max(clocks.turn_began) + ABSENCE) {
+        Some(forfeit) if forfeit < flag => (forfeit, Reason::Abandoned),
+        _ => (flag, Reason::Timeout),
     }
 }

@@ -30,7 +30,7 @@ pub fn run(seed: u64) -> (Match, Vec<Event>) {
         if let Ok(Some(event)) = state.decide(command, now) {
             let before = state.clone();
             state.apply(&event).unwrap_or_else(|broken| panic!("seed {seed}: {broken}"));
-            check_step(seed, &before, command, &state, now);
+            check_step(seed, &before, (command, &event), &state, now);
             events.push(event);
         }
     }
@@ -133,7 +133,13 @@ fn random_command(state: &Match, now: Now, rng: &mut StdRng) -> Command {
     }
 }
 
-fn check_step(seed: u64, before: &Match, command: Command, after: &Match, now: Now) {
+fn check_step(
+    seed: u64,
+    before: &Match,
+    (command, event): (Command, &Event),
+    after: &Match,
+    now: Now,
+) {
     assert_eq!(after.seq, before.seq + 1, "seed {seed}");
     assert!(after.moves.starts_with(&before.moves), "seed {seed}: a move was taken back");
     assert!(before.outcome.is_none() || after.outcome == before.outcome, "seed {seed}");
@@ -151,7 +157,7 @@ fn check_step(seed: u64, before: &Match, command: Command, after: &Match, now: N
         return assert_eq!(after.ply(), before.ply(), "seed {seed}");
     };
     assert_eq!((seat, ply), (before.turn(), before.ply().into()), "seed {seed}");
-    if after.keeps_due_time_of(before) && after.clocks.is_some() {
+    if before.keeps_due_time_after(event) && after.clocks.is_some() {
         let [kept, due] =
             [before.due(now.service), after.due(0)].map(|at| at.unwrap().time_left(now));
         assert!(kept <= due, "seed {seed}: the old due time is too late");

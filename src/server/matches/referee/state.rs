@@ -141,8 +141,11 @@ impl Match {
 
     /// The seat whose clock is running. Outside a duel, clocks start once each seat has moved.
     pub fn running(&self) -> Option<Seat> {
-        let has_started = self.setup.leg.is_some() || self.both_have_moved();
-        self.turn().filter(|_| self.clocks.is_some() && has_started)
+        self.turn().filter(|_| self.clocks.is_some() && self.runs_after(self.moves_played()))
+    }
+
+    pub(super) fn runs_after(&self, moves_played: usize) -> bool {
+        self.setup.leg.is_some() || moves_played >= 2
     }
 
     /// Moves made in this match, which leaves out the opening that it was given.

@@ -28,14 +28,18 @@ use unreadable::Unreadable;
 use uuid::Uuid;
 
 use super::referee::BadOpening;
-use super::{AllMatchHooks, Event, Match, Origin, Setup};
+use super::{AllMatchHooks, Event, Match, Occupant, Origin, Setup};
 use crate::rules::{Kind, Seat};
 use crate::server::database::{Database, Db, Error, Lane, Lock, Result, Row, Topic, params};
 use crate::server::time::Now;
 
 const CHALLENGES_LOCK: Lock = Lock(5);
-/// A player's turn has come or gone in a match that they do not follow through any node.
-pub const UNSEEN_TURN: Topic = Topic("unseen_turn");
+/// By player: a match of theirs has an event that its task may not have told the [`Watcher`] of.
+///
+/// [`Watcher`]: super::Watcher
+pub const PROGRESS: Topic = Topic("progress");
+/// By player: their matches must be read, since no task will show how they stand.
+pub const UNSHOWN: Topic = Topic("unshown");
 /// Another node has stored a move in this match. It comes with a poll, and serves where the match
 /// is not in memory: for a player's other tab, or one who was wrongly thought to be following.
 pub const MOVED: Topic = Topic("moved");
@@ -163,16 +167,23 @@ impl MatchStore {
         aware: [bool; 2],
     ) -> Result<Appended> {
         let (seq, body) = (before.seq + 1, encode(event));
-        let mut after = before.clone();
-        after.apply(event)?;
-        let is_move = matches!(event, Event::Moved { .. });
+        let players = match *event {
+            Event::Seated { seats, .. } => seats.map(Occupant::player),
+            _ => before.players(),
+        };
+        // This node's task tells its own watcher. Others hear of a mere turn only for a player who is
+        // not at the match.
         let unseen = Seat::BOTH.map(|seat| {
-            after.players()[seat.index()]
-                .filter(|_| is_move && self.database.is_shared() && !aware[seat.index()])
+            let is_news = match event {
+                Event::Moved { outcome: None, .. } => !aware[seat.index()],
+                event => !matches!(event, Event::Waited { .. }),
+            };
+            players[seat.index()].filter(|_| is_news && self.database.is_shared())
         });
-        let publish =
-            move |db: &Db| unseen.iter().flatten().for_each(|&own| db.publish(UNSEEN_TURN, own));
-        if is_move && after.keeps_due_time_of(before) {
+        let publish = move |db: &Db| {
+            unseen.iter().flatten().for_each(|&own| db.publish_caused(PROGRESS, own, (id, seq)))
+        };
+        if before.keeps_due_time_after(event) {
             return (self.database.write(Lane::Shared(id), move |db: Db| async move {
                 publish(&db);
                 let stored = insert_event(&db, id, seq, body).await?;
@@ -180,7 +191,9 @@ impl MatchStore {
             }))
             .await;
         }
-        let (hooks, before, after) = (self.hooks, Box::new(before.clone()), Box::new(after));
+        let (hooks, before, mut after) =
+            (self.hooks, Box::new(before.clone()), Box::new(before.clone()));
+        after.apply(event)?;
         let ends = before.outcome.is_none() && after.outcome.is_some();
         let is_alone = ends && hooks.iter().any(|own| own.reaches_others(&after));
         self.database
@@ -251,6 +264,9 @@ pub async fn insert_match(
     let NewMatch { id, state, first_event } = new;
     if !summaries::insert(db, id, &state, key).await? {
         return Ok(false);
+    }
+    for player in state.players().into_iter().flatten().filter(|_| state.has_started()) {
+        db.publish_caused(PROGRESS, player, (id, 1));
     }
     for hook in hooks {
         hook.made(db, id, &state).await?;

@@ -10,7 +10,7 @@ use crate::server::database::on_behalf_of;
 use crate::server::matches::making::{Plan, make};
 use crate::server::matches::news::News;
 use crate::server::matches::referee::{Command, Event, Match};
-use crate::server::matches::store::{Appended, Head, MOVED, People, Record, Tail, UNSEEN_TURN};
+use crate::server::matches::store::{Appended, Head, MOVED, People, Record, Tail};
 use crate::server::matches::view;
 use crate::server::matches::view::{Conditions, Reader};
 use crate::server::node::{Client, Payer};
@@ -95,8 +95,7 @@ impl MatchTask {
             Appended::Stored(people) => {
                 self.apply(event, people.map(|people| *people))?;
                 self.begin_turn(event);
-                self.note_turn(event);
-                if self.has_passed_turn {
+                if matches!(event, Event::Moved { outcome: None, .. }) {
                     self.matches.node.database.publish_later(MOVED, self.record.id);
                 }
                 self.matches.node.metrics.moves.inc_by(matches!(event, Event::Moved { .. }).into());
@@ -116,6 +115,9 @@ impl MatchTask {
     fn apply(&mut self, event: &Event, people: Option<People>) -> database::Result<()> {
         let Record { state, people: known, .. } = &mut self.record;
         let were_seated = state.players();
+        let only_passes_turn =
+            matches!(event, Event::Moved { outcome: None, .. }) && state.both_have_moved();
+        self.is_unseen |= self.are_turns_wanted || !only_passes_turn;
         state.apply(event)?;
         self.changed_at = Instant::now();
         if let Event::Seated { .. } = event {
@@ -147,7 +149,7 @@ impl MatchTask {
             if self.record.state.turn().is_some_and(|seat| self.is_here(seat)) {
                 self.begin_turn(&event);
             }
-            self.note_turn(&event);
+
             self.announce(&event, None);
         }
         self.read_at = began;
@@ -183,11 +185,8 @@ impl MatchTask {
         if people != self.record.people {
             self.record.people = people;
             self.send_whole(None);
-            // A move meanwhile may have been told of with an old name.
-            let players = self.record.state.players().into_iter().flatten();
-            players.for_each(|player| {
-                self.matches.node.database.changes.publish_here(UNSEEN_TURN, player)
-            });
+            // The watcher may have seen a move meanwhile, with an old name.
+            self.is_unseen = true;
         }
         Ok(())
     }

@@ -25,7 +25,7 @@ use uuid::Uuid;
 use super::mailbox::Mailbox;
 use super::news::News;
 use super::view::Conditions;
-use super::{MOVED, Mail, Matches, PresenceReport, Record, Signal};
+use super::{MOVED, Mail, Matches, PresenceReport, Record, Signal, UNSHOWN};
 use crate::rules::Seat;
 use crate::server::database;
 use crate::server::metrics::Counted;
@@ -44,8 +44,11 @@ struct MatchTask {
     whereabouts: Whereabouts,
     /// Whether the followers were last told that the clock is waiting for its player.
     shown_waiting: bool,
-    /// Set by a move that the turn's watcher has yet to be told of.
-    has_passed_turn: bool,
+    /// Set by a change that the watcher has yet to see.
+    is_unseen: bool,
+    /// Whether the watcher has any use for a move that only passes the turn.
+    are_turns_wanted: bool,
+
     /// The player who last asked for something, who pays for what is stored until another does.
     payer: Option<Arc<Payer>>,
     /// When this node last saw the match move on. Unlike the date, it cannot be set back.
@@ -93,16 +96,19 @@ pub async fn run(
         matches.node.metrics.panics.inc();
     }
     matches.directory.evict(id, &mailbox);
-    if matches.node.database.is_shared() && !mailbox.overview().finished {
-        // A move that was left to this task to find may not have been.
+    if mailbox.is_relied_on() && !mailbox.overview().finished {
         matches.node.database.changes.publish_here(MOVED, id);
     }
 }
 
 fn refuse_all(matches: &Matches, id: Uuid, mailbox: &Mailbox, problem: &Problem) {
     while !matches.directory.close_if_idle(id) {
-        if let Some(Mail::Request(reply, _)) = mailbox.take() {
-            reply.send(Err(problem.clone()));
+        match mailbox.take() {
+            Some(Mail::Request(reply, _)) => reply.send(Err(problem.clone())),
+            Some(Mail::Show(player, _)) => {
+                matches.node.database.changes.publish_here(UNSHOWN, player)
+            }
+            _ => {}
         }
     }
 }
@@ -131,7 +137,8 @@ impl MatchTask {
             whereabouts: Whereabouts { lapse_seen, ..Whereabouts::default() },
             shown_waiting: false,
             // Another node's move may be heard of only after this has been loaded with it.
-            has_passed_turn: !is_new && matches.node.database.is_shared(),
+            is_unseen: !is_new && matches.node.database.is_shared(),
+            are_turns_wanted: true,
             payer: None,
             changed_at: read_at,
             in_doubt: false,
@@ -148,11 +155,12 @@ impl MatchTask {
     async fn serve(&mut self) {
         let mut timer = pin!(sleep(Duration::ZERO));
         while !self.matches.node.tasks.is_stopping() {
-            if let Some(mail) = self.mailbox.take() {
-                self.handle(mail).await;
+            // Boxed, so that a match that only waits keeps no room for it.
+            if let Some(handling) = self.mailbox.take().map(|mail| Box::pin(self.handle(mail))) {
+                handling.await;
             }
             let wake_at = self.keep_up().await;
-            self.tell_of_turn();
+            self.show_watcher();
             if self.unreadable {
                 return;
             } else if self.is_needed() {
@@ -182,6 +190,7 @@ impl MatchTask {
             Mail::Signal(Signal::Reseat) => self.followers.reseat(&self.record.state),
             Mail::Signal(Signal::Resend) => self.send_whole(None),
             Mail::Signal(Signal::Look) => {}
+            Mail::Show(_, seq) if seq <= self.record.state.seq => self.is_unseen = true,
             mail => {
                 if Box::pin(self.consult_store(mail)).await.is_err() {
                     self.doubt();
@@ -193,6 +202,7 @@ impl MatchTask {
     async fn consult_store(&mut self, mail: Mail) -> database::Result<()> {
         match mail {
             Mail::News(News::Seq(seq)) if seq > self.record.state.seq => self.sync().await,
+            Mail::Show(..) => self.sync().await,
             Mail::News(News::Presence) => self.read_head().await,
             Mail::Transcript(client, asker) => {
                 self.transcript(&client).await.map(|lines| drop(asker.send(lines)))

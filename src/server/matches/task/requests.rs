@@ -10,7 +10,7 @@ use crate::rules::{Move, Seat};
 use crate::server::database::new_id;
 use crate::server::matches::creation::pay_for_length;
 use crate::server::matches::referee::{Command, Match, Refusal};
-use crate::server::matches::store::{Person, Record};
+use crate::server::matches::store::{Person, Record, UNSHOWN};
 use crate::server::matches::view;
 use crate::server::node::{Client, Reply};
 use crate::server::protocol::{Code, Message, Problem, Status, Text};
@@ -103,7 +103,7 @@ impl MatchTask {
                     MatchRequest::DeclineRematch => Command::DeclineRematch { seat },
                     _ => Command::Resign { seat },
                 };
-                let answer = Box::pin(self.play(&reply, command)).await;
+                let answer = self.play(&reply, command).await;
                 if let (MatchRequest::Move { arrived, .. }, Err(problem)) = (request, &answer)
                     && problem.code == Code::Unavailable
                     && let Some(seat) = seat_of(client, &self.record.state)
@@ -223,17 +223,21 @@ impl MatchTask {
             client.request_lag();
         }
         // A client that reads the reply and asks elsewhere must find itself present.
-        self.note_presence();
+        self.note_presence(self.matches.node.clock.now());
     }
 
     pub(super) fn unfollow(&mut self, client: &Arc<Client>) {
         client.unfollow(self.record.id);
         self.followers.remove(client);
         let state = &self.record.state;
-        if state.turn().is_some() && seat_of(client, state) == state.turn() {
-            self.matches.turns.left_on_turn(client);
+        let seat = seat_of(client, state).filter(|_| state.turn().is_some());
+        self.is_unseen |= seat.is_some();
+        let is_on_turn = seat.is_some() && seat == state.turn();
+        if let Some(player) = client.player_id().filter(|_| is_on_turn) {
+            // The turn was left for the match itself to tell of.
+            self.matches.node.database.changes.publish_here(UNSHOWN, player);
         }
-        self.note_presence();
+        self.note_presence(self.matches.node.clock.now());
     }
 
     fn whole_for(&self, client: &Client) -> Text {

@@ -26,14 +26,10 @@ impl MatchTask {
         })
     }
 
-    pub(super) fn note_turn(&mut self, event: &Event) {
-        self.has_passed_turn |= matches!(event, Event::Moved { outcome: None, .. });
-    }
-
-    /// Called once the followers have the move, so that nothing else tells of it first.
-    pub(super) fn tell_of_turn(&mut self) {
-        if std::mem::take(&mut self.has_passed_turn) && self.record.state.turn().is_some() {
-            self.matches.turns.turn_passed(&self.record);
+    /// Called once the followers have the news, so that nothing else tells of it first.
+    pub(super) fn show_watcher(&mut self) {
+        if std::mem::take(&mut self.is_unseen) {
+            self.are_turns_wanted = self.matches.watcher.see(&self.record);
         }
     }
 }

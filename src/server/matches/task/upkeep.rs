@@ -23,10 +23,11 @@ const EXHIBITION_PACE: Millis = 1_100;
 impl MatchTask {
     /// Does whatever is due, and returns when something next will be.
     pub(super) async fn keep_up(&mut self) -> Option<Instant> {
-        self.note_presence();
+        let mut now = self.matches.node.clock.now();
+        self.note_presence(now);
         self.note_lapse();
         self.retry_at.take_if(|at| *at <= Instant::now());
-        let mut time_to_act = self.time_to_act();
+        let mut time_to_act = self.time_to_act(now);
         if self.retry_at.is_none() && (self.in_doubt || time_to_act == Some(0)) {
             // During an outage the match only waits, and leaves the probing to the pulse.
             let done = self.matches.node.database.is_writable()
@@ -34,31 +35,34 @@ impl MatchTask {
             if !done || self.in_doubt {
                 self.doubt();
             }
-            self.note_presence();
-            time_to_act = self.time_to_act();
+            now = self.matches.node.clock.now();
+            self.note_presence(now);
+            time_to_act = self.time_to_act(now);
         }
         let after = |wait: Millis| Instant::now() + Duration::from_millis(wait as u64);
         let act_at = self.retry_at.or(time_to_act.map(after));
-        act_at.into_iter().chain(self.watch_wait().map(after)).chain(self.send_presence()).min()
+        act_at
+            .into_iter()
+            .chain(self.watch_wait(now.service).map(after))
+            .chain(self.send_presence())
+            .min()
     }
 
     /// How long until the bot moves, a wait begins or ends, or the clock ends the match. An expiry
     /// that is days away is left to the sweep.
-    fn time_to_act(&self) -> Option<Millis> {
+    fn time_to_act(&self, now: Now) -> Option<Millis> {
         let state = &self.record.state;
         if self.gone().is_some() || (state.bot_on_turn().is_some() && state.bots() == 1) {
             return Some(0);
         } else if state.bot_on_turn().is_some() {
             let by_date = Moment::Wall(state.active_at + EXHIBITION_PACE);
             let in_memory = EXHIBITION_PACE - self.changed_at.elapsed().as_millis() as Millis;
-            return Some(by_date.time_left(self.matches.node.clock.now()).min(in_memory).max(0));
+            return Some(by_date.time_left(now).min(in_memory).max(0));
         } else if self.is_between_legs() {
-            let now = self.matches.node.clock.now();
             return state.next_leg_at(self.attendance(now)).map(|at| (at - now.service).max(0));
         } else if !state.is_on_the_clock() {
             return (self.whereabouts.cut_off != [None; 2]).then_some(0);
         }
-        let now = self.matches.node.clock.now();
         // The end of an outage brings a signal, so nothing need be tried until then.
         if self.matches.node.database.is_writable()
             && (self.whereabouts.cut_off != [None; 2]
@@ -107,9 +111,8 @@ impl MatchTask {
     }
 
     /// Tells the followers when a wait has run out, which no event does. Returns when it will.
-    fn watch_wait(&mut self) -> Option<Millis> {
+    fn watch_wait(&mut self, now: Millis) -> Option<Millis> {
         self.record.state.clocks?;
-        let now = self.matches.node.clock.now().service;
         let left = self.record.state.waiting_until(now).map(|until| until - now);
         let has_run_out = self.shown_waiting && self.record.state.has_waited_in_vain(now);
         self.shown_waiting = left.is_some();
@@ -121,8 +124,9 @@ impl MatchTask {
 
     async fn act_unasked(&mut self) -> Result<(), Problem> {
         // If another node moves for the bot first, the next bot's move has to wait its turn.
-        let due_ply = (self.time_to_act() == Some(0)).then(|| self.record.state.ply());
-        let arrived = self.matches.node.clock.now().service;
+        let now = self.matches.node.clock.now();
+        let due_ply = (self.time_to_act(now) == Some(0)).then(|| self.record.state.ply());
+        let arrived = now.service;
         let command = |state: &Match| {
             let level = state.bot_on_turn().filter(|_| due_ply == Some(state.ply()));
             match level.and_then(|level| solver::choose(level, &state.position, &mut rand::rng())) {
@@ -142,7 +146,7 @@ impl MatchTask {
 
     /// The match's summary says that something is due: does it, or corrects the summary.
     pub(super) async fn answer_sweep(&mut self) -> database::Result<()> {
-        self.note_presence();
+        self.note_presence(self.matches.node.clock.now());
         let seq = self.record.state.seq;
         if self.record.state.clocks.is_none() {
             // It may be due because a player has gone, and leave memory before it hears of that.
@@ -158,9 +162,8 @@ impl MatchTask {
     }
 
     /// Notes who is here, for the absence rule, the lobby and other nodes.
-    pub(super) fn note_presence(&mut self) {
-        let (state, presence, now) =
-            (&self.record.state, self.presence(), self.matches.node.clock.now());
+    pub(super) fn note_presence(&mut self, now: Now) {
+        let (state, presence) = (&self.record.state, self.presence());
         if state.is_on_the_clock() {
             let present = view::presence(state, presence).seats;
             for seat in Seat::BOTH.map(Seat::index) {

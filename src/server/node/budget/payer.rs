@@ -1,6 +1,8 @@
 //! Who pays for a request.
 
 use std::sync::Arc;
+use std::sync::atomic::AtomicU64;
+use std::sync::atomic::Ordering::Relaxed;
 use std::time::Duration;
 
 use parking_lot::Mutex;
@@ -10,6 +12,8 @@ use super::limits::{BYTES_PER_CALL, CALLS, OWN_STORAGE, SECONDS_PER_CALL, STORAG
 use super::{Address, Budget, Held, Limit, Plug, Taking};
 use crate::server::database::Bill;
 use crate::server::protocol::Problem;
+
+const WORTH_CHARGING: u64 = 4_096;
 
 /// What is known of someone at an address.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -42,13 +46,21 @@ pub struct Payer {
     pub plug: Arc<Plug>,
     pub(super) budget: Arc<Budget>,
     user: Mutex<User>,
+    /// Bytes that have been stored, and are too few to be worth charging yet.
+    uncharged: AtomicU64,
+}
+
+impl Drop for Payer {
+    fn drop(&mut self) {
+        self.charge_storage();
+    }
 }
 
 impl Payer {
     pub fn new(budget: Arc<Budget>, address: Address, plug: Arc<Plug>) -> Arc<Self> {
         // A proxy's connection carries the requests of many addresses.
         let user = User::Connection(Uuid::from_u128(plug.id.as_u128() ^ address.bits()));
-        Arc::new(Self { address, user: user.into(), plug, budget })
+        Arc::new(Self { address, user: user.into(), plug, budget, uncharged: 0.into() })
     }
 
     pub fn user(&self) -> User {
@@ -104,6 +116,12 @@ impl Payer {
         self.hold(id, bytes, false)
     }
 
+    fn charge_storage(&self) {
+        if let bytes @ 1.. = self.uncharged.swap(0, Relaxed) {
+            [&OWN_STORAGE, &STORAGE].iter().for_each(|limit| self.charge(limit, bytes as f64));
+        }
+    }
+
     fn charge(&self, limit: &Limit, amount: f64) {
         let _ = self.take(limit, Uuid::nil(), Taking::Charge, amount);
     }
@@ -124,7 +142,9 @@ impl Bill for Payer {
 
     fn stored(&self, bytes: u64) {
         self.budget.metrics.storage_charged.inc_by(bytes);
-        [&OWN_STORAGE, &STORAGE].iter().for_each(|limit| self.charge(limit, bytes as f64));
+        if self.uncharged.fetch_add(bytes, Relaxed) + bytes >= WORTH_CHARGING {
+            self.charge_storage();
+        }
     }
 
     fn worked(&self, time: Duration) {

@@ -153,6 +153,14 @@ impl<Options: Default, Cut: PartialEq> Audience<Options, Cut> {
         self.followers.is_empty()
     }
 
+    pub fn key(&self) -> Uuid {
+        self.key
+    }
+
+    pub fn all(&self, test: impl Fn(&Client, &Options) -> bool) -> bool {
+        self.followers.iter().all(|own| test(&own.client, &own.options))
+    }
+
     pub fn clients(&self) -> impl Iterator<Item = &Arc<Client>> {
         let current = self.followers.iter().filter(|own| own.client.holds(own.ticket));
         current.map(|own| &own.client)
@@ -335,7 +343,8 @@ fn edition<V: View>(
     cut: V::Cut,
 ) -> Arc<Edition<V::Cut>> {
     editions.iter().find(|own| own.cut == cut).cloned().unwrap_or_else(|| {
-        let new = Arc::new(Edition { text: view.whole(&cut).encode(), cut });
+        // A copy has no spare room, and this one may be kept for long.
+        let new = Arc::new(Edition { text: view.whole(&cut).encode().as_str().into(), cut });
         editions.retain(|own| Arc::strong_count(own) > 1);
         editions.reserve_exact(usize::from(editions.is_empty()));
         editions.push(new.clone());

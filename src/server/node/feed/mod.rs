@@ -58,8 +58,21 @@ pub trait Source: Send + Sync + 'static {
     fn may_be_behind(&self) -> bool;
 }
 
+/// What a change does to a view.
+pub enum Amendment<V> {
+    /// The view has it already, or a later one.
+    None,
+    /// It changes nothing that a follower is sent.
+    Unseen(V),
+    News(V),
+    /// Only a read can tell.
+    Unknown,
+}
+
 type Options<S> = <<S as Source>::View as View>::Options;
-type Edit<S> = Box<dyn FnOnce(&<S as Source>::View) -> Option<<S as Source>::View> + Send + Sync>;
+type Followers<S> = Audience<Options<S>, <<S as Source>::View as View>::Cut>;
+type Amend<S, By> = fn(&<S as Source>::View, &Followers<S>, &By) -> Amendment<<S as Source>::View>;
+type Edit<S> = Box<dyn FnOnce(&mut Key<S>) + Send + Sync>;
 type Revision<S> = Box<dyn Fn(&Client, &mut Options<S>) + Send + Sync>;
 
 pub struct Feed<S: Source> {
@@ -96,7 +109,7 @@ struct Ask<S: Source> {
 }
 
 struct Key<S: Source> {
-    audience: Audience<Options<S>, <S::View as View>::Cut>,
+    audience: Followers<S>,
     view: Option<Arc<S::View>>,
     is_stale: bool,
     next_read: Instant,
@@ -159,14 +172,36 @@ impl<S: Source> Feed<S> {
         self.keys.contains_key(&key)
     }
 
-    /// Applies a stored change to the view in memory, which saves a read. The view may have it
-    /// already, or a later one, and then `edit` must give `None`.
-    pub fn amend(
-        &self,
-        key: Uuid,
-        edit: impl FnOnce(&S::View) -> Option<S::View> + Send + Sync + 'static,
-    ) {
-        self.post(key, |mail| mail.edits.push(Box::new(edit)));
+    /// Whether something is sure to be true of a key's followers, as it is if it has none.
+    pub fn holds_for_all(&self, key: Uuid, test: impl FnOnce(&Followers<S>) -> bool) -> bool {
+        self.keys
+            .get(&key)
+            .is_none_or(|slot| slot.parked.as_ref().is_some_and(|own| test(&own.audience)))
+    }
+
+    /// Applies a stored change to the view in memory, which saves a read. An idle key is served on
+    /// the spot, so its news can share a write with the caller's.
+    pub fn amend<By: Clone + Send + Sync + 'static>(&self, key: Uuid, by: &By, how: Amend<S, By>) {
+        let Some(mut slot) = self.keys.get_mut(&key) else { return };
+        let Slot { view, parked, .. } = &mut *slot;
+        let parked = if let Some(own) = parked {
+            if !own.amend(by, how) {
+                return;
+            }
+            view.clone_from(&own.view);
+            if let Some(view) = view.as_deref().filter(|_| !own.is_stale) {
+                own.next_pass = own.audience.deliver(view, Instant::now());
+                if own.next_pass.is_none() && !own.audience.is_empty() {
+                    return;
+                }
+            }
+            slot.post(|_| ())
+        } else {
+            let by = by.clone();
+            slot.post(|mail| mail.edits.push(Box::new(move |own| _ = own.amend(&by, how))))
+        };
+        drop(slot);
+        self.start(key, parked);
     }
 
     /// For what is shown to some followers alone, and so is kept in their options.
@@ -204,17 +239,11 @@ impl<S: Source> Feed<S> {
             own.is_stale |= mail.is_stale
                 || (is_asked && self.source.may_be_behind())
                 || (S::IS_RESTLESS && now >= own.next_read);
+            mail.edits.drain(..).for_each(|edit| edit(&mut own));
             let must_read = own.is_stale && (is_asked || now >= own.next_read);
             slot.view.take_if(|_| must_read);
             drop(slot);
 
-            // An edit is of something stored, so a read that begins after it has it.
-            for edit in mail.edits.drain(..).filter(|_| !own.is_stale) {
-                if let Some(view) = own.view.as_deref().and_then(edit) {
-                    own.view = Some(view.into());
-                    own.audience.advance();
-                }
-            }
             if must_read {
                 Box::pin(self.read(key, &mut own, &mut mail)).await;
             }
@@ -295,6 +324,21 @@ impl<S: Source> Slot<S> {
 }
 
 impl<S: Source> Key<S> {
+    /// False if nothing has changed. A stale view is left alone, since a read will have the change.
+    fn amend<By>(&mut self, by: &By, how: Amend<S, By>) -> bool {
+        let view = self.view.as_deref().filter(|_| !self.is_stale);
+        match view.map_or(Amendment::None, |view| how(view, &self.audience, by)) {
+            Amendment::None => return false,
+            Amendment::Unseen(view) => self.view = Some(view.into()),
+            Amendment::News(view) => {
+                self.view = Some(view.into());
+                self.audience.advance();
+            }
+            Amendment::Unknown => self.is_stale = true,
+        }
+        true
+    }
+
     fn serve(&mut self, view: &S::View, mail: Mail<S>, wake: Arc<dyn Wake>) {
         let now = Instant::now();
         for Ask { reply, how, _turn } in mail.asks {

@@ -22,6 +22,7 @@ const KEYS: u128 = 3;
 const SLOW: Uuid = Uuid::from_u128(0);
 
 /// A list of names. The first is its version.
+#[derive(Clone)]
 struct Names {
     key: Uuid,
     names: Vec<String>,
@@ -227,8 +228,13 @@ async fn simulate(seed: u64) {
             }
             4..7 => {
                 let new = world.change(key);
-                let edit = move |old: &Names| (old.version() < new.version()).then_some(new);
-                tokio::spawn(after.map(move |()| late.amend(key, edit)));
+                let how: Amend<World, Names> =
+                    |old, _, new| match new.version().checked_sub(old.version()) {
+                        Some(0) | None => Amendment::None,
+                        Some(1) => Amendment::News(new.clone()),
+                        Some(_) => Amendment::Unknown,
+                    };
+                tokio::spawn(after.map(move |()| late.amend(key, &new, how)));
             }
             // Word of it is lost.
             7 => drop(world.change(key)),

@@ -92,7 +92,7 @@ async fn reach(test: &Rc<LoadTest>, stage: Stage) -> Result<Vec<VirtualUser>, Fa
         Stage::BeforeHello => {}
         Stage::Lobby => host.ask(&Outgoing::Lobby).await?,
         Stage::Seeking => {
-            host.ask(&Outgoing::Hello).await?;
+            host.greet().await?;
             let game = json!({"kind": test.deal().kind()});
             host.ask(&Outgoing::Seek { game, clock: CLOCK }).await?;
         }
@@ -106,7 +106,7 @@ async fn play_until(
     mut host: VirtualUser,
     stage: Stage,
 ) -> Result<Vec<VirtualUser>, Failure> {
-    host.ask(&Outgoing::Hello).await?;
+    host.greet().await?;
     let clock = matches!(stage, Stage::Opening | Stage::Timed).then_some(CLOCK);
     let known = host.create(clock, false).await?;
     let plies = match stage {
@@ -116,7 +116,7 @@ async fn play_until(
         _ => 2,
     };
     let mut guest = VirtualUser::connect(test.clone()).await?;
-    guest.ask(&Outgoing::Hello).await?;
+    guest.greet().await?;
     guest.enter(&known, true).await?;
     let mut sockets = vec![host, guest];
     sockets.rotate_left(known.host.index());

@@ -86,7 +86,7 @@ async fn play_on(
     let mut matches = latest.subscribe();
     matches.mark_changed();
     if part != Part::Spectator {
-        user.ask(&Outgoing::Hello).await?;
+        user.greet().await?;
     }
     match part {
         Part::ArenaHost => return arena::host(test, user).await,

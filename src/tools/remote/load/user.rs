@@ -21,6 +21,10 @@ use crate::tools::remote::link::{Link, LinkError};
 #[serde(tag = "type", rename_all = "snake_case")]
 pub enum Outgoing<'a> {
     Hello,
+    Inbox {
+        changes: bool,
+    },
+    Redactions,
     Create {
         game: Game,
         seat: Seat,
@@ -129,6 +133,14 @@ impl VirtualUser {
         let link = Link::connect(&test.settings.server).await?;
         let (replay, paired, code, unanswered, retry_after) = Default::default();
         Ok(Self { test, link, replay, paired, code, unanswered, retry_after })
+    }
+
+    /// Arrives as the page does.
+    pub async fn greet(&mut self) -> Result<(), Failure> {
+        for request in [Outgoing::Hello, Outgoing::Inbox { changes: true }, Outgoing::Redactions] {
+            self.ask(&request).await?;
+        }
+        Ok(())
     }
 
     pub async fn close(self) {
