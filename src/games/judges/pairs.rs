@@ -1,11 +1,12 @@
 //! A judge's input: pairs of positive numbers, perhaps after a title, a header and a count.
 
+use std::borrow::Cow;
 use std::collections::{BTreeMap, BTreeSet};
 
 use anyhow::{Context, anyhow, bail, ensure};
 
 use super::heading::{has_two_columns, is_heading, puts_paint_first};
-use crate::text::tidy;
+use crate::text::{INVISIBLE, tidy};
 
 const MOST_HEADINGS: usize = 20;
 
@@ -66,11 +67,11 @@ struct Reader {
 impl Cases {
     /// Reads and checks the whole text. An error names the line and the cause.
     pub fn parse(text: &str, layout: Layout) -> anyhow::Result<Cases> {
-        // The marks at a file's ends part its numbers from those of a file that was joined to it.
-        let mut text = tidy(&text.replace(['\u{feff}', '\u{1a}'], " "));
-        if !text.is_ascii() {
-            text = text.chars().map(narrow).collect();
-        }
+        let text = match text.is_ascii() && !text.contains(INVISIBLE) {
+            true => Cow::from(text),
+            // The marks at a file's ends part its numbers from those of a file that was joined to it.
+            false => tidy(&text.replace(['\u{feff}', '\u{1a}'], " ")).chars().map(narrow).collect(),
+        };
         let mut reader = Reader {
             layout,
             count: None,
@@ -83,7 +84,7 @@ impl Cases {
             cases: Cases::default(),
         };
         let mut words = Vec::new();
-        for (line, text) in (1..).zip(text.lines()) {
+        for (line, text) in (1..).zip(text.lines().flat_map(|line| line.split('\r'))) {
             words.clear();
             words.extend(text.split(is_separator).filter(|word| !word.is_empty()));
             if !words.is_empty() && !reader.pass_heading(line, text, &words)? {

@@ -34,7 +34,8 @@ const MIGRATIONS: &[Migration] = migrations![
     "0010_moderation",
     "0011_backups",
     "0012_standings",
-    "0013_changes"
+    "0013_changes",
+    "0014_searches"
 ];
 
 /// The version of an up-to-date schema.

@@ -1,8 +1,8 @@
-//! Joins the files that every visit needs, since each costs a round trip over HTTP/1.1. The sources
+//! Joins the files that are needed together, since each costs a round trip over HTTP/1.1. The sources
 //! run in a browser as they are. This reads them by lines, as their formatter lays them out. A test
 //! refuses any syntax that it would misread, and Biome refuses circles of imports.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 /// Texts by their paths in the page's folder.
 pub type Sources = BTreeMap<String, String>;
@@ -10,8 +10,8 @@ pub type Sources = BTreeMap<String, String>;
 const SCRIPT: &str = "main.js";
 const STYLES: &str = "styles/index.css";
 
-/// The first stylesheet takes in what it imports. So does the first script, which exports each of
-/// those modules in `packed`, where the modules that are loaded later then find them.
+/// The first stylesheet takes in what it imports, and so does each script that the page asks for by
+/// name. A module may be in several of the later ones, but runs once: all find it in `packed`.
 pub fn pack(sources: &mut Sources) {
     let index = sources.remove(STYLES).unwrap_or_default();
     let sheets =
@@ -19,46 +19,101 @@ pub fn pack(sources: &mut Sources) {
     let styles = sheets.filter_map(|name| sources.remove(&beside(STYLES, name))).collect();
     sources.insert(STYLES.into(), styles);
 
-    let mut script = "export const packed = {};\n".to_owned();
-    take(SCRIPT, sources, &mut script);
-    let later = Vec::from_iter(sources.keys().filter(|path| path.ends_with(".js")).cloned());
-    for path in later {
-        let mut text = sources[&path].clone();
-        for import in imports(&path, &sources[&path]) {
-            if !sources.contains_key(&import.path) {
-                text = text.replacen(import.statement, &import.binding(), 1);
-            }
+    let mut first = Script::new(SCRIPT, BTreeSet::new());
+    first.text += "export const packed = {};\nexport const awaited = [];\n";
+    first.take(SCRIPT, sources);
+    let later = Vec::from_iter(asked_for(sources).into_iter().map(|path| {
+        let mut script = Script::new(&path, first.has.clone());
+        script.text += &format!("import {{ awaited, packed }} from './{}{SCRIPT}';\n", script.up);
+        script.take(&path, sources);
+        script.text += "await Promise.all(awaited);\n";
+        for (name, is_default) in sources[&path].lines().filter_map(export) {
+            script.text += &match is_default {
+                true => format!("export default packed['{path}'].default;\n"),
+                false => format!("export const {{ {name} }} = packed['{path}'];\n"),
+            };
         }
-        if text != sources[&path] {
-            let up = "../".repeat(path.matches('/').count());
-            sources.insert(path, format!("import {{ packed }} from './{up}{SCRIPT}'; {text}"));
-        }
-    }
-    sources.insert(SCRIPT.into(), script);
+        (path, script)
+    }));
+    let scripts = Vec::from_iter(later.into_iter().chain([(SCRIPT.into(), first)]));
+    sources.retain(|path, _| scripts.iter().all(|(_, script)| !script.has.contains(path)));
+    sources.extend(scripts.into_iter().map(|(path, script)| (path, script.text)));
 }
 
-/// Moves a module into `script`, after those that it imports, as a function that gives its exports.
-fn take(path: &str, sources: &mut Sources, script: &mut String) {
-    let Some(source) = sources.remove(path) else { return };
-    let mut text = source
-        .replace("import.meta.url", &format!("new URL('{path}', import.meta.url).href"))
-        .replace("import('.", &format!("import('./{}.", beside(path, "")));
-    for import in imports(path, &source) {
-        take(&import.path, sources, script);
-        text = text.replacen(import.statement, &import.binding(), 1);
+/// The modules that are loaded on first use.
+fn asked_for(sources: &Sources) -> BTreeSet<String> {
+    let lines = sources.iter().flat_map(|(path, text)| text.lines().map(move |line| (path, line)));
+    let code = lines.filter(|(path, line)| path.ends_with(".js") && !is_comment(line));
+    let named = code.flat_map(|(path, line)| {
+        line.split("import('")
+            .skip(1)
+            .filter_map(|rest| Some(beside(path, rest.split_once('\'')?.0)))
+    });
+    named.filter(|path| sources.contains_key(path)).collect()
+}
+
+struct Script {
+    text: String,
+    /// The way from its folder to the page's.
+    up: String,
+    /// The modules that it has, or can count on.
+    has: BTreeSet<String>,
+}
+
+impl Script {
+    fn new(path: &str, has: BTreeSet<String>) -> Self {
+        Self { text: String::new(), up: "../".repeat(path.matches('/').count()), has }
     }
-    let (mut body, mut exports) = (String::new(), Vec::new());
-    for mut line in text.lines().filter(|line| !is_comment(line)) {
-        if let Some(exported) = line.strip_prefix("export ") {
-            line = exported.trim_start_matches("default ");
-            let name =
-                line.trim_start_matches("async ").split([' ', '(']).nth(1).unwrap_or_default();
-            exports.push(if line == exported { name.into() } else { format!("default: {name}") });
+
+    /// Adds a module, after those that it imports, as a function that gives its exports.
+    fn take(&mut self, path: &str, sources: &Sources) {
+        let Some(source) = sources.get(path).filter(|_| self.has.insert(path.into())) else {
+            return;
+        };
+        let mut text = source
+            .replace(
+                "import.meta.url",
+                &format!("new URL('{}{path}', import.meta.url).href", self.up),
+            )
+            .replace("import('.", &format!("import('./{}{}.", self.up, beside(path, "")));
+        for import in imports(path, source) {
+            self.take(&import.path, sources);
+            text = text.replacen(import.statement, &import.binding(), 1);
         }
-        body.extend([line.trim_start(), "\n"]);
+        let (mut body, mut exports) = (String::new(), Vec::new());
+        for line in text.lines().filter(|line| !is_comment(line)) {
+            let called = line.strip_prefix("export default ").filter(|rest| is_call(rest));
+            let named = called.map(|call| format!("export default const byDefault = {call}"));
+            let line = named.as_deref().unwrap_or(line);
+            exports.extend(export(line).map(|(name, is_default)| match is_default {
+                true => format!("default: {name}"),
+                false => name.into(),
+            }));
+            // A script's stylesheets load side by side.
+            match line.strip_prefix("await ").and_then(|rest| rest.strip_suffix(';')) {
+                Some(promise) => body.extend(["awaited.push(", promise, ");\n"]),
+                None => body.extend([declaration(line).trim_start(), "\n"]),
+            }
+        }
+        let exports = exports.join(", ");
+        self.text +=
+            &format!("packed['{path}'] ??= (() => {{\n{body}return {{ {exports} }};\n}})();\n");
     }
-    let exports = exports.join(", ");
-    *script += &format!("packed['{path}'] = (() => {{\n{body}return {{ {exports} }};\n}})();\n");
+}
+
+fn is_call(code: &str) -> bool {
+    code.split_once('(').is_some_and(|(name, _)| name.chars().all(char::is_alphanumeric))
+}
+
+/// The line without `export` or `export default`.
+fn declaration(line: &str) -> &str {
+    line.strip_prefix("export ").map_or(line, |rest| rest.trim_start_matches("default "))
+}
+
+/// The name that a line exports, and whether as the default.
+fn export(line: &str) -> Option<(&str, bool)> {
+    let name = declaration(line).trim_start_matches("async ").split([' ', '(']).nth(1)?;
+    line.starts_with("export ").then_some((name, line.starts_with("export default ")))
 }
 
 fn is_comment(line: &str) -> bool {
@@ -138,6 +193,7 @@ mod tests {
             let declared = EXPORTS.iter().find_map(|kind| rest.strip_prefix(kind));
             let name = declared.and_then(|own| own.split([' ', '(']).next()).unwrap_or_default();
             !name.is_empty() && name.chars().all(|sign| sign.is_alphanumeric() || sign == '_')
+                || rest.strip_prefix("default ").is_some_and(is_call)
         };
         let mut is_in_comment = false;
         source.lines().find(|line| {
@@ -149,6 +205,7 @@ mod tests {
                 let has_code = text.split_once("*/").is_some_and(|(_, rest)| !rest.is_empty());
                 return !is_comment(line) || is_code || has_code;
             }
+            let is_sheet = line.starts_with("await addStylesheet(") && line.ends_with(");");
             let without = |known| text.replace(known, "");
             text.matches('`').count() % 2 == 1
                 || text.ends_with('\\')
@@ -156,7 +213,10 @@ mod tests {
                 || without("import('.").contains("import(")
                 || line.strip_prefix("export ").is_some_and(|rest| !is_known_export(rest))
                 || (line.starts_with("import ") && !is_known_import(line))
-                || (text == *line && text.contains("await ") && !text.contains("async "))
+                || (text == *line
+                    && text.contains("await ")
+                    && !text.contains("async ")
+                    && !is_sheet)
         })
     }
 
@@ -168,7 +228,7 @@ mod tests {
             "export const { a, b } = both;",
             "export { a, b };",
             "export * from './a.js';",
-            "export default make();",
+            "export default { a };",
             "export default function () {}",
             "export function* all() {}",
             "import './a.js';",
@@ -195,12 +255,14 @@ mod tests {
         pack(&mut later);
         let mut packed = 0;
         for (path, source) in all.iter().filter(|(path, _)| path.ends_with(".js")) {
-            if path == SCRIPT || !later.contains_key(path) {
+            if later.get(path) != Some(source) {
                 assert_eq!(refusal(source), None, "{path}");
                 packed += 1;
             }
         }
-        assert!(packed > 50);
+        assert!(packed > 100);
+        // Nothing would wait for a stylesheet that the first script asked for in this way.
+        assert!(!later[SCRIPT].contains("awaited.push"));
 
         let is_plain = |line: &str| line.starts_with("@import \"") && line.ends_with(".css\";");
         assert!(
@@ -226,8 +288,12 @@ mod tests {
                      export default async function go() {\n  return import('./d.js');\n}",
                 ),
                 ("c.js", "export const one = /** @type {URL} */ (import.meta.url);"),
-                ("a/d.js", "import { one } from '../c.js';\nimport { two } from './e.js';"),
-                ("a/e.js", "export const two = 2;"),
+                (
+                    "a/d.js",
+                    "import { one } from '../c.js';\nimport { two } from './e.js';\n\
+                     export default function d() {}\nexport const three = one + two;",
+                ),
+                ("a/e.js", "await addStylesheet(import.meta.url);\nexport const two = 2;\nexport default f(2);"),
                 ("styles/index.css", "@import \"z.css\";\n@import \"y.css\";"),
                 ("styles/y.css", "y {}"),
                 ("styles/z.css", "z {}"),
@@ -235,22 +301,29 @@ mod tests {
             .map(|(path, text)| (path.into(), text.into())),
         );
         pack(&mut sources);
-        assert_eq!(Vec::from_iter(sources.keys()), ["a/d.js", "a/e.js", SCRIPT, STYLES]);
+        assert_eq!(Vec::from_iter(sources.keys()), ["a/d.js", SCRIPT, STYLES]);
         assert_eq!(sources[STYLES], "z {}y {}");
         assert_eq!(
-            sources["a/d.js"],
-            "import { packed } from './../main.js'; const { one } = packed['c.js'];\n\
-             import { two } from './e.js';"
+            sources["a/d.js"].replace('\n', " "),
+            "import { awaited, packed } from './../main.js'; \
+             packed['a/e.js'] ??= (() => { \
+             awaited.push(addStylesheet(new URL('../a/e.js', import.meta.url).href)); \
+             const two = 2; const byDefault = f(2); return { two, default: byDefault }; })(); \
+             packed['a/d.js'] ??= (() => { const { one } = packed['c.js']; \
+             const { two } = packed['a/e.js']; function d() {} const three = one + two; \
+             return { default: d, three }; })(); \
+             await Promise.all(awaited); export default packed['a/d.js'].default; \
+             export const { three } = packed['a/d.js']; "
         );
         assert_eq!(
             sources[SCRIPT].replace('\n', " "),
-            "export const packed = {}; \
-             packed['c.js'] = (() => { \
+            "export const packed = {}; export const awaited = []; \
+             packed['c.js'] ??= (() => { \
              const one = /** @type {URL} */ (new URL('c.js', import.meta.url).href); \
              return { one }; })(); \
-             packed['a/b.js'] = (() => { const { one: n, } = packed['c.js']; \
+             packed['a/b.js'] ??= (() => { const { one: n, } = packed['c.js']; \
              async function go() { return import('./a/./d.js'); } return { default: go }; })(); \
-             packed['main.js'] = (() => { const { default: go } = packed['a/b.js']; \
+             packed['main.js'] ??= (() => { const { default: go } = packed['a/b.js']; \
              const { one } = packed['c.js']; go(one); return {  }; })(); "
         );
     }

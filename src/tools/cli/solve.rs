@@ -25,6 +25,7 @@ pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
     let (judge, file) = args.cases.into_parts();
     let Input { name, text } = Input::read(file.as_deref())?;
     let cases = Cases::parse(&text, judge.layout()).with_context(|| name.clone())?;
+    drop(text);
     for (line, text) in &cases.headings {
         note(&format!("{name}: line {line}: {text} is read as a title or a header"));
     }

@@ -49,20 +49,25 @@ async fn find(db: &Db, search: Search, from: u32, most: u32) -> Result<Vec<Uuid>
             return Ok(ids.into_iter().skip(from as usize).take(most as usize).collect());
         }
         Search::Name { skeleton, number } => {
-            // Whole matches come first. `replace` finds a part, with no pattern to escape.
-            let sql = "SELECT id FROM (
-                           SELECT id, CASE WHEN skeleton = ?3 OR guest_number = ?4 THEN 0 ELSE 1 END
-                               AS rank
-                           FROM players WHERE replace(skeleton, ?3, '') <> skeleton OR guest_number = ?4
-                           UNION ALL
-                           SELECT player, CASE WHEN skeleton = ?3 THEN 0 ELSE 1 END FROM entrants
-                           WHERE replace(skeleton, ?3, '') <> skeleton AND name <> ''
-                           AND (SELECT class FROM tournaments WHERE id = tournament) IS NULL
-                           UNION ALL
-                           SELECT player, 1 FROM removed_names
-                           WHERE replace(skeleton, ?3, '') <> skeleton
-                       ) AS found GROUP BY id ORDER BY min(rank), id DESC LIMIT ?1 OFFSET ?2";
-            return db.column(sql, params![most, from, skeleton, number]).await;
+            // Whole matches come first. A part of a name can be found only by reading every name, which
+            // is done in the indexes, where a player who chose none takes no room.
+            let find = if db.is_postgres() { "strpos" } else { "instr" };
+            let has_part = format!("skeleton IS NOT NULL AND {find}(skeleton, ?3) > 0 AND ?3 <> ''");
+            let rank = "CASE WHEN skeleton = ?3 THEN 0 ELSE 1 END";
+            let sql = format!(
+                "SELECT id FROM (
+                     SELECT id, {rank} AS rank FROM players WHERE {has_part}
+                     UNION ALL
+                     SELECT id, 0 FROM players WHERE guest_number = ?4
+                     UNION ALL
+                     SELECT player, {rank} FROM entrants
+                     WHERE skeleton IN (SELECT skeleton FROM entrants WHERE {has_part}) AND name <> ''
+                     AND (SELECT class FROM tournaments WHERE id = tournament) IS NULL
+                     UNION ALL
+                     SELECT player, 1 FROM removed_names WHERE {has_part}
+                 ) AS found GROUP BY id ORDER BY min(rank), id DESC LIMIT ?1 OFFSET ?2"
+            );
+            return db.column(&sql, params![most, from, skeleton, number]).await;
         }
         Search::Reported => {
             "SELECT player FROM complaints AS first WHERE closed = 0 AND NOT EXISTS (

@@ -38,7 +38,7 @@ impl TournamentStore {
                 ([hosted.into(), entered.into()], [player.into(), player.into()])
             }
         };
-        let ids = newest_of(parts);
+        let ids = newest_of(parts.map(|part| format!("{part} {PAGE}")));
         let sql = format!(
             "{} WHERE tournaments.id IN ({ids}) ORDER BY tournaments.id DESC",
             rows::HEADINGS
@@ -60,7 +60,14 @@ impl TournamentStore {
         values.extend(player.map(Value::from));
         let all = "SELECT * FROM duels WHERE tournament = ?3";
         let sql = match player {
-            Some(_) => newest_of([0, 1].map(|seat| format!("{all} AND player_{seat} = ?4"))),
+            // The player is a range and part of the order, so that only their index can give that
+            // order. With `= ?4`, a planner may walk all of the tournament's duels.
+            Some(_) => newest_of([0, 1].map(|seat| {
+                format!(
+                    "{all} AND player_{seat} >= ?4 AND (player_{seat}, id) < (?4, ?1)
+                     ORDER BY player_{seat} DESC, id DESC LIMIT ?2"
+                )
+            })),
             None => format!("{all} {PAGE}"),
         };
         let found =
@@ -71,10 +78,10 @@ impl TournamentStore {
 
 const PAGE: &str = "AND id < ?1 ORDER BY id DESC LIMIT ?2";
 
-/// One page from two queries, each of which has an index.
+/// One page from two, each of which has an index.
 fn newest_of([first, second]: [String; 2]) -> String {
     format!(
-        "SELECT * FROM ({first} {PAGE}) AS one UNION SELECT * FROM ({second} {PAGE}) AS other
+        "SELECT * FROM ({first}) AS one UNION SELECT * FROM ({second}) AS other
          ORDER BY id DESC LIMIT ?2"
     )
 }

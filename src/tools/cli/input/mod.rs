@@ -51,5 +51,6 @@ pub(super) fn read_text(source: impl Read) -> anyhow::Result<String> {
         let line = tidy(&text[..at]).matches('\n').count() + 1;
         bail!("line {line} is not in UTF-8; save it as that (\"CSV UTF-8\" in a spreadsheet)");
     }
-    Ok(text.into())
+    // A large file that needed no decoding is not held twice.
+    Ok(if text.as_bytes() == bytes { String::from_utf8(bytes)? } else { text.into() })
 }
