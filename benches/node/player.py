@@ -3,16 +3,17 @@
 import json
 import random
 import socket
+import time
 
-from server import HOST, TIMEOUT_SECONDS, Json, Server
+from server import HOST, TIMEOUT_SECONDS, Cost, Json, Server
 
 TEXT, CLOSE, PING, PONG = 0x1, 0x8, 0x9, 0xA
 
 
 class Player:
-    """A new guest, on a socket of its own."""
+    """A socket that has said `hello`, as a new guest unless that has a token."""
 
-    def __init__(self, server: Server) -> None:
+    def __init__(self, server: Server, **hello: object) -> None:
         self.socket = socket.create_connection((HOST, server.port), TIMEOUT_SECONDS)
         self.socket.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
         self.socket.sendall(
@@ -22,7 +23,9 @@ class Player:
         self.reader = self.socket.makefile("rb")
         while self.reader.readline().strip():
             pass
-        self.ask({"type": "hello"})
+        welcome = self.ask({"type": "hello", **hello})
+        self.id: str = welcome["player"]["id"]
+        self.token: str = welcome["token"]
 
     def close(self) -> None:
         """Hangs up."""
@@ -31,9 +34,13 @@ class Player:
 
     def ask(self, request: Json) -> Json:
         """The reply to a request that must succeed. Other messages are passed over."""
+        began = time.perf_counter()
         self._send(TEXT, json.dumps({**request, "ref": 0}).encode())
-        while "ref" not in (message := self._receive()):
+        while not (text := self._receive()).endswith(b'"ref":0}'):
             pass
+        self.last = Cost(time.perf_counter() - began, len(text))
+        message: Json = json.loads(text)
+
         if message["type"] == "error":
             raise RuntimeError(f"{request['type']} was refused: {message['message']}")
         return message
@@ -44,7 +51,7 @@ class Player:
         # A mask of zeros leaves the payload as it is.
         self.socket.sendall(bytes([0x80 | opcode]) + length + bytes(4) + payload)
 
-    def _receive(self) -> Json:
+    def _receive(self) -> bytes:
         while len(head := self.reader.read(2)) == 2 and head[0] & 0xF != CLOSE:
             opcode, size = head[0] & 0xF, head[1]
             if size >= 126:
@@ -53,8 +60,7 @@ class Player:
             if opcode == PING:
                 self._send(PONG, payload)
             elif opcode == TEXT:
-                message: Json = json.loads(payload)
-                return message
+                return payload
         raise ConnectionError("the server closed the socket")
 
 

@@ -16,6 +16,16 @@ TIMEOUT_SECONDS = 60
 
 
 @dataclass(frozen=True)
+class Cost:
+    """What one request or command took."""
+
+    seconds: float
+    # Of its answer, or of its input if that is larger.
+    bytes: int
+    peak_bytes: int | None = None
+
+
+@dataclass(frozen=True)
 class Server:
     """A running `lastmove serve`."""
 
@@ -23,10 +33,10 @@ class Server:
     port: int
     metrics_port: int
 
-    def get(self, path: str, port: int | None = None) -> bytes:
+    def get(self, path: str, port: int | None = None, post: Json | None = None) -> bytes:
         """The body of a request that must succeed, over a new connection."""
         with closing(HTTPConnection(HOST, port or self.port, TIMEOUT_SECONDS)) as connection:
-            connection.request("GET", path)
+            connection.request("POST" if post else "GET", path, json.dumps(post) if post else None)
             response = connection.getresponse()
             body = response.read()
         if response.status != 200:
@@ -68,10 +78,10 @@ class Bench:
     core: int
 
     @contextmanager
-    def serve(self) -> Iterator[Server]:
-        """Starts a server, waits until it is ready, and stops it afterwards."""
+    def serve(self, url: str | None = None) -> Iterator[Server]:
+        """Starts a server, waits until it is ready, and stops it. `url` replaces the file."""
         command = ["taskset", "--cpu-list", str(self.core), str(self.binary), "serve"]
-        command += ["--listen", f"{HOST}:0", "--database", str(self.database)]
+        command += ["--listen", f"{HOST}:0", "--database", url or str(self.database)]
         command += ["--metrics-listen", f"{HOST}:0", "--no-rate-limits", "--log", "warn"]
         # A setting left in the environment would change what is measured.
         clean = {k: v for k, v in os.environ.items() if not k.startswith("LASTMOVE_")}
