@@ -13,6 +13,7 @@ const { values: flags } = parseArgs({
     scenarios: { type: 'string', default: Object.keys(scenarios).join() },
     systems: { type: 'string' },
     runs: { type: 'string', default: '5' },
+    cores: { type: 'string', default: '0' },
   },
 });
 
@@ -34,9 +35,9 @@ function pick(table, name) {
  */
 function system(choice) {
   const [name = '', program] = choice.split('=');
-  const { command, seat } = pick(systems, name);
-  if (!program) return { command, seat };
-  return { command: (port, folder) => command(port, folder).with(0, program), seat };
+  const known = pick(systems, name);
+  if (!program) return known;
+  return { ...known, command: (port, folder) => known.command(port, folder).with(0, program) };
 }
 
 /**
@@ -69,7 +70,7 @@ for (const name of flags.scenarios.split(',')) {
   const chosen = flags.systems?.split(',') ?? scenario.systems;
   const results = new Map(chosen.map((choice) => [choice, /** @type {Figures[]} */ ([])]));
   const measure = async (/** @type {string} */ choice) => {
-    const figures = await withServer(system(choice), scenario.measure);
+    const figures = await withServer(system(choice), flags.cores, scenario.measure);
     results.get(choice)?.push(figures);
     console.error(name, choice, JSON.stringify(figures));
   };

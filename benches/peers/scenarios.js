@@ -1,4 +1,4 @@
-// What is measured. Every match is the same 44 moves of Euclid, from two Fibonacci numbers.
+// What is measured. Outside `visits`, every match is the same 44 moves of Euclid.
 
 /** @import { Server } from './server.js' */
 /** @import { Piles } from './servers/euclid.js' */
@@ -8,6 +8,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { take } from './servers/euclid.js';
 import { converse, HOST, times } from './sockets.js';
 import { CLOCK } from './systems.js';
+import { visits } from './visits.js';
 
 /** @typedef {Record<string, number>} Figures */
 
@@ -63,14 +64,14 @@ let lastTurn = Promise.resolve();
 /**
  * 200 matches at once. The cost of a move includes connecting and seating. The servers have the
  * machine for half a second each in turn, so all meet the same changes in its speed.
- * @param {Server} server
+ * @param {typeof visits} steps
  */
-async function play(server) {
-  const tables = Array.from({ length: 200 }, () => moves(server));
+const play = (steps) => async (/** @type {Server} */ server) => {
+  const tables = Array.from({ length: 200 }, (_, table) => steps(server, table));
   const turn = async () => {
     const [before, began] = [server.used(), performance.now()];
     let made = 0;
-    const playOn = async (/** @type {ReturnType<typeof moves>} */ table) => {
+    const playOn = async (/** @type {ReturnType<typeof steps>} */ table) => {
       for (; performance.now() < began + 500; made++) await table.next();
     };
     await Promise.all(tables.map(playOn));
@@ -92,10 +93,9 @@ async function play(server) {
   return {
     'CPU a move, µs': perMove('cpuUs'),
     'bytes to disk a move': perMove('diskBytes'),
-    'thread switches a move': perMove('switches'),
     'moves a second': (made / total((turn) => turn.ms)) * 1000,
   };
-}
+};
 
 /**
  * One match alone. The pauses are random, so as not to lock on to a server's tick.
@@ -201,7 +201,7 @@ async function crash(server) {
   return { 'moves kept, of 10': ply };
 }
 
-const DURABLE = ['timed', 'bun', 'durable-objects'];
+const DURABLE = ['page', 'bun', 'durable-objects'];
 
 /**
  * @typedef {object} Scenario
@@ -212,11 +212,12 @@ const DURABLE = ['timed', 'bun', 'durable-objects'];
 
 /** @type {Record<string, Scenario>} */
 export const scenarios = {
-  play: { systems: ['untimed', 'inbox', ...DURABLE, 'relay'], measure: play, takesTurns: true },
+  visits: { systems: ['page', 'plain', 'bun'], measure: play(visits), takesTurns: true },
+  long: { systems: [...DURABLE, 'relay'], measure: play(moves), takesTurns: true },
   lone: { systems: [...DURABLE, 'relay'], measure: lone },
-  idle: { systems: ['inbox', ...DURABLE, 'relay'], measure: idle },
+  idle: { systems: ['plain', ...DURABLE, 'relay'], measure: idle },
   spectators: { systems: [...DURABLE, 'relay'], measure: spectators },
-  lobby: { systems: ['timed'], measure: lobby(true) },
-  'whole-lobby': { systems: ['timed'], measure: lobby(false) },
+  lobby: { systems: ['plain'], measure: lobby(true) },
+  'whole-lobby': { systems: ['plain'], measure: lobby(false) },
   crash: { systems: DURABLE, measure: crash },
 };

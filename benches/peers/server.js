@@ -1,9 +1,9 @@
-// A server process on core 0, and what Linux says that it has used.
+// A server process, and what Linux says that it has used.
 
 /** @import { System } from './systems.js' */
 import { execFileSync, spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { mkdtempSync, readdirSync, readFileSync, rmSync } from 'node:fs';
+import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
 import net from 'node:net';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
@@ -19,9 +19,11 @@ export class Server {
 
   /**
    * @param {System} system
+   * @param {string} cores Where it may run, as `taskset` takes them.
    * @param {number} port
    */
-  constructor(system, port) {
+  constructor(system, cores, port) {
+    this.cores = cores;
     this.system = system;
     this.port = port;
     this.folder = mkdtempSync(join(tmpdir(), 'lastmove-peers-'));
@@ -29,7 +31,7 @@ export class Server {
 
   async start() {
     // taskset becomes the command, so the child's id is the server's.
-    const command = ['--cpu-list', '0', ...this.system.command(this.port, this.folder)];
+    const command = ['--cpu-list', this.cores, ...this.system.command(this.port, this.folder)];
     const env = { PATH: process.env.PATH, DO_NOT_TRACK: '1' };
     this.#child = spawn('taskset', command, { env, stdio: ['ignore', 'ignore', 'inherit'] });
     const port = this.port.toString(16).toUpperCase().padStart(4, '0');
@@ -68,15 +70,10 @@ export class Server {
   /** Since it started, over all threads. */
   used() {
     const stat = this.#read('stat').split(') ').at(-1)?.split(' ') ?? [];
-    const switches = (/** @type {string} */ thread) =>
-      this.#field(`task/${thread}/status`, 'voluntary_ctxt_switches') +
-      this.#field(`task/${thread}/status`, 'nonvoluntary_ctxt_switches');
+
     return {
       cpuUs: (Number(stat[11]) + Number(stat[12])) * TICK_US,
       diskBytes: this.#field('io', 'write_bytes'),
-      switches: readdirSync(`/proc/${this.#child?.pid}/task`)
-        .map(switches)
-        .reduce((a, b) => a + b),
     };
   }
 }
@@ -93,10 +90,11 @@ async function freePort() {
  * Does some work on a new server, which does not outlive it.
  * @template T
  * @param {System} system
+ * @param {string} cores
  * @param {(server: Server) => Promise<T>} work
  */
-export async function withServer(system, work) {
-  const server = new Server(system, await freePort());
+export async function withServer(system, cores, work) {
+  const server = new Server(system, cores, await freePort());
   process.on('exit', server.discard);
   const deadline = setTimeout(() => {
     throw new Error(`a run took more than ${DEADLINE_MS} ms`);

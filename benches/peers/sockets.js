@@ -20,12 +20,16 @@ export const HOST = '127.0.0.1';
  * @typedef {{ type: string, match: string, ply: number, position: { piles: Piles } }} Message
  */
 
+let opened = 0;
+
 /**
+ * Each socket comes from a loopback address of its own, as visitors do, so none meets a rate limit.
  * @param {number} port
  * @param {string} path
  */
-const open = (port, path) =>
+export const open = (port, path) =>
   new WebSocket(`ws://${HOST}:${port}${path}`, {
+    localAddress: `127.2.${Math.floor(++opened / 250) % 250}.${1 + (opened % 250)}`,
     perMessageDeflate: false,
     skipUTF8Validation: true,
     // A run ends by killing its server. One that fails sooner meets the deadline.

@@ -8,6 +8,7 @@ import { HOST, protocolTable, relayTable } from './sockets.js';
  * @typedef {object} System
  * @property {(port: number, folder: string) => string[]} command
  * @property {(seating: Seating) => Promise<Table>} seat
+ * @property {object[]} [first] What a player asks for after `hello`.
  */
 
 export const CLOCK = { initial_ms: 180_000, increment_ms: 2000 };
@@ -19,17 +20,22 @@ const here = (path) => resolve(import.meta.dirname, path);
 const lastmove = (port, folder) => [
   here('../../target/release/lastmove'),
   ...['serve', '--listen', `${HOST}:${port}`, '--database', join(folder, 'bench.db')],
-  ...['--no-rate-limits', '--log', 'warn'],
+  ...['--log', 'warn'],
 ];
+
+/** @type {System['command']} */
+const unlimited = (port, folder) => [...lastmove(port, folder), '--no-rate-limits'];
+
+const AS_THE_PAGE = [{ type: 'inbox', changes: true }, { type: 'redactions' }];
 
 /** @type {Record<string, System>} */
 export const systems = {
-  untimed: { command: lastmove, seat: protocolTable({}) },
-  timed: { command: lastmove, seat: protocolTable({ terms: { clock: CLOCK } }) },
-  inbox: {
+  page: {
     command: lastmove,
-    seat: protocolTable({ terms: { clock: CLOCK }, first: [{ type: 'inbox' }] }),
+    seat: protocolTable({ terms: { clock: CLOCK }, first: AS_THE_PAGE }),
+    first: AS_THE_PAGE,
   },
+  plain: { command: unlimited, seat: protocolTable({ terms: { clock: CLOCK } }) },
   bun: {
     command: (port, folder) => [
       here('node_modules/.bin/bun'),

@@ -1,12 +1,17 @@
-// A player's unfinished matches. They are asked for whenever the inbox changes, since following
-// them would count as being present at them.
+// A player's unfinished matches. Following them would count as being present at them, so they are
+// asked for again when the inbox shows that one has moved on.
 
 /** @import { MatchPage, MatchView } from '../protocol.js' */
 import { session } from '../net/session.js';
 import { keepFresh, request } from '../net/socket.js';
-import { hasMoreItems, observeInbox, readMoreItems } from './inbox.js';
+import { hasMoreItems, inboxItems, observeInbox, readMoreItems } from './inbox.js';
 import { createRefresher } from './loading.js';
 import { isMyTurn } from './matches.js';
+
+function progressInInbox() {
+  const items = inboxItems().filter(({ kind }) => ['started', 'your_turn', 'ended'].includes(kind));
+  return String(items.map(({ id }) => id).sort());
+}
 
 /** @param {AbortSignal} signal */
 export function followOwnMatches(signal) {
@@ -32,7 +37,12 @@ export function followOwnMatches(signal) {
     if (hasMoreItems()) readMoreItems();
   }
   keepFresh(refreshBoth, signal);
-  observeInbox(refreshBoth, signal);
+  let told = progressInInbox();
+  observeInbox(() => {
+    const before = told;
+    told = progressInInbox();
+    if (told !== before) refreshBoth();
+  }, signal);
 
   return {
     /** Those on the player's turn come first. @returns {MatchView[]} */

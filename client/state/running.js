@@ -1,5 +1,5 @@
-// The player's timed matches in play, which being elsewhere can lose. They are asked for, since
-// following them would count as being present at them.
+// The player's timed matches in play, which being elsewhere can lose. Following them would count as
+// being present at them, so they are learnt of from the inbox, and asked about now and then.
 
 /** @import { MatchPage, MatchView } from '../protocol.js' */
 import { session } from '../net/session.js';
@@ -21,6 +21,7 @@ const knownIds = () => (known.player === session.me?.id ? known.ids : []);
 
 const refresh = createRefresher(async () => {
   clearTimeout(recheck);
+  recheck = undefined;
   const before = known;
   const player = session.me?.id;
   // A timed match on screen speaks for itself, and its moves should not wait behind this.
@@ -31,8 +32,12 @@ const refresh = createRefresher(async () => {
   if (page && known === before) {
     known = { player, ids: page.matches.filter(isOwnTimed).map(({ match }) => match) };
   }
-  if (knownIds().length > 0) recheck = setTimeout(refresh, RECHECK_MS);
+  recheckLater();
 }, FOR_EVER);
+
+function recheckLater() {
+  if (knownIds().length > 0) recheck ??= setTimeout(refresh, RECHECK_MS);
+}
 
 /**
  * Notes how a match stood as its page was left, which holds even with the link down.
@@ -41,7 +46,7 @@ const refresh = createRefresher(async () => {
 export function noteLeaving(match) {
   const others = knownIds().filter((id) => id !== match.match);
   known = { player: session.me?.id, ids: isOwnTimed(match) ? [match.match, ...others] : others };
-  refresh();
+  recheckLater();
 }
 
 /** The id of one that this tab does not show. One that awaits the player's move comes first. */
@@ -55,4 +60,11 @@ export function hasRunningMatch() {
 }
 
 keepFresh(refresh, FOR_EVER);
-observeInbox(() => (knownIds().length > 0 || inboxItems().some(isUrgent)) && refresh());
+observeInbox(() => {
+  const items = inboxItems();
+  const ended = items.filter(({ result }) => result).map(({ match }) => match);
+  const ids = [...new Set([...knownIds(), ...items.filter(isUrgent).map(({ match }) => match)])];
+  const running = ids.filter((id) => !ended.includes(id));
+  if (String(running) !== String(knownIds())) known = { player: session.me?.id, ids: running };
+  if (!running.every((match) => isOnScreen({ match }))) recheckLater();
+});

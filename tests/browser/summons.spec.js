@@ -10,6 +10,7 @@ import {
   goTo,
   matchId,
   move,
+  moves,
   region,
   resign,
   result,
@@ -187,4 +188,33 @@ test('a search ends on returning to a timed match, or beginning one in another t
   await create(tab, { ...TIMED, opponent: 'The bot' });
   await expect(open).toContainText('No seat is free.');
   await expect(notices(first).locator('.seeking')).toHaveCount(0);
+});
+
+test('a match in view asks for nothing but its moves, and home asks for the list once', async ({
+  visit,
+}) => {
+  const sent = [];
+  const prepare = async (page) => {
+    await page.clock.install();
+    page.on('websocket', (socket) =>
+      socket.on('framesent', ({ payload }) => sent.push(JSON.parse(payload).type)),
+    );
+  };
+  const host = await visit('', { prepare });
+  const address = await create(host, UNTIMED);
+  await host.clock.pauseAt(Date.now() + 2000);
+  sent.length = 0;
+  const friend = await join(visit, address);
+  for (const [ply, page] of [host, friend, host, friend].entries()) {
+    await ask(page, { type: 'move', match: matchId(host), ply, move: { start: 4 * ply } });
+  }
+  await host.clock.resume();
+  await host.clock.fastForward(11_000);
+  await expect(moves(host)).toHaveCount(4);
+  await goTo(host, 'Play');
+  await expect(host.locator(`main a[href$="${matchId(friend)}"]`).first()).toBeVisible();
+  await letTabsAct(host);
+  expect(sent.filter((type) => ['dismiss', 'my_matches', 'inbox'].includes(type))).toEqual([
+    'my_matches',
+  ]);
 });

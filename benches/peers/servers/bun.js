@@ -14,7 +14,7 @@ import { isOver, take } from './euclid.js';
  * @property {(string | undefined)[]} seats
  * @property {number} followers
  *
- * @typedef {{ player?: string, match?: Match }} Visitor
+ * @typedef {{ player?: string, matches: Match[] }} Visitor
  * @typedef {Bun.ServerWebSocket<Visitor>} Socket
  * @typedef {{ write: () => void, done: () => void }} Job
  */
@@ -75,7 +75,7 @@ const find = (/** @type {string} */ id) => /** @type {Match} */ (matches.get(id)
  */
 function follow(socket, match) {
   socket.subscribe(match.id);
-  socket.data.match = match;
+  socket.data.matches.push(match);
   match.followers += 1;
   socket.send(show('match', match));
 }
@@ -121,7 +121,7 @@ const server = Bun.serve({
   hostname: '127.0.0.1',
   port: Number(port),
   fetch(request) {
-    if (server.upgrade(request, { data: {} })) return;
+    if (server.upgrade(request, { data: { matches: [] } })) return;
     return Response.json(countMoves.get(request.url.split('/').at(-1) ?? ''));
   },
   websocket: {
@@ -130,8 +130,8 @@ const server = Bun.serve({
       const request = JSON.parse(String(text));
       requests[request.type](socket, request);
     },
-    close(/** @type {Socket} */ { data: { match } }) {
-      if (match && --match.followers === 0) matches.delete(match.id);
+    close(/** @type {Socket} */ { data }) {
+      for (const match of data.matches) if (--match.followers === 0) matches.delete(match.id);
     },
   },
 });

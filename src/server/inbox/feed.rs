@@ -134,10 +134,9 @@ impl Contents {
                 .chain(own)
                 .chain(items[place.end..].iter().cloned()),
         );
-        let new = Self {
-            page: InboxPage { items: all, next: next.clone() },
-            in_play: others.chain(entry).collect(),
-        };
+        let mut in_play = Vec::from_iter(others.chain(entry));
+        in_play.shrink_to_fit();
+        let new = Self { page: InboxPage { items: all, next: next.clone() }, in_play };
         if is_same { Amendment::Unseen(new) } else { Amendment::News(new) }
     }
 }

@@ -10,9 +10,12 @@ use tokio::runtime::{Builder, Runtime};
 const BUSY_AFTER: u8 = 16;
 const BRIEF: Duration = Duration::from_micros(200);
 const REST: Duration = Duration::from_micros(500);
+/// Less work than this after a rest means that few are talking, whom resting only keeps waiting.
+const WORTH_A_REST: Duration = Duration::from_micros(100);
 
 thread_local! {
     static PARKED_AT: Cell<Instant> = Cell::new(Instant::now());
+    static WOKEN_AT: Cell<Instant> = Cell::new(Instant::now());
     static BRIEF_PARKS: Cell<u8> = const { Cell::new(0) };
 }
 
@@ -40,13 +43,16 @@ pub fn on_one_thread() -> io::Result<Runtime> {
 
 /// Being woken for each message costs more than reading it. After a rest, several are waiting.
 fn rest_if_busy() {
-    if BRIEF_PARKS.get() >= BUSY_AFTER {
+    if BRIEF_PARKS.get() > BUSY_AFTER && WOKEN_AT.get().elapsed() < WORTH_A_REST {
+        BRIEF_PARKS.set(0);
+    } else if BRIEF_PARKS.get() >= BUSY_AFTER {
         std::thread::sleep(REST);
     }
     PARKED_AT.set(Instant::now());
 }
 
 fn note_waking() {
-    let was_brief = PARKED_AT.get().elapsed() < BRIEF;
+    WOKEN_AT.set(Instant::now());
+    let was_brief = WOKEN_AT.get() - PARKED_AT.get() < BRIEF;
     BRIEF_PARKS.set(if was_brief { BRIEF_PARKS.get().saturating_add(1) } else { 0 });
 }

@@ -10,6 +10,7 @@ pub mod limits;
 mod memory;
 mod payer;
 
+use std::hash::{BuildHasher, RandomState};
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -79,14 +80,14 @@ enum Taking {
     Charge,
 }
 
-/// A limit, whose bucket of it, and about what.
-type Key = (&'static str, u128, Uuid);
-
 pub struct Budget {
     /// With rate limits turned off, everything is let through.
     pub is_enforced: bool,
     began: Instant,
-    buckets: DashMap<Key, Bucket>,
+    /// By a digest of the limit, whose bucket it is, and about what. The digest has a secret key, and
+    /// takes a sixth of their room.
+    buckets: DashMap<u64, Bucket>,
+    digests: RandomState,
     open: DashMap<(&'static str, Address), u32>,
     memory: Memory,
     metrics: Arc<Metrics>,
@@ -94,8 +95,16 @@ pub struct Budget {
 
 impl Budget {
     pub fn new(is_enforced: bool, metrics: Arc<Metrics>) -> Arc<Self> {
-        let (buckets, open, memory) = Default::default();
-        Arc::new(Self { is_enforced, began: Instant::now(), buckets, open, memory, metrics })
+        let (buckets, digests, open, memory) = Default::default();
+        Arc::new(Self {
+            is_enforced,
+            began: Instant::now(),
+            buckets,
+            digests,
+            open,
+            memory,
+            metrics,
+        })
     }
 
     pub fn now(&self) -> f64 {
@@ -125,7 +134,7 @@ impl Budget {
         (how, amount): (Taking, f64),
         now: f64,
     ) -> Result<(), Problem> {
-        let key = |whose| (limit.name, whose, about);
+        let key = |whose: u128| self.digests.hash_one((limit.name, whose, about));
         let (seconds, size) = (amount * limit.seconds_each, limit.seconds());
         let (whose, reach) = match limit.per {
             Per::User if matches!(user, User::Connection(_)) => return Ok(()),
