@@ -12,6 +12,9 @@ const MATCHES = 10;
 /** @type {Piles} It lasts eight moves, and a dealt start about nine. */
 const START = [55, 34];
 
+/** The id of the news that a match has begun, which the page dismisses when the match is in view. */
+const STARTED = /started\.\w+\.0/;
+
 class Visitor {
   /** @type {{ wanted: Partial<Message>, resolve: (message: Message) => void } | undefined} */
   #awaited;
@@ -32,6 +35,8 @@ class Visitor {
     this.socket = open(port, '/ws').on('message', (data) => {
       const message = JSON.parse(data.toString());
       if (message.type === 'error') throw new Error(`a request was refused: ${data}`);
+      const [id] = (message.type === 'changes' && STARTED.exec(data.toString())) || [];
+      if (id) this.send({ type: 'dismiss', id });
       const { wanted = {}, resolve } = this.#awaited ?? {};
       if (Object.entries(wanted).every(([name, value]) => message[name] === value))
         resolve?.(message);

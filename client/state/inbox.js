@@ -146,22 +146,11 @@ export const readInbox = feed.refresh;
 export const inboxCaughtUp = () => feed.caughtUp;
 
 /** @param {InboxItem} item */
-export function dismiss(item) {
-  return dismissAfter(null, item);
-}
-
-/**
- * @param {Promise<unknown> | null} delay The server is told only after this, if it still has the item.
- * @param {InboxItem} item
- */
-export async function dismissAfter(delay, { id }) {
+export async function dismiss({ id }) {
   const { dismissing } = own();
   dismissing.add(id);
   redraw();
-  if (delay) await delay;
-  if (!delay || own().pages.some(({ items }) => items.some((item) => item.id === id))) {
-    await persist(() => request({ type: 'dismiss', id }), FOR_EVER).catch(() => null);
-  }
+  await persist(() => request({ type: 'dismiss', id }), FOR_EVER).catch(() => null);
   dismissTurn(id);
   for (const page of own().pages.slice(1)) page.items = page.items.filter((item) => item.id !== id);
   dismissing.delete(id);

@@ -3,11 +3,8 @@
 /** @import { InboxItem, MatchView } from '../protocol.js' */
 /** @import { Followed } from './matches.js' */
 import { remembered } from '../ui/storage.js';
-import { dismiss, dismissAfter, inboxItems, observeInbox } from './inbox.js';
+import { dismiss, inboxItems, observeInbox } from './inbox.js';
 import { shouldSeemAway } from './matches.js';
-
-/** Most first moves come within this, and take the news of the start away without a request. */
-const FIRST_MOVE_MS = 10_000;
 
 /** @type {Followed | null} */
 let shown = null;
@@ -44,35 +41,19 @@ export function putOnScreen(followed, signal) {
   tellOtherTabs();
   signal.addEventListener('abort', tellOtherTabs);
   document.addEventListener('visibilitychange', tellOtherTabs, { signal });
-  const look = () => dismissWhatIsSeen(signal);
-  followed.observers.add(look);
-  observeInbox(look, signal);
-  document.addEventListener('visibilitychange', look, { signal });
+  followed.observers.add(dismissWhatIsSeen);
+  observeInbox(dismissWhatIsSeen, signal);
+  document.addEventListener('visibilitychange', dismissWhatIsSeen, { signal });
 }
 
-/**
- * The server keeps these even for a follower, whose link may be dead and seem alive.
- * @param {AbortSignal} signal Aborted on leaving the match.
- */
-function dismissWhatIsSeen(signal) {
+/** The server keeps these even for a follower, whose link may be dead and seem alive. */
+function dismissWhatIsSeen() {
   const match = shown?.match;
   if (!match) return;
   for (const item of inboxItems().filter(isInView)) {
     const { kind } = item;
-    if (kind === 'started') dismissAfter(pause(FIRST_MOVE_MS, signal), item);
-    else if (kind === 'chat' || (kind === 'ended' && match.result)) dismiss(item);
+    if (kind === 'started' || kind === 'chat' || (kind === 'ended' && match.result)) dismiss(item);
   }
-}
-
-/**
- * @param {number} ms
- * @param {AbortSignal} signal Cuts it short.
- */
-function pause(ms, signal) {
-  return new Promise((resolve) => {
-    setTimeout(resolve, ms);
-    signal.addEventListener('abort', resolve);
-  });
 }
 
 /** @param {{ match: string }} item */

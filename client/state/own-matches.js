@@ -8,9 +8,10 @@ import { hasMoreItems, inboxItems, observeInbox, readMoreItems } from './inbox.j
 import { createRefresher } from './loading.js';
 import { isMyTurn } from './matches.js';
 
+/** Chat and offers of a rematch change nothing in the list. */
 function progressInInbox() {
-  const items = inboxItems().filter(({ kind }) => ['started', 'your_turn', 'ended'].includes(kind));
-  return String(items.map(({ id }) => id).sort());
+  const items = inboxItems().filter(({ kind }) => kind !== 'chat' && kind !== 'rematch');
+  return String(items.map(({ id, opponent }) => [id, opponent?.name]).sort());
 }
 
 /** @param {AbortSignal} signal */

@@ -59,12 +59,18 @@ export function hasRunningMatch() {
   return isPlayingTimed() || runningElsewhere() !== undefined;
 }
 
+/** The matches that were urgent when the inbox last changed. @type {string[]} */
+let urgent = [];
+
 keepFresh(refresh, FOR_EVER);
 observeInbox(() => {
-  const items = inboxItems();
+  const [items, before] = [inboxItems(), urgent];
+  urgent = items.filter(isUrgent).map(({ match }) => match);
   const ended = items.filter(({ result }) => result).map(({ match }) => match);
-  const ids = [...new Set([...knownIds(), ...items.filter(isUrgent).map(({ match }) => match)])];
-  const running = ids.filter((id) => !ended.includes(id));
+  const running = [...new Set([...knownIds(), ...urgent])].filter((id) => !ended.includes(id));
   if (String(running) !== String(knownIds())) known = { player: session.me?.id, ids: running };
-  if (!running.every((match) => isOnScreen({ match }))) recheckLater();
+  const unseen = running.filter((match) => !isOnScreen({ match }));
+  // A turn that has gone may have taken its match with it, and not every ending leaves an item.
+  if (unseen.some((id) => before.includes(id) && !urgent.includes(id))) refresh();
+  else if (unseen.length > 0) recheckLater();
 });

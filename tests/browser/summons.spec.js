@@ -190,7 +190,7 @@ test('a search ends on returning to a timed match, or beginning one in another t
   await expect(notices(first).locator('.seeking')).toHaveCount(0);
 });
 
-test('a match in view asks for nothing but its moves, and home asks for the list once', async ({
+test('a match in view only dismisses its start, and home asks for the list once', async ({
   visit,
 }) => {
   const sent = [];
@@ -215,6 +215,39 @@ test('a match in view asks for nothing but its moves, and home asks for the list
   await expect(host.locator(`main a[href$="${matchId(friend)}"]`).first()).toBeVisible();
   await letTabsAct(host);
   expect(sent.filter((type) => ['dismiss', 'my_matches', 'inbox'].includes(type))).toEqual([
+    'dismiss',
     'my_matches',
   ]);
+});
+
+test('home keeps up with a challenge taken elsewhere, a new name and a quiet ending', async ({
+  visit,
+}) => {
+  const [home, rival] = [await visit('', WITH_CLOCK), await visit()];
+  const { player } = await ask(home, { type: 'rename', name: 'Ann' });
+  const game = { kind: 'paint_chain', beads: 20, paint: 2 };
+  const clock = { initial_ms: 600_000, increment_ms: 0 };
+  const { match } = await ask(rival, {
+    type: 'challenge',
+    player: player.id,
+    game,
+    clock,
+    seat: 0,
+  });
+  await expectCount(home, 1);
+  await sendAs(home, [{ type: 'join', match }]);
+  const row = region(home, 'Your matches').locator(`a[href$="${match}"]`);
+  await expect(row).toBeVisible();
+
+  await ask(rival, { type: 'move', match, ply: 0, move: { start: 0 } });
+  await expect(region(home, 'Your timed match')).toBeVisible();
+  await ask(rival, { type: 'rename', name: 'Benjamin' });
+  await expect(row).toContainText('Benjamin');
+
+  // With the clock stopped, only the inbox can prompt the page to look again.
+  await home.clock.pauseAt(Date.now() + 2000);
+  await sendAs(home, [{ type: 'resign', match }]);
+  await expect.poll(() => home.clock.runFor(50).then(() => row.count())).toBe(0);
+  await home.clock.runFor(50);
+  await expect(region(home, 'Your timed match')).toHaveCount(0);
 });

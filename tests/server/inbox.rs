@@ -90,6 +90,19 @@ fn whatever_happens_a_followed_inbox_is_what_a_fresh_read_finds() {
                 6 | 7 if other_tab.take().is_none() => {
                     other_tab = Some(Feed::follow(server.again(&reader), json!({"type": "inbox"})));
                 }
+                8..=10 => {
+                    let item = format!("started.{}.0", id.as_str().unwrap().replace('-', ""));
+                    let (request, read) = (
+                        json!({"type": "dismiss", "id": item}),
+                        json!({"type": "inbox", "cursor": cursor}),
+                    );
+                    if rng.random() {
+                        ann.view["items"] = ann.socket.ok(request)["items"].clone();
+                        ann.socket.unread.retain(|news| news["type"] != "changes");
+                    } else {
+                        assert_eq!(reader.ok(request)["items"], reader.ok(read)["items"]);
+                    }
+                }
                 _ => {
                     let now = ben.about("watch", &id);
                     let mover = if now["turn"] == now["you"] { &mut ben } else { &mut ann.socket };

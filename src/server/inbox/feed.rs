@@ -93,6 +93,16 @@ impl Contents {
         self.in_play.iter().map(|own| own.id)
     }
 
+    pub fn without_start(&self, _: &Audience<bool, Vec<Uuid>>, id: &Uuid) -> Amendment<Self> {
+        let mut new = Self { page: self.page.clone(), in_play: self.in_play.clone() };
+        let Some(own) = new.in_play.iter_mut().find(|own| own.id == *id) else {
+            return Amendment::Unknown;
+        };
+        own.dismissed.get_or_insert(0);
+        new.page.items.retain(|item| (item.match_id, item.kind) != (*id, ItemKind::Started));
+        Amendment::News(new)
+    }
+
     /// Brings one match's items up to date.
     fn amended(&self, audience: &Audience<bool, Vec<Uuid>>, record: &Record) -> Amendment<Self> {
         let (Record { id, state, .. }, InboxPage { items, next }) = (record, &self.page);

@@ -12,6 +12,7 @@ mod store;
 
 use std::sync::Arc;
 
+use feed::Contents;
 pub use notices::{ERASE_NOTICES, Hooks};
 use serde::Deserialize;
 use serde::de::value::{Error, StrDeserializer};
@@ -78,7 +79,13 @@ impl Inbox {
         let Some((kind, id, version)) = parse_id(&item) else {
             return reply.send(Err(Problem::bad_message(say!("error.bad_item"))));
         };
-        match self.store.dismiss(player, id, kind, version).await {
+        // The page dismisses the start of nearly every match, so that one is spared a read.
+        let is_start = (kind, version) == (ItemKind::Started, 0);
+        match self.store.dismiss(player, id, kind, version, is_start).await {
+            Ok(()) if is_start => {
+                self.feed.amend(player, &id, Contents::without_start);
+                self.feed.ask(player, reply, Following::AsNews, None).await
+            }
             Ok(()) => self.feed.ask(player, reply, Following::AsBefore, None).await,
             Err(cause) => reply.send(Err(cause.into())),
         }

@@ -89,16 +89,21 @@ impl InboxStore {
     }
 
     /// Dismisses a match's item of this kind, unless it has changed since `version`.
+    /// With `is_amended`, the caller sees to the inbox on this node.
     pub async fn dismiss(
         &self,
         player: Uuid,
         id: Uuid,
         kind: ItemKind,
         version: i64,
+        is_amended: bool,
     ) -> Result<()> {
+        let is_news = !is_amended || self.database.is_shared();
         self.database
-            .write(Lane::Alone, move |db: Db| async move {
-                db.publish(INBOX, player);
+            .write(Lane::Shared(id), move |db: Db| async move {
+                if is_news {
+                    db.publish(INBOX, player);
+                }
                 let Some(code) = notices::code(kind) else {
                     let sql =
                         "UPDATE seats SET dismissed = ?3 WHERE player = ?1 AND listed IN (0, 1)

@@ -99,6 +99,8 @@ impl<T> PartialEq for Same<T> {
 pub enum Following {
     /// As before, which may be not at all.
     AsBefore,
+    /// As before. A follower's reply holds what its news would, so it waits for no read.
+    AsNews,
     /// As before if it was following, and otherwise whole.
     Anyhow,
     Whole,
@@ -220,7 +222,7 @@ impl<Options: Default, Cut: PartialEq> Audience<Options, Cut> {
             (_, None) => (how == Following::Anyhow).then_some(false),
         };
         let options = options.or(before.map(|own| own.options)).unwrap_or_default();
-        let has = match view.cut(&client, &options, false) {
+        let has = match view.cut(&client, &options, how == Following::AsNews) {
             Ok(cut) => edition(&mut self.editions, view, cut),
             Err(problem) => {
                 client.unsubscribe(V::NAME, Some(self.key));

@@ -236,8 +236,11 @@ impl<S: Source> Feed<S> {
             let (now, mut slot) = (Instant::now(), self.keys.get_mut(&key)?);
             let mut mail = slot.mail.take().unwrap_or_default();
             let is_asked = !mail.asks.is_empty();
+            let is_exacting = |Ask { reply, how, .. }: &Ask<S>| {
+                how.0 != Following::AsNews || reply.client.ticket(S::View::NAME, key).is_none()
+            };
             own.is_stale |= mail.is_stale
-                || (is_asked && self.source.may_be_behind())
+                || (mail.asks.iter().any(is_exacting) && self.source.may_be_behind())
                 || (S::IS_RESTLESS && now >= own.next_read);
             mail.edits.drain(..).for_each(|edit| edit(&mut own));
             let must_read = own.is_stale && (is_asked || now >= own.next_read);

@@ -25,6 +25,9 @@ pub enum Outgoing<'a> {
         changes: bool,
     },
     Redactions,
+    Dismiss {
+        id: &'a str,
+    },
     Create {
         game: Game,
         seat: Seat,
@@ -82,6 +85,9 @@ pub enum Outgoing<'a> {
         tournament: &'a str,
     },
 }
+
+/// The `ref` of a request whose answer is not awaited.
+const ASIDE: u8 = 1;
 
 #[derive(Serialize)]
 struct Marked<'a> {
@@ -250,16 +256,32 @@ impl VirtualUser {
     /// Takes in one message. Nothing is lost if the wait is cancelled.
     pub async fn hear(&mut self) -> Result<(), Failure> {
         let text = self.link.receive_text().await?;
-        self.take_in(&text).map_err(|failure| match failure {
+        let started = self.take_in(&text).map_err(|failure| match failure {
             Failure::Wrong(fault) => {
                 Failure::Wrong(printable(&format!("{fault}, in {:.1000}", text.as_str())))
             }
             other => other,
-        })
+        })?;
+        if let Some(id) = started {
+            self.link
+                .send(&Marked { reference: ASIDE, request: &Outgoing::Dismiss { id } })
+                .await?;
+        }
+        Ok(())
     }
 
-    fn take_in(&mut self, text: &str) -> Result<(), Failure> {
-        let heading: Heading = read(text)?;
+    /// Returns the id of an item that says a match has begun, which the page would dismiss.
+    fn take_in<'a>(&mut self, text: &'a str) -> Result<Option<&'a str>, Failure> {
+        match read::<Heading>(text)? {
+            Heading { reference: Some(ASIDE), .. } => Ok(None),
+            Heading { r#type: "changes", .. } => {
+                Ok(text.split('"').find(|own| own.starts_with("started.")))
+            }
+            heading => self.check(heading, text).map(|()| None),
+        }
+    }
+
+    fn check(&mut self, heading: Heading, text: &str) -> Result<(), Failure> {
         self.unanswered &= heading.reference.is_none();
         match heading.r#type {
             "match" | "state" => {
