@@ -247,7 +247,6 @@ test('home keeps up with a challenge taken elsewhere, a new name and a quiet end
   // With the clock stopped, only the inbox can prompt the page to look again.
   await home.clock.pauseAt(Date.now() + 2000);
   await sendAs(home, [{ type: 'resign', match }]);
-  await expect.poll(() => home.clock.runFor(50).then(() => row.count())).toBe(0);
-  await home.clock.runFor(50);
-  await expect(region(home, 'Your timed match')).toHaveCount(0);
+  const left = row.or(region(home, 'Your timed match'));
+  await expect.poll(() => home.clock.runFor(50).then(() => left.count())).toBe(0);
 });
