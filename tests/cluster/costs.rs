@@ -139,7 +139,7 @@ fn measure_moves(nodes: usize) {
 }
 
 /// Statements a move, with all that the nodes do meanwhile, while timed matches of eight moves go
-/// at a move a second. Each has its players on different nodes.
+/// at a move a second. Each has its players on different nodes, and they act as the page does.
 fn statements_at_a_humans_pace(follows_inbox: bool) -> f64 {
     const TABLES: usize = 100;
     const PLIES: u64 = 8;
@@ -155,7 +155,14 @@ fn statements_at_a_humans_pace(follows_inbox: bool) -> f64 {
         Vec::from_iter((0..TABLES).map(|n| [n, n + 1].map(|n| arrive(&cluster.nodes[n % 2]))));
     let log = logged(&cluster, || {
         let terms = json!({"seat": 0, "clock": clock(180_000, 2_000)});
-        let seat = |pair| Table::between(pair, euclid(55, 34), terms.clone());
+        let seat = |pair| {
+            let mut table = Table::between(pair, euclid(55, 34), terms.clone());
+            if follows_inbox {
+                let id = format!("started.{}.0", table.id.as_str().unwrap().replace('-', ""));
+                table.players[0].ok(json!({"type": "dismiss", "id": id}));
+            }
+            table
+        };
         let (mut tables, began) = (Vec::from_iter(pairs.into_iter().map(seat)), Instant::now());
         for step in 0..PLIES as usize * TABLES {
             let due = began + Duration::from_secs(step as u64) / TABLES as u32;
@@ -168,8 +175,8 @@ fn statements_at_a_humans_pace(follows_inbox: bool) -> f64 {
     });
     let reads = log.matches("FROM notices").count();
     assert!(
-        reads < TABLES / 10,
-        "inboxes were read {reads} times for matches that their players were at"
+        reads < TABLES + TABLES / 10,
+        "inboxes were read {reads} times, where only each host's dismissal needs a read"
     );
     log.matches(" LOG: ").count() as f64 / (PLIES as usize * TABLES) as f64
 }
