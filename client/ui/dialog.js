@@ -3,7 +3,7 @@ import { t } from '../locales/catalogue.js';
 import { h, redraw } from './dom.js';
 import { icon } from './icons.js';
 
-/** @type {{ title: string, draw: () => Child, isWanted: () => boolean } | null} */
+/** @type {{ title: string, draw: () => Child, isWanted: () => boolean, wasShown?: true } | null} */
 let open = null;
 
 /**
@@ -44,7 +44,9 @@ export function dialog() {
         target.open || closeDialog(),
       /** @param {HTMLDialogElement} element */
       drawn(element) {
-        if (open && !element.open) element.showModal();
+        // Escape closes it before the event says so, and a drawing in between must not bring it back.
+        if (open && !open.wasShown && !element.open) element.showModal();
+        if (open) open.wasShown = true;
         if (!open && element.open) element.close();
       },
     },

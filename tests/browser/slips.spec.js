@@ -170,3 +170,17 @@ test('a mangled link leads to its match, or says in plain words why not', async 
     await expect(page.getByRole('main')).toContainText(words);
   }
 });
+
+test('a dialog that Escape has closed stays closed, whatever news comes', async ({ visit }) => {
+  const page = await visit();
+  await button(page, 'Language').click();
+  const isOpen = await page.getByRole('dialog').evaluate(async (dialog) => {
+    const { packed } = await import(document.querySelector('[type=module]').src);
+    dialog.close();
+    await packed['ui/dom.js'].redraw();
+    return dialog.open;
+  });
+  expect(isOpen).toBe(false);
+  await button(page, 'Language').click();
+  await expect(page.getByRole('dialog')).toBeVisible();
+});
