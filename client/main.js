@@ -4,18 +4,27 @@ import { connect } from './net/socket.js';
 import { resolveRoute } from './pages/routes.js';
 import { shell } from './pages/shell.js';
 import { startAlerts } from './panels/inbox/alerts.js';
+import { startFairPlay } from './state/fair-play.js';
 import { admitItems } from './state/inbox.js';
+import { resumeSeek } from './state/lobby.js';
 import { startHandingIn } from './state/progress.js';
 import { keepPupilsTrue } from './state/pupils.js';
 import { followRedactions } from './state/redactions.js';
 import { startLeading } from './state/tournament-legs.js';
 import { addStylesheet, mount } from './ui/dom.js';
 import { startRouter } from './ui/router.js';
+import { embedded } from './ui/storage.js';
 
 /** @param {string} language */
 async function start(language) {
   const styled = Promise.all(KINDS.map((kind) => addStylesheet(GAMES[kind].stylesheet)));
   await loadCatalogue(language);
+  startFairPlay();
+  if (embedded) {
+    const [{ showEmbedded }] = await Promise.all([import('./pages/embed.js'), styled]);
+    connect();
+    return showEmbedded(embedded);
+  }
   admitItems(isKnown);
   startAlerts();
   startHandingIn(KINDS);
@@ -26,6 +35,7 @@ async function start(language) {
   mount(document.body, shell);
   startRouter(resolveRoute);
   startLeading();
+  resumeSeek();
 }
 
 // `welcome.js` chooses none for a browser that is too old.

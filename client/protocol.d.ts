@@ -167,6 +167,8 @@ task: Size,
  */
 key?: string | null, };
 
+export type BestRush = { kind: Kind, best: number, };
+
 export type CarryOver = { streak?: Streak | null,
 /**
  * Puzzles that have counted for the streak or against it, and those that were solved.
@@ -352,6 +354,10 @@ export type ClockView = { remaining_ms: [number, number],
  */
 running: Seat | null,
 /**
+ * How long each seat may be away on its turn.
+ */
+away_ms: [number, number],
+/**
  * How much longer the match waits for the seat on turn to come. Left out if it does not.
  */
 waiting_ms?: number, };
@@ -427,7 +433,7 @@ export type Credentials = { name: string,
 password: string, };
 
 /**
- * The puzzles of the day, by the server's clock.
+ * The puzzles and rushes of the day, by the server's clock.
  */
 export type Daily = { difficulty: number, seed: number,
 /**
@@ -652,6 +658,17 @@ token?: string | null,
  */
 engine?: boolean | null, };
 
+export type Highlight = {
+/**
+ * The leg to look at.
+ */
+leg: MatchView, } & ({ "kind": "fastest_win", time_ms: number, } | { "kind": "closest_duel", gap_ms: number, } | { "kind": "trap", ply: number, mistake: Mistake, players: number, });
+
+/**
+ * There are none until the tournament has finished.
+ */
+export type Highlights = { highlights: Array<Highlight>, };
+
 /**
  * Three steps of help, each telling more, addressed to the player to move.
  */
@@ -736,7 +753,11 @@ you: Seat | null,
 /**
  * Null if nobody took the other seat.
  */
-opponent: Seated | null, result: Outcome | null, cause: Cause | null,
+opponent: Seated | null,
+/**
+ * Whom that seat was kept for. Left out if it was taken, or open to anyone.
+ */
+challenged?: Player, result: Outcome | null, cause: Cause | null,
 /**
  * Whether the match is a leg of a duel.
  */
@@ -1108,7 +1129,11 @@ solved: boolean | null,
 /**
  * Whether the streak grew.
  */
-counted: boolean, progress: OwnProgress, } | { "type": "handed_over" } | { "type": "signed_in", player: Player, token: string, } | { "type": "signed_out",
+counted: boolean, progress: OwnProgress, } | { "type": "rush",
+/**
+ * The right answers before the third wrong one.
+ */
+score: number, progress: OwnProgress, } | { "type": "handed_over" } | { "type": "signed_in", player: Player, token: string, } | { "type": "signed_out",
 /**
  * Left out in a reply.
  */
@@ -1121,6 +1146,11 @@ at: number, players: Array<Redaction>, } | { "type": "players", players: Array<P
  * Null unless the list is cut short, and then the `cursor` of the rest.
  */
 next: number | null, } | { "type": "actions", actions: Array<ActionTaken>, next: string | null, } | { "type": "site_status" } & SiteStatus | { "type": "pong" } | { "type": "error" } & Problem;
+
+/**
+ * How a move gave the win away. Later versions may add kinds.
+ */
+export type Mistake = "took_the_most" | "took_one_fewer" | "took_too_few" | "missed_the_end" | "missed_twin" | "left_unbalanced";
 
 export type Moderate = { player: string, action: Action,
 /**
@@ -1235,6 +1265,10 @@ climbing: Array<string>,
  * The last 300 puzzles that were solved, each as `kind/difficulty/seed`.
  */
 solved: Array<string>, daily: Daily,
+/**
+ * One for each game.
+ */
+rushes: Array<BestRush>,
 /**
  * One for each game.
  */
@@ -1444,6 +1478,23 @@ export type PuzzleRequest = { kind: Kind, difficulty: number,
  */
 seed?: number | null, };
 
+/**
+ * A won position in which some moves lose.
+ */
+export type Question = { game: Game,
+/**
+ * The opening moves that reach it. There may be none.
+ */
+moves: Array<Move>,
+/**
+ * The position after them.
+ */
+position: Position,
+/**
+ * The right answers, in ascending order.
+ */
+winning_moves: Array<Move>, };
+
 export type QuotedLine = { player: string, text: string, reported: boolean, };
 
 export type RatingPoint = {
@@ -1565,7 +1616,7 @@ lines: Array<QuotedLine>, note: string | null, };
 /**
  * A request. Each may also carry a `ref`, a string or an integer, which its reply repeats.
  */
-export type Request = { "type": "hello" } & Hello | { "type": "create" } & Create | { "type": "challenge" } & Challenge | { "type": "decline" } & About | { "type": "cancel" } & About | { "type": "join" } & About | { "type": "watch" } & About | { "type": "unwatch" } & About | { "type": "move" } & Play | { "type": "resign" } & About | { "type": "forfeit" } & About | { "type": "abort" } & About | { "type": "rematch" } & About | { "type": "decline_rematch" } & About | { "type": "chat" } & Say | { "type": "chat_history" } & About | { "type": "exhibit" } & Exhibit | { "type": "seek" } & Seek | { "type": "unseek" } & Empty | { "type": "reside" } & Reside | { "type": "lobby" } & FollowLobby | { "type": "leave_lobby" } & Empty | { "type": "my_matches" } & MyMatches | { "type": "inbox" } & InboxQuery | { "type": "dismiss" } & Dismiss | { "type": "host" } & Host | { "type": "follow" } & Follow | { "type": "unfollow" } & AboutTournament | { "type": "enter" } & Enter | { "type": "withdraw" } & AboutTournament | { "type": "begin" } & AboutTournament | { "type": "end" } & AboutTournament | { "type": "call_off" } & AboutTournament | { "type": "remove" } & Remove | { "type": "my_tournaments" } & MyTournaments | { "type": "open_class" } & OpenClass | { "type": "class" } & ReadClass | { "type": "my_classes" } & Empty | { "type": "unfollow_class" } & Empty | { "type": "change_class" } & ChangeClass | { "type": "delete_class" } & AboutClass | { "type": "change_pupil" } & ChangePupil | { "type": "remove_pupil" } & AboutPupil | { "type": "enrol" } & Enrol | { "type": "come_back" } & ComeBack | { "type": "recognise" } & Recognise | { "type": "assign" } & Assign | { "type": "assignment" } & AboutAssignment | { "type": "change_assignment" } & ChangeAssignment | { "type": "delete_assignment" } & AboutAssignment | { "type": "attempt" } & Attempt | { "type": "marks" } & ReadMarks | { "type": "export_marks" } & ExportMarks | { "type": "tries" } & ReadTries | { "type": "progress" } & Empty | { "type": "climb" } & Climb | { "type": "hint" } & About | { "type": "solve" } & Solve | { "type": "carry_over" } & CarryOver | { "type": "rename" } & Rename | { "type": "register" } & Credentials | { "type": "sign_in" } & Credentials | { "type": "hand_over" } & HandOver | { "type": "change_password" } & ChangePassword | { "type": "sign_out" } & SignOut | { "type": "delete_account" } & DeleteAccount | { "type": "report" } & MakeReport | { "type": "block" } & AboutPlayer | { "type": "unblock" } & AboutPlayer | { "type": "blocks" } & Empty | { "type": "redactions" } & FollowRedactions | { "type": "players" } & FindPlayers | { "type": "moderate" } & Moderate | { "type": "actions" } & ReadActions | { "type": "site_status" } & Empty | { "type": "ping" } & Empty;
+export type Request = { "type": "hello" } & Hello | { "type": "create" } & Create | { "type": "challenge" } & Challenge | { "type": "decline" } & About | { "type": "cancel" } & About | { "type": "join" } & About | { "type": "watch" } & About | { "type": "unwatch" } & About | { "type": "move" } & Play | { "type": "resign" } & About | { "type": "forfeit" } & About | { "type": "abort" } & About | { "type": "rematch" } & About | { "type": "decline_rematch" } & About | { "type": "chat" } & Say | { "type": "chat_history" } & About | { "type": "exhibit" } & Exhibit | { "type": "seek" } & Seek | { "type": "unseek" } & Empty | { "type": "reside" } & Reside | { "type": "lobby" } & FollowLobby | { "type": "leave_lobby" } & Empty | { "type": "my_matches" } & MyMatches | { "type": "inbox" } & InboxQuery | { "type": "dismiss" } & Dismiss | { "type": "host" } & Host | { "type": "follow" } & Follow | { "type": "unfollow" } & AboutTournament | { "type": "enter" } & Enter | { "type": "withdraw" } & AboutTournament | { "type": "begin" } & AboutTournament | { "type": "end" } & AboutTournament | { "type": "call_off" } & AboutTournament | { "type": "remove" } & Remove | { "type": "my_tournaments" } & MyTournaments | { "type": "open_class" } & OpenClass | { "type": "class" } & ReadClass | { "type": "my_classes" } & Empty | { "type": "unfollow_class" } & Empty | { "type": "change_class" } & ChangeClass | { "type": "delete_class" } & AboutClass | { "type": "change_pupil" } & ChangePupil | { "type": "remove_pupil" } & AboutPupil | { "type": "enrol" } & Enrol | { "type": "come_back" } & ComeBack | { "type": "recognise" } & Recognise | { "type": "assign" } & Assign | { "type": "assignment" } & AboutAssignment | { "type": "change_assignment" } & ChangeAssignment | { "type": "delete_assignment" } & AboutAssignment | { "type": "attempt" } & Attempt | { "type": "marks" } & ReadMarks | { "type": "export_marks" } & ExportMarks | { "type": "tries" } & ReadTries | { "type": "progress" } & Empty | { "type": "climb" } & Climb | { "type": "hint" } & About | { "type": "solve" } & Solve | { "type": "rush" } & RushAnswers | { "type": "carry_over" } & CarryOver | { "type": "rename" } & Rename | { "type": "register" } & Credentials | { "type": "sign_in" } & Credentials | { "type": "hand_over" } & HandOver | { "type": "change_password" } & ChangePassword | { "type": "sign_out" } & SignOut | { "type": "delete_account" } & DeleteAccount | { "type": "report" } & MakeReport | { "type": "block" } & AboutPlayer | { "type": "unblock" } & AboutPlayer | { "type": "blocks" } & Empty | { "type": "redactions" } & FollowRedactions | { "type": "players" } & FindPlayers | { "type": "moderate" } & Moderate | { "type": "actions" } & ReadActions | { "type": "site_status" } & Empty | { "type": "ping" } & Empty;
 
 export type Reside = {
 /**
@@ -1595,6 +1646,10 @@ move: Move,
  * The mark that the move earns.
  */
 verdict: Verdict,
+/**
+ * How it gave the win away. Left out if it did not.
+ */
+mistake?: Mistake,
 /**
  * The seat that held the win before the move.
  */
@@ -1646,6 +1701,32 @@ pairing_moves: Array<Move>, };
 
 export type Rung = { bot: Level, difficulty: number, };
 
+/**
+ * The questions of one rush.
+ */
+export type Rush = {
+/**
+ * With the game's kind, it gives these questions again, in any version.
+ */
+seed: number,
+/**
+ * The easiest first.
+ */
+questions: Array<Question>, };
+
+/**
+ * It is safe to repeat.
+ */
+export type RushAnswers = {
+/**
+ * Only its `kind`.
+ */
+game: GameRequest, seed: number,
+/**
+ * A move for each question that was reached, in order.
+ */
+answers: Array<Move>, };
+
 export type Say = { match: string,
 /**
  * Up to 200 characters.
@@ -1677,6 +1758,10 @@ account?: boolean,
  * True when the player declared that a program chooses the moves.
  */
 engine?: boolean,
+/**
+ * True if the player can never play again, as when they are banned or deleted.
+ */
+gone?: boolean,
 /**
  * An account's rating in this game; in a finished rated match, the one before it.
  */

@@ -44,7 +44,7 @@
   }
 
   // A shared link has a path of its own, and names the route that it stands for.
-  var base = document.querySelector('base');
+  var base = /** @type {HTMLBaseElement | null} */ (document.querySelector('base[data-route]'));
   if (base) {
     base.setAttribute('href', base.href);
     history.replaceState(null, '', base.href + base.getAttribute('data-route'));

@@ -1,12 +1,17 @@
 // What the page needs from a game. Who wins a position is the server's business.
 
 import type { Rewordings } from '../locales/catalogue.js';
-import type { Analysis, Game, Move, Position, Reasons, Sentence } from '../protocol.js';
+import type { Analysis, Game, Mistake, Move, Position, Reasons, Sentence } from '../protocol.js';
 import type { Child } from '../ui/dom.js';
 
 export interface GameModule {
   name(): string;
-  motto(): string;
+  
+  /** The rules, in one sentence. */
+  rule(): string;
+  /** For a first match: how to move, and why a dealt start has moves in it. */
+  howToMove(byTouch: boolean): string;
+  whyDealt?(): string;
   /** The rules, in two sentences. */
   explanation(): string;
   /** The picture of the rules. */
@@ -18,7 +23,8 @@ export interface GameModule {
   rules(game: Game): Rules;
   layout(scene: Scene, frame: Frame): Layout;
   reasons: ReasonFigures;
-  loadLesson(): Promise<Lesson>;
+  /** Gives a function, since the language may change. */
+  loadLesson(): Promise<() => Lesson>;
   /** Its rules apply under a class that is the game's kind. */
   stylesheet: URL;
 }
@@ -36,6 +42,8 @@ export interface Rules {
   sizes: number[];
   isOver(position: Position): boolean;
   isLegal(position: Position, move: Move): boolean;
+  /** The move, if there is just one. */
+  onlyMove(position: Position): Move | null;
   play(position: Position, move: Move, seat: number): Position;
   /** Links and boards handle a move as one number. */
   toNumber(move: Move): number;
@@ -76,6 +84,8 @@ export interface Scene {
   caption?: string;
   /** Makes the board playable. */
   onMove?: ((move: Move) => unknown) | null;
+  /** Whether the only move is about to be played for the reader. */
+  isSelfPlaying?: boolean;
   /** Keeps the controls in place, disabled, while `onMove` is absent. */
   seated?: boolean;
   /** Covers the controls. Null keeps a place for it, so that nothing moves when it comes. */
@@ -118,6 +128,8 @@ export interface ReasonFigures {
   lessonPrompt(): string;
   /** How the keys begin of the sentences that can lead an explanation, the most telling first. */
   leads: string[];
+  /** Each kind of wrong move, as a sentence without a subject. */
+  mistakes: Partial<Record<Mistake, () => string>>;
   /** For those that would not stand alone as they are. */
   asLead?: Rewordings;
   /** A table that the learner may consult, if play from this position has one. */

@@ -6,6 +6,8 @@ import { rulesOf } from './index.js';
 
 /** The most that a match, and so an analysis, can have. */
 export const MOST_MOVES = 2000;
+/** How long a forced move is on show before it plays itself. */
+export const FORCED_PAUSE_MS = 900;
 
 /**
  * The step that follows `step` when `move` is made as move number `ply`, counted from 0.

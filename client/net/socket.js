@@ -3,7 +3,7 @@
 /** @import { Message, Request } from '../protocol.js' */
 import { t } from '../locales/catalogue.js';
 import { redraw } from '../ui/dom.js';
-import { storageKey } from '../ui/storage.js';
+import { embedded, storageKey } from '../ui/storage.js';
 import { noteOpened, noteRefused } from './blocked.js';
 import { keepKnocking } from './knock.js';
 import { createPulse } from './pulse.js';
@@ -30,7 +30,7 @@ const HELLO = 'hello';
 /** Requests that would not be harmless twice, so they fail rather than being sent again. */
 const SENT_ONCE = ['exhibit', 'seek', 'register', 'change_password', 'sign_out', 'delete_account'];
 /** Nor are these, since the next socket may be another player's. `state/progress.js` repeats them. */
-const PERSONAL = ['progress', 'solve', 'carry_over'];
+const PERSONAL = ['progress', 'solve', 'rush', 'carry_over'];
 
 const offline = () => new Refusal({ code: 'offline', message: t('net.offline') });
 
@@ -179,7 +179,7 @@ function changePlayer() {
 
 /** Null if the browser forbids it, which Safari does by throwing. */
 export function openSocket() {
-  const address = new URL('ws', location.href);
+  const address = new URL('ws', document.baseURI);
   address.protocol = address.protocol.replace('http', 'ws');
   try {
     return new WebSocket(address);
@@ -213,6 +213,12 @@ export function reconnect() {
   const greet = () => {
     hasOpened = true;
     noteOpened();
+    // Watching needs no greeting, which would make a guest.
+    if (embedded) {
+      pulse.heard(false);
+      ready();
+      return;
+    }
     pulse.greeted();
     opened.send(JSON.stringify({ type: 'hello', token, ref: HELLO }));
   };
@@ -353,12 +359,16 @@ function welcomed(welcome) {
   session.nameWasRemoved = welcome.name_removed ?? false;
   session.blocked = welcome.blocked ?? [];
   if (isWelcomed) return;
+  if (welcome.build !== BUILD && mayReloadFor(welcome.build)) location.reload();
+  ready();
+}
+
+function ready() {
   isWelcomed = true;
   clearTimeout(retryTimer);
   knocking.abort();
   session.trouble = null;
   for (const ref of unanswered.keys()) transmit(ref);
-  if (welcome.build !== BUILD && mayReloadFor(welcome.build)) location.reload();
   events.dispatchEvent(new Event('connected'));
   if (lostAt !== null) events.dispatchEvent(new Event('recovered'));
   lostAt = null;

@@ -10,6 +10,11 @@ import { t } from '../locales/catalogue.js';
 import { parseWhole } from '../locales/format.js';
 import { brokenLink } from '../panels/dead-end.js';
 
+export const LARGEST_SEED = 2 ** 32 - 1;
+
+/** @param {string} text */
+export const isSeed = (text) => /^\d+$/.test(text) && Number(text) <= LARGEST_SEED;
+
 /** @param {string | null | undefined} text */
 export function readKind(text) {
   return KINDS.find((name) => name === text?.toLowerCase().replaceAll('-', '_'));

@@ -22,7 +22,9 @@ import {
   verdictBadge,
   winStrip,
 } from '../panels/verdicts.js';
+import { withheld } from '../panels/withheld.js';
 import { createAnalyst } from '../state/analyses.js';
+import { unaidedMatch } from '../state/fair-play.js';
 import { announce, notify } from '../ui/announce.js';
 import { h } from '../ui/dom.js';
 import { checkbox } from '../ui/forms.js';
@@ -59,6 +61,7 @@ function analysisBoard(page, first) {
   let steps = replay(line);
   let opening = readOpening(page, line);
   let shown = Math.min(parseWhole(page.query.get('at') ?? '') ?? Infinity, line.moves.length);
+  opening = Math.min(opening, shown);
   let isTelling = !page.query.has('quiet');
   page.title = facts(t('analysis.title'), GAMES[game.kind].name());
 
@@ -111,7 +114,8 @@ function analysisBoard(page, first) {
       ? t('analysis.has_won', { name: seatName(1 - (shown % 2)) })
       : t('status.to_move', { name: seatName(shown % 2) });
     const meanwhile = isTelling ? t('analysis.working') : t('analysis.both_sides');
-    const [headline, detail] = analysis ? ruling(analysis) : [quiet, meanwhile];
+    const why = unaidedMatch() ? t('withheld.title') : meanwhile;
+    const [headline, detail] = analysis ? ruling(analysis) : [quiet, why];
     return h(
       'div.status',
       { role: 'status' },
@@ -125,7 +129,7 @@ function analysisBoard(page, first) {
     const step = steps[shown] ?? { position: rules.start, last: null };
     const isOver = rules.isOver(step.position);
     const { analysis, latest, problem } = here;
-    const review = isTelling ? judged : [];
+    const review = isTelling && !unaidedMatch() ? judged : [];
     const note = (/** @type {number} */ ply) => {
       const move = review[ply - 1];
       return move && verdictBadge(move.verdict);
@@ -147,7 +151,7 @@ function analysisBoard(page, first) {
         h(
           'div.row.actions',
           null,
-          iconButton('back', t('analysis.back'), () => goTo(shown - 1), shown === 0),
+          iconButton('back', t('analysis.back'), () => goTo(shown - 1), shown <= opening),
           iconButton(
             'forward',
             t('analysis.forward'),
@@ -182,7 +186,7 @@ function analysisBoard(page, first) {
               leadWords(game.kind, lastMove.sentences, lastMove.reason),
             ),
           latest && [explanationOf(latest), reasonsFigure(latest)],
-          reference?.(),
+          withheld() || reference?.(),
           retrying(problem),
         ),
         moveList(

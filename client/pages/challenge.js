@@ -7,9 +7,9 @@ import { t } from '../locales/catalogue.js';
 import { isolated } from '../locales/format.js';
 import { api } from '../net/api.js';
 import { session } from '../net/session.js';
-import { createMatchForm } from '../panels/custom-match.js';
 import { deadEnd } from '../panels/dead-end.js';
-import { nameOf, playerMarks } from '../panels/players.js';
+import { createChallengeForm } from '../panels/match-form.js';
+import { cannotAnswer, nameOf, playerMarks } from '../panels/players.js';
 import { fetched } from '../state/loading.js';
 import { h } from '../ui/dom.js';
 import { pageHead } from '../ui/parts.js';
@@ -22,8 +22,9 @@ export default function challengePage(page) {
   const about = () =>
     engine ? t('challenge.engine', { game: GAMES[kind].name() }) : t('challenge.about');
   const loaded = fetched(async () => {
-    const { player } = /** @type {Profile} */ (await api(`players/${page.params.id}`));
-    return { player, form: createMatchForm(kind, player, { isForEngine: Boolean(engine) }) };
+    const { player, gone } = /** @type {Profile} */ (await api(`players/${page.params.id}`));
+    const options = { kind, isPrivate: page.query.has('private'), isForEngine: Boolean(engine) };
+    return { player: { ...player, gone }, form: createChallengeForm(player, options) };
   }, page.signal);
 
   /** @param {string} problem */
@@ -35,6 +36,8 @@ export default function challengePage(page) {
   return () =>
     loaded(({ player, form }) => {
       if (player.id === session.me?.id) return nobody(t('error.own_challenge'));
+      if (cannotAnswer(player))
+        return nobody(player.gone ? t('error.opponent_gone') : t('block.done'));
       page.title = t('challenge.title', { name: isolated(nameOf(player)) });
       return h(
         'div.challenge',

@@ -7,6 +7,7 @@ import { t } from '../locales/catalogue.js';
 import { listen } from '../net/socket.js';
 import { deadEnd } from '../panels/dead-end.js';
 import { exhibitionButton } from '../panels/exhibition.js';
+import { shareButton } from '../panels/share.js';
 import { createTable } from '../panels/table/index.js';
 import { isBetweenLegs } from '../state/duels.js';
 import { followLobby, lobby } from '../state/lobby.js';
@@ -79,7 +80,8 @@ export default function channel(page) {
     const live = liveMatches();
     if (!showing) return live[0]?.match;
     const { id, match, problem } = showing.followed;
-    if (match?.rematch.next) return match.rematch.next;
+    const sequel = match?.duel?.result ? null : match?.duel?.next;
+    if (sequel || match?.rematch.next) return sequel ?? match?.rematch.next;
     const now = performance.now();
     if (match && isBetweenLegs(match) && now - activeAt < RECENT_MS) return undefined;
     const others = live.filter((other) => other.match !== id);
@@ -132,6 +134,7 @@ export default function channel(page) {
         null,
         h('strong.eyebrow', null, t('channel.title')),
         h('a', { href: `#/match/${showing.followed.id}` }, t('channel.stay')),
+        shareButton(t('channel.title'), '/channel'),
         button(t('channel.next'), () => next && tuneTo(next, RECENT_MS), {
           look: 'quiet',
           icon: 'last',

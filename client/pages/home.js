@@ -1,64 +1,72 @@
 /** @import { Kind } from '../protocol.js' */
+/** @import { Child } from '../ui/dom.js' */
 /** @import { View } from '../ui/router.js' */
-import { FIRST_KIND, GAMES, isKnown, KINDS } from '../games/index.js';
+import { GAMES, isKnown, KINDS } from '../games/index.js';
 import { t } from '../locales/catalogue.js';
 import { isolated } from '../locales/format.js';
 import { session } from '../net/session.js';
-import { openCustomMatch, openDuel } from '../panels/custom-match.js';
-import { difficultyField } from '../panels/difficulty.js';
-import { exhibitionButton } from '../panels/exhibition.js';
-import { gameBox, rulesPicture } from '../panels/game-box.js';
+import { rulesPicture } from '../panels/game-box.js';
 import { itemLink } from '../panels/inbox/index.js';
 import { createCodeBox } from '../panels/join-code.js';
-import { climb, ladderLine, progressTiles } from '../panels/ladder.js';
-import { engineList, openList, quickPairing } from '../panels/pairing.js';
+import { climb, isTopped, nextRung, progressTiles } from '../panels/ladder.js';
+import { openMatchDialog } from '../panels/match-form.js';
+import { engineList, openList } from '../panels/pairing.js';
+import { isSeatedAt } from '../panels/players.js';
 import { wall } from '../panels/wall.js';
-import { chosenDifficulty } from '../state/difficulty.js';
 import { inboxItems, isFromBot, oneForEachMatch } from '../state/inbox.js';
 import { followLobby, lobby } from '../state/lobby.js';
 import { followOwnMatches } from '../state/own-matches.js';
-import { followProgress, ownProgress } from '../state/progress.js';
+import { bestRush, followProgress, ownProgress } from '../state/progress.js';
 import { keepPupilsTrue, knownPupils } from '../state/pupils.js';
-import { startMatch } from '../state/starting.js';
 import { h } from '../ui/dom.js';
-import { button, empty, link, loading, section, stressed } from '../ui/parts.js';
+import { icon } from '../ui/icons.js';
+import { button, link, section, stressed } from '../ui/parts.js';
 
 const LIVE_SHOWN = 4;
 
+/**
+ * One of a game's four buttons. Its name stays the same, whatever its note says.
+ * @param {Parameters<typeof icon>[0]} name
+ * @param {string} label
+ * @param {string | (() => unknown)} act A path, or what to do.
+ * @param {{ note?: Child, isPrimary?: boolean }} [options]
+ */
+function way(name, label, act, { note, isPrimary } = {}) {
+  const props = { class: { primary: isPrimary }, 'aria-label': label, title: note || null };
+  const content = [icon(name), h('span', null, label, note && h('small', null, ' ', note))];
+  return typeof act === 'string'
+    ? h('a.button', { ...props, href: `#${act}` }, content)
+    : h('button.button', { ...props, type: 'button', onclick: act }, content);
+}
+
 /** @param {Kind} kind */
 function playBox(kind) {
-  const deal = { game: { kind }, difficulty: chosenDifficulty() };
-  return gameBox(
-    kind,
-    { eyebrow: t('home.for_two'), motto: GAMES[kind].motto(), figure: rulesPicture(kind) },
-    h('p', null, GAMES[kind].explanation()),
+  const own = ownProgress();
+  const [rung, best, isDone] = [own ? nextRung(own, kind) : 1, bestRush(kind), isTopped(own, kind)];
+  const name = GAMES[kind].name();
+  return h(
+    'section.box.play-box',
+    { 'aria-label': name },
     h(
-      'div.climb',
-      null,
-      ladderLine(ownProgress(), kind),
-      button(t('home.play_the_bot'), () => climb(kind), { look: 'primary', icon: 'bot' }),
+      'div.felt.lid',
+      { class: kind },
+      h('div', null, h('h2.game-name', null, name), h('p.rule', null, GAMES[kind].rule())),
+      rulesPicture(kind),
     ),
-    // A form of its own keeps each box's radio buttons apart from the other's.
-    h('form.deal', null, difficultyField()),
     h(
-      'div.ways',
+      'div.ways-to-play',
       null,
-      button(t('home.invite'), () => startMatch({ ...deal, private: true }), { icon: 'link' }),
-      button(t('duel.name'), () => openDuel(kind), { icon: 'clock' }),
-      button(t('home.custom'), () => openCustomMatch(kind, 'friend'), {
-        look: 'quiet',
-        icon: 'sliders',
+      way('bot', t('home.play'), () => climb(kind), {
+        note: rung > 1 && t('home.rung', { rung }),
+        isPrimary: !isDone,
+      }),
+      way('people', t('home.play_someone'), () => openMatchDialog(kind)),
+      way('book', t('shell.learn'), `/learn/${kind}`),
+      way('bolt', t('rush.title'), `/rush/${kind}`, {
+        note: best > 0 && t('progress.best', { best }),
+        isPrimary: isDone,
       }),
     ),
-    h(
-      'div.study-links',
-      null,
-      h('a', { href: `#/play/${kind}` }, t('home.choose_level')),
-      h('a', { href: `#/learn/${kind}` }, t('lesson.link')),
-      h('a', { href: `#/puzzles/${kind}/daily` }, t('home.daily_puzzle')),
-      h('a', { href: `#/local/${kind}` }, t('home.local')),
-    ),
-    quickPairing(kind),
   );
 }
 
@@ -94,6 +102,14 @@ function classLink() {
   );
 }
 
+/** It has one line whichever it says, so that no button moves when a turn comes. */
+function lead() {
+  const due = myTurns().filter((item) => !isFromBot(item));
+  return due[0]
+    ? h('a.lead.due', { href: `#/match/${due[0].match}` }, t('home.due', { count: due.length }))
+    : h('p.lead', null, t('home.lead'));
+}
+
 /** @type {View} */
 export default function home(page) {
   keepPupilsTrue(page.signal);
@@ -103,51 +119,31 @@ export default function home(page) {
   followProgress(page.signal);
 
   return () => {
-    const due = myTurns().filter((item) => !isFromBot(item));
     const { latest } = lobby;
     const progress = ownProgress();
-    const live = latest?.live.filter(isKnown);
+    const tiles = progress && progressTiles(progress);
+    const live = latest?.live.filter(isKnown).filter((match) => !isSeatedAt(match)) ?? [];
     return [
-      h(
-        'div.hero',
-        null,
-        h('h1', null, stressed(t('home.heading'), 'em')),
-        h('p.lead', null, t('home.lead')),
-      ),
-      due[0] &&
-        !lobby.seek &&
-        h('a.due', { href: `#/match/${due[0].match}` }, t('home.due', { count: due.length })),
+      h('div.hero', null, h('h1', null, stressed(t('home.heading'), 'em')), lead()),
+      h('div.boxes.play-boxes', null, KINDS.map(playBox)),
       codeBox(classLink()),
-      h('div.boxes', null, KINDS.map(playBox)),
       ownMatches(own),
-      section(
-        t('progress.yours'),
-        link(t('learn.your_classes'), '/classes', { look: 'quiet', icon: 'people' }),
-        progress ? progressTiles(progress) : h('div.attainments'),
-      ),
       h(
         'div.lobby',
         null,
-        section(
-          t('home.open_matches'),
-          button(t('home.open_one'), () => openCustomMatch(FIRST_KIND, 'anyone'), {
-            look: 'quiet',
-            icon: 'plus',
-          }),
-          latest ? openList(latest) : loading(),
-        ),
-        latest && engineList(latest),
-        section(
-          t('watch.live'),
-          h('a.button.quiet', { href: '#/watch' }, t('home.watch_all')),
-          !latest && loading(),
-          live?.length === 0 && empty(t('watch.nobody'), exhibitionButton()),
-          live && wall(live.slice(0, LIVE_SHOWN)),
-        ),
+        latest && [openList(latest), engineList(latest)],
+        live.length > 0 &&
+          section(
+            t('watch.live'),
+            h('a.button.quiet', { href: '#/watch' }, t('home.watch_all')),
+            wall(live.slice(0, LIVE_SHOWN)),
+          ),
       ),
+      tiles && section(t('progress.yours'), null, tiles),
       h(
         'p.hint.site-links',
         null,
+        h('a', { href: '#/classes' }, t('home.for_teachers')),
         h('a', { href: '#/rules' }, t('rules.title')),
         session.isModerator && h('a', { href: '#/moderation' }, t('moderation.title')),
       ),

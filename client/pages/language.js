@@ -3,6 +3,7 @@
 import { language, loadCatalogue, t } from '../locales/catalogue.js';
 import { closeDialog, openDialog } from '../ui/dialog.js';
 import { h } from '../ui/dom.js';
+import { keepTypedText } from '../ui/forms.js';
 import { icon } from '../ui/icons.js';
 import { current, revisit } from '../ui/router.js';
 import { remembered } from '../ui/storage.js';
@@ -17,6 +18,7 @@ async function choose(chosen) {
   await loadCatalogue(chosen);
   if (awaited !== chosen) return;
   awaited = null;
+  keepTypedText();
   closeDialog();
   // Other pages choose some of their words on arrival.
   if (!current.page?.holdsWork) revisit();

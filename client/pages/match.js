@@ -1,6 +1,7 @@
 /** @import { Contest } from '../state/tournaments.js' */
 /** @import { View } from '../ui/router.js' */
 import { t } from '../locales/catalogue.js';
+import { parseWhole } from '../locales/format.js';
 import { session } from '../net/session.js';
 import { deadEnd } from '../panels/dead-end.js';
 import { createTable } from '../panels/table/index.js';
@@ -25,6 +26,7 @@ export default function matchPage(page) {
     return () => deadEnd(t('match.none'), t('error.no_such_match'));
   }
   if (id !== page.params.id) rewriteAddress(`/match/${id}`);
+  const move = parseWhole(page.query.get('move') ?? '');
   const table = createTable(id, page);
   const { followed } = table;
   putOnScreen(followed, page.signal);
@@ -33,12 +35,13 @@ export default function matchPage(page) {
   page.signal.addEventListener('abort', () => {
     if (followed.match && seenBy === player()) noteLeaving(followed.match);
   });
-  followed.observers.add(({ status, rematch, you, time_control }, before) => {
+  followed.observers.add(({ status, rematch, you, time_control, ply, opening }, before) => {
+    if (!before && move && move > opening && move <= ply) table.setCursor(move);
     page.holdsWork = status !== 'waiting';
     seenBy = player();
     if (isPlayingTimed()) endSeekForTimedMatch();
     // Only a rematch agreed before one's eyes is followed, or no earlier match could be replayed.
-    if (!rematch.next || !before || before.rematch.next) return;
+    if (!rematch.next || !before || before.rematch.next || table.isStudying()) return;
     // The inbox brings a player who is away once they are back, and the server waits until then.
     if (!document.hidden || you === null || !time_control) navigate(`/match/${rematch.next}`);
   });

@@ -22,7 +22,9 @@ import {
 } from '../panels/levels.js';
 import { createAnalyst } from '../state/analyses.js';
 import { chooseDifficulty, chosenDifficulty } from '../state/difficulty.js';
+import { unaidedMatch } from '../state/fair-play.js';
 import { startMatch } from '../state/starting.js';
+import { readTeaching, teaches } from '../state/teaching.js';
 import { announce, notifyFailure } from '../ui/announce.js';
 import { h } from '../ui/dom.js';
 import { segmented } from '../ui/forms.js';
@@ -59,6 +61,7 @@ function setup(page, first) {
 
   const askAdvice = () => analyst.ask(opponent === 'class' ? line : null);
   askAdvice();
+  readTeaching();
 
   /** @param {Seat} seat */
   function begin(seat) {
@@ -89,7 +92,7 @@ function setup(page, first) {
   function seatAdvice() {
     if (opponent !== 'class') return t('setup.one_seat_wins');
     const { analysis } = analyst;
-    if (!analysis) return t('setup.asking');
+    if (!analysis) return unaidedMatch() ? t('withheld.title') : t('setup.asking');
     return analysis.winner === analysis.turn ? t('setup.first_wins') : t('setup.second_wins');
   }
 
@@ -103,13 +106,16 @@ function setup(page, first) {
       ),
     );
 
+  /** @returns {[string, Opponent]} */
+  const forClass = () => [t('setup.for_a_class'), 'class'];
+
   const choices = () => [
     segmented(
       t('setup.match_for'),
       [
         [t('setup.for_me'), 'bot'],
         [t('setup.for_a_friend'), 'friend'],
-        [t('setup.for_a_class'), 'class'],
+        ...(teaches() || opponent === 'class' ? [forClass()] : []),
       ],
       opponent,
       (/** @type {Opponent} */ chosen) => {

@@ -126,6 +126,10 @@ function playerLink() {
 
 function linkNotice() {
   const { trouble } = session;
-  const tag = trouble === t('net.blocked') ? 'p.notice.trouble.lasting' : 'p.notice.trouble';
-  return h('div', { role: 'status' }, trouble && h(tag, null, h('span.spinner'), trouble));
+
+  return h(
+    'div',
+    { role: 'status' },
+    trouble && h('p.notice.trouble', null, h('span.spinner'), trouble),
+  );
 }

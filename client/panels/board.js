@@ -164,6 +164,7 @@ export function createBoard() {
           class: {
             [game.kind]: true,
             playable: onMove,
+            forced: scene.isSelfPlaying,
             aiming: hovered !== null,
             'has-field': layout.field,
             'holds-caption': layout.holdsCaption,

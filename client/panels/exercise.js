@@ -5,11 +5,11 @@
 /** @import { Line, Scene } from '../games/interface.js' */
 /** @import { Child } from '../ui/dom.js' */
 import { GAMES, rulesOf } from '../games/index.js';
-import { endOf, moverOf, upTo } from '../games/line.js';
+import { endOf, FORCED_PAUSE_MS, moverOf, upTo } from '../games/line.js';
 import { fromServer, inTurn, sentenceGap, t } from '../locales/catalogue.js';
 import { createAnalyst } from '../state/analyses.js';
 import { announce } from '../ui/announce.js';
-import { h } from '../ui/dom.js';
+import { h, redraw } from '../ui/dom.js';
 import { button, card, cheer, retrying } from '../ui/parts.js';
 import { playSound } from '../ui/sound.js';
 import { banner } from './banner.js';
@@ -25,7 +25,8 @@ const BOT_PAUSE_MS = 700;
  * @property {Line} line
  * @property {Seat} seat The learner's, which wins.
  * @property {AbortSignal} signal
- * @property {string} [fault] Why wrong moves fail, in place of the solver's fuller account.
+ * @property {boolean} [playsForced] Has the learner's forced moves play themselves.
+ * @property {() => string | undefined} [fault] Why wrong moves fail, in place of the solver's account.
  * @property {(line: Line) => void} [onChange] Called with each line that reaches the board.
  * @property {(go: { moves: Move[], hints: number[] }, isSolved: boolean) => void} onGo Called at a
  *   hint, a slip and the win, with what there is to hand in.
@@ -34,7 +35,8 @@ const BOT_PAUSE_MS = 700;
 
 /** @param {Task} task */
 export function createExercise(task) {
-  const { line: first, seat, signal, fault, onChange, onGo, hintsAreOff } = task;
+  const { line: first, seat, signal, playsForced, onChange, onGo, hintsAreOff } = task;
+  const fault = () => task.fault?.();
   const { game } = first;
   const rules = rulesOf(game);
   const board = createBoard();
@@ -88,13 +90,14 @@ export function createExercise(task) {
    * @param {Analysis} analysis
    */
   function whyItLoses({ review }) {
-    if (!fault) return fromServer(review.at(-1)?.sentences.slice(0, 1), t('exercise.bot_can_win'));
+    if (!fault())
+      return fromServer(review.at(-1)?.sentences.slice(0, 1), t('exercise.bot_can_win'));
     // A lesson's words are about its idea, which is no help with a finish that was overlooked.
     const best = review.at(-1)?.best;
     const before = upTo(line, line.moves.length - 1);
     const couldEnd = best && rules.isOver(endOf({ game, moves: [...before.moves, best] }).position);
     const isOpening = before.moves.length === first.moves.length;
-    return couldEnd && !isOpening ? t('exercise.missed_the_end') : fault;
+    return couldEnd && !isOpening ? t('exercise.missed_the_end') : fault();
   }
 
   /** @param {Analysis} analysis */
@@ -121,6 +124,16 @@ export function createExercise(task) {
     phase = 'choosing';
     playSound('turn');
     announce(inTurn(t('spoken.your_turn'), rules.describe(endOf(line).position)));
+    const [before, only] = [line, forcedMove()];
+    if (!only) return;
+    setTimeout(() => {
+      if (line === before && !signal.aborted) play(only);
+      redraw();
+    }, FORCED_PAUSE_MS);
+  }
+
+  function forcedMove() {
+    return playsForced && phase === 'choosing' ? rules.onlyMove(endOf(line).position) : null;
   }
 
   function handOver() {
@@ -187,7 +200,7 @@ export function createExercise(task) {
       const refutation = slipped?.hints && {
         marks: winningMarks(slipped),
         preview: slipped.hints.move,
-        ...(!fault && { about: slipped.review.at(-1)?.sentences[0], reasons: slipped.reasons }),
+        ...(!fault() && { about: slipped.review.at(-1)?.sentences[0], reasons: slipped.reasons }),
       };
       return [
         board({
@@ -195,6 +208,7 @@ export function createExercise(task) {
           ...endOf(line),
           turn: moverOf(line),
           seated: isPlaying(),
+          isSelfPlaying: Boolean(forcedMove()),
           onMove: phase === 'choosing' ? play : null,
           ...extra,
           ...hints.scene(toAdvise()),
@@ -218,7 +232,7 @@ export function createExercise(task) {
     /** What lies behind the reason on the felt. A lesson's own words need nothing more. */
     slip() {
       const judged = judge.analysis;
-      if (phase !== 'slipped' || !judged || fault) return null;
+      if (phase !== 'slipped' || !judged || fault()) return null;
       const move = judged.review.at(-1);
       /** @param {{ target: HTMLDetailsElement }} event */
       const ontoggle = ({ target }) => target.open && noteHelp(upTo(line, line.moves.length - 1));

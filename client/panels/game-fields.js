@@ -20,9 +20,14 @@ export function gameChoice(chosen, choose) {
   );
 }
 
-/** @param {Kind} kind */
-export function sizeFields(kind) {
-  const fields = GAMES[kind].sizes.map(({ label, initial }) => numberField(label(), initial));
+/**
+ * @param {Kind} kind
+ * @param {number[]} [last]
+ */
+export function sizeFields(kind, last = []) {
+  const fields = GAMES[kind].sizes.map(({ label, initial }, index) =>
+    numberField(label(), last[index] ?? initial),
+  );
   return h('div.fields', { key: 'sizes' }, fields);
 }
 

@@ -3,10 +3,12 @@
 /** @import { Line, Scene } from '../games/interface.js' */
 import { fromServer, sentenceGap, t } from '../locales/catalogue.js';
 import { createAnalyst, lineKey } from '../state/analyses.js';
+import { unaidedMatch } from '../state/fair-play.js';
 import { notifyFailure } from '../ui/announce.js';
 import { h } from '../ui/dom.js';
 import { button, retrying } from '../ui/parts.js';
 import { oneAtATime } from '../ui/taps.js';
+import { withheld } from './withheld.js';
 
 const stepWords = () => [
   { title: t('hints.who_wins'), ask: t('hints.ask_who_wins') },
@@ -73,6 +75,7 @@ export function createHints(signal, terms = {}) {
     /** @param {Line | null} line */
     draw(line) {
       if (areOff?.()) return h('p.hint', null, t('error.hints_off'));
+      if (unaidedMatch()) return withheld();
       const { steps, analysis, problem } = reveal(line);
       const next = stepWords()[steps];
       const ask = () => line && next && confirm(() => take(line, steps + 1));

@@ -1,6 +1,6 @@
 // Each game's ladder of bots, and the rest of how far a player has got.
 
-/** @import { Attainment, Kind, Streak } from '../protocol.js' */
+/** @import { Attainment, Kind, MatchView, Streak } from '../protocol.js' */
 /** @import { Child } from '../ui/dom.js' */
 import { GAMES, isKnown } from '../games/index.js';
 import { t } from '../locales/catalogue.js';
@@ -9,14 +9,45 @@ import { enter, randomKey } from '../state/starting.js';
 import { notifyFailure } from '../ui/announce.js';
 import { h } from '../ui/dom.js';
 import { icon } from '../ui/icons.js';
+import { link } from '../ui/parts.js';
+import { recall, remember } from '../ui/storage.js';
 import { LEVEL_WORDS } from './levels.js';
 
+const KEPT_RETRIES = 10;
+
 /**
- * Starts a match on the player's next rung.
+ * Starts a match on the player's next rung. It is practice, and so in no public list.
  * @param {Kind} kind
  */
 export function climb(kind) {
-  return enter({ type: 'climb', key: randomKey(), game: { kind } }).catch(notifyFailure);
+  return enter({ type: 'climb', key: randomKey(), game: { kind }, private: true }).catch(
+    notifyFailure,
+  );
+}
+
+/** @param {string} match One that was begun from a position of a rung. */
+export const noteRungRetry = (match) => remember('rung-retries', match, KEPT_RETRIES);
+
+/** @param {MatchView} match */
+export const isRungRetry = ({ match }) => recall('rung-retries').includes(match);
+
+/**
+ * @param {Attainment | null} attainment
+ * @param {Kind} kind
+ */
+export function isTopped(attainment, kind) {
+  return Boolean(attainment && (inGame(attainment, kind)?.rung ?? 0) >= attainment.ladder.length);
+}
+
+/**
+ * @param {Kind} kind
+ * @param {boolean} [isPrimary]
+ */
+export function rushLink(kind, isPrimary) {
+  return link(t('rush.try'), `/rush/${kind}`, {
+    look: isPrimary ? 'primary' : undefined,
+    icon: 'bolt',
+  });
 }
 
 /**
@@ -50,7 +81,7 @@ export function ladderLine(attainment, kind, current) {
   if (!attainment) return h('div.ladder');
   const climbed = inGame(attainment, kind)?.rung ?? 0;
   const { length } = attainment.ladder;
-  const isTopped = climbed >= length && !current;
+  const isDone = isTopped(attainment, kind) && !current;
   const marked = current ?? climbed + 1;
   return h(
     'div.ladder',
@@ -66,7 +97,7 @@ export function ladderLine(attainment, kind, current) {
         ),
       ),
     ),
-    h('p', null, isTopped ? t('ladder.topped') : rungName(attainment, marked)),
+    h('p', null, isDone ? t('ladder.topped') : rungName(attainment, marked)),
   );
 }
 
@@ -92,25 +123,26 @@ const tile = (label, value, note, path) =>
   );
 
 /**
- * The streaks and the lessons.
+ * The streaks and the lessons, once they are begun.
  * @param {Attainment} attainment
  */
 export function progressTiles({ streak, days, games }) {
-  const best = (/** @type {Streak} */ { best }) =>
-    h('span.hint', null, t('progress.best', { best }));
-  return h(
-    'ul.attainments',
-    null,
-    tile(t('progress.streak'), streak.current, best(streak), '/puzzles'),
-    tile(t('progress.days'), days.current, best(days), '/puzzles'),
-    games.filter(isKnown).map(({ kind, steps, step_count }) =>
-      tile(
-        t('progress.lesson', { game: GAMES[kind].name() }),
-        t('progress.steps', { done: steps.length, count: step_count }),
-        // A bare 0 would leave the value unset, and the bar adrift.
-        h('progress', { value: String(steps.length), max: step_count, 'aria-hidden': true }),
-        `/learn/${kind}`,
-      ),
-    ),
-  );
+  /** @type {(label: string, counts: Streak) => Child} */
+  const run = (label, { current, best }) =>
+    best > 0 &&
+    tile(label, current, h('span.hint', null, t('progress.best', { best })), '/puzzles');
+  const lessons = games
+    .filter(isKnown)
+    .map(
+      ({ kind, steps, step_count }) =>
+        steps.length > 0 &&
+        tile(
+          t('progress.lesson', { game: GAMES[kind].name() }),
+          t('progress.steps', { done: steps.length, count: step_count }),
+          h('progress', { value: steps.length, max: step_count, 'aria-hidden': true }),
+          `/learn/${kind}`,
+        ),
+    );
+  const tiles = [run(t('progress.streak'), streak), run(t('progress.days'), days), ...lessons];
+  return tiles.some(Boolean) && h('ul.attainments', null, tiles);
 }

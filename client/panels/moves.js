@@ -39,7 +39,7 @@ export function createMoveList(signal) {
   /** @param {number} ply */
   function step(ply) {
     const target = latest?.steps[ply];
-    if (!latest || !target) return;
+    if (!latest || !target || ply < latest.opening) return;
     latest.goTo(ply);
     const rules = rulesOf(latest.game);
     const { last, position } = target;
@@ -79,11 +79,13 @@ export function createMoveList(signal) {
     const end = steps.length - 1;
     // Even, so that each seat keeps its column.
     const skipped =
-      2 * Math.ceil(Math.max(0, Math.min(end - MOST_LISTED, shown - MOST_LISTED / 2)) / 2);
+      opening +
+      2 *
+        Math.ceil(Math.max(0, Math.min(end - MOST_LISTED, shown - MOST_LISTED / 2) - opening) / 2);
     /** @type {[IconName, string, number][]} */
     const jumps = [
-      ['first', t('moves.start'), 0],
-      ['back', t('moves.previous'), Math.max(0, shown - 1)],
+      ['first', t('moves.start'), opening],
+      ['back', t('moves.previous'), Math.max(opening, shown - 1)],
       ['forward', t('moves.next'), Math.min(end, shown + 1)],
       ['last', t('moves.latest'), end],
     ];
@@ -96,7 +98,9 @@ export function createMoveList(signal) {
         h('h2', null, t('moves.title')),
         jumps.map(([name, label, ply]) => iconButton(name, label, () => step(ply), ply === shown)),
       ),
-      end === 0 && h('p.hint', null, t('moves.none')),
+      opening > 0
+        ? h('p.hint', null, t('moves.dealt', { count: opening }))
+        : end === 0 && h('p.hint', null, t('moves.none')),
       h(
         'ol',
         { drawn: keepInView, class: game.kind },
@@ -107,20 +111,20 @@ export function createMoveList(signal) {
             ply <= skipped + MOST_LISTED &&
             h(
               'li',
-              { key: ply, class: { preset: ply <= opening } },
+              { key: ply },
               h(
                 'button',
                 {
                   type: 'button',
                   'aria-current': ply === shown ? 'step' : null,
                   // One stop for the whole list; the arrow keys do the rest.
-                  tabindex: ply === Math.max(1, shown) ? 0 : -1,
+                  tabindex: ply === Math.max(opening + 1, shown) ? 0 : -1,
                   onclick: () => step(ply),
                 },
                 h('span.ply', null, ply),
                 token(last.seat),
                 h('span.notation', null, rules.notation(last.before, last.move)),
-                ply <= opening ? h('span.tag', null, t('moves.preset')) : note?.(ply),
+                note?.(ply),
               ),
             ),
         ),

@@ -1,6 +1,6 @@
-// Finding a stranger to play: the clock buttons, the list of open matches, the wait.
+// Finding a stranger to play: the list of open matches, and the wait.
 
-/** @import { Kind, Lobby, MatchView, SeekPool, TimeControl } from '../protocol.js' */
+/** @import { Lobby, MatchView, SeekPool } from '../protocol.js' */
 /** @import { Wish } from '../state/lobby.js' */
 /** @import { Child } from '../ui/dom.js' */
 import { GAMES, isKnown } from '../games/index.js';
@@ -8,15 +8,14 @@ import { t } from '../locales/catalogue.js';
 import { facts } from '../locales/format.js';
 import { isBlocked, session } from '../net/session.js';
 import { accountPath } from '../net/signed-out.js';
-import { chosenDifficulty } from '../state/difficulty.js';
+
 import { isSameWish, lobby, seek, unseek } from '../state/lobby.js';
 import { startMatch, takeSeat } from '../state/starting.js';
 import { h } from '../ui/dom.js';
-import { checkbox } from '../ui/forms.js';
-import { button, empty, link, section } from '../ui/parts.js';
-import { remembered } from '../ui/storage.js';
+
+import { button, link, section } from '../ui/parts.js';
+
 import {
-  clockName,
   difficultyName,
   nameInText,
   playerName,
@@ -24,16 +23,6 @@ import {
   startAndTerms,
   terms,
 } from './players.js';
-
-export const USUAL_CLOCK = { initial_ms: 180_000, increment_ms: 2000 };
-
-/** @type {(TimeControl | null)[]} */
-export const CLOCKS = [
-  { initial_ms: 60_000, increment_ms: 0 },
-  USUAL_CLOCK,
-  { initial_ms: 600_000, increment_ms: 5000 },
-  null,
-];
 
 /** @param {SeekPool} pool */
 function othersIn(pool) {
@@ -56,68 +45,6 @@ function wishName({ kind, clock, rated, duel, difficulty }) {
 /** @param {SeekPool} pool */
 function join({ kind, clock, rated, duel, difficulty }) {
   seek({ kind, clock, rated, duel, difficulty });
-}
-
-/** @param {boolean} isOn */
-function setRated(isOn) {
-  remembered.set('rated', isOn ? null : 'no');
-}
-
-/** @param {boolean} isOn */
-function setDuel(isOn) {
-  remembered.set('duel', isOn ? 'yes' : null);
-  if (!isOn && session.me?.account) setRated(false);
-}
-
-/** @param {Kind} kind */
-export function quickPairing(kind) {
-  const rated = Boolean(session.me?.account) && remembered.get('rated') !== 'no';
-  const duel = rated || remembered.get('duel') !== null;
-  const single = rated ? t('pairing.unrated') : t('pairing.no_duel');
-  const untimed = duel ? single : t('pairing.no_clock');
-  return h(
-    'div.pairing',
-    { role: 'group', 'aria-label': t('pairing.title') },
-    h(
-      'div.pairing-head',
-      null,
-      h('h3.eyebrow', null, t('pairing.title')),
-      h(
-        'div.row',
-        null,
-        checkbox(t('duel.name'), duel, setDuel),
-        session.me?.account
-          ? checkbox(t('match.rated'), rated, setRated)
-          : h('a', { href: `#${accountPath()}` }, t('pairing.sign_in_for_ratings')),
-      ),
-    ),
-    CLOCKS.map((clock) => {
-      // A duel needs a clock.
-      const wish = {
-        kind,
-        clock,
-        difficulty: chosenDifficulty(),
-        rated: rated && clock !== null,
-        duel: duel && clock !== null,
-      };
-      const isSought = isSameWish(wish, lobby.seek);
-      const pool = lobby.latest?.seeks.find((each) => isSameWish(each, wish));
-      const waiting = pool ? othersIn(pool) : 0;
-      const note = clock ? t('pairing.minutes', { count: clock.initial_ms / 60_000 }) : untimed;
-      return h(
-        'button.clock-choice',
-        { type: 'button', 'aria-pressed': isSought, onclick: isSought ? unseek : () => seek(wish) },
-        h('strong', null, clockName(clock)),
-        h(
-          'small',
-          { class: { waiting } },
-          ' ',
-          waiting > 0 ? t('pairing.waiting', { count: waiting }) : note,
-        ),
-      );
-    }),
-    duel && h('p.hint', null, t('duel.format')),
-  );
 }
 
 /**
@@ -230,8 +157,7 @@ export function openList({ open, open_duels = [], seeks }) {
       .sort((a, b) => b.created_at - a.created_at)
       .map(openMatch),
   ];
-  if (rows.length === 0) return empty(t('pairing.none_open'));
-  return h('ul.card.rows', null, rows);
+  return rows.length > 0 && section(t('home.open_matches'), null, h('ul.card.rows', null, rows));
 }
 
 /**

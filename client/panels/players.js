@@ -54,15 +54,32 @@ export function isKnown({ id, stock_name }) {
 }
 
 /**
- * What sets a player apart from an account. Guests may take any name, so this stands outside what
- * they can write.
+ * For a list that is the same for everyone, and so has no `you`.
+ * @param {MatchView} match
+ */
+export function isSeatedAt({ seats }) {
+  return seats.some((player) => player?.id !== undefined && player.id === session.me?.id);
+}
+
+/**
+ * Whether a challenge or a rematch can never reach a player.
  * @param {Seated} player
  */
-export function playerMarks({ bot, account, engine }) {
+export function cannotAnswer({ id, gone }) {
+  return Boolean(gone || isBlocked(id) || redactionOf(id)?.banned);
+}
+
+/**
+ * What sets a player apart from an account. Guests may take any name, so this stands outside what
+ * they can write. It is left out where the name says as much, and from the reader's own.
+ * @param {Seated} player
+ */
+export function playerMarks({ id, stock_name, bot, account, engine }) {
+  const isPlain = account || id === session.me?.id || stock_name?.key === 'name.guest';
   return [
     bot
       ? h('span.tag.bot', null, t('player.bot'))
-      : !account && h('span.tag.guest', null, t('player.guest')),
+      : !isPlain && h('span.tag.guest', null, t('player.guest')),
     engine && h('span.tag.engine', null, t('player.engine')),
   ];
 }

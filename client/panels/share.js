@@ -3,7 +3,8 @@
 import { language, t } from '../locales/catalogue.js';
 import { openDialog } from '../ui/dialog.js';
 import { h, redraw } from '../ui/dom.js';
-import { button, createCopyField, stressed } from '../ui/parts.js';
+import { siteName } from '../ui/icons.js';
+import { button, createCopier, createCopyField, stressed } from '../ui/parts.js';
 import { addressOf } from '../ui/router.js';
 
 /** The most that the server will draw. */
@@ -11,7 +12,9 @@ const LONGEST_QR = 400;
 const QR_RETRY_MS = 2000;
 
 /** The pages that the server describes to a messenger, and its own paths for them. */
-const UNFOLDING = { '/match/': 'm/', '/tournament/': 't/', '/puzzles/': 'p/' };
+const UNFOLDING = { '/match/': 'm/', '/tournament/': 't/', '/puzzles/': 'p/', '/rush/': 'r/' };
+/** The pages that another site can frame, each with a width and a height that suit it. */
+const FRAMES = { '/match/': [420, 520], '/tournament/': [800, 470], '/channel': [420, 520] };
 
 /** @param {string} path */
 function linkTo(path) {
@@ -74,13 +77,48 @@ export function createShare(label) {
 }
 
 /**
+ * Makes the HTML that puts a page on another site, if it can be.
+ * @param {string} path
+ */
+function createSnippet(path) {
+  const [, [width, height] = []] =
+    Object.entries(FRAMES).find(([page]) => path.startsWith(page)) ?? [];
+  const copier = createCopier(t('share.code_copied'), t('share.code_selected'));
+  const address = new URL(`embed${path}`, document.baseURI).href;
+  const title = siteName().replace(/[&"<>]/g, (sign) => `&#${sign.charCodeAt(0)};`);
+  const text = `<iframe src="${address}" title="${title}" width="${width}" height="${height}" style="border: 0; max-width: 100%"></iframe>`;
+  return () =>
+    width &&
+    h(
+      'details.snippet',
+      null,
+      h('summary', null, t('share.embed')),
+      h(
+        'div.copy-field',
+        null,
+        h('input', { ...copier.field, value: text, 'aria-label': t('share.code') }),
+        copier.button(text),
+      ),
+    );
+}
+
+/**
+ * @param {string} label What the link is.
+ * @param {string} path
+ */
+export function openShare(label, path) {
+  const [draw, snippet] = [createShare(label), createSnippet(path)];
+  openDialog(label, () => [draw(path), snippet()]);
+}
+
+/**
  * @param {string} label What the link is.
  * @param {string} path
  */
 export function shareButton(label, path) {
-  const share = () => {
-    const draw = createShare(label);
-    openDialog(label, () => draw(path));
-  };
-  return button(t('share.button'), share, { key: 'share', look: 'quiet', icon: 'link' });
+  return button(t('share.button'), () => openShare(label, path), {
+    key: 'share',
+    look: 'quiet',
+    icon: 'link',
+  });
 }

@@ -11,7 +11,7 @@ import { notifyFailure } from '../ui/announce.js';
 import { h, part } from '../ui/dom.js';
 import { icon } from '../ui/icons.js';
 import { button } from '../ui/parts.js';
-import { nextTick, timeLeft } from './table/clocks.js';
+import { minutesAndSeconds, nextTick, timeLeft } from './table/clocks.js';
 
 const HOUR_MS = 3_600_000;
 
@@ -36,13 +36,11 @@ export function countdown(contest) {
     const until = !isStill ? performance.now() : view.outage ? readAt : (lostAt ?? readAt);
     const read = view?.remaining_ms ?? view?.starts_in_ms ?? 0;
     const left = Math.max(0, read - Math.max(0, until - readAt));
-    const seconds = Math.ceil(left / 1000);
+
     return h(
       'span.countdown',
       { role: 'timer', staleIn: !isStill && nextTick(left, 1000) },
-      left > 2 * HOUR_MS
-        ? timeLeft(left)
-        : `${Math.floor(seconds / 60)}:${String(seconds % 60).padStart(2, '0')}`,
+      left > 2 * HOUR_MS ? timeLeft(left) : minutesAndSeconds(left),
     );
   });
 }

@@ -6,12 +6,17 @@ import { runningElsewhere } from '../state/running.js';
 import { h } from '../ui/dom.js';
 
 export function wayBack() {
-  const id = runningElsewhere();
-  if (!id) return null;
+  const other = runningElsewhere();
+  if (!other) return null;
+  const { match, isUnderWay } = other;
+  const [running, waiting] = isPlayingTimed()
+    ? [t('running.other_clock'), t('running.other_waits')]
+    : [t('running.clock'), t('running.waits')];
   return h(
     'section.way-back',
     { key: 'way-back', 'aria-label': t('running.label') },
-    h('p', { role: 'alert' }, isPlayingTimed() ? t('running.other_clock') : t('running.clock')),
-    h('a', { href: `#/match/${id}` }, t('running.back')),
+    h('p', { role: 'alert' }, isUnderWay ? running : waiting),
+    // Going to one that waits would start its clocks, while this one's run on.
+    (isUnderWay || !isPlayingTimed()) && h('a', { href: `#/match/${match}` }, t('running.back')),
   );
 }

@@ -6,6 +6,8 @@ import { retryDelay } from '../net/knock.js';
 import { messageOf } from '../ui/announce.js';
 import { redraw } from '../ui/dom.js';
 
+import { unaidedMatch, verdictsAllowed } from './fair-play.js';
+
 /** How long an answer outlasts its line: enough for a quick link, and too short to be read. */
 const BLINK_MS = 120;
 const KEPT_ANALYSES = 64;
@@ -18,8 +20,12 @@ export function lineKey({ game, moves }) {
   return JSON.stringify([game, moves]);
 }
 
-/** @param {AnalyseRequest} line */
+/**
+ * Every verdict on the page comes through here, and waits while a match must be played unaided.
+ * @param {AnalyseRequest} line
+ */
 export async function analyse({ game, moves }) {
+  await verdictsAllowed();
   const key = lineKey({ game, moves });
   /** @type {Analysis} */
   const analysis = known.get(key) ?? (await api('analyse', { game, moves }));
@@ -43,13 +49,21 @@ export function createAnalyst(signal, onAnswer) {
   let isAsking = false;
   let blink = 0;
 
+  /** @type {{ analysis: Analysis | null, latest: Analysis | null, problem: string | null }} */
+  const held = { analysis: null, latest: null, problem: null };
+
   const analyst = {
-    /** Of the line last asked about; null until it comes. @type {Analysis | null} */
-    analysis: null,
-    /** Keeps the one before for a moment, so that panels need not blink. @type {Analysis | null} */
-    latest: null,
-    /** @type {string | null} */
-    problem: null,
+    /** Of the line last asked about; null until it comes. */
+    get analysis() {
+      return unaidedMatch() ? null : held.analysis;
+    },
+    /** Keeps the one before for a moment, so that panels need not blink. */
+    get latest() {
+      return unaidedMatch() ? null : held.latest;
+    },
+    get problem() {
+      return held.problem;
+    },
     /**
      * Call it when the line changes, never while drawing.
      * @param {AnalyseRequest | null} line Null when none is wanted.
@@ -57,25 +71,25 @@ export function createAnalyst(signal, onAnswer) {
     ask(line) {
       const key = line ? lineKey(line) : '';
       if (key === asked) return;
-      if (analyst.analysis) blink = setTimeout(dropStale, BLINK_MS);
-      [asked, waitingFor, analyst.analysis] = [key, line, null];
-      if (!line) Object.assign(analyst, { latest: null, problem: null });
+      if (held.analysis) blink = setTimeout(dropStale, BLINK_MS);
+      [asked, waitingFor, held.analysis] = [key, line, null];
+      if (!line) Object.assign(held, { latest: null, problem: null });
       takeIfKnown();
       if (!isAsking) keepAsking();
     },
   };
 
   function dropStale() {
-    analyst.latest = null;
+    held.latest = null;
     redraw();
   }
 
   function takeIfKnown() {
     const analysis = waitingFor && known.get(asked);
-    if (!analysis || signal.aborted) return;
+    if (!analysis || signal.aborted || unaidedMatch()) return;
     waitingFor = null;
     clearTimeout(blink);
-    Object.assign(analyst, { analysis, latest: analysis, problem: null });
+    Object.assign(held, { analysis, latest: analysis, problem: null });
     onAnswer?.(analysis);
   }
 
@@ -88,7 +102,7 @@ export function createAnalyst(signal, onAnswer) {
         takeIfKnown();
         redraw();
       } catch (error) {
-        if (waitingFor) Object.assign(analyst, { latest: null, problem: messageOf(error) });
+        if (waitingFor) Object.assign(held, { latest: null, problem: messageOf(error) });
         redraw();
         await new Promise((resolve) => setTimeout(resolve, retryDelay(since)));
       }

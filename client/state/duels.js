@@ -56,3 +56,11 @@ export function seenFromFirstLeg(first, second) {
     result: second.result && { ...second.result, winner: moved(second.result.winner) },
   };
 }
+
+/**
+ * Whether a seat has yet to make its first move.
+ * @param {MatchView} match
+ */
+export function isOpening({ ply, opening }) {
+  return ply - opening < 2;
+}

@@ -6,9 +6,12 @@
 import { keepFresh, listen, request, requestOf, tell } from '../net/socket.js';
 import { messageOf } from '../ui/announce.js';
 import { redraw } from '../ui/dom.js';
+import { embedded } from '../ui/storage.js';
 import { persist } from './loading.js';
 
 export const FOR_EVER = new AbortController().signal;
+/** Likewise, but never on an embedded page, which has no player. */
+export const AS_A_PLAYER = embedded ? AbortSignal.abort() : FOR_EVER;
 
 /**
  * @template T

@@ -5,7 +5,7 @@
 import { session } from '../net/session.js';
 import { request } from '../net/socket.js';
 import { redraw } from '../ui/dom.js';
-import { FOR_EVER, followFeed } from './feed.js';
+import { AS_A_PLAYER, FOR_EVER, followFeed } from './feed.js';
 import { createRefresher, persist } from './loading.js';
 import { dismissTurn, turnObservers, withTurns } from './turns.js';
 
@@ -29,7 +29,10 @@ const emptyInbox = (player) => ({
 let inbox = emptyInbox();
 const events = new EventTarget();
 /** @type {Live<InboxPage>} */
-const feed = followFeed({ type: 'inbox', ask: () => ({ type: 'inbox', changes: true }) }, FOR_EVER);
+const feed = followFeed(
+  { type: 'inbox', ask: () => ({ type: 'inbox', changes: true }) },
+  AS_A_PLAYER,
+);
 
 /** @type {(item: InboxItem) => boolean} */
 let isKnown = () => false;

@@ -4,16 +4,20 @@
 /** @import { Live } from './feed.js' */
 import { t } from '../locales/catalogue.js';
 import { isRefusal } from '../net/refusal.js';
+import { session } from '../net/session.js';
 import { keepFresh, listen, request } from '../net/socket.js';
 import { announce, notifyFailure } from '../ui/announce.js';
 import { redraw } from '../ui/dom.js';
 import { navigate } from '../ui/router.js';
+import { perTab } from '../ui/storage.js';
 import { followFeed } from './feed.js';
-import { inboxCaughtUp, isUrgent, observeInbox, readInbox } from './inbox.js';
+import { inboxCaughtUp, inboxItems, isUrgent, observeInbox, readInbox } from './inbox.js';
 import { isPlayingTimed } from './on-screen.js';
 
 /** After this long without an opponent, the bot is offered. */
 const SLOW_SEEK_MS = 8000;
+/** A page that comes back later than this was not just reloaded. */
+const RELOAD_MS = 30_000;
 
 /**
  * The terms that two seekers must share.
@@ -77,8 +81,9 @@ export function isSameWish(a, b) {
  * Looks for an opponent. A seek ends with its socket, so each new socket asks again, unless the
  * inbox shows that the last one was paired as it died.
  * @param {Wish} wish
+ * @param {string[]} [heard] After a reload: the inbox's items that were not news before it.
  */
-export function seek(wish) {
+export function seek(wish, heard) {
   forgetSeek();
   seeking = new AbortController();
   const { signal } = seeking;
@@ -92,6 +97,7 @@ export function seek(wish) {
     const stands = () => !signal.aborted && socket === sockets;
     mine.isSlow = false;
     await inboxCaughtUp();
+    if (heard && stands() && !wasSent) heed(inboxItems().filter(({ id }) => !heard.includes(id)));
     if (!stands()) return;
     wasSent = true;
     const { kind, clock, rated, duel, difficulty } = wish;
@@ -118,6 +124,22 @@ export function seek(wish) {
   // Those who wait on other terms are offered, on whatever page.
   followLobby(signal);
   observeInbox((news) => wasSent && heed(news), signal);
+}
+
+/** Has a search outlast a reload. */
+export function resumeSeek() {
+  const kept = JSON.parse(perTab.get('seek') ?? 'null');
+  perTab.set('seek', null);
+  if (kept && Math.abs(Date.now() - kept.at) < RELOAD_MS) {
+    request({ type: 'ping' }).then(
+      () => kept.player === session.me?.id && seek(kept.wish, kept.heard),
+    );
+  }
+  addEventListener('pagehide', () => {
+    const [wish, heard] = [lobby.seek, inboxItems().map(({ id }) => id)];
+    const search = { wish, heard, player: session.me?.id, at: Date.now() };
+    perTab.set('seek', wish && JSON.stringify(search));
+  });
 }
 
 /**

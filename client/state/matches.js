@@ -24,6 +24,7 @@ const KEPT_CHAT_LINES = 200;
  * @property {number} clockAt When the clocks were read, by `performance.now()`.
  * @property {number} countdownAt Likewise for the countdown.
  * @property {number | null} lostAt When the link was lost, until the match has been read again.
+ * @property {boolean} wasCutOff Whether it ended while the link was down.
  * @property {ChatLine[]} chat
  * @property {{ state: MessageOf<'state'>, at: number } | null} held A bot's move, not yet shown.
  * @property {Pick<LegView, 'legs' | 'result'> | null} sequel For a first leg, how its duel ended.
@@ -34,6 +35,8 @@ const KEPT_CHAT_LINES = 200;
 
 /** @type {Map<string, Followed>} */
 const following = new Map();
+/** The spectators' lines of the last match that was left, for the one that follows on from it. */
+let carried = { to: '', lines: /** @type {ChatLine[]} */ ([]) };
 
 /** @param {MatchView} match */
 export function isMyTurn({ turn, you }) {
@@ -55,7 +58,8 @@ export function follow(id, signal) {
     clockAt: 0,
     countdownAt: 0,
     lostAt: null,
-    chat: [],
+    wasCutOff: false,
+    chat: carried.to === id ? carried.lines : [],
     held: null,
     sequel: null,
     observers: new Set(),
@@ -63,6 +67,9 @@ export function follow(id, signal) {
   following.set(followed.id, followed);
   keepFresh(() => refresh(followed), signal);
   signal.addEventListener('abort', () => {
+    const { match, chat } = followed;
+    const to = match?.you === null && (match.duel?.next ?? match.rematch.next);
+    if (to) carried = { to, lines: chat };
     followed.observers.clear();
     following.delete(followed.id);
     tell({ type: 'unwatch', match: id });
@@ -112,13 +119,15 @@ async function refresh(followed) {
 /** @param {Followed} followed */
 async function loadChat(followed) {
   if (!session.chatIsAllowed) return;
-  // The history replaces these. Spectators' lines stay, since a restarted server has forgotten them.
+  // The history replaces these. Spectators' lines stay, since a new leg or a new server lacks them.
   const replaced = new Set(followed.chat.filter(({ room }) => room === 'players'));
   /** @type {Promise<MessageOf<'chat_history'>>} */
   const asked = request({ type: 'chat_history', match: followed.id });
   const history = await asked.catch(() => null);
   if (!history) return;
-  setChat(followed, [...history.lines, ...followed.chat.filter((line) => !replaced.has(line))]);
+  const kept = followed.chat.filter((line) => !replaced.has(line));
+  const older = kept.filter(({ line }) => !history.lines.some((each) => each.line === line));
+  setChat(followed, [...older, ...history.lines]);
   redraw();
 }
 
@@ -244,6 +253,8 @@ function receiveState(followed, state) {
  */
 function receiveMatch(followed, match) {
   if (followed.match && match.seq < followed.match.seq) return;
+  followed.wasCutOff ||=
+    followed.lostAt !== null && Boolean(match.result && !followed.match?.result);
   followed.held = followed.lostAt = null;
   followed.clockAt = followed.countdownAt = performance.now();
   show(followed, match);

@@ -1,7 +1,7 @@
-// The player's ladders, lessons and streaks. The server keeps them; work that it has yet to confirm
-// waits in the browser, under its player's id, through lost links, reloads and other players' turns.
+// The player's ladders, lessons, streaks and rushes. The server keeps them. Work that it has yet to
+// confirm waits in the browser, under its player's id, through lost links, reloads and others' turns.
 
-/** @import { Attainment, Kind, OwnProgress, Puzzle, Solve } from '../protocol.js' */
+/** @import { Attainment, Kind, OwnProgress, Puzzle, Request, RushAnswers, Solve } from '../protocol.js' */
 /** @import { MessageOf } from '../net/socket.js' */
 import { isRefusal } from '../net/refusal.js';
 import { session } from '../net/session.js';
@@ -19,7 +19,9 @@ const DAY_CHECK_MS = 15_000;
 
 /**
  * Work done before any welcome has no `player`, and is theirs who is welcomed next.
- * @typedef {{ id: string, player: string | null, go: Solve, isSolved: boolean }} Work
+ * A rush has its `score`.
+ * @typedef {{ id: string, player: string | null, go: Solve & Partial<RushAnswers>, isSolved?: boolean,
+ *   score?: number }} Work
  */
 
 /** `at` is by `performance.now()`. @type {{ player: string, own: OwnProgress, at: number } | null} */
@@ -65,6 +67,16 @@ export function stepsDone(kind) {
   const waiting = ownWork().filter(({ go, isSolved }) => isSolved && go.lesson === kind);
   const confirmed = inGame(ownProgress(), kind)?.steps ?? [];
   return new Set([...confirmed, ...waiting.map(({ go }) => Number(go.step))]);
+}
+
+/**
+ * The best score, counting those that have yet to be sent.
+ * @param {Kind} kind
+ */
+export function bestRush(kind) {
+  const waiting = ownWork().filter(({ go }) => go.game?.kind === kind);
+  const confirmed = ownProgress()?.rushes.find((each) => each.kind === kind)?.best ?? 0;
+  return Math.max(confirmed, ...waiting.map(({ score = 0 }) => score));
 }
 
 /**
@@ -114,6 +126,15 @@ export function handIn(go, isSolved = false) {
     awaited.set(work.id, { work, resolve });
     sync();
   });
+}
+
+/**
+ * @param {RushAnswers} go
+ * @param {number} score
+ */
+export function handInRush(go, score) {
+  save([...allWork(), { id: randomKey(), player: session.me?.id ?? null, go, score }]);
+  sync();
 }
 
 /**
@@ -198,8 +219,9 @@ async function send(work, player) {
   const replace = (...instead) =>
     save(allWork().flatMap((each) => (each.id === work.id ? instead : [each])));
   try {
+    const body = /** @type {Request} */ ({ type: work.go.answers ? 'rush' : 'solve', ...work.go });
     /** @type {MessageOf<'checked'>} */
-    const reply = await request({ type: 'solve', ...work.go });
+    const reply = await request(body);
     known = { player, own: reply.progress, at: performance.now() };
     replace();
     awaited.get(work.id)?.resolve(reply);

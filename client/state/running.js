@@ -1,10 +1,11 @@
 // The player's timed matches in play, which being elsewhere can lose. Following them would count as
 // being present at them, so they are learnt of from the inbox, and asked about now and then.
 
-/** @import { MatchPage, MatchView } from '../protocol.js' */
+/** @import { InboxItem, MatchPage, MatchView } from '../protocol.js' */
 import { session } from '../net/session.js';
 import { keepFresh, request } from '../net/socket.js';
-import { FOR_EVER } from './feed.js';
+import { isOpening, isSecret } from './duels.js';
+import { AS_A_PLAYER } from './feed.js';
 import { inboxItems, isUrgent, observeInbox } from './inbox.js';
 import { createRefresher } from './loading.js';
 import { isOnScreen, isOwnTimed, isPlayingTimed } from './on-screen.js';
@@ -12,12 +13,23 @@ import { isOnScreen, isOwnTimed, isPlayingTimed } from './on-screen.js';
 /** The inbox does not tell of an ending that the player brought about in another tab. */
 const RECHECK_MS = 5000;
 
-/** @type {{ player?: string, ids: string[] }} */
-let known = { ids: [] };
+/**
+ * Until it `isUnderWay`, its clocks have not started, and staying away from it costs nothing.
+ * @typedef {{ match: string, isUnderWay: boolean }} Timed
+ */
+
+/** @type {{ player?: string, matches: Timed[] }} */
+let known = { matches: [] };
 /** @type {ReturnType<typeof setTimeout> | undefined} */
 let recheck;
 
-const knownIds = () => (known.player === session.me?.id ? known.ids : []);
+const own = () => (known.player === session.me?.id ? known.matches : []);
+
+/** @param {MatchView} view */
+const timedOf = (view) => ({
+  match: view.match,
+  isUnderWay: view.duel ? !isSecret(view) : !isOpening(view),
+});
 
 const refresh = createRefresher(async () => {
   clearTimeout(recheck);
@@ -25,52 +37,81 @@ const refresh = createRefresher(async () => {
   const before = known;
   const player = session.me?.id;
   // A timed match on screen speaks for itself, and its moves should not wait behind this.
-  if (isPlayingTimed() && knownIds().every((match) => isOnScreen({ match }))) return;
+  if (isPlayingTimed() && own().every(isOnScreen)) return;
   const page = /** @type {MatchPage | null} */ (
     await request({ type: 'my_matches' }).catch(() => null)
   );
   if (page && known === before) {
-    known = { player, ids: page.matches.filter(isOwnTimed).map(({ match }) => match) };
+    known = { player, matches: page.matches.filter(isOwnTimed).map(timedOf) };
   }
   recheckLater();
-}, FOR_EVER);
+}, AS_A_PLAYER);
 
 function recheckLater() {
-  if (knownIds().length > 0) recheck ??= setTimeout(refresh, RECHECK_MS);
+  if (own().length > 0) recheck ??= setTimeout(refresh, RECHECK_MS);
 }
 
 /**
  * Notes how a match stood as its page was left, which holds even with the link down.
- * @param {MatchView} match
+ * @param {MatchView} view
  */
-export function noteLeaving(match) {
-  const others = knownIds().filter((id) => id !== match.match);
-  known = { player: session.me?.id, ids: isOwnTimed(match) ? [match.match, ...others] : others };
+export function noteLeaving(view) {
+  const others = own().filter(({ match }) => match !== view.match);
+  known = {
+    player: session.me?.id,
+    matches: isOwnTimed(view) ? [timedOf(view), ...others] : others,
+  };
   recheckLater();
 }
 
-/** The id of one that this tab does not show. One that awaits the player's move comes first. */
+/**
+ * What the inbox shows of a timed match. `started` lasts until the player's first move.
+ * @param {InboxItem} item
+ * @returns {Timed}
+ */
+function timedIn({ match, duel }) {
+  const has = (/** @type {string} */ kind) =>
+    inboxItems().some((item) => item.match === match && item.kind === kind);
+  const wasUnderWay = own().some((each) => each.match === match && each.isUnderWay);
+  return { match, isUnderWay: wasUnderWay || (has('your_turn') && (duel || !has('started'))) };
+}
+
+/** One that this tab does not show. One that is under way comes first, and then the player's turn. */
 export function runningElsewhere() {
-  const due = inboxItems().filter(isUrgent);
-  return [...due.map(({ match }) => match), ...knownIds()].find((match) => !isOnScreen({ match }));
+  const due = inboxItems().filter(isUrgent).map(timedIn);
+  const others = [...due, ...own()].filter((each) => !isOnScreen(each));
+  return others.find(({ isUnderWay }) => isUnderWay) ?? others[0];
 }
 
 export function hasRunningMatch() {
   return isPlayingTimed() || runningElsewhere() !== undefined;
 }
 
-/** The matches that were urgent when the inbox last changed. @type {string[]} */
+/**
+ * Whether going to a match that has only just begun would start its clocks against another's.
+ * @param {InboxItem} item
+ */
+export function wouldClash(item) {
+  if (!isUrgent(item) || isOnScreen(item) || timedIn(item).isUnderWay) return false;
+  return isPlayingTimed() || Boolean(runningElsewhere()?.isUnderWay);
+}
+
+/** The matches that were urgent when the inbox last changed. @type {Timed[]} */
 let urgent = [];
 
-keepFresh(refresh, FOR_EVER);
+keepFresh(refresh, AS_A_PLAYER);
 observeInbox(() => {
   const [items, before] = [inboxItems(), urgent];
-  urgent = items.filter(isUrgent).map(({ match }) => match);
-  const ended = items.filter(({ result }) => result).map(({ match }) => match);
-  const running = [...new Set([...knownIds(), ...urgent])].filter((id) => !ended.includes(id));
-  if (String(running) !== String(knownIds())) known = { player: session.me?.id, ids: running };
-  const unseen = running.filter((match) => !isOnScreen({ match }));
+  urgent = items.filter(isUrgent).map(timedIn);
+  const byId = new Map([...own(), ...urgent].map((each) => [each.match, each]));
+  for (const { match, result } of items) if (result) byId.delete(match);
+  const matches = [...byId.values()];
+  if (JSON.stringify(matches) !== JSON.stringify(own()))
+    known = { player: session.me?.id, matches };
+  const unseen = matches.filter((each) => !isOnScreen(each));
+  /** @type {(list: Timed[], id: string) => boolean} */
+  const isIn = (list, id) => list.some(({ match }) => match === id);
   // A turn that has gone may have taken its match with it, and not every ending leaves an item.
-  if (unseen.some((id) => before.includes(id) && !urgent.includes(id))) refresh();
+  if (unseen.some(({ match }) => isIn(before, match) && !isIn(urgent, match))) refresh();
   else if (unseen.length > 0) recheckLater();
 });

@@ -4,6 +4,11 @@ import { parseDecimal, parseWhole } from '../locales/format.js';
 import { messageOf } from './announce.js';
 import { h } from './dom.js';
 
+const TYPED_FIELDS =
+  'main :is(input, textarea):not([type=radio], [type=checkbox], [type=file], [readonly])';
+/** How long a page may take to load again. */
+const REMAKING_MS = 5000;
+
 /** @typedef {(name: string) => string} Read Gives a field's text. */
 
 /**
@@ -128,4 +133,25 @@ export function readDecimal(read, label) {
   const value = parseDecimal(read(label));
   if (value === null) throw new Error(t('ui.needs_number', { label }));
   return value;
+}
+
+/** Has the page's fields keep what is typed in them, though they are about to be made anew. */
+export function keepTypedText() {
+  /** @returns {HTMLInputElement[]} */
+  const fields = () => Array.from(document.querySelectorAll(TYPED_FIELDS));
+  const [old, { hash }] = [fields(), location];
+  const watcher = new MutationObserver(() => {
+    const now = fields();
+    if (location.hash !== hash) return watcher.disconnect();
+    if (now.length !== old.length || now.every((field) => old.includes(field))) return;
+    for (const [index, field] of now.entries()) {
+      const before = old[index];
+      if (!before || field.value === before.value) continue;
+      field.value = before.value;
+      field.dispatchEvent(new Event('input', { bubbles: true }));
+    }
+    watcher.disconnect();
+  });
+  watcher.observe(document.body, { childList: true, subtree: true });
+  setTimeout(() => watcher.disconnect(), REMAKING_MS);
 }

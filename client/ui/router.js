@@ -56,7 +56,7 @@ export function rewriteAddress(path) {
  * @param {string} path
  */
 export function addressOf(path) {
-  return new URL(`#${path}`, location.href).href;
+  return new URL(`#${path}`, document.baseURI).href;
 }
 
 /** @typedef {(path: string) => Promise<{ view: View, params: Record<string, string> }>} Resolve */

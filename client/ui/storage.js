@@ -1,5 +1,13 @@
 // Browser storage, which may be full or forbidden. Values then last as long as the page.
 
+/** What this page shows, if it is framed by another site. It then acts for nobody. */
+export const embedded = document.querySelector('base')?.dataset.embed;
+
+/** @returns {never} */
+function forbidden() {
+  throw new Error('An embedded page keeps nothing.');
+}
+
 /** @param {() => Storage} open */
 function guarded(open) {
   /** @type {Map<string, string | null>} */
@@ -34,14 +42,17 @@ function guarded(open) {
  * @param {string} name
  */
 export function storageKey(name) {
-  return `lastmove:${new URL('.', location.href).pathname}:${name}`;
+  return `lastmove:${new URL('.', document.baseURI).pathname}:${name}`;
 }
 
+/** Like `remembered`, for what an embedded page must know too. */
+export const acrossTabs = guarded(() => localStorage);
+
 /** Shared by this browser's tabs, and kept. */
-export const remembered = guarded(() => localStorage);
+export const remembered = embedded ? guarded(forbidden) : acrossTabs;
 
 /** This tab's own, kept across reloads. */
-export const perTab = guarded(() => sessionStorage);
+export const perTab = guarded(embedded ? forbidden : () => sessionStorage);
 
 /**
  * A remembered list of words.

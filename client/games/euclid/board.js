@@ -61,13 +61,14 @@ function hasLongBar(larger, smaller) {
  * Shares out the height. Each pile has a figure over a bar, whose top is `head` down its `pitch`.
  * @param {Frame} frame
  * @param {number} digits
+ * @param {boolean} hasMarks
  */
-function proportions({ width, height }, digits) {
+function proportions({ width, height }, digits, hasMarks) {
   const fitting = (1.6 * (width - 2 * INSET)) / digits;
   if (height === null) {
     const figure = Math.min(40, fitting);
     const [bar, head] = [TALLEST_BAR, figure + 14];
-    return { figure, bar, head, baseline: -14, pitch: head + bar + 10 };
+    return { figure, bar, head, baseline: -14, pitch: head + bar + (hasMarks ? FOOT : 10) };
   }
   const pitch = height / 2;
   const bar = Math.min(TALLEST_BAR, Math.round(pitch / 3));
@@ -121,7 +122,11 @@ export function pilesLayout(scene, frame) {
   // Sized for the start, so that nothing shifts as the piles shrink.
   const digits = number(start.larger).length;
   const isStacked = start.larger >= STACKED_FROM;
-  const { figure, bar, head, baseline, pitch } = proportions(frame, digits);
+  const { figure, bar, head, baseline, pitch } = proportions(
+    frame,
+    digits,
+    Boolean(scene.marks?.length),
+  );
   const top = (/** @type {number} */ pile) => pile * pitch + head;
   const clamp = (/** @type {number} */ multiple) => Math.max(1, Math.min(most, multiple));
 

@@ -9,7 +9,8 @@ const LARGEST_PILE = 1e15;
 /** @type {GameModule} */
 export const euclid = {
   name: () => t('euclid.name'),
-  motto: () => t('euclid.motto'),
+  rule: () => t('euclid.rule'),
+  howToMove: (byTouch) => (byTouch ? t('euclid.how_to_tap') : t('euclid.how_to_click')),
   explanation: () => t('euclid.explanation'),
   example: {
     game: { kind: 'euclid', piles: [25, 7] },
@@ -29,6 +30,6 @@ export const euclid = {
   rules,
   layout: pilesLayout,
   reasons: reasonFigures,
-  loadLesson: async () => (await import('./lesson.js')).lesson(),
+  loadLesson: async () => (await import('./lesson.js')).lesson,
   stylesheet: new URL('style.css', import.meta.url),
 };

@@ -85,6 +85,11 @@ export const reasonFigures = {
     'explain.piles.even_run',
     'explain.piles.odd_run',
   ],
+  mistakes: {
+    took_the_most: () => t('mistake.took_the_most'),
+    took_one_fewer: () => t('mistake.took_one_fewer'),
+    took_too_few: () => t('mistake.took_too_few'),
+  },
   aboutTheBot: {
     'explain.piles.has_choice': () => t('euclid.bot_has_choice'),
     'explain.piles.can_empty': ({ smaller = 0, larger = 0, count = 0 }) =>

@@ -43,6 +43,8 @@ export function rules({ piles }) {
     isOver: (/** @type {Piles} */ position) => position.piles.includes(0),
     isLegal: (/** @type {Piles} */ position, /** @type {Take} */ { multiple }) =>
       Number.isInteger(multiple) && multiple >= 1 && multiple <= divide(position).most,
+    onlyMove: (/** @type {Piles} */ position) =>
+      divide(position).most === 1 ? { multiple: 1 } : null,
     play(/** @type {Piles} */ position, /** @type {Take} */ { multiple }) {
       const { from, larger, smaller } = divide(position);
       const left = larger - multiple * smaller;

@@ -9,7 +9,9 @@ const MOST_BEADS = 1000;
 /** @type {GameModule} */
 export const paintChain = {
   name: () => t('paint_chain.name'),
-  motto: () => t('paint_chain.motto'),
+  rule: () => t('paint_chain.rule'),
+  howToMove: (byTouch) => (byTouch ? t('paint_chain.how_to_tap') : t('paint_chain.how_to_click')),
+  whyDealt: () => t('paint_chain.why_dealt'),
   explanation: () => t('paint_chain.explanation'),
   example: {
     game: { kind: 'paint_chain', beads: 17, paint: 3 },
@@ -29,6 +31,6 @@ export const paintChain = {
   rules,
   layout: ringLayout,
   reasons: reasonFigures,
-  loadLesson: async () => (await import('./lesson.js')).lesson(),
+  loadLesson: async () => (await import('./lesson.js')).lesson,
   stylesheet: new URL('style.css', import.meta.url),
 };

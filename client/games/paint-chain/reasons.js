@@ -130,6 +130,11 @@ export const reasonFigures = {
     'explain.ring.balanced',
     'explain.ring.',
   ],
+  mistakes: {
+    missed_the_end: () => t('mistake.missed_the_end'),
+    missed_twin: () => t('mistake.missed_twin'),
+    left_unbalanced: () => t('mistake.left_unbalanced'),
+  },
   // A won position leads with its move, so these lead only where it is lost.
   asLead: {
     'explain.ring.twins': () => t('paint_chain.lead.twins'),

@@ -10,6 +10,8 @@ import { rowAt, rowsOf, runsOf, UNPAINTED } from './rules.js';
 const LEAST_SPACING = 11;
 const LEAST_PICTURED_SPACING = 7;
 const LEAST_SECTOR = 6;
+/** The radius of the smallest bead that has room for its number. */
+const LEAST_NUMBERED = 8.5;
 const MAGNIFIED_BEADS = 13;
 /** A narrower ring has no room inside for both its rows' labels and its caption. */
 const CAPTIONED_FROM = 480;
@@ -136,7 +138,43 @@ export function drawRing(scene, geometry, preview) {
         .filter(({ length }) => length >= paint && length < beads)
         .map((row) => rowLabel(scene, geometry, row, hubOf(geometry, isMagnified))),
     isMagnified && magnifier(scene, geometry, preview),
+    beadNumbers(scene, geometry, rows),
   ];
+}
+
+/**
+ * The solver names a move by its first bead, so while it speaks the beads have numbers. Where they
+ * are too small for that, the one that it names has.
+ * @param {Scene} scene
+ * @param {Geometry} geometry
+ * @param {Row[]} rows
+ */
+function beadNumbers(
+  { game, about, marks, preview },
+  { at, beads, size, hasBeads, isPicture },
+  rows,
+) {
+  if (!about && (isPicture || !(preview || marks?.length))) return null;
+  const { paint } = /** @type {RingGame} */ (game);
+  const fit = hasBeads && !isPicture && size >= LEAST_NUMBERED;
+  const numbered = rows
+    .filter(({ length }) => fit && length >= paint)
+    .flatMap(({ start, length }) => Array.from({ length }, (_, index) => (start + index) % beads));
+  const shown = /** @type {Paint | undefined} */ (marks?.find(({ wins }) => wins)?.move ?? preview);
+  const named = about?.args.start ?? shown?.start;
+  const tag = (/** @type {number} */ bead) => {
+    const { x, y } = at(bead);
+    return [
+      h('circle', { cx: x, cy: y, r: Math.max(size, bead > 99 ? 13 : 10) }),
+      h('text', { x, y, 'font-size': 12 }, bead),
+    ];
+  };
+  return h(
+    'g.bead-numbers',
+    null,
+    numbered.map((bead) => h('text', { ...at(bead), 'font-size': Math.min(15, size) }, bead)),
+    typeof named === 'number' && !numbered.includes(named) && tag(named),
+  );
 }
 
 /**

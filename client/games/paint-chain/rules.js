@@ -85,6 +85,10 @@ export function rules(game) {
     isOver: (/** @type {Ring} */ { ring }) => rowsOf(ring).every((row) => row.length < paint),
     isLegal: (/** @type {Ring} */ { ring }, /** @type {Paint} */ { start }) =>
       legalStarts(game, ring).includes(start),
+    onlyMove(/** @type {Ring} */ { ring }) {
+      const [start, other] = legalStarts(game, ring);
+      return start !== undefined && other === undefined ? { start } : null;
+    },
     play(/** @type {Ring} */ { ring }, /** @type {Paint} */ { start }, seat) {
       const next = [...ring];
       for (let offset = 0; offset < paint; offset++) next[(start + offset) % beads] = String(seat);

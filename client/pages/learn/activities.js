@@ -17,7 +17,7 @@ import { playSound } from '../../ui/sound.js';
 
 /**
  * @typedef {object} Setting
- * @property {PositionStep} step
+ * @property {() => PositionStep} step In the reader's language, which may change.
  * @property {Line} line
  * @property {Analysis} analysis Of that line.
  * @property {AbortSignal} signal
@@ -32,12 +32,15 @@ import { playSound } from '../../ui/sound.js';
  */
 
 /**
- * @param {Question} question
+ * @param {() => Question | undefined} question
  * @param {Analysis} analysis
  * @param {(index: number, isRight: boolean) => void} onAnswer
  */
-function createQuestion({ ask, options, answer, nudge, praise }, analysis, onAnswer) {
-  const right = answer(analysis);
+function createQuestion(question, analysis, onAnswer) {
+  const first = question();
+  if (!first) return null;
+  const words = () => question() ?? first;
+  const right = first.answer(analysis);
   /** @type {Set<number>} */
   const tried = new Set();
   const isSettled = () => right !== null && tried.has(right);
@@ -46,7 +49,7 @@ function createQuestion({ ask, options, answer, nudge, praise }, analysis, onAns
   function choose(index) {
     if (isSettled()) return;
     tried.add(index);
-    announce(index === right ? praise : nudge);
+    announce(index === right ? words().praise : words().nudge);
     playSound(index === right ? 'start' : 'ended');
     onAnswer(index, index === right);
   }
@@ -63,7 +66,7 @@ function createQuestion({ ask, options, answer, nudge, praise }, analysis, onAns
     )?.focus({ preventScroll: true });
   }
 
-  const open = () => [
+  const open = ({ ask, options, nudge } = words()) => [
     h('h2', null, ask),
     h(
       'div.row.answers',
@@ -82,7 +85,7 @@ function createQuestion({ ask, options, answer, nudge, praise }, analysis, onAns
     card(
       t('lesson.question'),
       isSettled()
-        ? h('div.praise', { drawn }, h('p', null, icon('check'), praise), onward)
+        ? h('div.praise', { drawn }, h('p', null, icon('check'), words().praise), onward)
         : open(),
     );
 }
@@ -96,20 +99,21 @@ export function probing({ step, line, analysis, handIn, onward }) {
   const { game } = line;
   const board = createBoard();
   const start = endOf(line);
-  const question =
-    step.question &&
-    createQuestion(step.question, analysis, (answer, isRight) => handIn({ answer }, isRight));
-  /** By each move's number. @type {Map<number, Probed>} */
+  const question = createQuestion(
+    () => step().question,
+    analysis,
+    (answer, isRight) => handIn({ answer }, isRight),
+  );
+  /** By each move's number. @type {Map<number, () => Probed | undefined>} */
   const found = new Map();
 
   /** @param {Move} move */
   async function probe(move) {
     const { reasons } = await analyse({ game, moves: [...line.moves, move] });
-    const probed = step.probe?.(start.position, move, reasons);
-    if (!probed) return;
+    const probed = () => step().probe?.(start.position, move, reasons);
     found.set(rulesOf(game).toNumber(move), probed);
     playSound('move');
-    announce(probed.spoken);
+    announce(probed()?.spoken ?? '');
   }
 
   return () => ({
@@ -129,9 +133,13 @@ export function probing({ step, line, analysis, handIn, onward }) {
       h(
         'ul.probes',
         { 'aria-label': t('lesson.moves_tried') },
-        [...new Map([...found.values()].map(({ outcome, value }) => [outcome, value]))].map(
-          ([key, value]) => h('li', { key }, key, icon('forward'), h('strong', null, value)),
-        ),
+        [
+          ...new Map(
+            [...found.values()]
+              .flatMap((probed) => probed() ?? [])
+              .map(({ outcome, value }) => [outcome, value]),
+          ),
+        ].map(([key, value]) => h('li', { key }, key, icon('forward'), h('strong', null, value))),
       ),
       question?.(onward()),
     ],
@@ -145,9 +153,9 @@ export function probing({ step, line, analysis, handIn, onward }) {
  * @returns {Activity}
  */
 export function playing({ step, line, analysis, signal, handIn, hintsAreOff, onward }) {
-  const { labelled, gauge, figure, fault, moral } = step;
+  const { labelled, gauge, figure, createReference } = step();
   const still = createBoard();
-  const reference = step.createReference?.(signal);
+  const reference = createReference?.(signal);
   const aid = createAnalyst(signal);
   const onChange = labelled || gauge || figure ? aid.ask : undefined;
   onChange?.(line);
@@ -158,14 +166,17 @@ export function playing({ step, line, analysis, signal, handIn, hintsAreOff, onw
       line,
       seat: analysis.winner,
       signal,
-      fault,
+      fault: () => step().fault,
       onChange,
       onGo: handIn,
       hintsAreOff,
     });
   };
-  const question =
-    step.question && createQuestion(step.question, analysis, (_, isRight) => isRight && begin());
+  const question = createQuestion(
+    () => step().question,
+    analysis,
+    (_, isRight) => isRight && begin(),
+  );
   if (!question) begin();
 
   return () => {
@@ -180,7 +191,7 @@ export function playing({ step, line, analysis, signal, handIn, hintsAreOff, onw
       status: exercise?.status(),
       prompt: [isOpening && question?.(), dial && card(t('lesson.gauge'), dial)],
       felt:
-        exercise?.felt({ detail: moral, actions: onward() }, { reasons }) ??
+        exercise?.felt({ detail: step().moral, actions: onward() }, { reasons }) ??
         still({ game: line.game, ...endOf(line) }),
       side: [
         exercise?.slip(),

@@ -120,13 +120,14 @@ const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], Arrow
 
 /**
  * @param {Chart} chart
- * @param {ChartStyle} style
+ * @param {() => ChartStyle} worded
  * @param {() => Child} onward The way on, which stays in view with the reading.
  * @returns {() => Child}
  */
-export function createChart(chart, style, onward) {
+export function createChart(chart, worded, onward) {
+  const style = worded();
   const { kind, winners } = chart;
-  const { legend } = style;
+
   let grid = gridOf(chart, style, 320);
   let width = 320;
   /** @type {Child} */
@@ -187,7 +188,7 @@ export function createChart(chart, style, onward) {
       h(
         'p.key',
         null,
-        h('span', null, legend),
+        h('span', null, worded().legend),
         h(
           'span.row',
           null,
@@ -207,7 +208,7 @@ export function createChart(chart, style, onward) {
         {
           role: 'application',
           tabindex: 0,
-          'aria-label': t('chart.label', { legend }),
+          'aria-label': t('chart.label', { legend: worded().legend }),
           ...input,
         },
         h(

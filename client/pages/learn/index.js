@@ -89,7 +89,7 @@ function overview(lessonBoxes) {
 export default function learn(page) {
   page.title = t('learn.title');
   followProgress(page.signal);
-  const loading = KINDS.map(async (kind) => ({ kind, lesson: await GAMES[kind].loadLesson() }));
+  const loading = KINDS.map(async (kind) => ({ kind, lesson: (await GAMES[kind].loadLesson())() }));
   return withCode(
     page,
     Promise.all(loading),

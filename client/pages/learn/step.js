@@ -1,20 +1,22 @@
 // One step of a lesson.
 
 /** @import { Kind, Lesson as Positions } from '../../protocol.js' */
-/** @import { Lesson, LessonStep } from '../../games/interface.js' */
+/** @import { ChartStep, Lesson, LessonStep } from '../../games/interface.js' */
 /** @import { Page } from '../../ui/router.js' */
 /** @import { Course } from './course.js' */
 /** @import { Activity, Setting } from './activities.js' */
 import { GAMES } from '../../games/index.js';
-import { t } from '../../locales/catalogue.js';
+import { language, t } from '../../locales/catalogue.js';
 import { facts } from '../../locales/format.js';
 import { api } from '../../net/api.js';
 import { boardPage } from '../../panels/board-page.js';
 import { brokenLink, deadEnd, withCode } from '../../panels/dead-end.js';
 import { climb } from '../../panels/ladder.js';
+import { withheldPage } from '../../panels/withheld.js';
 import { analyse } from '../../state/analyses.js';
 import { fetched } from '../../state/loading.js';
 import { nextStep } from '../../state/progress.js';
+import { readTeaching, teaches } from '../../state/teaching.js';
 import { h } from '../../ui/dom.js';
 import { icon } from '../../ui/icons.js';
 import { button, link, loading, stressed } from '../../ui/parts.js';
@@ -81,14 +83,15 @@ const positions = new Map();
 
 /**
  * @param {Kind} kind
- * @param {LessonStep} step
+ * @param {() => LessonStep} step
  * @param {number} place
  * @param {Omit<Setting, 'step' | 'line' | 'analysis'>} setting
  * @returns {Promise<Activity>}
  */
 async function prepare(kind, step, place, setting) {
-  if ('chart' in step) {
-    const chart = createChart(await api(`charts/${kind}`), step.chart, setting.onward);
+  if ('chart' in step()) {
+    const style = () => /** @type {ChartStep} */ (step()).chart;
+    const chart = createChart(await api(`charts/${kind}`), style, setting.onward);
     if (!setting.signal.aborted) setting.handIn({}, true);
     return () => ({ felt: chart(), side: null });
   }
@@ -109,10 +112,9 @@ async function prepare(kind, step, place, setting) {
 function courseLine(kind, { assignment }) {
   if (!assignment) {
     const path = `/classes/set?lesson=${kind}`;
-    return h(
-      'div.row',
-      null,
-      link(t('puzzles.set_a_class'), path, { look: 'quiet', icon: 'people' }),
+    return (
+      teaches() &&
+      h('div.row', null, link(t('puzzles.set_a_class'), path, { look: 'quiet', icon: 'people' }))
     );
   }
   return h(
@@ -126,28 +128,31 @@ function courseLine(kind, { assignment }) {
 /**
  * @param {Page} page
  * @param {Kind} kind
- * @param {LessonStep[]} steps
+ * @param {() => LessonStep[]} allSteps
  */
-async function openStep(page, kind, steps) {
+async function openStep(page, kind, allSteps) {
   const course = await openCourse(page, kind);
   const place = Number(page.params.step);
-  const step = steps[place - 1];
-  if (!step) {
-    const path = course.pathTo(nextStep(course.done(), steps));
+  const first = allSteps()[place - 1];
+  if (!first) {
+    const path = course.pathTo(nextStep(course.done(), allSteps()));
     if (!page.signal.aborted) navigate(path, { replace: true });
     return loading;
   }
-  page.title = facts(step.title, GAMES[kind].name());
-  const activity = await prepare(kind, step, place, {
+  const worded = () => allSteps()[place - 1] ?? first;
+  const activity = await prepare(kind, worded, place, {
     signal: page.signal,
     handIn: (go, isSolved) => course.handIn(place, go, isSolved),
     hintsAreOff: course.hintsAreOff,
-    onward: () => onward(kind, course, steps, place),
+    onward: () => onward(kind, course, allSteps(), place),
   });
 
   const readOn = createReadOn(page.signal);
+  page.holdsWork = true;
 
   return () => {
+    const [step, steps] = [worded(), allSteps()];
+    page.title = facts(step.title, GAMES[kind].name());
     const { status, side, ...parts } = activity();
     const words = h(
       'div.lesson',
@@ -174,14 +179,21 @@ async function openStep(page, kind, steps) {
 /**
  * @param {Page} page
  * @param {Kind} kind
- * @param {Lesson} lesson
+ * @param {() => Lesson} lesson
  */
-function stepPage(page, kind, { steps }) {
+function stepPage(page, kind, lesson) {
   const { step } = page.params;
+  let [{ steps }, wordedIn] = [lesson(), language()];
+  function allSteps() {
+    if (wordedIn !== language()) [{ steps }, wordedIn] = [lesson(), language()];
+    return steps;
+  }
   if (step && !steps[Number(step) - 1])
     return brokenLink(page, t('link.no_such_step', { count: steps.length }));
-  const ready = fetched(() => openStep(page, kind, steps), page.signal);
+  const ready = fetched(() => openStep(page, kind, allSteps), page.signal);
+  readTeaching();
   return () =>
+    withheldPage() ||
     ready(
       (draw) => draw(),
       (problem) => deadEnd(t('lesson.not_loaded'), problem),

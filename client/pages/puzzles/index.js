@@ -5,6 +5,7 @@ import { sentenceGap, t } from '../../locales/catalogue.js';
 import { api } from '../../net/api.js';
 import { picture } from '../../panels/board.js';
 import { gameBox } from '../../panels/game-box.js';
+import { rushLink } from '../../panels/ladder.js';
 import { fetched } from '../../state/loading.js';
 import { followProgress, ownProgress, puzzleId } from '../../state/progress.js';
 import { h, redraw } from '../../ui/dom.js';
@@ -34,6 +35,7 @@ function puzzleBox(kind, daily) {
     isSolved
       ? link(t('puzzles.daily_again'), path, { icon: 'check' })
       : link(t('puzzles.daily_solve'), path, { look: 'primary', icon: 'bulb' }),
+    rushLink(kind, isSolved),
     difficultyButtons(kind),
   );
 }

@@ -35,7 +35,7 @@ export function difficultyButtons(kind, current) {
     h('p.eyebrow', null, t('puzzles.new_by_difficulty')),
     DIFFICULTIES.map((difficulty) =>
       h(
-        'button.clock-choice',
+        'button',
         {
           type: 'button',
           'aria-label': t('puzzles.difficulty', { difficulty }),

@@ -8,17 +8,18 @@ import { api } from '../../net/api.js';
 import { boardPage, boardTitle } from '../../panels/board-page.js';
 import { deadEnd } from '../../panels/dead-end.js';
 import { createExercise } from '../../panels/exercise.js';
+import { rushLink } from '../../panels/ladder.js';
 import { shareButton } from '../../panels/share.js';
+import { withheldPage } from '../../panels/withheld.js';
 import { DIFFICULTIES } from '../../state/difficulty.js';
 import { fetched } from '../../state/loading.js';
 import { followProgress, handIn, ownProgress, puzzleId } from '../../state/progress.js';
+import { readTeaching, teaches } from '../../state/teaching.js';
 import { h } from '../../ui/dom.js';
 import { button, card, link } from '../../ui/parts.js';
 import { revisit } from '../../ui/router.js';
-import { kindPage } from '../address.js';
+import { isSeed, kindPage, LARGEST_SEED } from '../address.js';
 import { difficultyButtons, nextPuzzle, streakBoard, whenNextDaily } from './parts.js';
-
-const LARGEST_SEED = 2 ** 32 - 1;
 
 /**
  * The seat is shown as its sign, and read out as a word.
@@ -61,6 +62,7 @@ function solve(page, puzzle) {
     line: { game, moves },
     seat,
     signal: page.signal,
+    playsForced: true,
     async onGo(go, isSolved) {
       const before = ownProgress();
       if (!isSolved) setback ??= go.hints.length > 0 ? t('puzzles.hinted') : t('puzzles.slipped');
@@ -106,6 +108,7 @@ function solve(page, puzzle) {
         isWaiting ? revisit : () => nextPuzzle(game.kind, difficulty),
         { look: 'primary', icon: 'forward' },
       ),
+      isDaily && rushLink(game.kind),
       link(
         t('puzzles.see_why'),
         pathOf('/analysis', exercise.line(), { at: String(moves.length) }),
@@ -139,10 +142,11 @@ function solve(page, puzzle) {
           null,
           link(t('lesson.link'), `/learn/${game.kind}`, { look: 'quiet', icon: 'book' }),
           shareButton(t('puzzles.link'), `/puzzles/${puzzleId(puzzle)}`),
-          link(t('puzzles.set_a_class'), `/classes/set?puzzle=${puzzleId(puzzle)}`, {
-            look: 'quiet',
-            icon: 'people',
-          }),
+          teaches() &&
+            link(t('puzzles.set_a_class'), `/classes/set?puzzle=${puzzleId(puzzle)}`, {
+              look: 'quiet',
+              icon: 'people',
+            }),
         ),
       ],
     });
@@ -164,8 +168,7 @@ function faultIn(difficulty, seed) {
   if (!DIFFICULTIES.map(String).includes(difficulty)) {
     return t('error.bad_difficulty', { most: DIFFICULTIES.length });
   }
-  const isSeed = /^\d+$/.test(seed) && Number(seed) <= LARGEST_SEED;
-  return isSeed ? null : t('link.bad_seed', { most: LARGEST_SEED });
+  return isSeed(seed) ? null : t('link.bad_seed', { most: LARGEST_SEED });
 }
 
 export default kindPage((page, kind) => {
@@ -175,5 +178,6 @@ export default kindPage((page, kind) => {
   const path = `puzzles/${kind}${seed ? `?${new URLSearchParams({ difficulty, seed })}` : '/daily'}`;
   followProgress(page.signal);
   const ready = fetched(async () => solve(page, await api(path)), page.signal);
-  return () => ready((draw) => draw(), noPuzzle);
+  readTeaching();
+  return () => withheldPage() || ready((draw) => draw(), noPuzzle);
 });

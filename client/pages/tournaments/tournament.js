@@ -26,6 +26,7 @@ import { tournamentPage } from './address.js';
 import { crossTable } from './cross-table.js';
 import { createDuels } from './duels.js';
 import { createEntry } from './entry.js';
+import { createHighlights } from './highlights.js';
 import { beginButton, cancelButton, endButton, isHosting } from './hosting.js';
 import { podium } from './podium.js';
 import { createStandings } from './standings.js';
@@ -94,7 +95,7 @@ function aboutCard(contest, view) {
       null,
       began_at !== null && button(t('tournament.csv'), save, { icon: 'download' }),
       !isHosting(view) && projectorLink(view),
-      !takesEntries(view) && shareButton(t('tournament.link'), `/tournament/${tournament}`),
+      shareButton(t('tournament.link'), `/tournament/${tournament}`),
       !view.for_class && reportButton(host),
     ),
   );
@@ -104,6 +105,7 @@ export default tournamentPage('', (page, contest) => {
   const entry = createEntry(contest);
   const standings = createStandings(page, contest);
   const duels = createDuels(contest, null, page.signal);
+  const highlights = createHighlights(contest, page.signal);
   const share = createShare(t('tournament.link'));
 
   function keepUp() {
@@ -148,7 +150,8 @@ export default tournamentPage('', (page, contest) => {
         h('div', null, h('h1', null, h('bdi', null, titleOf(view))), h('p', null, termsOf(view))),
         progress(contest, view),
       ),
-      status === 'finished' && h('div.felt.podium-cloth', { class: kind }, podium(view)),
+      status === 'finished' &&
+        h('div.felt.podium-cloth', { class: kind }, podium(view), highlights()),
       h('div.tournament-own', null, hosts && [hostCard(view), invitation(view)], entry(view)),
       isAboutFirst && about,
       h(

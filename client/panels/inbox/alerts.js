@@ -20,6 +20,7 @@ import {
   mayBeLedAway,
   seemsInViewInSomeTab,
 } from '../../state/on-screen.js';
+import { wouldClash } from '../../state/running.js';
 import { announce } from '../../ui/announce.js';
 import { h, redraw } from '../../ui/dom.js';
 import { closeStaleNotifications, showNotification } from '../../ui/notifications.js';
@@ -29,8 +30,7 @@ import { playSound } from '../../ui/sound.js';
 import { awaitTurn, claim } from '../../ui/tabs.js';
 import { sentenceOf, termsOf } from './words.js';
 
-const NOTICE_MS = 10_000;
-/** Someone is there now, waiting for an answer. */
+/** Someone is waiting for an answer, so the notice stays until it is closed or out of date. */
 const NOTICED = ['started', 'challenge', 'rematch'];
 
 /** The id of the item that has a notice. @type {string | null} */
@@ -82,18 +82,18 @@ async function tell(news) {
   if (document.hidden || !document.hasFocus()) items.forEach(notifyOf);
   announce(sentenceOf(first));
   // A timed match has the way back instead.
-  if (isTimedStart(first) || !NOTICED.includes(first.kind)) return;
-  noticed = first.id;
-  setTimeout(() => {
-    if (noticed === first.id) noticed = null;
-    redraw();
-  }, NOTICE_MS);
+  if (isTimedStart(first)) return;
+  if (NOTICED.includes(first.kind) || first.cause === 'declined') noticed = first.id;
 }
 
 /** @param {InboxItem} item */
 function notifyOf(item) {
   const options = { body: termsOf(item), tag: item.id };
-  showNotification(sentenceOf(item), options, () => navigate(`/match/${item.match}`));
+  showNotification(
+    sentenceOf(item),
+    options,
+    () => wouldClash(item) || navigate(`/match/${item.match}`),
+  );
 }
 
 /** A hidden tab stays where it is: the server waits longer for a host who has not yet come. */
@@ -107,7 +107,8 @@ async function bringIn() {
   if (document.hidden) return;
   settled = starts.map(({ id }) => id);
   const due = fresh.filter((item) => isCurrent(item) && claimFor('bring', item)).at(-1);
-  if (due && !isOnScreen(due) && mayBeLedAway()) navigate(`/match/${due.match}`);
+  if (due && !isOnScreen(due) && mayBeLedAway() && !wouldClash(due))
+    navigate(`/match/${due.match}`);
 }
 
 /** There is none during a timed match, which it would tempt the player to leave. */

@@ -14,7 +14,7 @@ import {
   readMoreItems,
 } from '../../state/inbox.js';
 import { isInView } from '../../state/on-screen.js';
-import { hasRunningMatch } from '../../state/running.js';
+import { hasRunningMatch, wouldClash } from '../../state/running.js';
 import { enter } from '../../state/starting.js';
 import { messageOf } from '../../ui/announce.js';
 import { closeDialog, closeOnLink, openDialog } from '../../ui/dialog.js';
@@ -31,6 +31,9 @@ import { sentenceOf, termsOf } from './words.js';
 const MOST_ON_BADGE = 99;
 
 const listed = () => oneForEachMatch(inboxItems().filter((item) => !isInView(item)));
+
+/** @param {InboxItem} item */
+const isOffer = ({ kind }) => kind === 'challenge' || kind === 'rematch';
 
 /** How many matches want the player. A bot can wait. */
 export function wantedCount() {
@@ -62,7 +65,7 @@ export function itemLink(item, more) {
   const { match, opponent } = item;
   return h(
     'a.item',
-    { href: `#/match/${match}` },
+    { href: wouldClash(item) ? null : `#/match/${match}` },
     h('strong', null, sentenceOf(item)),
     more,
     h('small', null, termsOf(item), ' ', opponent && playerMarks(opponent)),
@@ -105,7 +108,7 @@ function openInbox() {
   function row(item) {
     const all = inboxItems().filter(({ match }) => match === item.match);
     const others = all.filter(({ kind }) => kind !== item.kind && kind !== 'started');
-    const isOffer = item.kind === 'challenge' || item.kind === 'rematch';
+
     return h(
       'li',
       { key: item.match },
@@ -119,7 +122,7 @@ function openInbox() {
           ),
         ),
       ),
-      isOffer
+      isOffer(item)
         ? h(
             'div.row',
             null,
@@ -151,9 +154,9 @@ function openInbox() {
       'div.inbox',
       { tabindex: -1, onclick: closeOnLink, drawn },
       problem && h('p.problem', { role: 'alert' }, problem),
-      items.length > 0 &&
+      items.some((item) => isOffer(item) || wouldClash(item)) &&
         hasRunningMatch() &&
-        h('p.problem', null, inTurn(t('running.finish_first'), t('running.absence'))),
+        h('p.hint', null, inTurn(t('running.finish_first'), t('running.absence'))),
       items.length > 0 ? h('ul', null, items.map(row)) : !hasMoreItems() && empty(t('inbox.empty')),
       hasMoreItems() && button(t('inbox.more'), readMoreItems, { class: 'older' }),
       hasNotifications() &&

@@ -8,7 +8,8 @@ import { nameOf, terms } from '../players.js';
 
 /** @param {InboxItem} item */
 export function sentenceOf(item) {
-  const name = isolated(item.opponent ? nameOf(item.opponent) : t('seat.nobody'));
+  const other = item.opponent ?? item.challenged;
+  const name = isolated(other ? nameOf(other) : t('seat.nobody'));
   switch (item.kind) {
     case 'challenge':
       return item.duel ? t('inbox.duel.challenge', { name }) : t('inbox.challenge', { name });
@@ -30,7 +31,7 @@ export function sentenceOf(item) {
  * @param {string} name
  */
 function ending({ result, cause, you, opponent, duel_result }, name) {
-  if (cause === 'declined') return t('inbox.declined');
+  if (cause === 'declined') return t('inbox.declined', { name });
   if (cause === 'player_gone') return t('inbox.player_gone');
   if (!opponent) return t('inbox.expired');
   if (duel_result) return duelEnding(duel_result, you, name);

@@ -8,7 +8,7 @@ import { t } from '../../locales/catalogue.js';
 import { isRefusal } from '../../net/refusal.js';
 import { session } from '../../net/session.js';
 import { request } from '../../net/socket.js';
-import { isBetweenLegs, isSecret } from '../../state/duels.js';
+import { isBetweenLegs, isOpening, isSecret } from '../../state/duels.js';
 import { notifyFailure } from '../../ui/announce.js';
 import { closeDialog, openDialog } from '../../ui/dialog.js';
 import { h } from '../../ui/dom.js';
@@ -17,9 +17,8 @@ import { button } from '../../ui/parts.js';
 import { navigate } from '../../ui/router.js';
 import { oneAtATime } from '../../ui/taps.js';
 import { rulesPicture } from '../game-box.js';
-import { isKnown, nameInText } from '../players.js';
+import { cannotAnswer, isKnown, nameInText } from '../players.js';
 import { shareButton } from '../share.js';
-import { isOpening } from './status.js';
 
 /**
  * @param {'resign' | 'abort'} type
@@ -34,22 +33,36 @@ async function giveUp(type, id) {
   }
 }
 
+/**
+ * Whether giving up now would void the duel, and not lose a leg of it.
+ * @param {MatchView | null} match
+ */
+const wouldBeVoid = (match) =>
+  Boolean(match?.duel?.leg === 1 && !match.duel.tournament && isOpening(match));
+
 /** @param {Table} table */
 function confirmResigning({ followed, signal }) {
-  const draw = () =>
+  const isVoid = wouldBeVoid(followed.match);
+  const leave = () => giveUp(isVoid ? 'abort' : 'resign', followed.id);
+  const draw = () => [
+    isVoid && h('p', null, t('duel.would_be_void')),
     h(
       'div.row',
       null,
-      button(t('actions.resign'), () => giveUp('resign', followed.id), {
+      button(isVoid ? t('duel.call_off') : t('actions.resign'), leave, {
         look: 'danger',
         icon: 'flag',
       }),
       button(t('actions.keep_playing'), closeDialog),
-    );
-  const isPlaying = () =>
-    !signal.aborted && followed.match?.status === 'playing' && followed.match.you !== null;
+    ),
+  ];
+  const isWanted = () => {
+    const { match } = followed;
+    const isPlaying = !signal.aborted && match?.status === 'playing' && match.you !== null;
+    return isPlaying && wouldBeVoid(match) === isVoid;
+  };
   const title = followed.match?.duel ? t('duel.confirm_resigning') : t('actions.confirm_resigning');
-  openDialog(title, draw, isPlaying);
+  openDialog(isVoid ? t('duel.confirm_calling_off') : title, draw, isWanted);
 }
 
 /** @param {Table} table */
@@ -72,14 +85,13 @@ function isStoodUp(match) {
 }
 
 /** @param {MatchView} match */
-function challengeLinks({ seats, game, cause, result }) {
+function challengeLinks({ seats, game, cause, result, private: isPrivate }) {
   return seats.map((player, seat) => {
     if (!player || !isKnown(player) || player.engine || player.id === session.me?.id) return null;
-    const isDeleted = player.stock_name?.key === 'name.deleted';
-    if (isDeleted || (cause === 'player_gone' && result?.winner !== seat)) return null;
+    if (cannotAnswer(player) || (cause === 'player_gone' && result?.winner !== seat)) return null;
     return h(
       'a.button.quiet.challenge-link',
-      { href: `#/challenge/${player.id}?game=${game.kind}` },
+      { href: `#/challenge/${player.id}?game=${game.kind}${isPrivate ? '&private' : ''}` },
       icon('people'),
       h('span', null, t('actions.challenge', { name: nameInText(player) })),
     );

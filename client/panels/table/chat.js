@@ -89,13 +89,25 @@ function setReadMark(match, line) {
   perTab.set('chat_read', [mark, ...others].slice(0, KEPT_MARKS).join(' '));
 }
 
+/**
+ * This tab's half-typed line. It comes along to the second leg, to a rematch, and through a reload.
+ * @param {MatchView} match
+ */
+function draftFor({ match, duel, previous }) {
+  const [, of, text = ''] = /^(\S+) (.*)/s.exec(perTab.get('chat_draft') ?? '') ?? [];
+  return of && [match, duel?.id, previous].includes(of) ? text : '';
+}
+
+/** Whether the field had the focus when its table went, so that the next may take it. */
+let wasTyping = false;
+
 const isMuted = () => remembered.get('chat') === 'muted';
 
 /**
  * The chat's panel, and the sign that others have written while it was out of view.
  * @param {Table} table
  */
-export function createChat({ followed, signal }) {
+export function createChat({ followed, signal, use }) {
   /** @type {string | null} */
   let problem = null;
   /** @type {string | undefined} */
@@ -113,7 +125,30 @@ export function createChat({ followed, signal }) {
     isInView = Boolean(entries.at(-1)?.isIntersecting);
     redraw();
   });
-  signal.addEventListener('abort', () => watcher.disconnect());
+  signal.addEventListener('abort', () => {
+    watcher.disconnect();
+    wasTyping = Boolean(form?.contains(document.activeElement));
+  });
+
+  /** @param {string} text */
+  function keepDraft(text) {
+    perTab.set('chat_draft', text ? `${followed.id} ${text}` : null);
+    use();
+  }
+
+  /**
+   * @param {HTMLInputElement} input
+   * @param {boolean} isNew
+   */
+  function restoreDraft(input, isNew) {
+    const text = isNew && followed.match && draftFor(followed.match);
+    if (!text) return;
+    input.value = text;
+    keepDraft(text);
+    // After the page has taken the focus for itself.
+    if (wasTyping) queueMicrotask(() => input.focus({ preventScroll: true }));
+    wasTyping = false;
+  }
 
   /** @param {HTMLElement} element */
   function markRead(element) {
@@ -153,12 +188,14 @@ export function createChat({ followed, signal }) {
     const line = { text, key: randomKey() };
     unsent.add(line);
     input.value = '';
+    keepDraft('');
     problem = null;
     try {
       await say(followed, line);
     } catch (error) {
       problem = messageOf(error);
       input.value ||= text;
+      if (!signal.aborted) keepDraft(input.value);
       if (signal.aborted) notify(t('chat.not_sent'));
     }
     unsent.delete(line);
@@ -229,6 +266,9 @@ export function createChat({ followed, signal }) {
                   maxlength: LONGEST_LINE,
                   autocomplete: 'off',
                   dir: 'auto',
+                  drawn: restoreDraft,
+                  oninput: (/** @type {{ target: HTMLInputElement }} */ { target }) =>
+                    keepDraft(target.value),
                 }),
                 h(
                   'button.button.square',

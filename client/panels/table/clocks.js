@@ -10,6 +10,8 @@ import { announce } from '../../ui/announce.js';
 import { h } from '../../ui/dom.js';
 import { playSound } from '../../ui/sound.js';
 
+/** @typedef {Pick<Followed, 'match' | 'clockAt' | 'lostAt'>} Reading A match, and when its clocks were read. */
+
 const TENTHS_BELOW_MS = 60_000;
 /** With less than this, a clock could run out before an idle link was found to be dead. */
 const CHECK_LINK_BELOW_MS = 15_000;
@@ -20,7 +22,7 @@ const firstShownAt = new WeakMap();
 
 /**
  * A clock stops with the link, since only the server knows whether that time is charged.
- * @param {Followed} followed
+ * @param {Reading} followed
  * @param {number} seat
  */
 function sinceReading({ match, clockAt, lostAt }, seat) {
@@ -29,7 +31,7 @@ function sinceReading({ match, clockAt, lostAt }, seat) {
 }
 
 /**
- * @param {Followed} followed
+ * @param {Reading} followed
  * @param {number} seat
  */
 function remaining(followed, seat) {
@@ -39,7 +41,7 @@ function remaining(followed, seat) {
 
 /**
  * How long a seat has thought in this leg of a duel.
- * @param {Followed} followed
+ * @param {Reading} followed
  * @param {number} seat
  */
 export function thoughtMs(followed, seat) {
@@ -101,6 +103,15 @@ export function timeLeft(ms) {
 }
 
 /**
+ * Such as "2:05", for a time that is running down.
+ * @param {number} ms
+ */
+export function minutesAndSeconds(ms) {
+  const seconds = Math.ceil(ms / 1000);
+  return `${Math.floor(seconds / 60)}:${String(seconds % 60).padStart(2, '0')}`;
+}
+
+/**
  * Keeps checking the link while a player's clock is nearly out.
  * @param {Table} table
  */
@@ -149,7 +160,7 @@ export function warnOfLowTime({ followed, observers, signal }) {
 }
 
 /**
- * @param {Followed} followed
+ * @param {Reading} followed
  * @param {TimeControl} control
  * @param {number} seat
  */

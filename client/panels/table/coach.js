@@ -1,4 +1,4 @@
-// The solver during a match: hints against a bot, and the verdict for spectators who ask.
+// The solver during a match: hints against a bot, and the verdict for spectators.
 
 /** @import { MatchView } from '../../protocol.js' */
 /** @import { Child } from '../../ui/dom.js' */
@@ -7,7 +7,7 @@ import { GAMES } from '../../games/index.js';
 import { endOf, upTo } from '../../games/line.js';
 import { inTurn, t } from '../../locales/catalogue.js';
 import { createAnalyst } from '../../state/analyses.js';
-import { isInPlay } from '../../state/duels.js';
+import { isBetweenLegs, isInPlay } from '../../state/duels.js';
 import { followHintRule, hintsAreOff, takeHint, wasHinted } from '../../state/hints.js';
 import { inGame, ownProgress, readProgress } from '../../state/progress.js';
 import { closeDialog, openDialog } from '../../ui/dialog.js';
@@ -16,11 +16,13 @@ import { checkbox } from '../../ui/forms.js';
 import { token } from '../../ui/icons.js';
 import { button, card, retrying } from '../../ui/parts.js';
 import { perTab } from '../../ui/storage.js';
+import { isBetweenPrograms, lastSlip, mayBeJudged, slipWords } from '../audience.js';
 import { createHints } from '../hints.js';
 import { ladderLine } from '../ladder.js';
 import { noChoiceWarning } from '../levels.js';
 import { nameAt } from '../players.js';
 import { tally, winningMarks, winStrip } from '../verdicts.js';
+import { withheld } from '../withheld.js';
 
 /**
  * The level of the bot that the reader plays, if they play one.
@@ -135,14 +137,17 @@ export function verdictPanel(table) {
   const whole = createAnalyst(table.signal);
   const earlier = createAnalyst(table.signal);
   const shown = () => (table.cursor === null ? whole : earlier);
-  const isOn = () => perTab.get('verdict') !== null;
   /** @param {MatchView} match */
-  const isOffered = (match) => isOpenToHelp(match) && match.you === null;
+  const isOn = (match) => isBetweenPrograms(match) || perTab.get('verdict') !== null;
+  /** @param {MatchView} match */
+  const isOffered = (match) =>
+    match.you === null && (isOpenToHelp(match) || (isInPlay(match) && isBetweenPrograms(match)));
 
   /** @param {MatchView} match */
   function ask(match) {
-    const isWanted = isOffered(match) && isOn();
-    whole.ask(isWanted ? match : null);
+    const isWanted = isOffered(match) && isOn(match);
+    const isLegOver = match.you === null && isBetweenLegs(match) && mayBeJudged(match);
+    whole.ask(isWanted || isLegOver ? match : null);
     earlier.ask(isWanted && table.cursor !== null ? upTo(match, table.cursor) : null);
   }
 
@@ -169,23 +174,32 @@ export function verdictPanel(table) {
           ),
         ),
       winStrip(review, { names, opening: match.opening, shown: table.cursor, goTo: table.goTo }),
+      withheld(),
       retrying(problem),
     ];
   }
 
   table.observers.push(ask);
-  table.overlays.push(() => {
+  table.overlays.push(({ standIn }, match) => {
     const { analysis } = shown();
-    return analysis && { marks: winningMarks(analysis) };
+    const slip = table.cursor === null && lastSlip(match, whole.latest?.review ?? []);
+    return {
+      ...(analysis && isOffered(match) && { marks: winningMarks(analysis) }),
+      // Under the board, where a phone shows it too.
+      ...(slip && {
+        standIn: [h('p.blunder', { key: slip.ply }, slipWords(match, slip)), standIn],
+      }),
+    };
   });
   return (match) =>
     isOffered(match) &&
     card(
       t('coach.label'),
-      checkbox(t('coach.switch'), isOn(), (on) => {
-        perTab.set('verdict', on ? 'on' : null);
-        ask(match);
-      }),
-      isOn() && verdict(match),
+      !isBetweenPrograms(match) &&
+        checkbox(t('coach.switch'), isOn(match), (on) => {
+          perTab.set('verdict', on ? 'on' : null);
+          ask(match);
+        }),
+      isOn(match) && verdict(match),
     );
 }

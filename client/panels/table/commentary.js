@@ -4,13 +4,13 @@
 /** @import { Table } from './index.js' */
 import { rulesOf } from '../../games/index.js';
 import { inTurn, t } from '../../locales/catalogue.js';
-import { isInPlay, winnerOf } from '../../state/duels.js';
+import { isInPlay, isOpening, winnerOf } from '../../state/duels.js';
 import { isMyTurn } from '../../state/matches.js';
 import { announce } from '../../ui/announce.js';
 import { playSound } from '../../ui/sound.js';
 import { nameAt } from '../players.js';
 import { race } from './duel-words.js';
-import { headline, isOpening, reason } from './status.js';
+import { headline, reason } from './status.js';
 
 /** @param {MatchView} match */
 const spokenHeadline = (match) => t('spoken.headline', { headline: headline(match) });
@@ -30,7 +30,7 @@ export function commentate(table) {
     if (match.ply > Math.max(before.ply, match.opening)) announceMove(table, match);
     if (match.result && !before.result) {
       playSound(match.you !== null && winnerOf(match) === match.you ? 'won' : 'ended');
-      announce(inTurn(spokenHeadline(match), reason(match)));
+      announce(inTurn(spokenHeadline(match), reason(match, table.followed.wasCutOff)));
     } else if (isInPlay(match) && !isInPlay(before)) {
       playSound('start');
       announce(inTurn(t('spoken.started'), spokenHeadline(match), stakes(match)));

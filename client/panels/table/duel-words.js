@@ -1,7 +1,7 @@
 // How a duel stands, in words.
 
 /** @import { LegView, MatchView } from '../../protocol.js' */
-/** @import { Followed } from '../../state/matches.js' */
+/** @import { Reading } from './clocks.js' */
 import { t } from '../../locales/catalogue.js';
 import { decimal } from '../../locales/format.js';
 import { chaseOf } from '../../state/duels.js';
@@ -18,12 +18,12 @@ export function thinkingTime(ms, places = 1) {
 }
 
 /**
- * The seat whose player can force a win in a leg. A tournament's spectators are not told.
+ * The seat whose player can force a win in a leg.
  * @param {MatchView} match
  * @param {number} leg
  */
-export function legOwner({ duel, you }, leg) {
-  if (!duel || duel.favourite === null || (duel.tournament && you === null)) return null;
+export function legOwner({ duel }, leg) {
+  if (!duel || duel.favourite === null) return null;
   return leg === duel.leg ? duel.favourite : 1 - duel.favourite;
 }
 
@@ -38,7 +38,7 @@ export function seatAhead(match) {
 
 /**
  * What the leg in play is a race against.
- * @param {Followed} followed
+ * @param {Reading} followed
  * @param {MatchView} match
  * @param {LegView} duel
  */
@@ -47,7 +47,8 @@ export function race(followed, match, duel) {
   const chase = chaseOf(duel);
   if (!chase) {
     const seat = legOwner(match, duel.leg);
-    if (seat === null || you === null) return t('status.watching');
+    if (seat === null) return t('status.watching');
+    if (you === null) return t('audience.meant_to_win', { name: nameAt(match, seat) });
     const used = thinkingTime(thoughtMs(followed, seat));
     return seat === you ? t('duel.be_quick', { used }) : t('duel.hold_them_up', { used });
   }
@@ -109,5 +110,9 @@ export function duelReason(match, { result, legs }) {
   const [fast = 0, slow = 0] = legs.map(({ time_ms }) => time_ms ?? 0).sort((a, b) => a - b);
   if (fast === slow) return t('duel.by_lot');
   const places = thinkingTime(fast) === thinkingTime(slow) ? 3 : 1;
-  return t('duel.by_time', { fast: thinkingTime(fast, places), slow: thinkingTime(slow, places) });
+  const [first, second] = [thinkingTime(fast, places), thinkingTime(slow, places)];
+  if (winner === match.you) return t('duel.by_your_time', { fast: first, slow: second });
+  if (match.you !== null) return t('duel.by_their_time', { fast: first, slow: second });
+  const [name, other] = [nameAt(match, winner), nameAt(match, 1 - winner)];
+  return t('duel.by_time', { name, other, fast: first, slow: second });
 }

@@ -15,8 +15,8 @@ import { icon } from '../../ui/icons.js';
 import { button, cheer, link } from '../../ui/parts.js';
 import { playSound } from '../../ui/sound.js';
 import { oneAtATime } from '../../ui/taps.js';
-import { climb, ladderLine, nextRung } from '../ladder.js';
-import { nameAt } from '../players.js';
+import { climb, isRungRetry, isTopped, ladderLine, nextRung, rushLink } from '../ladder.js';
+import { cannotAnswer, nameAt } from '../players.js';
 import { opposingBot } from './coach.js';
 import { headline, reason } from './status.js';
 
@@ -25,6 +25,9 @@ const FEWEST_MOVES = 3;
 
 /** @param {MatchView} match */
 const hasWon = (match) => match.you !== null && winnerOf(match) === match.you;
+
+/** @param {MatchView} match */
+const isOnLadder = (match) => Boolean(match.rung) || isRungRetry(match);
 
 /**
  * Whether the reader has beaten the perfect bot unaided.
@@ -74,6 +77,16 @@ function wayOn({ game, seats, you, duel }) {
   return you !== null && link(t('result.new_match'), bot ? `/play/${game.kind}?bot=${bot}` : '/');
 }
 
+/**
+ * Whether the reader's opponent could accept a rematch. An engine that has left never comes back.
+ * @param {MatchView} match
+ */
+function mayMeetAgain({ you, seats, cause, presence }) {
+  const other = you === null ? null : seats[1 - you];
+  if (you === null || !other || cause === 'player_gone' || cannotAnswer(other)) return false;
+  return !other.engine || presence.seats[1 - you];
+}
+
 /** @type {Panel} */
 export function endingPanel({ followed, observers }) {
   let wasDeclined = false;
@@ -86,10 +99,10 @@ export function endingPanel({ followed, observers }) {
   observers.push(async (match, before) => {
     const isNews = Boolean(before && !before.result);
     if (isNews && isTriumph(match)) playSound('triumph');
-    if (hasAsked || !match.result || !match.rung || match.you === null) return;
+    if (hasAsked || !match.result || !isOnLadder(match) || match.you === null) return;
     hasAsked = true;
     after = await readProgress();
-    if (isNews && hasWon(match)) announce(inTurn(climbNote(match, after)));
+    if (isNews && hasWon(match) && match.rung) announce(inTurn(climbNote(match, after)));
   });
 
   observers.push((match, before) => {
@@ -115,22 +128,32 @@ export function endingPanel({ followed, observers }) {
   /** @param {MatchView} match */
   function rungControls({ game: { kind }, you }) {
     const label = after ? t('ladder.play', { rung: nextRung(after, kind) }) : t('ladder.play_on');
-    return you !== null && button(label, () => climb(kind), { look: 'primary', icon: 'bot' });
+    const isDone = isTopped(after, kind);
+    const look = isDone ? undefined : 'primary';
+    return (
+      you !== null && [
+        isDone && rushLink(kind, true),
+        button(label, () => climb(kind), { look, icon: 'bot' }),
+      ]
+    );
   }
 
   /** @param {MatchView} match */
   function controls(match) {
     if (match.attempt) return taskControls(match, match.attempt);
-    return [match.rung ? rungControls(match) : rematchControls(match), wayOn(match)];
+    if (isOnLadder(match))
+      return [rungControls(match), !isTopped(after, match.game.kind) && wayOn(match)];
+    return [rematchControls(match), wayOn(match)];
   }
 
   /** @param {MatchView} match */
-  function rematchControls({ you, seats, rematch, cause, duel }) {
+  function rematchControls(match) {
+    const { you, rematch, duel } = match;
     if (duel?.next) return link(t('duel.to_last_leg'), `/match/${duel.next}`);
     if (duel?.tournament) return null;
     if (rematch.next) return h('a.button', { href: `#/match/${rematch.next}` }, t('rematch.see'));
-    if (you === null || seats.includes(null) || cause === 'player_gone') return null;
-    if (rematch.offered_by === you) return button(t('rematch.withdraw'), withdraw);
+    if (you !== null && rematch.offered_by === you) return button(t('rematch.withdraw'), withdraw);
+    if (!mayMeetAgain(match)) return null;
     const isAnswer = rematch.offered_by !== null;
     return [
       !hasRunningMatch() &&
@@ -146,9 +169,10 @@ export function endingPanel({ followed, observers }) {
   function note(match) {
     if (match.attempt) return null;
     if (match.rung) return after && climbNote(match, after);
+    if (isRungRetry(match)) return hasWon(match) ? t('ladder.retry_won') : null;
     const { offered_by, next } = match.rematch;
     if (next || match.duel?.next || match.duel?.tournament) return null;
-    const mayAgree = match.you !== null && offered_by !== match.you && !match.seats.includes(null);
+    const mayAgree = mayMeetAgain(match) && offered_by !== match.you;
     if (mayAgree && hasRunningMatch()) return t('running.finish_first');
     if (offered_by === null) return wasDeclined ? t('rematch.declined') : null;
     if (offered_by === match.you)
@@ -189,7 +213,7 @@ export function endingPanel({ followed, observers }) {
                 h('h2', null, icon('crown'), t('result.triumph')),
                 h('p', null, t('result.flawless')),
               ]
-            : [h('h2', null, headline(match)), h('p', null, reason(match))],
+            : [h('h2', null, headline(match)), h('p', null, reason(match, followed.wasCutOff))],
           note(match) && h('p.offer', null, note(match)),
         ),
         h('div.row', null, controls(match)),

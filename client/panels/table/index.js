@@ -26,6 +26,7 @@ import { commentate } from './commentary.js';
 import { endingPanel } from './ending.js';
 import { invitationPanel } from './invitation.js';
 import { followLegs, formatNote, legCountdown, legStrip } from './legs.js';
+import { firstMatchTip, playForcedMoves, selfPlaying } from './newcomer.js';
 import { reviewPanel } from './review.js';
 import { seats } from './seats.js';
 import { statusLine, tabTitle } from './status.js';
@@ -39,6 +40,8 @@ import { statusLine, tabTitle } from './status.js';
  * @property {number | null} cursor The number of moves shown, or null to stay with the match.
  * @property {(cursor: number | null) => void} setCursor
  * @property {(ply: number) => void} goTo Like `setCursor`, but a live match's end is null.
+ * @property {() => void} use Notes that the reader has just done something here.
+ * @property {() => boolean} isStudying Whether a spectator is looking at an earlier move.
  * @property {Observer[]} observers Also called when the cursor moves, with the match twice.
  *   This is where a panel asks for what it will draw.
  * @property {((scene: Scene, match: MatchView) => Partial<Scene> | null)[]} overlays Each may add
@@ -50,6 +53,9 @@ import { statusLine, tabTitle } from './status.js';
  * Called once for a table. What it returns is called at every redraw.
  * @typedef {(table: Table) => (match: MatchView) => Child} Panel
  */
+
+/** How long a reader may pause over a move or a line. */
+const IN_USE_MS = 20_000;
 
 /** @type {Panel[]} */
 const SIDE_PANELS = [reviewPanel, hintsPanel, verdictPanel, actionsPanel, movesPanel];
@@ -65,6 +71,7 @@ const showLeg = (id) => navigate(`/match/${id}`, { replace: true });
  */
 export function createTable(id, page, signal = page.signal, goToLeg = showLeg) {
   const followed = follow(id, signal);
+  let usedAt = -Infinity;
   /** @type {Table} */
   const table = {
     followed,
@@ -73,13 +80,18 @@ export function createTable(id, page, signal = page.signal, goToLeg = showLeg) {
     cursor: null,
     setCursor(cursor) {
       table.cursor = cursor;
+      table.use();
       if (followed.match) changed(followed.match, followed.match);
     },
     goTo(ply) {
       // A finished match has no live end to return to, and its last move is reviewed too.
       const isLive = ply >= table.steps.length - 1 && !followed.match?.result;
-      table.setCursor(isLive ? null : Math.max(0, ply));
+      table.setCursor(isLive ? null : Math.max(followed.match?.opening ?? 0, ply));
     },
+    use() {
+      usedAt = performance.now();
+    },
+    isStudying: () => followed.match?.you === null && table.cursor !== null,
     observers: [],
     overlays: [],
   };
@@ -96,9 +108,11 @@ export function createTable(id, page, signal = page.signal, goToLeg = showLeg) {
   const invitation = invitationPanel(table);
   const ending = endingPanel(table);
   const chat = createChat(table);
+  const tip = firstMatchTip(table);
   const panels = SIDE_PANELS.map((panel) => panel(table));
   followLegs(table, goToLeg);
   commentate(table);
+  playForcedMoves(table);
   warnOfLowTime(table);
   checkLinkWhenLow(table);
 
@@ -127,6 +141,7 @@ export function createTable(id, page, signal = page.signal, goToLeg = showLeg) {
           chat.sign(match),
           part(() => statusLine(table, match)),
         ),
+        tip(match),
         invitation(match),
       ),
       h(
@@ -145,10 +160,11 @@ export function createTable(id, page, signal = page.signal, goToLeg = showLeg) {
     );
   }
 
-  /** Whether the reader is stepping through the moves, or writing. */
-  const isInUse = () => table.cursor !== null || chat.isWriting();
+  /** Whether the reader is stepping through the moves, or writing, and has not wandered off. */
+  const isInUse = () =>
+    (table.cursor !== null || chat.isWriting()) && performance.now() - usedAt < IN_USE_MS;
 
-  return { followed, draw, isInUse };
+  return { followed, draw, isInUse, isStudying: table.isStudying, setCursor: table.setCursor };
 }
 
 /** @param {MatchView} match */
@@ -198,6 +214,7 @@ function sceneOf(table, match) {
     seated: match.you !== null && (match.status === 'playing' || isBetweenLegs(match)),
     ...(match.status === 'playing' && { standIn: cursor === null ? null : backToLive(table) }),
     ...(isBetweenLegs(match) && { standIn: legCountdown(table, match) }),
+    isSelfPlaying: Boolean(selfPlaying(table, match)),
     onMove: mayMove ? (move) => play(followed, move) : null,
   };
   return Object.assign(scene, ...overlays.map((overlay) => overlay(scene, match)));

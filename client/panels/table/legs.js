@@ -16,11 +16,13 @@ import { legOwner, seatAhead, thinkingTime } from './duel-words.js';
 
 /**
  * Goes on to the second leg when it begins, or on arriving at the first while the second is in
- * play. Whoever comes to the first after the duel's end has come to review it, and stays.
+ * play. Whoever comes to the first after the duel's end has come to review it, and stays. So does a
+ * spectator who is studying a move.
  * @param {Table} table
  * @param {(id: string) => void} goToLeg
  */
-export function followLegs({ followed, observers, signal }, goToLeg) {
+export function followLegs(table, goToLeg) {
+  const { followed, observers, signal } = table;
   /**
    * @param {LegView} first
    * @param {string} next
@@ -30,13 +32,13 @@ export function followLegs({ followed, observers, signal }, goToLeg) {
     const second = await persist(() => api(`matches/${next}`), signal).catch(() => null);
     if (!second?.duel || signal.aborted) return;
     if (second.duel.result) addSequel(followed, seenFromFirstLeg(first, second.duel));
-    else goToLeg(next);
+    else if (!table.isStudying()) goToLeg(next);
   }
 
   observers.push(({ duel }, before) => {
     if (!duel?.next || before?.duel?.next) return;
-    if (before) goToLeg(duel.next);
-    else lookAhead(duel, duel.next);
+    if (!before) lookAhead(duel, duel.next);
+    else if (!table.isStudying()) goToLeg(duel.next);
   });
 }
 

@@ -13,6 +13,7 @@ import { h } from '../../ui/dom.js';
 import { token } from '../../ui/icons.js';
 import { button, iconButton, link, loading, retrying } from '../../ui/parts.js';
 import { explanation, leadOf } from '../explanation.js';
+import { isRungRetry, noteRungRetry } from '../ladder.js';
 import { noChoiceWarning, usualLevel } from '../levels.js';
 import { nameAt } from '../players.js';
 import {
@@ -23,15 +24,17 @@ import {
   winningMarks,
   winStrip,
 } from '../verdicts.js';
+import { withheld } from '../withheld.js';
 import { opposingBot, rematchSwapsSeats } from './coach.js';
 
 /**
- * A duel's reviews wait for its end.
+ * A duel's players get its reviews at its end.
  * @param {MatchView} match
  */
 function hasReview(match) {
   const { result, seats, ply, opening } = match;
-  if (!result || seats.includes(null) || isSecret(match) || isBetweenLegs(match)) return false;
+  if (!result || seats.includes(null) || isSecret(match)) return false;
+  if (isBetweenLegs(match) && match.you !== null) return false;
   return ply > opening || result.winner !== null;
 }
 
@@ -52,6 +55,16 @@ function otherLegLink({ duel }) {
 const movesBefore = ({ opening }, ply) => (ply > opening ? ply - 1 : ply);
 
 /**
+ * Plays on from a position of a match. After a rung, that too leads back to the ladder.
+ * @param {MatchView} match
+ * @param {Parameters<typeof startMatch>[0]} setup
+ */
+async function retry(match, setup) {
+  const id = await startMatch({ ...setup, private: match.private });
+  if (id && (match.rung || isRungRetry(match))) noteRungRetry(id);
+}
+
+/**
  * The way to replay the position after `ply` moves. A task is tried only from its start.
  * @param {MatchView} match
  * @param {number} ply
@@ -63,7 +76,7 @@ function replayButton(match, ply, label) {
   if (moverOf(line) !== match.you)
     return link(t('review.play_from_here'), pathOf('/play', line), { icon: 'bot' });
   const setup = { ...line, seat: match.you, bot: opposingBot(match) ?? usualLevel() };
-  return button(label, () => startMatch({ ...setup, private: match.private }), {
+  return button(label, () => retry(match, setup), {
     key: 'retry',
     icon: 'undo',
   });
@@ -200,11 +213,7 @@ export function reviewPanel(table) {
         wasWinning &&
           analysis.winner === match.you &&
           !match.attempt &&
-          button(
-            t('review.play_it_out'),
-            () => startMatch({ ...resumed, private: match.private }),
-            { icon: 'bot' },
-          ),
+          button(t('review.play_it_out'), () => retry(match, resumed), { icon: 'bot' }),
       ),
       slip && lessonOffer(match),
     ];
@@ -227,11 +236,7 @@ export function reviewPanel(table) {
         : h(
             'div.judged',
             null,
-            h(
-              'p.ruling',
-              null,
-              ply < match.opening ? t('review.before_the_start') : t('review.start'),
-            ),
+            h('p.ruling', null, t('review.start')),
             analysis && explanationOf(analysis),
           ),
       !match.attempt &&
@@ -297,7 +302,7 @@ export function reviewPanel(table) {
               }),
               cursor === null ? summary(match, analysis) : detail(match, cursor),
             ]
-          : (retrying(problem) ?? loading()),
+          : withheld() || retrying(problem) || loading(),
         otherLegLink(match),
       ),
     );

@@ -7,11 +7,18 @@ import { GAMES } from '../../games/index.js';
 import { inTurn, t } from '../../locales/catalogue.js';
 import { facts } from '../../locales/format.js';
 import { session } from '../../net/session.js';
-import { isBetweenLegs, isSecret } from '../../state/duels.js';
+import { isBetweenLegs, isOpening, isSecret } from '../../state/duels.js';
 import { isMyTurn } from '../../state/matches.js';
 import { h } from '../../ui/dom.js';
 import { nameAt, nameInText } from '../players.js';
-import { arrivingMs, countdownMs, nextTick, timeLeft, waitingMs } from './clocks.js';
+import {
+  arrivingMs,
+  countdownMs,
+  minutesAndSeconds,
+  nextTick,
+  timeLeft,
+  waitingMs,
+} from './clocks.js';
 import { duelHeadline, duelReason, race, timeToBeat } from './duel-words.js';
 
 /** A countdown to an abort starts with every timed match; it is news only near its end. */
@@ -64,11 +71,14 @@ function cause(match) {
 /**
  * Why a finished match ended.
  * @param {MatchView} match
+ * @param {boolean} [wasCutOff] Whether it ended while the reader's link was down.
  */
-export function reason(match) {
-  const { duel } = match;
+export function reason(match, wasCutOff) {
+  const { duel, result, you, clock } = match;
   const explained = cause(match);
   if (explained) return explained;
+  const hasLeft = result?.reason === 'abandoned' && you !== null && result.winner !== you;
+  if (hasLeft && clock && wasCutOff) return t('result.you_were_cut_off');
   if (match.seats.includes(null)) return t('result.never_started');
   if (!duel?.result) return ownReason(match);
   return inTurn(duel.leg === 2 && lastLegCutShort(match), duelReason(match, duel));
@@ -138,14 +148,6 @@ export function tabTitle(match) {
 }
 
 /**
- * Whether a seat has yet to make its first move.
- * @param {MatchView} match
- */
-export function isOpening({ ply, opening }) {
-  return ply - opening < 2;
-}
-
-/**
  * What becomes of the match if the seat on turn does nothing.
  * @param {Followed} followed
  * @param {MatchView} match
@@ -165,6 +167,20 @@ function deadline(followed, { countdown, clock, you }) {
 }
 
 /**
+ * Counts down the least time that the player has to come back in.
+ * @param {MatchView} match
+ * @param {number} lostAt
+ */
+function offline(match, lostAt) {
+  const { you, clock, duel } = match;
+  if (you === null || !clock || (!duel && isOpening(match))) return t('status.no_link');
+  const leftMs =
+    Math.min(clock.away_ms[you], clock.remaining_ms[you]) - (performance.now() - lostAt);
+  if (leftMs <= 0) return t('status.no_link');
+  return t('status.back_within', { time: minutesAndSeconds(leftMs) });
+}
+
+/**
  * @param {Table} table
  * @param {MatchView} match
  */
@@ -172,7 +188,7 @@ function warning({ followed }, match) {
   const { countdown, clock, status } = match;
   if (status !== 'playing' || isSecret(match)) return null;
   // An outage is not charged, but one's own lost link is, and they look the same from here.
-  if (clock && followed.lostAt !== null) return t('status.no_link');
+  if (clock && followed.lostAt !== null) return offline(match, followed.lostAt);
   if (!countdown || clock?.waiting_ms !== undefined) return null;
   if (countdown.seat !== match.you && arrivingMs(followed) > 0) return null;
   const timedFrom = countdown.reason === 'aborted' ? ABORT_WARNING_MS : Infinity;
@@ -186,7 +202,7 @@ function warning({ followed }, match) {
  */
 function detail({ followed, cursor }, match) {
   if (cursor !== null) {
-    return cursor === 0
+    return cursor === match.opening
       ? t('status.showing_start')
       : t('status.showing_move', { ply: cursor, count: match.ply });
   }
@@ -229,7 +245,8 @@ function shortHeadline(match) {
 export function statusLine(table, match) {
   const urgent = warning(table, match);
   const leftMs = waitingMs(table.followed) || countdownMs(table.followed);
-  const isRacing = match.duel && typeof match.clock?.running === 'number';
+  const isRacing =
+    (match.duel && typeof match.clock?.running === 'number') || table.followed.lostAt !== null;
   return h(
     'div.status',
     { class: { mine: isMyTurn(match) }, staleIn: isRacing ? 100 : nextTick(leftMs, 1000) },

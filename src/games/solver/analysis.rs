@@ -3,7 +3,7 @@
 use serde::Serialize;
 
 use super::games::{Reasons, Strategy, Teacher};
-use super::{winner, winning_moves};
+use super::{Mistake, mistake, winner, winning_moves};
 use crate::catalogue::{Sentence, english, say};
 use crate::rules::{Game, Illegal, MAX_MOVES, Move, Position, Seat, on_board};
 
@@ -59,6 +59,10 @@ pub(crate) struct ReviewedMove {
     pub play: Move,
     /// The mark that the move earns.
     pub verdict: Verdict,
+    /// How it gave the win away. Left out if it did not.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(test, ts(optional))]
+    pub mistake: Option<Mistake>,
     /// The seat that held the win before the move.
     pub winner_before: Seat,
     /// The seat that held the win after it.
@@ -142,10 +146,10 @@ fn teach(
 ) -> Result<Analysis, IllegalAt> {
     let mut review = Vec::with_capacity(moves.len().min(MAX_MOVES));
     for (index, &play) in moves.iter().enumerate() {
-        let seat = position.mover();
-        let played = if index < MAX_MOVES { position.play(play) } else { Err(Illegal::TOO_LONG) };
-        played.map_err(|cause| IllegalAt { index, cause })?;
-        review.push(review_move(&mut teacher, seat, play));
+        let legal = if index < MAX_MOVES { position.check(play) } else { Err(Illegal::TOO_LONG) };
+        legal.map_err(|cause| IllegalAt { index, cause })?;
+        review.push(review_move(&mut teacher, &position, play));
+        position.play(play).expect("it was checked");
     }
     let (turn, winner) = (position.turn(), winner(&position));
     let sentences = teacher.explain();
@@ -164,8 +168,8 @@ fn teach(
     })
 }
 
-fn review_move(teacher: &mut impl Teacher, seat: Seat, play: Move) -> ReviewedMove {
-    let forced = teacher.choices() == 1;
+fn review_move(teacher: &mut impl Teacher, before: &Position, play: Move) -> ReviewedMove {
+    let (seat, forced) = (before.mover(), teacher.choices() == 1);
     let Comment { best, sentences } = teacher.follow(play);
     let verdict = match best {
         _ if forced => Verdict::Forced,
@@ -176,7 +180,18 @@ fn review_move(teacher: &mut impl Teacher, seat: Seat, play: Move) -> ReviewedMo
     let holder = |mover_holds: bool| if mover_holds { seat } else { seat.other() };
     let (winner_before, winner_after) = (holder(best.is_some()), holder(best == Some(play)));
     let reason = english(&sentences);
-    ReviewedMove { seat, play, verdict, winner_before, winner_after, best, reason, sentences }
+    let mistake = (verdict == Verdict::GaveItAway).then(|| mistake(before, play)).flatten();
+    ReviewedMove {
+        seat,
+        play,
+        verdict,
+        mistake,
+        winner_before,
+        winner_after,
+        best,
+        reason,
+        sentences,
+    }
 }
 
 fn hints(Advice { idea, action, play }: Advice, mover_wins: bool) -> Hints {

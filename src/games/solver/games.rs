@@ -14,7 +14,7 @@ use super::deal::{Deck, Shape};
 use super::dice::Dice;
 use super::euclid::PileReasons;
 use super::paint_chain::RingReasons;
-use super::{Analysis, Difficulty, LessonStep, Level, Scenario};
+use super::{Analysis, Difficulty, LessonStep, Level, Mistake, Scenario};
 use crate::catalogue::Sentence;
 use crate::rules::{Game, Move, Seat};
 
@@ -23,6 +23,8 @@ pub(super) trait Strategy {
     fn mover_wins(&self) -> bool;
     /// In ascending order.
     fn winning_moves(&self) -> Vec<Move>;
+    /// See [`mistake`](super::mistake).
+    fn mistake(&self, play: Move) -> Option<Mistake>;
     /// A bot's move, in a game that is not over.
     fn choose(&self, level: Level, rng: &mut impl Rng) -> Move;
     /// See [`first_player_wins`](super::first_player_wins).
@@ -56,6 +58,8 @@ pub(super) trait Dealer {
     /// A start, and the moves that reach a won position with this many decisions. Links carry the
     /// seed of the dice, so what is drawn from them, and in which order, may never change.
     fn puzzle(decisions: u8, dice: &mut Dice) -> ([u64; 2], Vec<Move>);
+    /// The starts of a rush's questions, the easiest first. The dice are as for a puzzle.
+    fn rush(count: usize, dice: &mut Dice) -> Vec<([u64; 2], Vec<Move>)>;
     /// At most 32 steps. Progress is stored by their places, so new ones go at the end.
     fn lesson() -> Vec<LessonStep>;
 }

@@ -25,6 +25,8 @@ mod games;
 mod lesson;
 pub mod paint_chain;
 mod puzzle;
+mod question;
+mod rush;
 pub(crate) mod scenarios;
 pub(crate) mod terminal;
 #[cfg(test)]
@@ -39,9 +41,11 @@ pub(crate) use deal::{deal, deal_at, deal_pair, stand_in};
 pub(crate) use difficulty::{BadDifficulty, Difficulty};
 pub(crate) use lesson::{LessonStep, PlayedOut, first_slip, lesson, play_out};
 pub(crate) use puzzle::{Puzzle, daily_difficulty, daily_puzzle, puzzle};
+pub(crate) use question::{Mistake, blunders, mistake};
+pub(crate) use rush::{RUSH_LENGTH, rush};
 pub(crate) use scenarios::Scenario;
 #[cfg(test)]
-pub(crate) use {chart::Chart, games::Reasons, lesson::Lesson};
+pub(crate) use {chart::Chart, games::Reasons, lesson::Lesson, question::Question, rush::Rush};
 
 use crate::rules::{Kind, Move, Position, Seat, for_kind, on_board};
 use games::Strategy;

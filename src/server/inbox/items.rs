@@ -30,6 +30,7 @@ fn item(player: Uuid, record: &Record, kind: ItemKind, version: i64, at: Millis)
         rated: state.setup.rated,
         you: state.seat_of(player),
         opponent: other(0).or_else(|| other(1)),
+        challenged: view::challenged(record),
         result: state.outcome,
         cause: state.cause,
         duel: state.setup.leg.is_some(),

@@ -1,6 +1,6 @@
 //! Where the lobby shows a match, and how high.
 
-use super::{Match, PresenceReport, Record, Section};
+use super::{Match, Origin, PresenceReport, Record, Section};
 use crate::server::protocol::{Presence, Status};
 use crate::server::time::Millis;
 
@@ -29,6 +29,8 @@ pub fn report(
     let has_player = presence.seats.contains(&true);
     let section = match state.status() {
         _ if state.setup.private || state.ply() > MAX_PLY_IN_LOBBY => Section::Hidden,
+        // Practice is nobody's show.
+        _ if state.setup.origin == Origin::Ladder => Section::Hidden,
         Status::Waiting if has_player && state.setup.challenged.is_none() => Section::Open,
         Status::Playing if state.is_secret => Section::Hidden,
         Status::Playing if has_player || state.bots() == 2 => Section::Live,

@@ -88,6 +88,7 @@ pub fn progress(Record { id, state, people, .. }: &Record, conditions: Condition
         clock: state.clocks.map(|clocks| ClockView {
             remaining_ms: clocks.read(state.running(), now),
             running: state.running().filter(|_| !conditions.outage && waiting_ms.is_none()),
+            away_ms: Seat::BOTH.map(|seat| state.may_be_away(clocks, seat)),
             waiting_ms,
         }),
         result: state.outcome,
@@ -162,7 +163,7 @@ pub fn bot_name(level: Level) -> Arc<str> {
     name.to_string().into()
 }
 
-fn challenged(Record { state, people, .. }: &Record) -> Option<Player> {
+pub fn challenged(Record { state, people, .. }: &Record) -> Option<Player> {
     let person = people[state.setup.seats.iter().position(Option::is_none)?].as_ref()?;
     Some(player(state.setup.challenged?, &person.name, person.account))
 }
@@ -204,6 +205,7 @@ fn as_known(occupant: Occupant, person: Option<&Person>) -> Seated {
         bot,
         account: person.is_some_and(|person| person.account),
         engine,
+        gone: person.is_some_and(|person| person.is_gone),
         rating: person.and_then(|person| person.rating),
     }
 }

@@ -10,7 +10,7 @@ use serde_json::{Map, Value, json};
 use ts_rs::{Config, TS, TypeVisitor};
 
 use super::*;
-use crate::solver::{Analysis, Chart, Lesson, Puzzle};
+use crate::solver::{Analysis, Chart, Lesson, Puzzle, Rush};
 
 #[test]
 fn generated_declarations_are_current() {
@@ -31,6 +31,8 @@ fn generated_declarations_are_current() {
     all.visit::<Lesson>();
     all.visit::<Profile>();
     all.visit::<Puzzle>();
+    all.visit::<Rush>();
+    all.visit::<Highlights>();
     all.visit::<SiteDetails>();
     let body: String = all.found.into_values().collect();
     let lines: String = body.lines().map(|line| format!("{}\n", line.trim_end())).collect();
@@ -59,6 +61,8 @@ fn generated_schema_is_current() {
         named::<Lesson>,
         named::<Profile>,
         named::<Puzzle>,
+        named::<Rush>,
+        named::<Highlights>,
         named::<SiteDetails>,
     ] {
         add(&mut written);

@@ -8,6 +8,7 @@
 //! | `GET api/tournaments?`[`TournamentQuery`] | [`TournamentPage`](super::TournamentPage) |
 //! | `GET api/tournaments/{id or code}?cursor=` | a `tournament` message |
 //! | `GET api/tournaments/{id}/duels?`[`DuelQuery`] | [`DuelPage`](super::DuelPage) |
+//! | `GET api/tournaments/{id}/highlights` | [`Highlights`](super::Highlights) |
 //! | `GET api/tournaments/{id}/standings.csv` | a spreadsheet |
 //! | `GET api/players/{id or account name}` | [`Profile`] |
 //! | `GET api/leaderboard/{kind}` | [`Leaderboard`] |
@@ -15,6 +16,7 @@
 //! | `GET api/deal/{kind}?`[`DealQuery`] | [`Deal`] |
 //! | `POST api/analyse` with [`AnalyseRequest`] | the solver's `Analysis` |
 //! | `GET api/puzzles/{kind}?`[`PuzzleQuery`], `GET api/puzzles/{kind}/daily` | its `Puzzle` |
+//! | `GET api/rush/{kind}?`[`RushQuery`] | its `Rush` |
 //! | `GET api/lessons/{kind}` | its `Lesson` |
 //! | `GET api/charts/{kind}` | its `Chart` |
 //! | `GET api/problems` | [`ExerciseList`](super::ExerciseList) |
@@ -58,6 +60,12 @@ pub struct DuelQuery {
 #[derive(Deserialize)]
 pub struct DealQuery {
     pub difficulty: Option<u64>,
+}
+
+#[derive(Deserialize)]
+pub struct RushQuery {
+    /// Drawn at random unless given.
+    pub seed: Option<u32>,
 }
 
 #[derive(Deserialize)]

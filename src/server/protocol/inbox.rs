@@ -2,7 +2,7 @@
 
 use uuid::Uuid;
 
-use super::{Cause, DuelOutcome, Outcome, Seated, TimeControl};
+use super::{Cause, DuelOutcome, Outcome, Player, Seated, TimeControl};
 use crate::rules::{Game, Seat};
 
 views! {
@@ -28,6 +28,10 @@ views! {
         pub you: Option<Seat>,
         /// Null if nobody took the other seat.
         pub opponent: Option<Seated>,
+        /// Whom that seat was kept for. Left out if it was taken, or open to anyone.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        #[cfg_attr(test, ts(optional))]
+        pub challenged: Option<Player>,
         pub result: Option<Outcome>,
         pub cause: Option<Cause>,
         /// Whether the match is a leg of a duel.

@@ -148,6 +148,11 @@ pub enum Message {
         counted: bool,
         progress: Box<OwnProgress>,
     },
+    Rush {
+        /// The right answers before the third wrong one.
+        score: u32,
+        progress: Box<OwnProgress>,
+    },
     HandedOver,
     SignedIn {
         player: Player,

@@ -39,6 +39,15 @@ fields! {
         pub task: Option<Size>,
     }
 
+    /// It is safe to repeat.
+    pub struct RushAnswers {
+        /// Only its `kind`.
+        pub game: GameRequest,
+        pub seed: u32,
+        /// A move for each question that was reached, in order.
+        pub answers: Vec<Move>,
+    }
+
     pub struct CarryOver {
         pub streak: Option<Streak>,
         /// Puzzles that have counted for the streak or against it, and those that were solved.
@@ -89,9 +98,16 @@ views! {
         /// The last 300 puzzles that were solved, each as `kind/difficulty/seed`.
         pub solved: Vec<String>,
         pub daily: Daily,
+        /// One for each game.
+        pub rushes: Vec<BestRush>,
     }
 
-    /// The puzzles of the day, by the server's clock.
+    pub struct BestRush {
+        pub kind: Kind,
+        pub best: u32,
+    }
+
+    /// The puzzles and rushes of the day, by the server's clock.
     pub struct Daily {
         pub difficulty: u8,
         pub seed: u32,

@@ -131,6 +131,8 @@ pub enum Request {
     Hint(About),
     /// Hands in a go at a puzzle or a lesson's step. Reply: `checked`.
     Solve(Solve),
+    /// Hands in the answers of a rush. Reply: `rush`.
+    Rush(RushAnswers),
     /// Adds the progress that a browser kept, unchecked. Reply: `progress`.
     CarryOver(CarryOver),
     /// Changes one's name. Reply: `welcome`.

@@ -2,8 +2,9 @@
 
 use uuid::Uuid;
 
-use super::{ClockRequest, DuelResult, Player, Status, TimeControl};
+use super::{ClockRequest, DuelResult, MatchView, Player, Status, TimeControl};
 use crate::rules::{GameRequest, Kind, Size};
+use crate::solver::Mistake;
 
 fields! {
     pub struct Host {
@@ -188,6 +189,32 @@ views! {
         pub result: DuelResult,
         /// What each of `players` got for it.
         pub points: [u32; 2],
+    }
+
+    /// There are none until the tournament has finished.
+    pub struct Highlights {
+        pub highlights: Vec<Highlight>,
+    }
+
+    pub struct Highlight {
+        #[serde(flatten)]
+        pub occasion: Occasion,
+        /// The leg to look at.
+        #[serde(rename = "leg")]
+        pub view: MatchView,
+    }
+
+    /// Later versions may add kinds.
+    #[derive(Copy)]
+    #[serde(tag = "kind", rename_all = "snake_case")]
+    pub enum Occasion {
+        /// The least thinking that won a leg on the board.
+        FastestWin { time_ms: i64 },
+        /// The duel that was decided by the least time. The leg is its second.
+        ClosestDuel { gap_ms: i64 },
+        /// The mistake that most `players` made in positions that play alike. In this leg it came
+        /// after `ply` moves.
+        Trap { ply: u32, mistake: Mistake, players: u32 },
     }
 }
 

@@ -42,6 +42,9 @@ views! {
         /// True when the player declared that a program chooses the moves.
         #[serde(default, skip_serializing_if = "is_false")]
         pub engine: bool,
+        /// True if the player can never play again, as when they are banned or deleted.
+        #[serde(default, skip_serializing_if = "is_false")]
+        pub gone: bool,
         /// An account's rating in this game; in a finished rated match, the one before it.
         #[serde(default, skip_serializing_if = "Option::is_none")]
         #[cfg_attr(test, ts(optional))]
@@ -135,6 +138,8 @@ views! {
         /// Null after the end, during an outage or a wait, and, outside a duel, before both seats
         /// have moved.
         pub running: Option<Seat>,
+        /// How long each seat may be away on its turn.
+        pub away_ms: [i64; 2],
         /// How much longer the match waits for the seat on turn to come. Left out if it does not.
         #[serde(default, skip_serializing_if = "Option::is_none")]
         #[cfg_attr(test, ts(optional))]

@@ -36,7 +36,7 @@ fn cost(request: &Request) -> Cost {
         Attempt(_) | Climb(_) => store(&[&OWN_MATCHES, &MATCHES]),
         Host(_) => store(&[&TOURNAMENTS]),
         OpenClass(_) | Assign(_) => store(&[&CLASSES]),
-        Enrol(_) | Solve(_) | CarryOver(_) => store(&[]),
+        Enrol(_) | Solve(_) | Rush(_) | CarryOver(_) => store(&[]),
         Rename(_) | HandOver(_) => call(&[&RENAMES]),
         Register(_) => call(&[&RENAMES, &PASSWORDS]),
         SignIn(_) | ChangePassword(_) | DeleteAccount(_) => call(&[&PASSWORDS]),

@@ -165,6 +165,7 @@ impl Session {
             Solve(it) => work!(self, all, reply, all.classes.solve(who, it)),
 
             Progress(_) => work!(self, all, reply, all.training.read(who.id())),
+            Rush(it) => work!(self, all, reply, all.training.rush(who.id(), it)),
             CarryOver(it) => work!(self, all, reply, all.training.carry_over(who.id(), it)),
             Climb(it) => work!(self, all, reply => all.training.climb(who, it, reply)),
 

@@ -15,6 +15,7 @@
 //! outage does not use up.
 
 mod attendance;
+mod highlights;
 mod hooks;
 mod hosting;
 mod results;
@@ -56,13 +57,19 @@ pub struct Tournaments {
     /// Mail is left, and an idle task removed, under the map's lock. A mailbox is bounded by the
     /// number of requests that a socket may have unanswered.
     mailboxes: DashMap<Uuid, (UnboundedSender<Mail>, Arc<Signals>)>,
+    searches: highlights::Searches,
 }
 
 impl Tournaments {
     pub fn start(store: TournamentStore, matches: Arc<Matches>) -> Arc<Self> {
         let node = matches.node.clone();
-        let tournaments =
-            Arc::new(Self { node: node.clone(), store, matches, mailboxes: DashMap::new() });
+        let tournaments = Arc::new(Self {
+            node: node.clone(),
+            store,
+            matches,
+            mailboxes: DashMap::new(),
+            searches: Default::default(),
+        });
         node.tasks.every(Duration::from_secs(1), &tournaments, Self::sweep);
         let all = tournaments.clone();
         node.database.changes.listen(TOURNAMENT, move |id| match id {

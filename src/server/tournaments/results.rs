@@ -130,7 +130,11 @@ impl Tournaments {
         Ok(TournamentPage { tournaments: summaries.collect(), next })
     }
 
-    async fn find(&self, named: &str, from: &Payer) -> Result<TournamentRecord, Problem> {
+    pub(super) async fn find(
+        &self,
+        named: &str,
+        from: &Payer,
+    ) -> Result<TournamentRecord, Problem> {
         let id = self.node.resolve(named, from).await?;
         let id = id.ok_or_else(Problem::no_such_tournament)?;
         self.store.browse_tournament(id).await?.ok_or_else(Problem::no_such_tournament)

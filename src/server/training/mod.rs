@@ -1,5 +1,5 @@
-//! A player's way up: the ladder, and the puzzles and lessons that they hand in. `study.rs` has the
-//! solver's endpoints, which store nothing.
+//! A player's way up: the ladder, and the puzzles, lessons and rushes that they hand in.
+//! `study.rs` has the solver's endpoints, which store nothing.
 
 mod exercises;
 mod progress;
@@ -18,11 +18,11 @@ use crate::rules::{Game, Kind, Move};
 use crate::server::matches::{Matches, Occupant, Plan};
 use crate::server::node::{Caller, Reply};
 use crate::server::protocol::{
-    Attainment, CarryOver, Climb, Daily, GameProgress, Message, OwnProgress, Problem,
-    PuzzleRequest, Rung, Slip, Solve, Try,
+    Attainment, BestRush, CarryOver, Climb, Daily, GameProgress, Message, OwnProgress, Problem,
+    PuzzleRequest, Rung, RushAnswers, Slip, Solve, Try,
 };
 use crate::server::time::Millis;
-use crate::solver::{self, Difficulty, LessonStep, PlayedOut};
+use crate::solver::{self, Difficulty, LessonStep, PlayedOut, RUSH_LENGTH};
 
 /// More than any puzzle or step has moves.
 const MOST_HINTS: usize = 100;
@@ -88,6 +88,21 @@ impl Training {
         Ok(Message::Checked { solved, counted, progress: self.own(own) })
     }
 
+    pub async fn rush(&self, player: Uuid, request: RushAnswers) -> Result<Message, Problem> {
+        let (kind, RushAnswers { seed, answers, .. }) = (request.game.dealt()?, request);
+        if answers.len() > RUSH_LENGTH {
+            return Err(Problem::bad_message(say!("error.too_many_answers", most = RUSH_LENGTH)));
+        }
+        let mark = move || solver::rush(kind, seed).score(&answers);
+        let score = self.matches.node.workers.run(mark).await?;
+        let keep = move |own: &mut Achievements| {
+            let game = own.game_mut(kind);
+            game.rush = game.rush.max(score);
+        };
+        let (own, ()) = self.store.change_progress(player, keep).await?;
+        Ok(Message::Rush { score, progress: self.own(own) })
+    }
+
     pub async fn carry_over(&self, player: Uuid, kept: CarryOver) -> Result<Message, Problem> {
         // What names no puzzle or step is passed over, so that it does not cost the rest.
         let ids = |list: Option<Vec<_>>| Vec::from_iter(list.iter().flatten().flat_map(puzzle_id));
@@ -111,7 +126,15 @@ impl Training {
             seed,
             ends_in_ms: rest_of_day(wall),
         };
-        Box::new(OwnProgress { attainment, climbing: own.climbing, solved: own.solved, daily })
+        let best = |&kind: &Kind| BestRush { kind, best: own.game(kind).rush };
+        let rushes = Kind::ALL.iter().map(best).collect();
+        Box::new(OwnProgress {
+            attainment,
+            climbing: own.climbing,
+            solved: own.solved,
+            daily,
+            rushes,
+        })
     }
 }
 

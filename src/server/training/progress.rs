@@ -1,5 +1,5 @@
-//! How far a player has got: the ladders, the lessons and the puzzle streaks. It is stored as JSON,
-//! so a field is never renamed.
+//! How far a player has got: the ladders, the lessons, the rushes and the puzzle streaks. It is
+//! stored as JSON, so a field is never renamed.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -50,6 +50,8 @@ pub struct Achievements {
 pub struct InGame {
     pub rung: u8,
     pub steps: BTreeSet<u8>,
+    /// The best score.
+    pub rush: u32,
 }
 
 #[derive(Clone, Copy)]

@@ -8,7 +8,7 @@ use serde::Serialize;
 use super::progress::day_of;
 use crate::rules::Kind;
 use crate::server::node::{ServiceClock, Workers};
-use crate::server::protocol::{AnalyseRequest, Deal, DealQuery, Problem, PuzzleQuery};
+use crate::server::protocol::{AnalyseRequest, Deal, DealQuery, Problem, PuzzleQuery, RushQuery};
 use crate::solver::{self, Difficulty, Scenario};
 
 pub(super) type Answer = Result<String, Problem>;
@@ -41,6 +41,11 @@ impl Study {
     pub async fn daily_puzzle(&self, kind: Kind) -> Answer {
         let day = day_of(self.clock.now().wall);
         self.solve(move || Ok(solver::daily_puzzle(kind, day))).await
+    }
+
+    pub async fn rush(&self, kind: Kind, query: RushQuery) -> Answer {
+        let seed = query.seed.unwrap_or_else(rand::random);
+        self.solve(move || Ok(solver::rush(kind, seed))).await
     }
 
     pub async fn lesson(&self, kind: Kind) -> Answer {

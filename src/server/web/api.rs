@@ -19,7 +19,8 @@ use crate::catalogue::say;
 use crate::server::matches::Scope;
 use crate::server::node::OwnClasses;
 use crate::server::protocol::{
-    Code, DealQuery, MAX_MESSAGE_BYTES, MatchQuery, Message, Problem, PuzzleQuery, parse_body,
+    Code, DealQuery, MAX_MESSAGE_BYTES, MatchQuery, Message, Problem, PuzzleQuery, RushQuery,
+    parse_body,
 };
 
 const BODY_WAIT: Duration = Duration::from_secs(10);
@@ -155,6 +156,14 @@ pub async fn puzzle(
 
 pub async fn daily_puzzle(State(site): Shared, Segment(kind): Segment) -> Answer {
     site.services.study.daily_puzzle(kind.parse()?).await.map(json)
+}
+
+pub async fn rush(
+    State(site): Shared,
+    Segment(kind): Segment,
+    Options(query): Options<RushQuery>,
+) -> Answer {
+    site.services.study.rush(kind.parse()?, query).await.map(json)
 }
 
 pub async fn lesson(State(site): Shared, Segment(kind): Segment) -> Answer {

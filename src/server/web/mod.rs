@@ -8,6 +8,7 @@ mod packing;
 mod previews;
 mod proxy;
 mod routes;
+mod sharing;
 mod socket;
 mod tournaments;
 mod upgrade;

@@ -32,6 +32,7 @@ pub async fn preview(State(site): Shared, request: Request) -> Response {
     let page = match route {
         "m" => "match",
         "t" => "tournament",
+        "r" => "rush",
         _ => "puzzles",
     };
     let described = async {
@@ -39,6 +40,7 @@ pub async fn preview(State(site): Shared, request: Request) -> Response {
         match route {
             "m" => of_match(&site, id, words).await,
             "t" => of_tournament(&site, id, &from, words).await,
+            "r" => of_rush(id, words),
             _ => of_puzzle(id, words),
         }
     };
@@ -150,6 +152,17 @@ fn of_puzzle(id: &str, words: &Language) -> Result<Preview, Problem> {
         _ => return Err(Problem::new(Code::NotFound, say!("error.not_found"))),
     };
     let line = words.say(&say!("preview.puzzle.line"));
+    Ok(Preview { title: words.say(&title), line, picture: kind.name() })
+}
+
+fn of_rush(id: &str, words: &Language) -> Result<Preview, Problem> {
+    let mut steps = id.split('/');
+    let kind: Kind = steps.next().unwrap_or_default().parse()?;
+    let title = match steps.nth(1).map(str::parse::<u32>) {
+        Some(Ok(score)) => say!("rush.dare", score),
+        _ => say!("rush.title"),
+    };
+    let line = words.say(&say!("preview.rush.line", game = game_name(kind, words)));
     Ok(Preview { title: words.say(&title), line, picture: kind.name() })
 }
 

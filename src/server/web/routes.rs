@@ -11,24 +11,33 @@ use axum::routing::{get, post};
 use axum::{Json, Router};
 
 use super::listener::Connection;
-use super::{Site, api, assets, previews, tournaments, upgrade};
+use super::{Site, api, assets, previews, sharing, tournaments, upgrade};
 use crate::catalogue::say;
 use crate::server::database::on_behalf_of;
 use crate::server::node::limits::CALLS;
 use crate::server::node::{Address, Held, Payer};
 use crate::server::protocol::{Code, Problem};
 
-const SECURITY_HEADERS: [(&str, &str); 7] = [
-    (
-        "content-security-policy",
-        // Safari 15 leaves sockets out of 'self'. Behind a proxy only the page knows its own host,
-        // so `welcome.js` narrows them to that.
-        "default-src 'none'; script-src 'self'; style-src 'self'; connect-src 'self' ws: wss:; \
-         manifest-src 'self'; img-src 'self' data:; base-uri 'self'; form-action 'self'; \
-         frame-ancestors 'none'",
-    ),
-    ("x-content-type-options", "nosniff"),
+/// Safari 15 leaves sockets out of `'self'`. Behind a proxy only the page knows its own host, so
+/// `welcome.js` narrows them to that.
+macro_rules! policy {
+    ($ancestors:literal) => {
+        concat!(
+            "default-src 'none'; script-src 'self'; style-src 'self'; connect-src 'self' ws: wss:; \
+             manifest-src 'self'; img-src 'self' data:; base-uri 'self'; form-action 'self'",
+            $ancestors
+        )
+    };
+}
+
+const FRAMED: &[(&str, &str)] = &[("content-security-policy", policy!(""))];
+const UNFRAMED: &[(&str, &str)] = &[
+    ("content-security-policy", policy!("; frame-ancestors 'none'")),
     ("x-frame-options", "DENY"),
+];
+
+const SECURITY_HEADERS: [(&str, &str); 5] = [
+    ("x-content-type-options", "nosniff"),
     ("referrer-policy", "no-referrer"),
     ("cross-origin-resource-policy", "same-origin"),
     ("permissions-policy", "camera=(), microphone=(), geolocation=()"),
@@ -44,12 +53,14 @@ pub fn public_routes(site: &Arc<Site>) -> Router {
         .route("/api/tournaments/{id}", get(tournaments::tournament))
         .route("/api/tournaments/{id}/duels", get(tournaments::duels))
         .route("/api/tournaments/{id}/standings.csv", get(tournaments::standings))
+        .route("/api/tournaments/{id}/highlights", get(tournaments::highlights))
         .route("/api/players/{player}", get(api::profile))
         .route("/api/leaderboard/{kind}", get(api::leaderboard))
         .route("/api/analyse", post(api::analyse))
         .route("/api/deal/{kind}", get(api::deal))
         .route("/api/puzzles/{kind}", get(api::puzzle))
         .route("/api/puzzles/{kind}/daily", get(api::daily_puzzle))
+        .route("/api/rush/{kind}", get(api::rush))
         .route("/api/lessons/{kind}", get(api::lesson))
         .route("/api/charts/{kind}", get(api::chart))
         .route("/api/problems", get(api::exercises))
@@ -64,9 +75,14 @@ pub fn public_routes(site: &Arc<Site>) -> Router {
         .route("/m/{*id}", get(previews::preview))
         .route("/t/{*id}", get(previews::preview))
         .route("/p/{*id}", get(previews::preview))
+        .route("/r/{*id}", get(previews::preview))
+        .route("/embed/match/{id}", get(sharing::embedded))
+        .route("/embed/tournament/{id}", get(sharing::embedded))
+        .route("/embed/channel", get(sharing::embedded))
         .route("/static/{build}/{*path}", get(assets::file))
         .merge(probes());
     finish(pages.route("/ws", get(upgrade::upgrade)), site)
+        .layer(middleware::from_fn(sharing::share_api))
 }
 
 /// For an address that the operator keeps private.
@@ -95,7 +111,10 @@ async fn dress(State(site): State<Arc<Site>>, mut response: Response) -> Respons
     if let Some(problem) = response.extensions().get::<Problem>() {
         site.services.node.metrics.refused(problem.code);
     }
-    for (name, value) in SECURITY_HEADERS {
+    let is_frameable = response.extensions().get::<sharing::Frameable>().is_some();
+    for &(name, value) in
+        SECURITY_HEADERS.iter().chain(if is_frameable { FRAMED } else { UNFRAMED })
+    {
         response.headers_mut().entry(name).or_insert(HeaderValue::from_static(value));
     }
     response

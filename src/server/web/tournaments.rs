@@ -48,6 +48,15 @@ pub async fn duels(
     Ok(Json(site.services.tournaments.duels(&named, query, &from, &classes).await?).into_response())
 }
 
+pub async fn highlights(
+    State(site): Shared,
+    Segment(named): Segment,
+    Reader(classes): Reader,
+    Extension(from): Extension<Arc<Payer>>,
+) -> Answer {
+    Ok(Json(site.services.tournaments.highlights(&named, &from, &classes).await?).into_response())
+}
+
 pub async fn standings(
     State(site): Shared,
     Segment(named): Segment,

@@ -7,6 +7,7 @@
 mod analysis;
 mod cases;
 mod puzzle;
+mod rush;
 mod scenarios;
 mod starts;
 mod terminal;
@@ -16,8 +17,8 @@ use std::iter::successors;
 use rand::{Rng, RngExt};
 
 pub(super) use self::analysis::PileReasons;
-use super::Level;
 use super::games::{Strategy, Teacher};
+use super::{Level, Mistake};
 use crate::rules::Move;
 use crate::rules::euclid::Piles;
 
@@ -44,6 +45,15 @@ impl Strategy for Piles {
 
     fn winning_moves(&self) -> Vec<Move> {
         Vec::from_iter(winning_multiple(*self).map(|multiple| Move::Take { multiple }))
+    }
+
+    fn mistake(&self, play: Move) -> Option<Mistake> {
+        winning_multiple(*self).filter(|&best| best != play.number())?;
+        Some(match self.most() - play.number() {
+            0 => Mistake::TookTheMost,
+            1 => Mistake::TookOneFewer,
+            _ => Mistake::TookTooFew,
+        })
     }
 
     fn choose(&self, level: Level, rng: &mut impl Rng) -> Move {

@@ -7,7 +7,7 @@ use std::sync::LazyLock;
 use rand::seq::SliceRandom;
 use rand::{Rng, RngExt};
 
-use super::{decisions, puzzle, steps, winning_multiple};
+use super::{decisions, puzzle, rush, steps, winning_multiple};
 use crate::rules::euclid::Piles;
 use crate::rules::{Game, Move};
 use crate::solver::deal::{Deck, Shape};
@@ -60,6 +60,10 @@ impl Dealer for Piles {
                 return (sizes, Vec::new());
             }
         }
+    }
+
+    fn rush(count: usize, dice: &mut Dice) -> Vec<([u64; 2], Vec<Move>)> {
+        rush::compose(count, dice).into_iter().map(|piles| (piles, Vec::new())).collect()
     }
 
     fn puzzle(decisions: u8, dice: &mut Dice) -> ([u64; 2], Vec<Move>) {

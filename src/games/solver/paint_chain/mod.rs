@@ -11,6 +11,7 @@ mod grundy;
 mod lesson;
 mod puzzle;
 pub(super) mod rows;
+mod rush;
 mod scenarios;
 mod sets;
 mod shape;
@@ -24,8 +25,8 @@ pub(super) use self::analysis::RingReasons;
 pub(crate) use self::batch::grundy_up_to;
 pub use self::grundy::Grundy;
 use self::rows::{Cut, Rows};
-use super::Level;
 use super::games::{Strategy, Teacher};
+use super::{Level, Mistake};
 use crate::rules::Move;
 use crate::rules::paint_chain::Ring;
 
@@ -36,6 +37,18 @@ impl Strategy for Ring {
 
     fn winning_moves(&self) -> Vec<Move> {
         Cut::in_order(Rows::of(self).winning_cuts())
+    }
+
+    fn mistake(&self, play: Move) -> Option<Mistake> {
+        let rows = Rows::of(self);
+        let mut after = rows.clone();
+        after.paint_from(play.number() as usize);
+        let win = after.mover_wins().then(|| rows.clearest_win())??;
+        Some(match (rows.ends_game(win), rows.pairs(win)) {
+            (true, _) => Mistake::MissedTheEnd,
+            (false, true) => Mistake::MissedTwin,
+            (false, false) => Mistake::LeftUnbalanced,
+        })
     }
 
     fn choose(&self, level: Level, rng: &mut impl Rng) -> Move {

@@ -1,5 +1,5 @@
 //! Sets of rows, from which puzzles and deals are drawn: listing them, counting their decisions, and
-//! laying one out on a ring. Puzzles' seeds depend on all three.
+//! laying one out on a ring. Puzzles' and rushes' seeds depend on them.
 
 use std::collections::HashMap;
 

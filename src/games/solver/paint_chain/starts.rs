@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use rand::Rng;
 
-use super::{deals, lesson, puzzle, shape};
+use super::{deals, lesson, puzzle, rush, shape};
 use crate::rules::paint_chain::Ring;
 use crate::rules::{Game, Move};
 use crate::solver::deal::{Deck, Shape};
@@ -32,6 +32,10 @@ impl Dealer for Ring {
 
     fn deal(difficulty: Difficulty, rng: &mut impl Rng) -> ([u64; 2], Vec<Move>) {
         deals::deal(difficulty, rng)
+    }
+
+    fn rush(count: usize, dice: &mut Dice) -> Vec<([u64; 2], Vec<Move>)> {
+        rush::compose(count, dice)
     }
 
     fn puzzle(decisions: u8, dice: &mut Dice) -> ([u64; 2], Vec<Move>) {

@@ -5,6 +5,7 @@ mod deals;
 mod exhaustive;
 mod lessons;
 mod puzzles;
+mod questions;
 mod scenarios;
 mod search;
 mod tables;

@@ -9,7 +9,8 @@ const DAY: Millis = 24 * 3_600_000;
 const WAITING_LIFE: Millis = 7 * DAY;
 const UNTIMED_LIFE: Millis = 30 * DAY;
 const RATED_MOVE: Millis = 3 * DAY;
-const ABSENCE: Millis = 30_000;
+const LEAST_ABSENCE: Millis = 30_000;
+const MOST_ABSENCE: Millis = 300_000;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Moment {
@@ -65,7 +66,7 @@ impl Match {
         let Some(seat) = self.running() else {
             return abort(Moment::Service(self.held_until().unwrap_or(clocks.opening_ends_at())));
         };
-        let (at, reason) = runs_out(clocks, seat, absent_since);
+        let (at, reason) = self.runs_out(clocks, seat, absent_since);
         // Only in a leg can a clock run out before its first move. That is not turning up.
         let is_missing = self.moves_by(seat) == 0;
         let outcome = if is_missing { self.left_by(seat) } else { Outcome::lost(seat, reason) };
@@ -104,18 +105,32 @@ impl Match {
         };
         let Some(clocks) = clocks else { return true };
         let new = match self.runs_after(self.moves_played() + 1) {
-            true => runs_out(clocks, mover.other(), Some(0)).0,
+            true => self.runs_out(clocks, mover.other(), Some(0)).0,
             false => clocks.opening_ends_at(),
         };
         matches!(self.due(clocks.turn_began), Some(Moment::Service(old)) if old <= new)
     }
-}
 
-/// When a seat whose clock is running loses, and why.
-fn runs_out(clocks: Clocks, seat: Seat, absent_since: Option<Millis>) -> (Millis, Reason) {
-    let flag = clocks.flag_falls_at(seat);
-    match absent_since.map(|since| since.max(clocks.turn_began) + ABSENCE) {
-        Some(forfeit) if forfeit < flag => (forfeit, Reason::Abandoned),
-        _ => (flag, Reason::Timeout),
+    /// How long a seat may be away on its turn: half of its time, since a link that drops should
+    /// not cost a match with minutes on the clock. Nobody waits that long for one who never came.
+    pub fn may_be_away(&self, clocks: Clocks, seat: Seat) -> Millis {
+        if self.is_first_leg() && self.moves_by(seat) == 0 {
+            return LEAST_ABSENCE;
+        }
+        ((clocks.flag_falls_at(seat) - clocks.turn_began) / 2).clamp(LEAST_ABSENCE, MOST_ABSENCE)
+    }
+
+    /// When a seat whose clock is running loses, and why.
+    fn runs_out(
+        &self,
+        clocks: Clocks,
+        seat: Seat,
+        absent_since: Option<Millis>,
+    ) -> (Millis, Reason) {
+        let (flag, allowed) = (clocks.flag_falls_at(seat), self.may_be_away(clocks, seat));
+        match absent_since.map(|since| since.max(clocks.turn_began) + allowed) {
+            Some(forfeit) if forfeit < flag => (forfeit, Reason::Abandoned),
+            _ => (flag, Reason::Timeout),
+        }
     }
 }

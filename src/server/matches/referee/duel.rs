@@ -122,7 +122,13 @@ impl Match {
         })
     }
 
-    fn is_first_leg(&self) -> bool {
+    /// In a second leg: how long the first one's winner thought.
+    pub fn time_to_beat(&self) -> Option<Millis> {
+        let Place::Second { score, .. } = self.setup.leg.as_ref()?.place else { return None };
+        score.winning_time()
+    }
+
+    pub(super) fn is_first_leg(&self) -> bool {
         self.setup.leg.as_ref().is_some_and(|leg| matches!(leg.place, Place::First { .. }))
     }
 

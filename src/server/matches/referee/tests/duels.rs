@@ -149,7 +149,9 @@ fn outside_a_tournament_a_duel_is_void_until_each_has_moved() {
         let mut left = begin(duel_terms(4));
         (0..moves).for_each(|_| think(&mut left, 0));
         let (mut resigned, seat) = (left.clone(), left.turn());
-        expire(&mut left, Some(0), 30_000);
+        // Only someone who has moved is waited for longer.
+        assert_eq!(expire(&mut left, Some(0), 30_000).is_none(), moves == 2);
+        expire(&mut left, Some(0), 300_000);
         assert_eq!(left.duel().unwrap().winner, seat.map(Seat::other).filter(|_| moves == 2));
         act(&mut resigned, Command::Resign { seat }, 0).unwrap();
         assert_eq!(resigned.duel().is_none(), moves == 2, "resigning gives up one leg only");

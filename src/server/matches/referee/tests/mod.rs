@@ -127,12 +127,16 @@ fn an_overdue_opening_move_aborts() {
 }
 
 #[test]
-fn absence_counts_only_on_ones_own_turn() {
-    let mut state = running(600_000, 0, 0);
-    step(&mut state, 100_000, 0).unwrap();
-    assert_eq!(expire(&mut state, Some(0), 129_999), None);
-    let abandoned = Outcome::lost(Seat::Second, Reason::Abandoned);
-    assert_eq!(expire(&mut state, Some(0), 130_000), Some(abandoned));
+fn absence_counts_only_on_ones_own_turn_and_its_allowance_grows_with_the_clock() {
+    let allowances =
+        [(40_000, 30_000), (180_000, 90_000), (600_000, 300_000), (3_600_000, 300_000)];
+    for (clock, allowed) in allowances {
+        let mut state = running(clock, 0, 0);
+        step(&mut state, 10_000, 0).unwrap();
+        assert_eq!(expire(&mut state, Some(0), 10_000 + allowed - 1), None);
+        let abandoned = Outcome::lost(Seat::Second, Reason::Abandoned);
+        assert_eq!(expire(&mut state, Some(0), 10_000 + allowed), Some(abandoned));
+    }
 }
 
 #[test]
