@@ -7,12 +7,12 @@ import { t } from '../locales/catalogue.js';
 import { listen } from '../net/socket.js';
 import { deadEnd } from '../panels/dead-end.js';
 import { exhibitionButton } from '../panels/exhibition.js';
-import { shareButton } from '../panels/share.js';
+import { openShare } from '../panels/share.js';
 import { createTable } from '../panels/table/index.js';
 import { isBetweenLegs } from '../state/duels.js';
 import { followLobby, lobby } from '../state/lobby.js';
 import { h, redraw } from '../ui/dom.js';
-import { button, loading } from '../ui/parts.js';
+import { button, iconButton, loading } from '../ui/parts.js';
 
 /** How long a match stays on once it has ended or been deserted. */
 const LINGER_MS = 5000;
@@ -134,7 +134,7 @@ export default function channel(page) {
         null,
         h('strong.eyebrow', null, t('channel.title')),
         h('a', { href: `#/match/${showing.followed.id}` }, t('channel.stay')),
-        shareButton(t('channel.title'), '/channel'),
+        iconButton('link', t('share.button'), () => openShare(t('channel.title'), '/channel')),
         button(t('channel.next'), () => next && tuneTo(next, RECENT_MS), {
           look: 'quiet',
           icon: 'last',

@@ -71,11 +71,11 @@ export function cannotAnswer({ id, gone }) {
 
 /**
  * What sets a player apart from an account. Guests may take any name, so this stands outside what
- * they can write. It is left out where the name says as much, and from the reader's own.
+ * they can write. A guest has none whose name or other mark says as much, nor has the reader.
  * @param {Seated} player
  */
 export function playerMarks({ id, stock_name, bot, account, engine }) {
-  const isPlain = account || id === session.me?.id || stock_name?.key === 'name.guest';
+  const isPlain = account || engine || id === session.me?.id || stock_name?.key === 'name.guest';
   return [
     bot
       ? h('span.tag.bot', null, t('player.bot'))

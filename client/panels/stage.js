@@ -68,21 +68,22 @@ function aside(frame) {
 }
 
 /** @param {Frame} frame */
+function slipInTheNews({ match, review }) {
+  const slip = lastSlip(match, review());
+  return slip && (match.result || match.ply - slip.ply < NEWS_FOR_MOVES) ? slip : null;
+}
+
+/** @param {Frame} frame */
 function drawFrame(frame) {
-  const { match, review } = frame;
-  const { game, ply, result } = match;
-  const last = lastSlip(match, review());
-  const slip = last && (result || ply - last.ply < NEWS_FOR_MOVES) ? last : null;
+  const { match } = frame;
+  const { game, result } = match;
+  const slip = slipInTheNews(frame);
   // At the end, the board goes back to where it went wrong.
   const scene =
     slip && result ? slipScene(upTo(match, slip.ply - 1), slip) : { game, ...endOf(match) };
   const isRacing = match.duel?.leg === 2 && typeof match.clock?.running === 'number';
   return [
-    h(
-      'div.arena',
-      { class: { slipped: slip && (result || slip.ply === ply) } },
-      isSecret(match) ? secretStart() : picture(scene),
-    ),
+    h('div.arena', null, isSecret(match) ? secretStart() : picture(scene)),
     h('div.sides', null, side(frame, 0), side(frame, 1)),
     h(
       'div.call',
@@ -106,7 +107,10 @@ export function stage(broadcast, { isLinked = true } = {}) {
   const { match, game } = frame.match;
   return h(
     isLinked ? 'a.felt.live-stage' : 'div.felt.live-stage',
-    { class: game.kind, href: isLinked ? `#/match/${match}` : null },
+    {
+      class: { [game.kind]: true, slipped: slipInTheNews(frame) },
+      href: isLinked ? `#/match/${match}` : null,
+    },
     drawFrame(frame),
   );
 }

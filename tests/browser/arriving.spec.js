@@ -7,7 +7,7 @@ import { catalogueOf } from './support/words.js';
 
 test('a board takes few requests and bytes to reach', async ({ visit }) => {
   const page = await visit();
-  await button(page, 'Play the bot').first().click();
+  await button(page, 'Play').first().click();
   await expect(page.locator('.board.playable')).toBeVisible();
   const sizes = await page.evaluate(() =>
     performance.getEntriesByType('resource').map(({ encodedBodySize }) => encodedBodySize),

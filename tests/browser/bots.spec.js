@@ -2,23 +2,27 @@ import { expect, expectAccessible, test } from './support/fixtures.js';
 import {
   board,
   button,
-  move,
+  choose,
   moves,
   region,
   register,
   result,
+  seek,
   sitDown,
   status,
   stored,
 } from './support/play.js';
-import { hintButton, link, playUntilResult, take, ticks } from './support/study.js';
+import { hintButton, link, take, ticks } from './support/study.js';
 
 const radio = (scope, name) => scope.getByRole('radio', { name, exact: true });
 const verdictSwitch = (page) => page.getByRole('checkbox', { name: 'Show who wins, and how' });
 
 test('a dealt start is shown before the level and the seat are chosen', async ({ visit }) => {
   const page = await visit();
-  await link(region(page, 'Paint Chain'), 'Choose level and seat').click();
+  await link(
+    await choose(page, 'Paint Chain', 'The bot'),
+    'See the start first, and choose your seat',
+  ).click();
   await expect(radio(page, 'Easy')).toBeChecked();
   await expectAccessible(page);
   const dealing = page.waitForResponse(/api\/deal\/paint_chain/);
@@ -36,15 +40,15 @@ test('a dealt start is shown before the level and the seat are chosen', async ({
   expect(match.seats[opening.length % 2].bot).toBe('hard');
 });
 
-test('the seat that never chooses in Euclid is told so', async ({ visit }) => {
+test('the seat that never chooses in Euclid is told so, and its moves play themselves', async ({
+  visit,
+}) => {
   const page = await visit('#/play/euclid/63-46?bot=perfect');
   const warning = page.getByRole('main').getByText('never gets a choice');
   await expect(warning).toBeVisible();
   await button(page, 'Move first').click();
-  await move(page);
-  await expect(moves(page)).toHaveCount(2);
+  await expect(moves(page).nth(1)).toBeVisible();
   await expect(warning).toBeVisible();
-  await playUntilResult(page, () => move(page));
   await expect(region(page, 'Review')).toContainText('never gets a choice');
   await link(page, 'New match').click();
   await expect(radio(page, 'Perfect')).toBeChecked();
@@ -115,7 +119,7 @@ test('nobody gets help during a rated match, even with the switch left on', asyn
 
   const players = [await register(visit, 'Ada'), await register(visit, 'Emmy')];
   for (const page of players) {
-    await region(page, 'Euclid').getByRole('button', { name: '10+5' }).click();
+    await seek(page, 'Euclid', '10+5');
   }
   for (const page of players) await expect(page.locator('.match-title')).toContainText('Rated');
   await spectator.goto(players[0].url());
@@ -127,7 +131,7 @@ test('nobody gets help during a rated match, even with the switch left on', asyn
 });
 
 test('an empty server offers an exhibition, which plays itself out', async ({ visit }) => {
-  const page = await visit();
+  const page = await visit('#/watch');
   await button(page, 'Watch two bots').click();
   await radio(page, 'Euclid').check();
   await radio(page.getByRole('group', { name: 'Second player' }), 'Perfect').check();

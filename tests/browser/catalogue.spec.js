@@ -59,7 +59,7 @@ test('names that the server made up come from the catalogue', async ({ visit }) 
   const catalogue = { ...english, 'name.guest': 'Gast {number}', 'name.bot.easy': 'Leichter Bot' };
   const prepare = (page) => page.route('**/en.json', (route) => route.fulfill({ json: catalogue }));
   const page = await visit('', { prepare });
-  await button(page, 'Play the bot').first().click();
+  await button(page, 'Play').first().click();
   await expect(page.locator('.seats')).toContainText(/Gast \d{4}/);
   await expect(page.locator('.seats')).toContainText('Leichter Bot');
 });
@@ -73,6 +73,6 @@ test('the page appears although the first requests for its catalogue fail', asyn
   ];
   await page.route('**/en.json', (route) => failures.shift()?.(route) ?? route.continue());
   await page.reload();
-  await expect(button(region(page, 'Euclid'), 'Play the bot')).toBeVisible();
+  await expect(button(region(page, 'Euclid'), 'Play')).toBeVisible();
   expect(failures).toEqual([]);
 });

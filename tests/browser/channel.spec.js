@@ -79,7 +79,8 @@ test('the channel does not cut away from someone typing or stepping back', async
   await draft.clear();
   await pass(viewer, 8);
   await expect(title(viewer)).toContainText('31 beads');
-  await button(viewer, 'Next').click();
+  // Someone who has wandered off does not hold it for good.
+  await pass(viewer, 20);
   await expect(title(viewer)).toContainText('42 beads');
 });
 

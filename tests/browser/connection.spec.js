@@ -110,7 +110,7 @@ test('repeated clicks on a slow link start one match', async ({ server, visit })
   const page = await visit('', { prepare: link.prepare });
   await expect(page.getByText('No seat is free.')).toBeVisible();
   link.down = false;
-  await button(region(page, 'Euclid'), 'Play the bot').click({ clickCount: 3 });
+  await button(region(page, 'Euclid'), 'Play').click({ clickCount: 3 });
   const playing = async () => {
     const answer = await page.request.get(`${server.url}api/matches?status=playing`);
     return (await answer.json()).matches;
@@ -157,6 +157,6 @@ test('a browser that throws at a new socket shows the page, says so, and recover
   await page.evaluate(() => {
     globalThis.isForbidden = false;
   });
-  await button(region(page, 'Euclid'), 'Play the bot').click();
+  await button(region(page, 'Euclid'), 'Play').click();
   await expect(board(page)).toBeVisible();
 });

@@ -4,6 +4,7 @@ import {
   expectLegInPlay,
   giveUp,
   legs,
+  openDuel,
   playBest,
   playLeg,
   resignLeg,
@@ -15,6 +16,7 @@ import {
   ask,
   board,
   button,
+  choose,
   create,
   goTo,
   matchId,
@@ -56,7 +58,8 @@ test('two people duel, by touch and by mouse, through a reload, while a third wa
   await expect(legs(leader)).toContainText(['Yours to win', 'Theirs to win']);
   await expect(legs(chaser)).toContainText(['Theirs to win', 'Yours to win']);
   await expect(legs(spectator)).toContainText(['’s to win', '’s to win']);
-  await expect(region(spectator, 'Moves').getByText('Preset')).toHaveCount(opening);
+  await expect(region(spectator, 'Moves')).toContainText(`The start has ${opening} moves`);
+  await expect(moves(spectator)).toHaveCount(0);
   for (const page of everyone) await expect(page.locator(HELP)).toHaveCount(0);
   await expect(verdictSwitch(spectator)).toBeVisible();
   await expectAccessible(phone);
@@ -69,7 +72,7 @@ test('two people duel, by touch and by mouse, through a reload, while a third wa
   await expect(phone.getByText(/Leg 2 begins in \d/)).toBeInViewport();
   expect(await placeOf(board(phone))).toEqual(place);
   await expect(status(leader)).toContainText('You won leg 1');
-  for (const page of everyone) await expect(page.locator(`.ending, ${HELP}`)).toHaveCount(0);
+  for (const page of players) await expect(page.locator(`.ending, ${HELP}`)).toHaveCount(0);
   await desk.reload();
   for (const page of everyone) await expectLegInPlay(page, 2);
   await expect(status(chaser)).toContainText(/Time to beat: [\d.]+\ss. You have used/);
@@ -84,7 +87,11 @@ test('two people duel, by touch and by mouse, through a reload, while a third wa
   const loser = players.find((page) => page !== winner);
   await expect(result(winner)).toContainText('You won the duel');
   await expect(result(loser)).toContainText('You lost the duel');
-  await expect(result(spectator)).toContainText('One leg each, so the faster win takes it');
+  await expect(result(spectator)).toContainText(
+    /One leg each, and .+ won faster: in [\d.]+.s, against [\d.]+.s for/,
+  );
+  await expect(result(winner)).toContainText(/your win was faster: [\d.]+.s, against their/);
+  await expect(result(loser)).toContainText(/their win was faster: [\d.]+.s, against your/);
   await expect(region(chaser, 'Review')).toContainText('You held the win from the start');
   await expectAccessible(phone);
 
@@ -94,8 +101,8 @@ test('two people duel, by touch and by mouse, through a reload, while a third wa
   await expect(result(loser)).toContainText('You lost the duel');
   await expect(legs(chaser).last()).toContainText('You won');
   await expect(phone).toHaveURL(firstLeg);
-  await expect(desk.locator('.preset .verdict, .slip')).toHaveCount(0);
-  await moves(desk).first().click();
+  await expect(desk.locator('.slip')).toHaveCount(0);
+  await button(region(desk, 'Moves'), 'Start').click();
   await expect(region(desk, 'Review').locator('.verdict')).toHaveCount(0);
   await link(result(desk), 'Go to leg 2').click();
   await expect(button(desk, 'Rematch')).toBeVisible();
@@ -125,7 +132,7 @@ test('a second leg allows for a slow page, and says what an upset in the first h
   visit,
 }) => {
   const host = await visit();
-  const address = await createDuel(host, 'Euclid', 'Anyone');
+  const address = await openDuel(host);
   const guest = await visit(network.to(address), SMALL_PHONE);
   await button(guest, 'Take the seat').tap();
   for (const page of [host, guest]) await expectLegInPlay(page, 1);
@@ -153,7 +160,7 @@ test('a link lost between the legs leads to the second, or to the result', async
   visit,
 }) => {
   const host = await visit();
-  const address = network.to(await createDuel(host, 'Euclid', 'Anyone'));
+  const address = network.to(await openDuel(host));
   const guest = await visit(address, SMALL_PHONE);
   await button(guest, 'Take the seat').tap();
   for (const page of [host, guest]) await expectLegInPlay(page, 1);
@@ -212,7 +219,7 @@ test('rated play is a duel on the clock, and a program’s single match is not o
   await ask(emmy, { type: 'create', game: { kind: 'paint_chain' } });
   await expect(region(ada, 'Open matches').getByRole('listitem')).toHaveText([/Paint Chain/]);
 
-  await button(region(ada, 'Euclid'), 'Custom').click();
+  await choose(ada, 'Euclid', 'A friend');
   const radio = (name) => ada.getByRole('dialog').getByRole('radio', { name });
   const rated = ada.getByRole('dialog').getByRole('checkbox', { name: 'Rated' });
   await rated.check();
@@ -227,7 +234,7 @@ test('rated play is a duel on the clock, and a program’s single match is not o
 
 test('a duel with the bot goes on from another page, and has a rematch', async ({ visit }) => {
   const page = await visit();
-  await createDuel(page, 'Euclid', 'The bot', 'Perfect', '4');
+  await createDuel(page, 'Paint Chain', 'The bot', 'Perfect', '4');
   async function resignOnSecondTurn() {
     await playBest(page);
     await expect(page.locator('.board.playable')).toBeVisible();
@@ -257,7 +264,7 @@ test('a start stays secret until both players are there', async ({ visit }) => {
     await expect(page.locator('.surface, .moves, .mini .picture')).toHaveCount(0);
     await expect(page.getByRole('main')).not.toContainText(/\d+ and \d+ ·/);
   }
-  await createDuel(host, 'Euclid', 'Anyone');
+  await openDuel(host);
   const id = matchId(host);
   await expectSecret(host);
   await expect(region(guest, 'Open matches')).toContainText('Euclid · 10+5 · Duel · Difficulty 2');
@@ -278,7 +285,8 @@ test('a start stays secret until both players are there', async ({ visit }) => {
   const [a, b] = (await stored(guest)).game.piles;
   await expect(board(guest)).toHaveAccessibleName(new RegExp(`Piles of ${a} and ${b}\\.`));
   await button(guest, 'Resign').tap();
-  await button(guest.getByRole('dialog'), 'Resign').tap();
+  await expect(guest.getByRole('dialog')).toContainText('the whole duel is void');
+  await button(guest, 'Call it off').tap();
   await expect(result(host)).toContainText('The duel is void');
 });
 
@@ -327,7 +335,7 @@ test('a tournament’s duel gives no help and no rematch, and leads back', async
       await expect(page.locator(HELP)).toHaveCount(0);
     }
     await expect(verdictSwitch(spectator)).toHaveCount(0);
-    await expect(spectator.locator('.match-head')).not.toContainText('to win');
+    await expect(legs(spectator).nth(leg - 1)).toContainText(/to win|Upset needed/);
     await resignLeg(...players);
   }
   await expect(result(players[1])).toContainText('You won the duel');
@@ -340,12 +348,11 @@ test('the difficulty is remembered, and dealt moves are nobody’s', async ({ vi
   const page = await visit();
   const difficulty = (scope, name) =>
     scope.getByRole('group', { name: 'Difficulty' }).getByRole('radio', { name });
-  await expect(difficulty(region(page, 'Euclid'), '2')).toBeChecked();
-  await difficulty(region(page, 'Paint Chain'), '5').check();
+  await expect(difficulty(await choose(page, 'Paint Chain'), '2')).toBeChecked();
+  await difficulty(page, '5').check();
   await page.reload();
-  for (const game of ['Paint Chain', 'Euclid'])
-    await expect(difficulty(region(page, game), '5')).toBeChecked();
-  await button(region(page, 'Euclid'), 'Invite a friend').click();
+  await expect(difficulty(await choose(page, 'Euclid'), '5')).toBeChecked();
+  await button(page, 'Create match').click();
   await expect(board(page)).toBeVisible();
   expect(Math.max(...(await stored(page)).game.piles)).toBeGreaterThanOrEqual(1000);
 
@@ -363,13 +370,14 @@ test('the difficulty is remembered, and dealt moves are nobody’s', async ({ vi
   await goTo(page, 'Play');
   await create(page, { game: 'Paint Chain', opponent: 'The bot', order: 'First' });
   await expect(status(page)).toContainText('Your turn');
-  await expect(moves(page)).toHaveCount(3);
+  await expect(region(page, 'Moves')).toContainText('The start has 3 moves already made.');
+  await expect(moves(page)).toHaveCount(0);
 
   await open(page, 'local/paint_chain');
   await move(page);
   await page.reload();
   await button(page, 'Take back').click();
   await expect(button(page, 'Take back')).toBeDisabled();
-  await expect(region(page, 'Moves').getByText('Preset')).toHaveCount(3);
-  await expect(moves(page)).toHaveCount(3);
+  await expect(region(page, 'Moves')).toContainText('The start has 3 moves already made.');
+  await expect(moves(page)).toHaveCount(0);
 });

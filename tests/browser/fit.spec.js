@@ -107,7 +107,7 @@ test('a lesson says when more of its words are behind the board', async ({ visit
 
 test('a phone’s first screen has a way to play', async ({ visit }) => {
   const page = await visit('', SMALL_PHONE);
-  await expect(button(page, 'Play the bot').first()).toBeInViewport({ ratio: 1 });
+  await expect(button(page, 'Play').first()).toBeInViewport({ ratio: 1 });
 });
 
 test('the way back to live is by the board, for a player and a spectator', async ({ visit }) => {

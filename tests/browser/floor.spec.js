@@ -101,7 +101,7 @@ test('the policy lets Safari 15 open the socket behind a proxy, and no other', a
   const origin = `http://127.0.0.1:${proxy.address().port}`;
 
   const page = await visit(`${origin}/games/`);
-  await button(region(page, 'Euclid'), 'Play the bot').click();
+  await button(region(page, 'Euclid'), 'Play').click();
   await expect(board(page)).toBeVisible();
   expect(faults).toEqual([]);
 

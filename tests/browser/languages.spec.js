@@ -92,6 +92,37 @@ test('a switch keeps a puzzle half solved, and rewords a lesson', async ({ visit
   await expect(page.getByRole('heading', { level: 1 })).toHaveText('Empty a pile');
 });
 
+test('a switch keeps a lesson’s step where it was, and whatever is typed', async ({ visit }) => {
+  const page = await visit('#/learn/euclid/4');
+  const switchTo = async (name) => {
+    await page.locator('.masthead .settings button').first().click();
+    await button(page, name).click();
+    await expect(page.getByRole('dialog')).toBeHidden();
+  };
+  for (const answer of ['0', '1', '2']) {
+    if ((await page.locator('.answers').isVisible()) || answer === '0')
+      await button(page, answer).click();
+  }
+  await playBySolver(page);
+  await expect(status(page)).toContainText('Your turn');
+  const piles = await page.locator('.pile .size').allTextContents();
+  await switchTo('简体中文');
+  await expect(page.locator('main')).not.toContainText(/[a-z]{2}/);
+  await expect(page.locator('.pile .size')).toHaveText(piles);
+
+  for (const [path, name] of [
+    ['judge', 'English'],
+    ['account', '简体中文'],
+    ['', 'English'],
+  ]) {
+    await open(page, path);
+    const field = page.locator('main :is(input, textarea):not([readonly])').last();
+    await field.fill('Stan wins');
+    await switchTo(name);
+    await expect(field).toHaveValue('Stan wins');
+  }
+});
+
 async function takeBest(page, game, moves) {
   await take(page, (await get(page, 'analyse', { game, moves })).hints.move.multiple);
 }
@@ -130,7 +161,8 @@ async function lessonDuelAndReview(arrive) {
   await page.check('ladder');
 
   await open(page, '');
-  await page.named('duel.name').last().click();
+  await page.named('home.play_someone').last().click();
+  await page.choose('duel.name');
   await page.check('duel-terms');
   await page.press('custom.submit');
   await expect(page).toHaveURL(/#\/match\//);
@@ -225,6 +257,7 @@ async function everyOtherPage(arrive, server) {
   for (const path of [
     ...['rules', 'moderation/players', 'moderation/record', 'moderation/site'],
     ...['', 'watch', 'channel', 'tournaments', 'leaderboard', 'account', 'learn', 'judge'],
+    ...['rush/euclid', 'rush/paint_chain/7/23'],
     ...['puzzles', 'puzzles/euclid/daily', 'puzzles/paint_chain/3/7', 'local/euclid/25-7'],
     ...['analysis/paint_chain/16-3', 'analysis/euclid/45-19', 'classes', 'classes/set'],
     ...[`player/${player.id}`, `class/${room}`, `class/${room}/codes`],
@@ -236,8 +269,14 @@ async function everyOtherPage(arrive, server) {
     await open(page, path);
     await page.check(path.replace(/[\w-]{36}/, 'id').replaceAll('/', '-') || 'home');
   }
+  await open(page, 'rush/paint_chain/7');
+  await page.press('rush.start');
+  await page.check('rush');
+  for (let miss = 0; miss < 3; miss++) await move(page, 'End');
+  await expect(page.locator('.miss strong')).toHaveCount(3);
+  await page.check('rush-over');
   for (const [path, key] of [
-    ['', 'home.custom'],
+    ['', 'home.play_someone'],
     ['tournaments', 'host.title'],
   ]) {
     await open(page, path);

@@ -11,12 +11,11 @@ import {
   resign,
   result,
   say,
+  seek,
   sitDown,
   status,
   stored,
 } from './support/play.js';
-
-const seek = (page, game, clock) => region(page, game).getByRole('button', { name: clock }).click();
 
 test('strangers pair, duel, chat, rematch and are rated once a duel, on the channel', async ({
   visit,
@@ -80,7 +79,7 @@ test('the lobby shows open matches while their creators stay, then live ones', a
   await expectAccessible(stranger);
 
   await host.goBack();
-  await expect(open).toContainText('No seat is free.');
+  await expect(open).toHaveCount(0);
   await region(host, 'Your matches').getByRole('link').click();
   await button(open, 'Play').click();
   await move(host, 'End');
@@ -91,7 +90,7 @@ test('the lobby shows open matches while their creators stay, then live ones', a
   await stranger.getByRole('link', { name: 'Play', exact: true }).click();
   await expect(region(stranger, 'Your matches')).toContainText('Your turn');
   await expect(stranger).toHaveTitle('(1) Lastmove');
-  await live.getByRole('link').click();
+  await live.getByRole('link').first().click();
   await expect(status(watcher)).toContainText('You are watching.');
 });
 
@@ -102,16 +101,14 @@ test('a lone seeker is offered the bot, and stops seeking', async ({ visit }) =>
   await expectAccessible(page);
   await button(page, 'Play the bot instead').click();
   await expect(page.locator('.seats')).toContainText('Easy bot');
-  await expect(region(other, 'Open matches')).toContainText('No seat is free.');
+  await expect(region(other, 'Open matches')).toHaveCount(0);
 });
 
 test('a seeker is offered those who wait on other terms, on any page', async ({ visit }) => {
   const [page, other] = [await visit('', PHONE), await visit()];
   await seek(page, 'Euclid', '3+2');
   await goTo(page, 'Learn');
-  await region(other, 'Euclid').getByRole('radio', { name: '4' }).check();
-  await region(other, 'Euclid').getByRole('checkbox', { name: 'Duel' }).check();
-  await seek(other, 'Euclid', '3+2');
+  await seek(other, 'Euclid', '3+2', 'Duel', '4');
   await expect(page.locator('.seeking').first()).toContainText('3+2 · Duel · Difficulty 4');
   await expectAccessible(page);
   await button(page, 'Play them').tap();
@@ -154,7 +151,20 @@ test('the channel moves on when its match ends', async ({ visit }) => {
   await create(one, { ...against, sizes: [45, 19] });
   const viewer = await visit('#/channel');
   await expect(viewer.getByRole('main')).toContainText('45 and 19');
-  await create(another, { ...against, sizes: [63, 46] });
+  await create(another, { ...against, sizes: [63, 26] });
   await resign(one);
-  await expect(viewer.getByRole('main')).toContainText('63 and 46');
+  await expect(viewer.getByRole('main')).toContainText('63 and 26');
+});
+
+test('a search outlasts a reload', async ({ visit }) => {
+  const [page, other] = [await visit(), await visit()];
+  await seek(page, 'Euclid', '10+5');
+  await expect(region(other, 'Open matches')).toContainText('1 player looking');
+  await page.reload();
+  await expect(page.locator('.seeking')).toContainText('Euclid · 10+5');
+  await seek(other, 'Euclid', '10+5');
+  for (const each of [page, other]) await expect(each.getByRole('application')).toBeVisible();
+  await page.reload();
+  await expect(page.getByRole('application')).toBeVisible();
+  await expect(page.locator('.seeking')).toHaveCount(0);
 });

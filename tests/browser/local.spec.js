@@ -1,5 +1,5 @@
 import { expect, expectAccessible, PHONE, test } from './support/fixtures.js';
-import { beadPoint, board, button, moves, region, result, status } from './support/play.js';
+import { beadPoint, board, button, choose, moves, region, result, status } from './support/play.js';
 import { link, take } from './support/study.js';
 
 test('two players share a device, through a reload, and are told no answers', async ({ visit }) => {
@@ -7,7 +7,7 @@ test('two players share a device, through a reload, and are told no answers', as
   const page = await visit('', {
     prepare: (page) => page.on('request', (request) => asked.push(request.url())),
   });
-  await link(region(page, 'Euclid'), 'Two players on this device').click();
+  await button(await choose(page, 'Euclid', 'This device'), 'Create match').click();
   await expect(page).toHaveURL(/#\/local\/euclid\/\d+-\d+$/);
   await button(page, 'New start').click();
   await page.getByLabel('First pile').fill('25');

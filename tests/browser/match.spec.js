@@ -4,6 +4,7 @@ import { faultyLink } from './support/link.js';
 import {
   board,
   button,
+  choose,
   create,
   fillCustom,
   move,
@@ -20,7 +21,7 @@ import {
 import { startProxy } from './support/proxy.js';
 
 async function invite(page, game) {
-  await button(region(page, game), 'Invite a friend').click();
+  await button(await choose(page, game, 'A friend'), 'Create match').click();
   return page.getByLabel('Invitation link').inputValue();
 }
 

@@ -2,7 +2,7 @@
 
 import { expect, test } from './support/fixtures.js';
 import { faultyLink } from './support/link.js';
-import { button, create, moves, region, resign, result, seat } from './support/play.js';
+import { button, create, moves, region, resign, result, seat, seek } from './support/play.js';
 import { take } from './support/study.js';
 
 /** Rewrites JSON as a server would send it whose Paint Chain, bots and endings are all new. */
@@ -37,9 +37,7 @@ test('a game that the page does not know is left out of its lists', async ({ vis
     await expect(result(player)).toHaveCount(0);
   }
   const address = await create(await visit(), { game: 'Paint Chain', opponent: 'Anyone' });
-  await region(await visit(), 'Paint Chain')
-    .getByRole('button', { name: 'Untimed' })
-    .click();
+  await seek(await visit(), 'Paint Chain', 'Untimed');
   await create(await visit(), { game: 'Euclid', opponent: 'Anyone' });
 
   const page = await visit('', { prepare });

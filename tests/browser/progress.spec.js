@@ -15,7 +15,7 @@ import {
   stored,
   submit,
 } from './support/play.js';
-import { hintButton, link, playBySolver, take, winOut } from './support/study.js';
+import { hintButton, link, playBySolver, playUntilResult, take, winOut } from './support/study.js';
 
 const tiles = (page) => page.locator('.attainments strong');
 const ladder = (page) => region(page, 'Ladder');
@@ -30,8 +30,8 @@ async function onRung(page, rung) {
 test('the ladder is climbed rung by rung, up to beating perfect', async ({ visit }) => {
   test.slow();
   const page = await visit();
-  await expect(region(page, 'Euclid')).toContainText('Rung 1 of 8: the easy bot, difficulty 1');
-  await button(region(page, 'Euclid'), 'Play the bot').click();
+
+  await button(region(page, 'Euclid'), 'Play').click();
   const bots = ['easy', 'easy', 'medium', 'medium', 'hard', 'hard', 'perfect', 'perfect'];
   for (const [index, bot] of bots.entries()) {
     const rung = index + 1;
@@ -43,15 +43,17 @@ test('the ladder is climbed rung by rung, up to beating perfect', async ({ visit
   }
   await expect(result(page)).toContainText('You won against the perfect bot');
   await expect(button(page, 'Rematch')).toHaveCount(0);
+  await expect(link(result(page), 'Try Rush')).toHaveAttribute('href', '#/rush/euclid');
   await expectAccessible(page);
   await goTo(page, 'Play');
-  await expect(region(page, 'Euclid')).toContainText('Every rung climbed');
-  await expect(region(page, 'Paint Chain')).toContainText('Rung 1 of 8');
+  await expect(region(page, 'Euclid')).toContainText('Rung 8');
+  await expect(region(page, 'Euclid').locator('.primary')).toHaveText('Rush');
+  await expect(region(page, 'Paint Chain')).not.toContainText('Rung');
 });
 
 test('a hint is warned of, and neither it nor a loss climbs a rung', async ({ visit }) => {
   const page = await visit('', PHONE);
-  await button(region(page, 'Paint Chain'), 'Play the bot').tap();
+  await button(region(page, 'Paint Chain'), 'Play').tap();
   await onRung(page, 1);
   await page.getByText('Table of values').tap();
   await expect(page.locator('.values dd').first()).toHaveText('1');
@@ -77,8 +79,28 @@ test('a hint is warned of, and neither it nor a loss climbs a rung', async ({ vi
   await expect(button(page, 'Play rung 1')).toBeVisible();
 });
 
+test('a rung is on no public list, and its won retry leads back to the ladder', async ({
+  visit,
+}) => {
+  const [page, watcher] = [await visit(), await visit('#/watch')];
+  await button(region(page, 'Paint Chain'), 'Play').click();
+  expect(await onRung(page, 1)).toMatchObject({ private: true });
+  await expect(region(watcher, 'Live now')).toContainText('Nobody is playing');
+  await resign(page);
+  await button(page, 'Play it out').click();
+  await expect(result(page)).toHaveCount(0);
+  await winOut(page, 3);
+  await expect(result(page)).toContainText('That was practice.');
+  await button(page, 'Play rung 1').click();
+  await onRung(page, 1);
+});
+
 test('a guest’s progress follows them to an account and another device', async ({ visit }) => {
   const page = await visit('#/puzzles/euclid/1/3');
+  await expect(link(page, 'Lesson')).toBeVisible();
+  await expect(link(page, 'Set for a class')).toHaveCount(0);
+  await ask(page, { type: 'open_class', title: 'Year 9' });
+  await page.reload();
   await expect(link(page, 'Set for a class')).toHaveAttribute(
     'href',
     '#/classes/set?puzzle=euclid/1/3',
@@ -89,16 +111,17 @@ test('a guest’s progress follows them to an account and another device', async
   await expect(result(page)).toContainText('Solved');
   await open(page, 'account');
   await submit(page, 'Create an account', 'Ada', PASSWORD);
-  await expect(tiles(page)).toHaveText(['1', '0', '0 of 10', '1 of 9']);
+  await expect(tiles(page)).toHaveText(['1', '1 of 9']);
 
   const phone = await visit('', PHONE);
-  await expect(tiles(phone)).toHaveText(['0', '0', '0 of 10', '0 of 9']);
+  await expect(region(phone, 'Euclid')).toBeVisible();
+  await expect(region(phone, 'Your progress')).toHaveCount(0);
   await open(phone, 'account');
   await submit(phone, 'Sign in', 'Ada', PASSWORD);
-  await expect(tiles(phone)).toHaveText(['1', '0', '0 of 10', '1 of 9']);
+  await expect(tiles(phone)).toHaveText(['1', '1 of 9']);
 
   const stranger = await visit('#/player/Ada', PHONE);
-  await expect(tiles(stranger)).toHaveText(['1', '0', '0 of 10', '1 of 9']);
+  await expect(tiles(stranger)).toHaveText(['1', '1 of 9']);
   await expect(region(stranger, 'Euclid ladder')).toContainText('Rung 1 of 8');
   await expectAccessible(stranger);
 });
@@ -146,7 +169,10 @@ test('unsent work waits for its own player, and is not credited to the next', as
   const first = await useToken(null);
   isDelivered = true;
   await goTo(page, 'Play');
-  await expect(tiles(page).last()).toHaveText('0 of 9');
+  expect(
+    (await ask(page, { type: 'ping' }).then(() => ask(page, { type: 'progress' }))).games[1].steps,
+  ).toEqual([]);
+  await expect(tiles(page)).toHaveCount(0);
   await useToken(first);
   await expect(tiles(page).last()).toHaveText('1 of 9');
 });
@@ -172,7 +198,7 @@ test('what the release kept in a browser is carried over, once it can be', async
   net.drops = () => false;
   await page.reload();
   await goTo(page, 'Play');
-  await expect(tiles(page)).toHaveText(['2', '0', '0 of 10', '3 of 9']);
+  await expect(tiles(page)).toHaveText(['2', '3 of 9']);
   await expect(region(page, 'Your progress')).toContainText('Best 7');
   net.sent = [];
   await page.reload();
@@ -205,9 +231,8 @@ test('a task’s hints are counted or refused, and it is retried only whole', as
   await expect(ask(pupil, { type: 'hint', match })).rejects.toThrow();
   await expect(pupil.getByRole('main')).not.toContainText('The idea.');
 
-  await take(pupil, 3);
-  await expect(status(pupil)).toContainText('Your turn');
-  await resign(pupil);
+  await take(pupil, 1);
+  await playUntilResult(pupil, () => take(pupil, 1));
   await button(pupil, 'Show move 1').click();
   await expect(pupil.getByText(/Rematch|from here/)).toHaveCount(0);
   await button(pupil, 'Back to the result').click();

@@ -97,8 +97,8 @@ test('the daily puzzle has a lasting link, and is ticked off', async ({ server, 
   // Held still, or midnight could fall in the middle of the test.
   const prepare = (page) =>
     page.route('**/euclid/daily', (route) => route.fulfill({ json: daily }));
-  const page = await visit('', { prepare });
-  await link(region(page, 'Euclid'), 'Daily puzzle').click();
+  const page = await visit('#/puzzles', { prepare });
+  await link(region(page, 'Euclid'), 'Solve today’s puzzle').click();
   await button(page, 'Share').click();
   const address = await page.getByRole('textbox').inputValue();
   expect(address).toBe(`${server.url}p/euclid/${daily.difficulty}/${daily.seed}`);
@@ -110,6 +110,7 @@ test('the daily puzzle has a lasting link, and is ticked off', async ({ server, 
   );
 
   await winOut(page);
+  await expect(link(result(page), 'Try Rush')).toHaveAttribute('href', '#/rush/euclid');
   await link(page, 'Puzzles').click();
   await expect(region(page, 'Euclid')).toContainText('Solved.');
   await expect(region(page, 'Paint Chain')).not.toContainText('Solved.');

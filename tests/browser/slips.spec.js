@@ -75,12 +75,11 @@ for (const isTouch of [false, true]) {
     server,
     visit,
   }) => {
-    const other = await visit();
     const page = await visit('', isTouch ? PHONE : {});
-    const clock = region(page, 'Euclid').getByRole('button', { name: '3+2' });
-    await twice(clock, isTouch);
-    await expect(region(other, 'Open matches')).toContainText('1 player looking');
-    await expect(clock).toHaveAttribute('aria-pressed', 'true');
+    // Its second half would land on whatever the dialog has there.
+    await twice(button(region(page, 'Paint Chain'), 'Play someone'), isTouch);
+    const chosen = page.getByRole('dialog').locator('label.checked:visible');
+    await expect(chosen).toHaveText(['A friend', 'Untimed', 'Single match', '2']);
 
     await page.goto(`${server.url}#/analysis/euclid/25-7?moves=2.1.1&at=0`);
     await page.reload();

@@ -1,6 +1,7 @@
 // Nobody misses the start of a match, and nobody is taken out of one.
 
 import { bell, expectCount, inbox, letTabsAct, notices, sendAs } from './support/attention.js';
+import { createDuel, expectLegInPlay } from './support/duel.js';
 import { expect, expectAccessible } from './support/fixtures.js';
 import { test } from './support/network.js';
 import {
@@ -14,6 +15,7 @@ import {
   region,
   resign,
   result,
+  seek,
   setHidden,
   sitDown,
   status,
@@ -22,8 +24,6 @@ import {
 const UNTIMED = { game: 'Paint Chain', sizes: [20, 2] };
 const TIMED = { ...UNTIMED, clock: 600 };
 const WITH_CLOCK = { prepare: (page) => page.clock.install() };
-
-const seek = (page, clock) => region(page, 'Euclid').getByRole('button', { name: clock }).click();
 
 async function join(visit, address) {
   const page = await visit(new URL(address).hash);
@@ -82,6 +82,7 @@ test('an untimed match is only offered', async ({ visit }) => {
   await goTo(host, 'Puzzles');
   await join(visit, address);
   await expect(notices(host).locator('.offer')).toContainText('has begun');
+  await host.clock.fastForward(60_000);
   await expect(host).toHaveURL(/puzzles$/);
   await notices(host).getByRole('link', { name: 'Open' }).click();
   await expect(status(host)).toContainText('Your turn');
@@ -103,6 +104,36 @@ test('a timed match is never left for another, which is only pointed to', async 
   await expect(result(host)).toBeVisible();
   await host.getByRole('link', { name: 'Back to the match' }).click();
   await expect(host).toHaveURL(invitation);
+});
+
+test('a duel that is accepted during a timed match waits, and nothing leads into it', async ({
+  visit,
+}) => {
+  const host = await visit('', WITH_CLOCK);
+  const invitation = await createDuel(host, 'Euclid');
+  await goTo(host, 'Play');
+  const playing = await create(host, { ...TIMED, opponent: 'The bot' });
+  await move(host);
+  await expect(moves(host)).toHaveCount(2);
+  const friend = await visit(invitation);
+  await button(friend, 'Take the seat').click();
+  const way = region(host, 'Your timed match');
+  await expect(way).toHaveText('Another match is waiting for you. Finish this one first.');
+  await bell(host).click();
+  await expect(inbox(host)).toContainText('Your duel with');
+  await expect(inbox(host).getByRole('link')).toHaveCount(0);
+  await host.keyboard.press('Escape');
+
+  await goTo(host, 'Learn');
+  await letTabsAct(host);
+  await expect(way).toContainText('The clock is running in your match.');
+  await way.getByRole('link').click();
+  await expect(host).toHaveURL(playing);
+  await expect(friend.getByText('The start is secret')).toBeVisible();
+  await resign(host);
+  await expect(way).toContainText('Your timed match is waiting.');
+  await way.getByRole('link').click();
+  for (const page of [host, friend]) await expectLegInPlay(page, 1);
 });
 
 test('nothing is accepted during a timed match, and every page leads back', async ({ visit }) => {
@@ -149,10 +180,10 @@ for (const clock of ['3+2', 'Untimed']) {
         globalThis.saidNobody ||= document.body.textContent.includes('Nobody yet');
       }).observe(document.body, { subtree: true, childList: true, characterData: true });
     });
-    await seek(page, clock);
+    await seek(page, 'Euclid', clock);
     await expect(region(other, 'Open matches')).toContainText('1 player looking');
     network.blackHole('down');
-    await seek(other, clock);
+    await seek(other, 'Euclid', clock);
     await expect(other).toHaveURL(/#\/match/);
     await expect(notices(page).locator('.trouble')).toBeVisible();
     network.restore();
@@ -173,20 +204,20 @@ test('a search ends on returning to a timed match, or beginning one in another t
   await move(second);
   await goTo(first, 'Play');
   await expectCount(first, 1);
-  await seek(first, '3+2');
+  await seek(first, 'Euclid', '3+2');
   await expect(open).toContainText('1 player looking');
   await first.goBack();
-  await expect(open).toContainText('No seat is free.');
+  await expect(open).toHaveCount(0);
   expect(matchId(first)).toBe(id);
   await resign(first);
 
   await goTo(first, 'Play');
-  await seek(first, '3+2');
+  await seek(first, 'Euclid', '3+2');
   await expect(open).toContainText('1 player looking');
   const tab = await first.context().newPage();
   await tab.goto(first.url());
   await create(tab, { ...TIMED, opponent: 'The bot' });
-  await expect(open).toContainText('No seat is free.');
+  await expect(open).toHaveCount(0);
   await expect(notices(first).locator('.seeking')).toHaveCount(0);
 });
 

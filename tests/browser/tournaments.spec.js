@@ -266,11 +266,11 @@ test('a live leg gives nothing away, and its player is told if it stops counting
   await expect(phone.locator('.seats')).toContainText('Ann');
   await expect(phone.getByRole('button', { name: /^Hint/ })).toHaveCount(0);
 
-  // The two names differ only by their seat's token, and by whose turn it is.
-  const players = screen.locator('.leading-boards li > p');
-  await expect(players).toHaveText([/^(Ann|Ben)$/, /^(Ann|Ben)$/]);
-  await expect(players.filter({ hasText: 'Ann' })).toHaveAttribute('class', 'on-turn');
-  await expect(players.locator('> *')).toHaveCount(4);
+  // The room is told whose leg it is, as its players are, and nothing of their moves.
+  await expect(screen.locator('.side bdi')).toHaveText([/^(Ann|Ben)$/, /^(Ann|Ben)$/]);
+  await expect(screen.locator('.side.on-turn')).toContainText('Ann');
+  await expect(screen.locator('.stakes')).toHaveText(/^Leg 1 · .(Ann|Ben). is meant to win$/);
+  await expect(screen.locator('.blunder, .mark')).toHaveCount(0);
 
   await screen.getByRole('link', { name: 'Leave this view' }).click();
   await screen.getByRole('link', { name: /Watch .Ann/ }).click();

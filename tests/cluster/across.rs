@@ -43,7 +43,7 @@ with_services! {
         cluster.nodes[0].kill();
         let countdown = json!({"reason": "abandoned", "seat": 0});
         table.players[1].expect(json!({"type": "presence", "seats": [false, true], "countdown": countdown}));
-        cluster.database.pass_time(15_000 + 30_000);
+        cluster.database.pass_time(15_000 + 300_000);
         table.players[1].expect(json!({"result": {"winner": 1, "reason": "abandoned"}}));
     }
 

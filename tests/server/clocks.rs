@@ -80,10 +80,11 @@ fn an_overdue_opening_move_aborts_the_match() {
 #[test]
 fn absence_on_ones_turn_is_counted_down_and_loses() {
     let server = Server::start();
-    let Table { id, players: [mut first, mut second], .. } = running(&server, 600_000, 0);
+    let Table { id, players: [mut first, mut second], .. } = running(&server, 900_000, 0);
     let counting = json!({"type": "presence", "seats": [false, true], "countdown": {"reason": "abandoned", "seat": 0}});
     first.about("unwatch", &id);
-    assert!(second.expect(counting.clone())["countdown"]["in_ms"].as_u64().unwrap() <= 30_000);
+    let allowed = second.expect(counting.clone())["countdown"]["in_ms"].as_u64().unwrap();
+    assert!((200_000..=300_000).contains(&allowed), "{allowed}");
 
     // Coming back ends the countdown, and a long think is no absence.
     first.about("join", &id);
@@ -93,13 +94,13 @@ fn absence_on_ones_turn_is_counted_down_and_loses() {
     );
     let due = || server.database.number("SELECT due_service FROM matches");
     let first_due = due();
-    server.database.pass_time(60_000);
+    server.database.pass_time(310_000);
     until("the sweep has looked at the match", || due() > first_due);
     assert_eq!(server.find(&id)["status"], "playing");
 
     drop(first);
     second.expect(counting);
-    server.database.pass_time(35_000);
+    server.database.pass_time(305_000);
     second.expect(json!({"type": "state", "result": {"winner": 1, "reason": "abandoned"}}));
 }
 

@@ -179,7 +179,7 @@ fn leaving_forfeits_a_duel_that_has_begun_and_voids_one_that_has_not() {
     if view["turn"] == view["you"] {
         ann.play(&second, 0, json!({"multiple": 1}));
     }
-    server.database.pass_time(40_000);
+    server.database.pass_time(310_000);
     ann.expect(json!({"type": "state", "match": second, "result": {"reason": "abandoned"}}));
     assert_has(&whole(&server, &first), json!({"result": {"winner": ann.id, "by": "forfeit"}}));
     assert_eq!(ben.inbox(), json!([["ended", second], ["ended", void]]));

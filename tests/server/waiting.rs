@@ -67,7 +67,7 @@ fn a_wait_runs_out_and_the_followers_are_told() {
     server.database.pass_time(20_000);
     let resumed = opponent.expect(json!({"type": "match", "clock": {"running": 0}}));
     assert!(remaining(&resumed, 0) <= remaining(&held, 0) - 5_000, "{resumed}");
-    server.database.pass_time(30_000);
+    server.database.pass_time(300_000);
     opponent.expect(json!({"result": {"winner": 1, "reason": "abandoned"}}));
 }
 

@@ -164,6 +164,9 @@ def train(it: Round) -> None:
     start = it.server.get_json(f"/api/puzzles/euclid?difficulty=1&seed={seeds[0]}")
     moves = [{"multiple": 1}]
     ask(regular, "solve", puzzle={**puzzles[0], "seed": start["seed"]}, moves=moves)
+    rush = it.server.get_json("/api/rush/paint_chain")
+    answers = [question["winning_moves"][0] for question in rush["questions"]]
+    ask(regular, "rush", game={"kind": "paint_chain"}, seed=rush["seed"], answers=answers)
 
 
 def moderate(it: Round) -> None:

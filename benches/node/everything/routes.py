@@ -37,6 +37,10 @@ def time_all(server: Server, site: Site, timings: Timings, rng: random.Random) -
     get("/m/{*id}", site.long_match)
     get("/t/{*id}", site.tournament)
     get("/p/{*id}", f"euclid/3/{rng.randrange(1 << 30)}")
+    get("/r/{*id}", "euclid/7/23")
+    get("/embed/match/{id}", site.long_match)
+    get("/embed/tournament/{id}", site.tournament)
+    get("/embed/channel")
     get("/api/qr", query="text=" + "x" * site.count(30))
 
     get("/api/matches", query=f"player={site.regular}")
@@ -45,7 +49,7 @@ def time_all(server: Server, site: Site, timings: Timings, rng: random.Random) -
     get("/api/duels/{id}", site.duel)
     get("/api/players/{player}", site.regular)
     get("/api/tournaments", query="status=finished")
-    for ending in ("", "/duels", "/standings.csv"):
+    for ending in ("", "/duels", "/highlights", "/standings.csv"):
         get("/api/tournaments/{id}" + ending, site.tournament)
     get("/api/tournaments/{id}/duels", site.tournament, query=f"player={site.entrant}")
 
@@ -56,5 +60,6 @@ def time_all(server: Server, site: Site, timings: Timings, rng: random.Random) -
             get(f"/api/{name}/{{kind}}", kind)
         get("/api/puzzles/{kind}", kind, query=f"difficulty=5&seed={rng.randrange(1 << 30)}")
         get("/api/puzzles/{kind}/daily", kind)
+        get("/api/rush/{kind}", kind)
     get("/api/problems/{name}/input.txt", "poj2348")
     get("/api/problems/{name}/check", "poj2348", post={"output": "Stan wins\n" * site.count(100)})

@@ -154,7 +154,7 @@ function beadNumbers(
   { at, beads, size, hasBeads, isPicture },
   rows,
 ) {
-  if (!about && (isPicture || !(preview || marks?.length))) return null;
+  if (!about && (isPicture || !preview)) return null;
   const { paint } = /** @type {RingGame} */ (game);
   const fit = hasBeads && !isPicture && size >= LEAST_NUMBERED;
   const numbered = rows

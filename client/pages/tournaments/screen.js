@@ -144,6 +144,7 @@ export function createScreen(contest, signal) {
           key: view.status,
           class: {
             [`is-${view.status}`]: true,
+            'all-engines': view.standings.every(({ engine }) => engine),
             'one-duel': view.status === 'playing' && boards.count() === 1,
           },
         },

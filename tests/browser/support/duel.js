@@ -1,7 +1,7 @@
 // What people do in a duel.
 
 import { expect } from '@playwright/test';
-import { beadPoint, button, moves, region, stored } from './play.js';
+import { beadPoint, button, choose, moves, open, region, ask as send, stored } from './play.js';
 import { ask, take } from './study.js';
 
 export const legs = (page) => page.getByRole('list', { name: 'Legs' }).getByRole('listitem');
@@ -12,20 +12,26 @@ export async function expectLegInPlay(page, leg) {
 }
 
 /** Creates a duel with ten minutes a leg, from the home page. Gives its link. */
-export async function createDuel(page, game, ...choices) {
-  await button(region(page, game), 'Duel').click();
-  for (const name of ['10+5', ...choices]) {
-    await page.getByRole('dialog').getByRole('radio', { name, exact: true }).check();
-  }
+export async function createDuel(page, game, opponent = 'A friend', ...choices) {
+  await choose(page, game, opponent, 'Duel', '10+5', ...choices);
   await button(page, 'Create match').click();
   await expect(page).toHaveURL(/#\/match\//);
+  return page.url();
+}
+
+/** Like `createDuel` for Euclid, but listed in public, as a program would make it. */
+export async function openDuel(page) {
+  await expect(region(page, 'Euclid')).toBeVisible();
+  const clock = { initial_ms: 600_000, increment_ms: 5000 };
+  const terms = { game: { kind: 'euclid' }, difficulty: 2, duel: true, clock };
+  await open(page, `match/${(await send(page, { type: 'create', ...terms })).match}`);
   return page.url();
 }
 
 /** Plays the solver's move as the page's device would: by touch, or else by mouse or keyboard. */
 export async function playBest(page) {
   await expect(page.locator('.board.playable')).toBeVisible();
-  const { game, moves: line } = await stored(page);
+  const { game, moves: line, opening } = await stored(page);
   const { move } = (await ask(page, 'analyse', { game, moves: line })).hints;
   if (game.kind === 'euclid') await take(page, move.multiple);
   else {
@@ -35,7 +41,7 @@ export async function playBest(page) {
       await page.locator('.confirm').tap();
     } else await page.mouse.click(...point);
   }
-  await expect(moves(page).nth(line.length)).toBeAttached();
+  await expect(moves(page).nth(line.length - opening)).toBeAttached();
 }
 
 /** The pages of the two players of the leg that they show, by seat. */

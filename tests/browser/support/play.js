@@ -36,15 +36,33 @@ export async function stored(page) {
   return (await page.request.get(address.href)).json();
 }
 
-/** Fills in the custom match dialog. `sizes` picks the start, and `clock` is in seconds. */
-export async function fillCustom(page, { game, sizes, opponent, level, order = 'First', clock }) {
-  await button(region(page, game), 'Custom').click();
+/** A board that waits for the player, and so not one whose only move is about to play itself. */
+export const awaitingMove = (page) => page.locator('.board.playable:not(.forced)');
+
+/** Opens a game's dialog, and makes some choices in it. Gives the dialog. */
+export async function choose(page, game, ...choices) {
+  await button(region(page, game), 'Play someone').click();
   const dialog = page.getByRole('dialog');
-  const choices = [opponent, level, order, sizes && 'My own sizes', clock && 'Other'];
   for (const name of choices.filter(Boolean)) {
-    await dialog.getByRole('radio', { name, exact: true }).check();
+    const radio = dialog.getByRole('radio', { name, exact: true, includeHidden: true });
+    await expect(radio).toBeAttached();
+    if (await radio.isHidden()) await dialog.getByText('Start and seat').click();
+    await radio.check();
   }
-  const numbers = [...(sizes ?? []), ...(clock ? [0, clock, 0] : [])];
+  return dialog;
+}
+
+/** Looks for a stranger, on the terms that were last chosen but for these. */
+export async function seek(page, game, ...choices) {
+  await button(await choose(page, game, 'Anyone', ...choices), 'Find an opponent').click();
+}
+
+/** Fills in a game's dialog. `sizes` picks the start, and `clock` is in seconds. */
+export async function fillCustom(page, { game, sizes, opponent, level, order = 'First', clock }) {
+  const [time, start] = [clock ? 'Other' : 'Untimed', sizes ? 'My own sizes' : 'Dealt'];
+  const choices = [opponent ?? 'A friend', level, 'Single match', time, start, order];
+  const dialog = await choose(page, game, ...choices);
+  const numbers = [...(clock ? [0, clock, 0] : []), ...(sizes ?? [])];
   for (const [index, value] of numbers.entries()) {
     await dialog.getByRole('textbox').nth(index).fill(String(value));
   }
@@ -70,7 +88,7 @@ export async function sitDown(visit, setup, firstOptions) {
 
 /** Waits for the turn, then chooses a move with `keys` and plays it. */
 export async function move(page, ...keys) {
-  await expect(page.locator('.board.playable')).toBeVisible();
+  await expect(awaitingMove(page)).toBeVisible();
   for (const key of [...(keys.length > 0 ? keys : ['Home']), 'Enter']) await board(page).press(key);
 }
 
@@ -111,7 +129,8 @@ export async function submit(page, title, ...values) {
 export async function register(visit, name) {
   const page = await visit('#/account');
   await submit(page, 'Create an account', name, PASSWORD);
-  await expect(page.getByRole('checkbox', { name: 'Rated' }).first()).toBeChecked();
+  await expect(region(page, 'Euclid')).toBeVisible();
+  await expect(page.locator('.masthead .me')).toHaveText(name);
   return page;
 }
 

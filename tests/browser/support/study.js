@@ -2,7 +2,7 @@
 // says aloud, so a test needs no peek into the page's state.
 
 import { expect } from '@playwright/test';
-import { board, move, region, result } from './play.js';
+import { awaitingMove, board, move, region, result } from './play.js';
 
 export const link = (scope, name) => scope.getByRole('link', { name, exact: true });
 export const ticks = (page) => page.locator('.surface .mark.wins');
@@ -40,7 +40,7 @@ async function lineOnBoard(page, paint) {
 
 /** Plays a move that wins or, with `wins: false`, one that gives the win away. */
 export async function playBySolver(page, { paint, wins = true } = {}) {
-  await expect(page.locator('.board.playable')).toBeVisible();
+  await expect(awaitingMove(page)).toBeVisible();
   const { game, moves, rows } = await lineOnBoard(page, paint);
   const { winning_moves, choices } = await ask(page, 'analyse', { game, moves });
   const winning = winning_moves.map(({ start, multiple }) => start ?? multiple);
@@ -64,7 +64,7 @@ export async function playBySolver(page, { paint, wins = true } = {}) {
 
 /** Has `turn` play each of the learner's moves until there is a result. */
 export async function playUntilResult(page, turn) {
-  const playable = page.locator('.board.playable');
+  const playable = awaitingMove(page);
   for (;;) {
     await expect(playable.or(result(page))).toBeVisible();
     if (await result(page).isVisible()) return;

@@ -91,6 +91,7 @@ export function reading(visit, catalogue, { prepare, ...options }) {
       named,
       check,
       press: (key, scope) => named(key, scope).first().click(),
+      choose: (key) => page.getByRole('radio', { name: catalogue[key], exact: true }).check(),
       fill: (key, text) => page.getByLabel(catalogue[key], { exact: true }).fill(text),
     });
   };

@@ -135,5 +135,8 @@ fn seeds_give_the_same_rush_in_every_version() {
         });
         hex::encode(&Sha256::digest(starts.collect::<String>())[..8])
     };
-    assert_eq!(Vec::from_iter(Kind::ALL.iter().map(digest)), ["A", "B"]);
+    assert_eq!(
+        Vec::from_iter(Kind::ALL.iter().map(digest)),
+        ["bd2623f237486848", "00387046ea9f8492"]
+    );
 }
