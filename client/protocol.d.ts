@@ -354,10 +354,6 @@ export type ClockView = { remaining_ms: [number, number],
  */
 running: Seat | null,
 /**
- * How long each seat may be away on its turn.
- */
-away_ms: [number, number],
-/**
  * How much longer the match waits for the seat on turn to come. Left out if it does not.
  */
 waiting_ms?: number, };
@@ -1032,7 +1028,11 @@ attempt?: TaskOfMatch,
 /**
  * Grows with everything stored about the match. Count moves by `ply`.
  */
-seq: number, status: Status, ply: number, turn: Seat | null, position: Position, clock: ClockView | null, result: Outcome | null,
+seq: number, status: Status, ply: number, turn: Seat | null, position: Position, clock: ClockView | null,
+/**
+ * How long each seat may be away on its turn. Left out unless a timed match is in play.
+ */
+away_ms?: [number, number], result: Outcome | null,
 /**
  * Left out when there is none.
  */
@@ -1081,7 +1081,11 @@ blocked?: Array<string>, } | { "type": "match" } & MatchView | { "type": "state"
 /**
  * Grows with everything stored about the match. Count moves by `ply`.
  */
-seq: number, status: Status, ply: number, turn: Seat | null, position: Position, clock: ClockView | null, result: Outcome | null,
+seq: number, status: Status, ply: number, turn: Seat | null, position: Position, clock: ClockView | null,
+/**
+ * How long each seat may be away on its turn. Left out unless a timed match is in play.
+ */
+away_ms?: [number, number], result: Outcome | null,
 /**
  * Left out when there is none.
  */

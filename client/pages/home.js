@@ -7,7 +7,7 @@ import { isolated } from '../locales/format.js';
 import { session } from '../net/session.js';
 import { rulesPicture } from '../panels/game-box.js';
 import { itemLink } from '../panels/inbox/index.js';
-import { createCodeBox } from '../panels/join-code.js';
+import { createCodeBox, tournamentLinks } from '../panels/join-code.js';
 import { climb, isTopped, nextRung, progressTiles } from '../panels/ladder.js';
 import { openMatchDialog } from '../panels/match-form.js';
 import { engineList, openList } from '../panels/pairing.js';
@@ -125,8 +125,9 @@ export default function home(page) {
     const live = latest?.live.filter(isKnown).filter((match) => !isSeatedAt(match)) ?? [];
     return [
       h('div.hero', null, h('h1', null, stressed(t('home.heading'), 'em')), lead()),
+      h('div.row.ways-back', null, tournamentLinks(), classLink()),
       h('div.boxes.play-boxes', null, KINDS.map(playBox)),
-      codeBox(classLink()),
+      codeBox(false),
       ownMatches(own),
       h(
         'div.lobby',

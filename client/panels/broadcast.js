@@ -106,7 +106,7 @@ export function createBroadcast(id, signal, onLeg) {
     followed.observers.add((match, before) => {
       if (!isKnown(match)) return;
       if (frames.length === 0) shownAt = performance.now();
-      const from = before ? before.ply + 1 : Math.max(match.opening, match.ply - MOST_REPLAYED);
+      const from = Math.max(match.opening, match.ply - MOST_REPLAYED, (before?.ply ?? -1) + 1);
       const hasMissed = isBetweenPrograms(match) && (before || match.result || legs.length > 1);
       for (let ply = from; hasMissed && ply < match.ply; ply++) add(earlier(match, ply));
       add(match);

@@ -1,7 +1,6 @@
 // The box for a tournament's, a class's or a pupil's code, and the way back to the player's
 // tournaments.
 
-/** @import { Child } from '../ui/dom.js' */
 import { t } from '../locales/catalogue.js';
 import { isolated } from '../locales/format.js';
 import { request } from '../net/socket.js';
@@ -39,19 +38,19 @@ export function createCodeBox(signal) {
     spellcheck: 'false',
     enterkeyhint: 'go',
   };
-  /** @param {Child} [more] Other ways back. */
-  return (more) =>
+  return (withWaysBack = true) =>
     h(
       'div.code-box',
       null,
       form(t('code.join'), field(t('code.any'), input), ''),
-      enteredTournaments().map((view) =>
-        link(
-          t('code.back_to', { title: isolated(titleOf(view)) }),
-          `/tournament/${view.tournament}`,
-          { look: 'primary' },
-        ),
-      ),
-      more,
+      withWaysBack && tournamentLinks(),
     );
+}
+
+export function tournamentLinks() {
+  return enteredTournaments().map((view) =>
+    link(t('code.back_to', { title: isolated(titleOf(view)) }), `/tournament/${view.tournament}`, {
+      look: 'primary',
+    }),
+  );
 }

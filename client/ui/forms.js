@@ -6,8 +6,6 @@ import { h } from './dom.js';
 
 const TYPED_FIELDS =
   'main :is(input, textarea):not([type=radio], [type=checkbox], [type=file], [readonly])';
-/** How long a page may take to load again. */
-const REMAKING_MS = 5000;
 
 /** @typedef {(name: string) => string} Read Gives a field's text. */
 
@@ -135,23 +133,26 @@ export function readDecimal(read, label) {
   return value;
 }
 
-/** Has the page's fields keep what is typed in them, though they are about to be made anew. */
+/**
+ * Has the page's fields keep what is typed in them, though they are about to be made anew, perhaps
+ * more than once. It ends when the reader does anything.
+ */
 export function keepTypedText() {
   /** @returns {HTMLInputElement[]} */
   const fields = () => Array.from(document.querySelectorAll(TYPED_FIELDS));
-  const [old, { hash }] = [fields(), location];
+  const texts = fields().map(({ value }) => value);
+  const filled = new WeakSet(fields());
   const watcher = new MutationObserver(() => {
     const now = fields();
-    if (location.hash !== hash) return watcher.disconnect();
-    if (now.length !== old.length || now.every((field) => old.includes(field))) return;
-    for (const [index, field] of now.entries()) {
-      const before = old[index];
-      if (!before || field.value === before.value) continue;
-      field.value = before.value;
+    for (const [index, field] of now.length === texts.length ? now.entries() : []) {
+      if (filled.has(field) || field.value === texts[index]) continue;
+      filled.add(field);
+      field.value = texts[index] ?? '';
       field.dispatchEvent(new Event('input', { bubbles: true }));
     }
-    watcher.disconnect();
   });
   watcher.observe(document.body, { childList: true, subtree: true });
-  setTimeout(() => watcher.disconnect(), REMAKING_MS);
+  for (const use of ['pointerdown', 'keydown', 'beforeinput', 'popstate']) {
+    addEventListener(use, () => watcher.disconnect(), { capture: true, once: true });
+  }
 }

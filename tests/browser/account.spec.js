@@ -11,7 +11,7 @@ import {
 } from './support/play.js';
 
 const me = (page) => page.getByTitle('Your name and account');
-const BOT_MATCH = { game: 'Euclid', sizes: [1, 1], opponent: 'The bot' };
+const BOT_MATCH = { game: 'Euclid', sizes: [25, 7], opponent: 'The bot' };
 
 test('a guest chooses a name, and is marked as a guest', async ({ visit }) => {
   const page = await visit('#/account', PHONE);
@@ -24,7 +24,7 @@ test('a guest chooses a name, and is marked as a guest', async ({ visit }) => {
   await page.getByRole('link', { name: 'Play', exact: true }).click();
   await create(page, BOT_MATCH);
   await expect(seat(page, 0)).toContainText('<b>WWWWWWWWWWWWWWWWW</b>');
-  await expect(seat(page, 0).locator('.tag')).toHaveText('guest');
+  await expect(seat(await visit(page.url()), 0).locator('.tag')).toHaveText('guest');
   await expect(seat(page, 1).locator('.tag')).toHaveText('bot');
   await expectAccessible(page);
 });

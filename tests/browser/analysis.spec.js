@@ -32,7 +32,7 @@ test('both sides are played, taken back and shared as a link', async ({ visit })
   await link(other, 'Play from here').click();
   await button(other, 'Move second').click();
   await expect(status(other)).toContainText('Your turn');
-  expect(await stored(other)).toMatchObject({ opening: 1, ply: 2, seats: [{}, { bot: 'easy' }] });
+  expect(await stored(other)).toMatchObject({ opening: 1, seats: [{}, { bot: 'easy' }] });
 });
 
 test('a ring shows every move’s fate and its rows’ values, unless told not to', async ({

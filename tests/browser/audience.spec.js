@@ -54,7 +54,7 @@ test('between programs, every screen says at once who should win and who has sli
 
   await playPuppets(holder, first.match);
   const second = await leadingLeg(holder, tournament, 2);
-  await expect(screen.locator('.aside-line')).toHaveText(/^Time to beat: [\d.]+.s\./);
+  await expect(screen.locator('.aside-line')).toHaveText(/time to beat\W+[\d.]+.s/i);
   await expect(screen.locator('.live-stage')).toHaveCount(1);
   await playPuppets(holder, second.match, { slip: true });
   await playPuppets(holder, second.match);
@@ -83,12 +83,12 @@ test('between people, the slip is shown only once the leg has ended', async ({ v
   expect(asked.filter((url) => url.endsWith('analyse'))).toEqual([]);
 
   // Stepping back keeps a spectator at this leg, so that there is no hurry.
-  await moves(spectator).first().click();
+  await button(spectator, 'Start').click();
   const seen = expect(screen.locator('.blunder')).toHaveText(SLIP);
   await Promise.all([seen, playPuppets(holder, first.match)]);
   await expect(region(spectator, 'Moves').getByText('gave it away')).toHaveCount(1);
   await expect(link(spectator, 'Go to leg 2')).toBeVisible();
-  await expect(status(spectator)).toContainText('Showing move 1 of');
+  await expect(status(spectator)).toContainText('Showing the start.');
 });
 
 test('the change of leg keeps the spectators’ chat and a half-typed line, as a reload does', async ({

@@ -12,6 +12,7 @@ import {
   spoken,
   stored,
 } from './support/play.js';
+import { playUntilResult } from './support/study.js';
 
 const PERFECT = { opponent: 'The bot', level: 'Perfect' };
 const caption = (page) => page.locator('.caption');
@@ -33,12 +34,9 @@ test('a bot match is played by keyboard alone, and announced', async ({ visit })
   await expect(spoken(page)).toContainText('Take 2 × 7 from 25, which leaves 11.');
   await keyboard.press('Enter');
 
-  // The only move is preselected, but waits to be played.
-  await expect(confirm(page)).toHaveText('Take 1 × 4');
-  await expect(spoken(page)).toContainText('Your turn. Piles of 4 and 7.');
-  expect((await stored(page)).ply).toBe(2);
-  await keyboard.press('Enter');
+  // The only move plays itself.
   await expect(moves(page)).toHaveCount(4);
+  await expect(spoken(page)).toContainText('Your turn. Piles of 1 and 3.');
   await keyboard.press('End');
   await keyboard.press('Enter');
   await expect(spoken(page)).toContainText('You won. You made the last move.');
@@ -60,9 +58,9 @@ test('on a phone, a tap previews and the button plays', async ({ visit }) => {
   const page = await visit('', PHONE);
   await expect(region(page, 'Paint Chain')).toBeVisible();
   await expectAccessible(page);
-  await create(page, { game: 'Paint Chain', sizes: [7, 2], ...PERFECT });
+  await create(page, { game: 'Paint Chain', sizes: [13, 2], ...PERFECT });
   await confirm(page).scrollIntoViewIfNeeded();
-  const point = await beadPoint(page, 2.5, 7);
+  const point = await beadPoint(page, 2.5, 13);
   const places = async () => [await placeOf(board(page)), await placeOf(confirm(page))];
   const before = await places();
 
@@ -77,9 +75,11 @@ test('on a phone, a tap previews and the button plays', async ({ visit }) => {
   expect(await places()).toEqual(before);
   await expectAccessible(page);
 
-  await page.touchscreen.tap(...point);
-  await confirm(page).tap();
-  await expect(result(page)).toContainText('You won');
+  await playUntilResult(page, async () => {
+    await page.touchscreen.tap(...point);
+    await confirm(page).tap();
+  });
+  await expect(result(page)).toContainText('made the last move');
   await expectAccessible(page);
 });
 

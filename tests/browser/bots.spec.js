@@ -23,6 +23,7 @@ test('a dealt start is shown before the level and the seat are chosen', async ({
     await choose(page, 'Paint Chain', 'The bot'),
     'See the start first, and choose your seat',
   ).click();
+  await expect(button(page, 'Deal')).toBeVisible();
   await expect(radio(page, 'Easy')).toBeChecked();
   await expectAccessible(page);
   const dealing = page.waitForResponse(/api\/deal\/paint_chain/);
@@ -80,7 +81,7 @@ test('hints come in three steps, and start again with each move', async ({ visit
   await expectAccessible(page);
 
   await button(page, 'Take 2 × 7').click();
-  await expect(moves(page)).toHaveCount(2);
+  await expect(moves(page)).toHaveCount(4);
   await expect(hintButton(page)).toHaveText('Hint: who wins?');
   await expect(hints.locator('p')).toHaveCount(0);
   await expect(ticks(page)).toHaveCount(0);

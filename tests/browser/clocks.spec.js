@@ -1,4 +1,4 @@
-import { expect, expectAccessible } from './support/fixtures.js';
+import { expect, expectAccessible, placeOf } from './support/fixtures.js';
 import { test } from './support/network.js';
 import {
   button,
@@ -57,11 +57,41 @@ test('an overdue opening move is counted down', async ({ visit }) => {
   await expect(status(second)).toContainText(/Aborted in \d+ s/);
 });
 
+test('a lost link is counted down from half the clock, and named if it loses', async ({
+  network,
+  server,
+  visit,
+}) => {
+  const far = await visit();
+  const address = await create(far, {
+    game: 'Paint Chain',
+    sizes: [20, 2],
+    order: 'Second',
+    clock: 600,
+  });
+  const near = await visit(network.to(address), { viewport: { width: 360, height: 600 } });
+  await button(near, 'Take the seat').click();
+  for (const page of [near, far]) await move(page);
+  await expect(near.locator('.clock.running')).toBeVisible();
+  network.refuse();
+  await expect(status(near)).toContainText(/Offline\. You may lose in 4:\d\d\./);
+  const notice = await placeOf(near.locator('.trouble'));
+  const [links, clocks] = [await placeOf(near.locator('.brand')), await placeOf(clock(near, 0))];
+  expect(notice.y).toBeGreaterThanOrEqual(links.y + links.height);
+  expect(notice.y + notice.height).toBeLessThanOrEqual(clocks.y);
+
+  await expect(seat(far, 0)).toContainText('Away');
+  await server.passTime(300_000);
+  await expect(result(far)).toContainText('was away, or offline, for too long.');
+  network.restore();
+  await expect(result(near)).toContainText('Your connection was down for too long.');
+});
+
 test('an absent player is counted down, and a lobby tab does not count', async ({ visit }) => {
   const [first, second] = await startClocks(visit, 600);
   await first.getByRole('link', { name: 'Play', exact: true }).click();
   await expect(seat(second, 0)).toContainText('Away');
-  await expect(status(second)).toContainText(/loses in \d+ s/);
+  await expect(status(second)).toContainText(/loses in [45].min/);
 
   await first.getByRole('link', { name: 'It is your turn in a match' }).click();
   await expect(seat(second, 0)).not.toContainText('Away');

@@ -1,6 +1,7 @@
 import { expect, test } from './support/fixtures.js';
 import { faultyLink } from './support/link.js';
 import {
+  ask,
   board,
   button,
   move,
@@ -105,16 +106,16 @@ test('a move answered with "unavailable" goes again as soon as the outage ends',
   await expect(moves(second)).toHaveText(['0–1']);
 });
 
-test('repeated clicks on a slow link start one match', async ({ server, visit }) => {
+test('repeated clicks on a slow link start one match', async ({ visit }) => {
   const link = faultyLink();
   const page = await visit('', { prepare: link.prepare });
-  await expect(page.getByText('No seat is free.')).toBeVisible();
+  await expect(page.locator('.masthead .me')).toHaveText(/^Guest \d+/);
   link.down = false;
   await button(region(page, 'Euclid'), 'Play').click({ clickCount: 3 });
-  const playing = async () => {
-    const answer = await page.request.get(`${server.url}api/matches?status=playing`);
-    return (await answer.json()).matches;
-  };
+  // A tab of its own is spared the faulty link.
+  const tab = await page.context().newPage();
+  await tab.goto(page.url());
+  const playing = async () => (await ask(tab, { type: 'my_matches' })).matches;
   await expect.poll(playing).toHaveLength(1);
   await link.cut();
   await expect(board(page)).toBeVisible();

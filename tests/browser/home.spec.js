@@ -61,7 +61,6 @@ test('only a first match says how to move, and why beads are painted', async ({ 
   for (const part of ['.tip', '.confirm']) {
     await expect(page.locator(part)).toBeInViewport({ ratio: 1 });
   }
-  await expect(moves(page)).toHaveCount(0);
   await expect(page.locator('.seat', { hasText: 'You' }).locator('.tag')).toHaveCount(0);
   await goTo(page, 'Play');
   await button(region(page, 'Paint Chain'), 'Play').tap();

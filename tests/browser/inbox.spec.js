@@ -122,7 +122,7 @@ test('a challenge is declined or accepted from the inbox, and brings its sender 
   await button(inbox(emmy), 'Decline').click();
   await expectCount(emmy, 0);
   await bell(ada).click();
-  await expect(rows(ada)).toHaveText([/Your challenge was declined/]);
+  await expect(rows(ada)).toHaveText([/Emmy. declined your challenge/]);
 
   await challenge(ada, 'Emmy', '10+5');
   await expect(ada).toHaveURL(/#\/match/);

@@ -135,6 +135,9 @@ test('a finished match offers to challenge its other players', async ({ visit })
   await expect(links(first)).toHaveCount(0);
   await resign(first);
   const { seats } = await stored(first);
-  await expect(links(first)).toHaveAttribute('href', `#/challenge/${seats[1].id}?game=euclid`);
+  await expect(links(first)).toHaveAttribute(
+    'href',
+    `#/challenge/${seats[1].id}?game=euclid&private`,
+  );
   await expect(links(await visit(first.url()))).toHaveCount(2);
 });

@@ -5,6 +5,7 @@ import { test } from './support/network.js';
 import {
   ask,
   button,
+  choose,
   create,
   move,
   moves,
@@ -99,9 +100,7 @@ test('a rated invitation is returned to after registering, or signing in', async
 
 test('the home page’s link to sign in leads to that form', async ({ visit }) => {
   const page = await visit();
-  await region(page, 'Euclid')
-    .getByRole('link', { name: /^Sign in/ })
-    .click();
+  await (await choose(page, 'Euclid', 'Anyone')).getByRole('link', { name: /^Sign in/ }).click();
   await expect(page).toHaveURL(/account\?next=%2F$/);
   await expect(page.locator('.account-card h2').first()).toHaveText('Sign in');
 });

@@ -92,11 +92,11 @@ for (const [name, steps] of Object.entries(COURSES)) {
 
 test('a lesson resumes at the first step not done', async ({ server, visit }) => {
   const page = await visit();
-  await link(region(page, 'Euclid'), 'Lesson').click();
+  await link(region(page, 'Euclid'), 'Learn').click();
   await take(page, 3);
   await expect(result(page)).toContainText('Solved');
   await page.goto(server.url);
-  await link(region(page, 'Euclid'), 'Lesson').click();
+  await link(region(page, 'Euclid'), 'Learn').click();
   await expect(page).toHaveURL(/#\/learn\/euclid\/2$/);
   await expect(link(page, 'Step 1: Empty a pile, done')).toBeVisible();
 });

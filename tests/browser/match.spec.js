@@ -10,7 +10,6 @@ import {
   move,
   moves,
   playOut,
-  region,
   resign,
   result,
   seat,
@@ -65,7 +64,7 @@ for (const game of ['Paint Chain', 'Euclid']) {
     const match = await stored(host);
     await expect(result(spectator)).toContainText(match.seats[match.result.winner].name);
     await expect(moves(spectator)).toHaveText(await moves(host).allTextContents());
-    await expect(moves(spectator)).toHaveCount(match.ply);
+    await expect(moves(spectator)).toHaveCount(match.ply - match.opening);
     await expect(button(spectator, 'Rematch')).toHaveCount(0);
     await expectAccessible(winner);
   });
@@ -162,11 +161,11 @@ test('a bad size, a bad clock and a bad link are explained', async ({ visit }) =
   await fillCustom(page, { game: 'Paint Chain', sizes: [8, 9], clock: 2 });
   const dialog = page.getByRole('dialog');
   await button(page, 'Create match').click();
-  await expect(dialog.getByRole('alert')).toHaveText('A move paints 1 to 8 beads.');
-  await expectAccessible(page);
-  await dialog.getByLabel('Painted each move').fill('3');
-  await button(page, 'Create match').click();
   await expect(dialog.getByRole('alert')).toContainText('5 seconds');
+  await expectAccessible(page);
+  await dialog.getByLabel('Seconds').fill('20');
+  await button(page, 'Create match').click();
+  await expect(dialog.getByRole('alert')).toHaveText('A move paints 1 to 8 beads.');
 
   await page.goto(`${page.url()}#/match/nonsense`);
   await expect(page.getByRole('main')).toContainText('There is no match with that id.');

@@ -123,7 +123,7 @@ test('close code 1012 is answered at once, but not over and over', async ({ visi
   const link = faultyLink();
   const prepare = (page) => page.clock.install().then(() => link.prepare(page));
   const page = await visit('', { prepare });
-  await expect(page.getByText('No seat is free.')).toBeVisible();
+  await expect(page.locator('.masthead .me')).toHaveText(/^Guest \d+/);
   await page.clock.pauseAt((await page.evaluate(() => Date.now())) + 1000);
   for (const sockets of [2, 2]) {
     await link.cut(1012);

@@ -30,11 +30,9 @@ const BOT = { opponent: 'The bot' };
 
 test('a game that the page does not know is left out of its lists', async ({ visit }) => {
   for (const game of ['Paint Chain', 'Euclid']) {
-    const player = await visit();
-    await create(player, { game, ...BOT });
-    await resign(player);
-    await button(player, 'Rematch').click();
-    await expect(result(player)).toHaveCount(0);
+    const [finished, live] = [await visit(), await visit()];
+    for (const player of [finished, live]) await create(player, { game, sizes: [25, 7], ...BOT });
+    await resign(finished);
   }
   const address = await create(await visit(), { game: 'Paint Chain', opponent: 'Anyone' });
   await seek(await visit(), 'Paint Chain', 'Untimed');
@@ -43,9 +41,8 @@ test('a game that the page does not know is left out of its lists', async ({ vis
   const page = await visit('', { prepare });
   await expect(region(page, 'Open matches').getByRole('listitem')).toContainText('Euclid');
   await page.getByRole('link', { name: 'Watch all' }).click();
-  for (const list of ['Live now', 'Just finished']) {
-    await expect(region(page, list).getByRole('listitem')).toContainText('Euclid');
-  }
+  await expect(region(page, 'Live now').getByRole('link')).toContainText('Euclid');
+  await expect(region(page, 'Just finished').getByRole('listitem')).toContainText('Euclid');
   await page.getByRole('link', { name: 'Watch the channel' }).click();
   await expect(page.getByRole('heading', { level: 1 })).toHaveText('Euclid');
   await page.goto(address);
@@ -58,9 +55,9 @@ test('a new level, message, ending or verdict leaves a match playable', async ({
   await expect(seat(page, 1)).toContainText('Novice bot');
   await visit(page.url());
   await take(page, 2);
-  await expect(moves(page)).toHaveCount(2);
+  await expect(moves(page)).toHaveCount(4);
   await button(page, 'Resign').click();
   await button(page.getByRole('dialog'), 'Resign').click();
   await expect(result(page)).toContainText('You lost');
-  await expect(region(page, 'Moves').locator('.verdict')).toHaveText(['forced']);
+  await expect(region(page, 'Moves').locator('.verdict')).toHaveText(Array(3).fill('forced'));
 });

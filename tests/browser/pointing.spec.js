@@ -97,6 +97,7 @@ const GAMES = [
     game: 'Paint Chain',
     kind: 'paint_chain',
     sizes: [17, 3],
+    againstBot: [17, 3],
     steps: [1, 2, 3, 4, 5, 6, 7, 8, 10],
     answers: { 10: 'Move second' },
     probed: [5, 6],
@@ -112,6 +113,8 @@ const GAMES = [
     game: 'Euclid',
     kind: 'euclid',
     sizes: [100, 23],
+    // The move that is played by hand keeps the next one from being forced.
+    againstBot: [60, 25],
     steps: [1, 2, 3, 4, 5, 6, 7, 9],
     answers: { 4: '2', 7: 'Move second', 9: 'Move second' },
     probed: [],
@@ -128,7 +131,7 @@ const GAMES = [
 for (const [name, hand] of Object.entries(HANDS)) {
   const options = { ...hand.options, reducedMotion: 'reduce' };
 
-  for (const { game, kind, sizes, steps, answers, probed, large } of GAMES) {
+  for (const { game, kind, sizes, againstBot, steps, answers, probed, large } of GAMES) {
     test(`every step of the ${game} lesson is played by ${name}`, async ({ visit }) => {
       const page = await visit('#/learn', options);
       await expect(region(page, game)).toBeVisible();
@@ -147,7 +150,7 @@ for (const [name, hand] of Object.entries(HANDS)) {
 
     test(`${game} is played by ${name} in a match and after its review`, async ({ visit }) => {
       const page = await visit('', options);
-      await create(page, { game, sizes, opponent: 'The bot', level: 'Perfect' });
+      await create(page, { game, sizes: againstBot, opponent: 'The bot', level: 'Perfect' });
       await expectPlayable(page, hand);
       await expect(moves(page)).toHaveCount(2);
       await resign(page);
@@ -182,7 +185,7 @@ for (const [name, hand] of Object.entries(HANDS)) {
       expect(aimed).toBeGreaterThan(large.range[0]);
       expect(aimed).toBeLessThan(large.range[1]);
 
-      await open(page, `play/${kind}/${sizes.join('-')}`);
+      await open(page, `play/${kind}/${againstBot.join('-')}`);
       await expectStill(page, hand);
       await hand.press(button(page, 'Move first'));
       await expectPlayable(page, hand);

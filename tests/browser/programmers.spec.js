@@ -117,6 +117,7 @@ test('a resident engine is listed, and takes a challenge and a rematch', async (
     await listed.getByRole('link', { name: /^Challenge/ }).tap();
     await expect(page.getByText('An engine that plays Euclid')).toBeVisible();
     await expect(page.getByRole('radio', { name: 'Paint Chain' })).toHaveCount(0);
+    await page.getByText('Start and seat').tap();
     await page.getByRole('radio', { name: 'Second' }).check();
     await page.locator('form button[type=submit]').click();
     await expect(moves(page)).not.toHaveCount(0);

@@ -12,7 +12,7 @@ test('a proxy that drops the upgrade is named, until it is mended', async ({ ser
     await expectAccessible(page);
 
     proxy.dropsUpgrade = false;
-    await expect(page.getByText('No seat is free.')).toBeVisible();
+    await expect(page.locator('.masthead .me')).toHaveText(/^Guest \d+/);
     await expect(page.locator('.trouble')).toHaveCount(0);
   } finally {
     proxy.close();

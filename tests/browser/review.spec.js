@@ -28,7 +28,7 @@ test('a player loses to a bot, is shown why, retries from there and wins', async
   const page = await visit('#/play/euclid/45-19?bot=perfect');
   await button(page, 'Move first').click();
   await take(page, 1);
-  await take(page, 1);
+  await expect(moves(page)).toHaveCount(2);
   await take(page, 1);
   await playUntilResult(page, () => move(page));
   await expect(result(page)).toContainText('You lost');
@@ -54,7 +54,7 @@ test('a player loses to a bot, is shown why, retries from there and wins', async
 
   await button(page, 'Try again from here').click();
   await expect(status(page)).toContainText('Your turn');
-  await expect(moves(page)).toHaveCount(2);
+  await expect(region(page, 'Moves')).toContainText('The start has 2 moves already made.');
   await winOut(page);
   await expect(result(page)).toContainText('You won');
   await expect(review(page)).toContainText('You held the win from the start');

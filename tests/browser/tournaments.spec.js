@@ -66,7 +66,7 @@ test('five phones, one late and one leaving, play an arena through a restart to 
   const duelsOf = (name) => of(name).then(({ won, lost }) => won + lost);
   await button(screen, 'Begin').click();
   await expect(screen.locator('.leading-boards .picture').first()).toBeVisible();
-  await expect(screen.getByRole('timer')).toHaveText(/^1\d:\d\d$/);
+  await expect(screen.locator('.projector-head').getByRole('timer')).toHaveText(/^1\d:\d\d$/);
   await expect(shownCode).toHaveText(code);
   await expectReadable(screen);
   for (const name of phones.keys()) await expect.poll(() => duelsOf(name), PATIENT).toBeTruthy();

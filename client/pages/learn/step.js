@@ -6,7 +6,7 @@
 /** @import { Course } from './course.js' */
 /** @import { Activity, Setting } from './activities.js' */
 import { GAMES } from '../../games/index.js';
-import { language, t } from '../../locales/catalogue.js';
+import { t } from '../../locales/catalogue.js';
 import { facts } from '../../locales/format.js';
 import { api } from '../../net/api.js';
 import { boardPage } from '../../panels/board-page.js';
@@ -183,9 +183,9 @@ async function openStep(page, kind, allSteps) {
  */
 function stepPage(page, kind, lesson) {
   const { step } = page.params;
-  let [{ steps }, wordedIn] = [lesson(), language()];
+  let [{ steps }, wordedIn] = [lesson(), t('format.locale')];
   function allSteps() {
-    if (wordedIn !== language()) [{ steps }, wordedIn] = [lesson(), language()];
+    if (wordedIn !== t('format.locale')) [{ steps }, wordedIn] = [lesson(), t('format.locale')];
     return steps;
   }
   if (step && !steps[Number(step) - 1])

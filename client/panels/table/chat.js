@@ -107,7 +107,7 @@ const isMuted = () => remembered.get('chat') === 'muted';
  * The chat's panel, and the sign that others have written while it was out of view.
  * @param {Table} table
  */
-export function createChat({ followed, signal, use }) {
+export function createChat({ followed, signal, noteUse }) {
   /** @type {string | null} */
   let problem = null;
   /** @type {string | undefined} */
@@ -133,7 +133,7 @@ export function createChat({ followed, signal, use }) {
   /** @param {string} text */
   function keepDraft(text) {
     perTab.set('chat_draft', text ? `${followed.id} ${text}` : null);
-    use();
+    noteUse();
   }
 
   /**

@@ -40,7 +40,7 @@ import { statusLine, tabTitle } from './status.js';
  * @property {number | null} cursor The number of moves shown, or null to stay with the match.
  * @property {(cursor: number | null) => void} setCursor
  * @property {(ply: number) => void} goTo Like `setCursor`, but a live match's end is null.
- * @property {() => void} use Notes that the reader has just done something here.
+ * @property {() => void} noteUse Notes that the reader has just done something here.
  * @property {() => boolean} isStudying Whether a spectator is looking at an earlier move.
  * @property {Observer[]} observers Also called when the cursor moves, with the match twice.
  *   This is where a panel asks for what it will draw.
@@ -80,7 +80,7 @@ export function createTable(id, page, signal = page.signal, goToLeg = showLeg) {
     cursor: null,
     setCursor(cursor) {
       table.cursor = cursor;
-      table.use();
+      table.noteUse();
       if (followed.match) changed(followed.match, followed.match);
     },
     goTo(ply) {
@@ -88,7 +88,7 @@ export function createTable(id, page, signal = page.signal, goToLeg = showLeg) {
       const isLive = ply >= table.steps.length - 1 && !followed.match?.result;
       table.setCursor(isLive ? null : Math.max(followed.match?.opening ?? 0, ply));
     },
-    use() {
+    noteUse() {
       usedAt = performance.now();
     },
     isStudying: () => followed.match?.you === null && table.cursor !== null,

@@ -5,7 +5,7 @@
 import { GAMES, rulesOf } from '../../games/index.js';
 import { FORCED_PAUSE_MS } from '../../games/line.js';
 import { inTurn } from '../../locales/catalogue.js';
-import { isInPlay } from '../../state/duels.js';
+import { isBetweenLegs, isInPlay } from '../../state/duels.js';
 import { isMyTurn, play } from '../../state/matches.js';
 import { h, redraw } from '../../ui/dom.js';
 import { remembered } from '../../ui/storage.js';
@@ -24,7 +24,8 @@ export function firstMatchTip({ observers }) {
     }
   });
   return (match) => {
-    if (!isInPlay(match) || remembered.get(name(match)) !== match.match) return null;
+    if (!(isInPlay(match) || isBetweenLegs(match)) || remembered.get(name(match)) !== match.match)
+      return null;
     const { howToMove, whyDealt } = GAMES[match.game.kind];
     const how = howToMove(matchMedia('(pointer: coarse)').matches);
     return h('p.tip', { 'data-shows': 'tip' }, inTurn(how, match.opening > 0 && whyDealt?.()));

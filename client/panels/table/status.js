@@ -172,10 +172,9 @@ function deadline(followed, { countdown, clock, you }) {
  * @param {number} lostAt
  */
 function offline(match, lostAt) {
-  const { you, clock, duel } = match;
-  if (you === null || !clock || (!duel && isOpening(match))) return t('status.no_link');
-  const leftMs =
-    Math.min(clock.away_ms[you], clock.remaining_ms[you]) - (performance.now() - lostAt);
+  const { you, clock, away_ms, duel } = match;
+  if (you === null || !clock || !away_ms || (!duel && isOpening(match))) return t('status.no_link');
+  const leftMs = Math.min(away_ms[you], clock.remaining_ms[you]) - (performance.now() - lostAt);
   if (leftMs <= 0) return t('status.no_link');
   return t('status.back_within', { time: minutesAndSeconds(leftMs) });
 }

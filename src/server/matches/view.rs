@@ -88,9 +88,13 @@ pub fn progress(Record { id, state, people, .. }: &Record, conditions: Condition
         clock: state.clocks.map(|clocks| ClockView {
             remaining_ms: clocks.read(state.running(), now),
             running: state.running().filter(|_| !conditions.outage && waiting_ms.is_none()),
-            away_ms: Seat::BOTH.map(|seat| state.may_be_away(clocks, seat)),
+
             waiting_ms,
         }),
+        away_ms: state
+            .clocks
+            .filter(|_| state.turn().is_some())
+            .map(|clocks| Seat::BOTH.map(|seat| state.may_be_away(clocks, seat))),
         result: state.outcome,
         cause: state.cause,
         countdown: countdown(state, conditions),

@@ -112,6 +112,10 @@ views! {
         pub turn: Option<Seat>,
         pub position: Position,
         pub clock: Option<ClockView>,
+        /// How long each seat may be away on its turn. Left out unless a timed match is in play.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        #[cfg_attr(test, ts(optional))]
+        pub away_ms: Option<[i64; 2]>,
         pub result: Option<Outcome>,
         /// Left out when there is none.
         #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -138,8 +142,7 @@ views! {
         /// Null after the end, during an outage or a wait, and, outside a duel, before both seats
         /// have moved.
         pub running: Option<Seat>,
-        /// How long each seat may be away on its turn.
-        pub away_ms: [i64; 2],
+
         /// How much longer the match waits for the seat on turn to come. Left out if it does not.
         #[serde(default, skip_serializing_if = "Option::is_none")]
         #[cfg_attr(test, ts(optional))]

@@ -16,8 +16,8 @@ pub fn pack(sources: &mut Sources) {
     let index = sources.remove(STYLES).unwrap_or_default();
     let sheets =
         index.lines().filter_map(|line| line.strip_prefix("@import \"")?.split('"').next());
-    let styles = sheets.filter_map(|name| sources.remove(&beside(STYLES, name))).collect();
-    sources.insert(STYLES.into(), styles);
+    let styles: String = sheets.filter_map(|name| sources.remove(&beside(STYLES, name))).collect();
+    sources.insert(STYLES.into(), bare(&styles));
 
     let mut first = Script::new(SCRIPT, BTreeSet::new());
     first.text += "export const packed = {};\nexport const awaited = [];\n";
@@ -38,6 +38,15 @@ pub fn pack(sources: &mut Sources) {
     let scripts = Vec::from_iter(later.into_iter().chain([(SCRIPT.into(), first)]));
     sources.retain(|path, _| scripts.iter().all(|(_, script)| !script.has.contains(path)));
     sources.extend(scripts.into_iter().map(|(path, script)| (path, script.text)));
+}
+
+/// A stylesheet without its comments and its indentation.
+fn bare(styles: &str) -> String {
+    let mut parts = styles.split("/*");
+    let first = parts.next().into_iter();
+    let rules = first.chain(parts.filter_map(|part| Some(part.split_once("*/")?.1)));
+    Vec::from_iter(rules.flat_map(str::lines).map(str::trim).filter(|line| !line.is_empty()))
+        .join("\n")
 }
 
 /// The modules that are loaded on first use.
@@ -295,14 +304,14 @@ mod tests {
                 ),
                 ("a/e.js", "await addStylesheet(import.meta.url);\nexport const two = 2;\nexport default f(2);"),
                 ("styles/index.css", "@import \"z.css\";\n@import \"y.css\";"),
-                ("styles/y.css", "y {}"),
-                ("styles/z.css", "z {}"),
+                ("styles/y.css", "/* Why. */\ny {\n  top: 0; /* So. */\n}\n"),
+                ("styles/z.css", "z {}\n"),
             ]
             .map(|(path, text)| (path.into(), text.into())),
         );
         pack(&mut sources);
         assert_eq!(Vec::from_iter(sources.keys()), ["a/d.js", SCRIPT, STYLES]);
-        assert_eq!(sources[STYLES], "z {}y {}");
+        assert_eq!(sources[STYLES], "z {}\ny {\ntop: 0;\n}");
         assert_eq!(
             sources["a/d.js"].replace('\n', " "),
             "import { awaited, packed } from './../main.js'; \

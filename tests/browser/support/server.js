@@ -39,6 +39,13 @@ export async function startServer(flags = []) {
     database,
     stop,
     restart: () => start(new URL(url).port),
+    /** Moves the clocks on. */
+    passTime(ms) {
+      const script =
+        'import sqlite3, sys\nwith sqlite3.connect(sys.argv[1]) as db: db.execute(sys.argv[2])';
+      const sql = `UPDATE service SET elapsed = elapsed + ${ms}`;
+      return promisify(execFile)('python3', ['-c', script, database, sql]);
+    },
     /** Runs one of the operator's commands on this server's database. */
     command: (...args) => promisify(execFile)(BINARY, [...args, '--database', database]),
     async remove() {

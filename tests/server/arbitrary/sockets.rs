@@ -96,7 +96,8 @@ fn requests(
         json!({"type": "climb", "game": kind, "rung": 1}),
         json!({"type": "solve", "puzzle": puzzle, "moves": [{"multiple": 1}], "hints": [0]}),
         json!({"type": "solve", "lesson": "paint_chain", "step": 5, "answer": 2, "assignment": set, "task": 2}),
-        json!({"type": "carry_over", "streak": {"current": 2, "best": 3}, "solved": [puzzle], "lessons": [{"kind": "euclid", "steps": [1]}]}),
+        json!({"type": "rush", "game": kind, "seed": 7, "answers": [{"multiple": 1}, {"start": 3}]}),
+json!({"type": "carry_over", "streak": {"current": 2, "best": 3}, "solved": [puzzle], "lessons": [{"kind": "euclid", "steps": [1]}]}),
     ]);
     requests.extend([
         json!({"type": "report", "player": id, "match": id, "line": id, "note": "Rude", "key": "k"}),
