@@ -87,7 +87,10 @@ test('a lost link is counted down from half the clock, and named if it loses', a
   await expect(result(near)).toContainText('Your connection was down for too long.');
 });
 
-test('an absent player is counted down, and a lobby tab does not count', async ({ visit }) => {
+test('an absent player is counted down, and a lobby tab does not count', async ({
+  server,
+  visit,
+}) => {
   const [first, second] = await startClocks(visit, 600);
   await first.getByRole('link', { name: 'Play', exact: true }).click();
   await expect(seat(second, 0)).toContainText('Away');
@@ -98,7 +101,9 @@ test('an absent player is counted down, and a lobby tab does not count', async (
   await expect(status(second)).not.toContainText('loses in');
 
   await first.close();
-  await expect(result(second)).toContainText('left the match.', { timeout: 90_000 });
+  await expect(seat(second, 0)).toContainText('Away');
+  await server.passTime(300_000);
+  await expect(result(second)).toContainText('was away, or offline, for too long.');
 });
 
 const untilSeconds = (page, left) =>

@@ -41,8 +41,8 @@ test('a game that the page does not know is left out of its lists', async ({ vis
   const page = await visit('', { prepare });
   await expect(region(page, 'Open matches').getByRole('listitem')).toContainText('Euclid');
   await page.getByRole('link', { name: 'Watch all' }).click();
-  await expect(region(page, 'Live now').getByRole('link')).toContainText('Euclid');
   await expect(region(page, 'Just finished').getByRole('listitem')).toContainText('Euclid');
+  await expect(region(page, 'Live now').getByRole('link')).toContainText('Euclid');
   await page.getByRole('link', { name: 'Watch the channel' }).click();
   await expect(page.getByRole('heading', { level: 1 })).toHaveText('Euclid');
   await page.goto(address);

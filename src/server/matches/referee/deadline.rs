@@ -11,6 +11,8 @@ const UNTIMED_LIFE: Millis = 30 * DAY;
 const RATED_MOVE: Millis = 3 * DAY;
 const LEAST_ABSENCE: Millis = 30_000;
 const MOST_ABSENCE: Millis = 300_000;
+/// A whole room may be waiting.
+const MOST_ABSENCE_IN_TOURNAMENT: Millis = 60_000;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Moment {
@@ -117,7 +119,8 @@ impl Match {
         if self.is_first_leg() && self.moves_by(seat) == 0 {
             return LEAST_ABSENCE;
         }
-        ((clocks.flag_falls_at(seat) - clocks.turn_began) / 2).clamp(LEAST_ABSENCE, MOST_ABSENCE)
+        let most = self.setup.tournament().map_or(MOST_ABSENCE, |_| MOST_ABSENCE_IN_TOURNAMENT);
+        ((clocks.flag_falls_at(seat) - clocks.turn_began) / 2).clamp(LEAST_ABSENCE, most)
     }
 
     /// When a seat whose clock is running loses, and why.

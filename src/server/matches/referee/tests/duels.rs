@@ -144,6 +144,16 @@ fn a_duel_that_nobody_comes_to_has_no_winner_unless_a_leg_was_played() {
 }
 
 #[test]
+fn a_tournament_waits_at_most_a_minute_for_someone_who_has_left() {
+    let mut setup = duel_terms(4);
+    setup.leg.iter_mut().for_each(|leg| leg.tournament = Some(Uuid::nil()));
+    let mut state = begin(Setup { time_control: TimeControl::new(600_000, 0).ok(), ..setup });
+    (0..2).for_each(|_| think(&mut state, 0));
+    assert_eq!(expire(&mut state, Some(0), 59_999), None);
+    assert!(expire(&mut state, Some(0), 60_000).is_some());
+}
+
+#[test]
 fn outside_a_tournament_a_duel_is_void_until_each_has_moved() {
     for moves in 0..3 {
         let mut left = begin(duel_terms(4));
