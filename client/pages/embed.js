@@ -61,7 +61,7 @@ function subjectOf(path) {
   const [, kind, rest = ''] = path.split('/');
   if (kind === 'channel') return channel();
   const id = readId(rest);
-  if (!id) return () => nothing(t('dead_end.nothing_here'), t('link.incomplete'));
+  if (!id) return () => nothing(t('dead_end.nothing_here'), t('embed.bad_address'));
   return kind === 'match' ? match(id) : tournament(id);
 }
 

@@ -9,6 +9,7 @@ import { pathOf } from '../games/line.js';
 import { fromServer, t } from '../locales/catalogue.js';
 import { api } from '../net/api.js';
 import { deadEnd } from '../panels/dead-end.js';
+import { withheldPage } from '../panels/withheld.js';
 import { fetched } from '../state/loading.js';
 import { addStylesheet, h } from '../ui/dom.js';
 import { createForm } from '../ui/forms.js';
@@ -188,6 +189,7 @@ export default function judge(page) {
     );
 
   return () =>
+    withheldPage() ||
     loaded(({ problems, chosen, parts }) =>
       parts
         ? h(

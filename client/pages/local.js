@@ -86,7 +86,7 @@ function localMatch(page, first, opening = readOpening(page, first)) {
 
   function detail() {
     const count = line.moves.length;
-    if (isLive()) return isOver() ? t('status.after', { count: count - opening }) : t('status.aim');
+    if (isLive()) return isOver() ? t('status.after', { count }) : t('status.aim');
     return shown === 0
       ? t('status.showing_start')
       : t('status.showing_move', { ply: shown, count });

@@ -5,8 +5,9 @@
 /** @import { Line, Scene } from '../games/interface.js' */
 import { GAMES } from '../games/index.js';
 import { endOf, moverOf } from '../games/line.js';
-import { inTurn, t } from '../locales/catalogue.js';
+import { sentenceGap, t } from '../locales/catalogue.js';
 import { isSecret } from '../state/duels.js';
+import { h } from '../ui/dom.js';
 import { nameAt } from './players.js';
 
 /** @param {MatchView} match */
@@ -43,7 +44,8 @@ export function lastSlip({ opening, ply }, review) {
  */
 export function slipWords(match, { seat, ply, mistake }) {
   const name = nameAt(match, seat);
-  return inTurn(t('audience.slip', { name, ply }), mistakeWords(match.game.kind, mistake));
+  const how = h('span.how', null, mistakeWords(match.game.kind, mistake));
+  return [t('audience.slip', { name, ply }), sentenceGap(), how];
 }
 
 /**

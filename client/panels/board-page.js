@@ -23,7 +23,7 @@ export function boardPage(kind, { head, prompt, cue, felt, side, isMyTurn }) {
     h('div.match-head', null, head),
     prompt === undefined
       ? table
-      : h('div.bench', null, h('div.prompt', { 'data-shows': 'prompt' }, prompt), table, cue),
+      : h('div.bench', null, cue, h('div.prompt', { 'data-shows': 'prompt' }, prompt), table),
     h('div.match-side', null, side),
   );
 }

@@ -13,7 +13,9 @@ import { redraw } from '../ui/dom.js';
 import { isBetweenPrograms, lastSlip, mayBeJudged } from './audience.js';
 
 /** The least time that each of these is on show. */
-const HOLD_MS = { move: 800, slip: 3000, leg: 2800, legWithSlip: 4500, end: 6000 };
+const HOLD_MS = { move: 800, slip: 2400, leg: 2800, legWithSlip: 4000, end: 4500 };
+/** The share of that while play goes on ahead of what is shown. */
+const CATCHING_UP = 0.6;
 /** Of the moves that programs made before the audience came. */
 const MOST_REPLAYED = 12;
 const MOST_BEHIND = 40;
@@ -21,18 +23,20 @@ const MOST_BEHIND = 40;
 const QUIET_MS = 10_000;
 
 /**
- * One moment of one leg. `review` has the verdicts that may be told.
- * @typedef {{ match: MatchView, clockAt: number, followed: Followed, review: () => ReviewedMove[] }} Frame
+ * One moment of one leg. `review` has the verdicts that may be told. One that was missed, and
+ * `isReplayed`, has no times.
+ * @typedef {{ match: MatchView, clockAt: number, followed: Followed, review: () => ReviewedMove[],
+ *   isReplayed: boolean }} Frame
  */
 
 /**
- * A match as it was after fewer moves. Its clocks then are not known, so they stand still.
+ * A match as it was after fewer moves.
  * @param {MatchView} match
  * @param {number} ply
  * @returns {MatchView}
  */
 function earlier(match, ply) {
-  const { clock, duel } = match;
+  const { duel } = match;
   return {
     ...match,
     ...upTo(match, ply),
@@ -42,7 +46,7 @@ function earlier(match, ply) {
     status: 'playing',
     result: null,
     cause: undefined,
-    clock: clock && { ...clock, running: null },
+    clock: null,
     duel: duel && { ...duel, legs: duel.legs.slice(0, duel.leg - 1), result: null },
   };
 }
@@ -59,9 +63,10 @@ function holdMs({ match, review }) {
 /**
  * @param {string} id
  * @param {AbortSignal} signal
- * @param {(id: string) => void} [onLeg] Called just before a second leg is followed.
+ * @param {{ onLeg?: (id: string) => void, replays?: boolean }} [options] `onLeg` is called just before
+ *   a second leg is followed. With `replays`, programs' moves that were missed are shown first.
  */
-export function createBroadcast(id, signal, onLeg) {
+export function createBroadcast(id, signal, { onLeg, replays } = {}) {
   /** The first is on show. @type {Frame[]} */
   const frames = [];
   /** @type {Followed[]} */
@@ -72,7 +77,8 @@ export function createBroadcast(id, signal, onLeg) {
   function advance() {
     clearTimeout(timer);
     for (let shown = frames[0]; shown; shown = frames[0]) {
-      const leftMs = shownAt + holdMs(shown) - performance.now();
+      const isBehind = frames.length > 2 && !shown.isReplayed && isBetweenPrograms(shown.match);
+      const leftMs = shownAt + holdMs(shown) * (isBehind ? CATCHING_UP : 1) - performance.now();
       if (leftMs > 0) timer = setTimeout(advance, leftMs);
       if (leftMs > 0 || !frames[1]) break;
       frames.shift();
@@ -94,8 +100,9 @@ export function createBroadcast(id, signal, onLeg) {
       judged = analysis.review;
     });
     /** @param {MatchView} match */
-    function add(match) {
-      const frame = { match: { ...match, you: null }, clockAt: followed.clockAt, followed, review };
+    function add(match, isReplayed = false) {
+      const { clockAt } = followed;
+      const frame = { match: { ...match, you: null }, clockAt, followed, review, isReplayed };
       const last = frames.findLastIndex((each) => each.followed === followed);
       const old = frames[last]?.match;
       if (old?.ply === match.ply && Boolean(old.result) === Boolean(match.result))
@@ -107,8 +114,9 @@ export function createBroadcast(id, signal, onLeg) {
       if (!isKnown(match)) return;
       if (frames.length === 0) shownAt = performance.now();
       const from = Math.max(match.opening, match.ply - MOST_REPLAYED, (before?.ply ?? -1) + 1);
-      const hasMissed = isBetweenPrograms(match) && (before || match.result || legs.length > 1);
-      for (let ply = from; hasMissed && ply < match.ply; ply++) add(earlier(match, ply));
+      const hasMissed =
+        replays && isBetweenPrograms(match) && (before || match.result || legs.length > 1);
+      for (let ply = from; hasMissed && ply < match.ply; ply++) add(earlier(match, ply), true);
       add(match);
       if (mayBeJudged(match) && !document.hidden) analyst.ask(match);
       const next = match.duel?.next;
@@ -161,7 +169,7 @@ export function createProgramme(most, wanted, signal) {
       showing.find((each) => each.id === leg)?.off.abort();
       showing = showing.filter((each) => each.id !== leg);
     };
-    return { ...createBroadcast(id, off.signal, onLeg), off };
+    return { ...createBroadcast(id, off.signal, { onLeg, replays: true }), off };
   }
 
   function update() {
@@ -176,7 +184,9 @@ export function createProgramme(most, wanted, signal) {
       each.off.abort();
       return fresh.splice(0, 1).map(begin);
     });
-    showing.push(...fresh.slice(0, most - showing.length).map(begin));
+    // Players whose last duel is still on show have their next when it makes way.
+    const room = Math.max(0, Math.min(most, ids.length) - showing.length);
+    showing.push(...fresh.slice(0, room).map(begin));
     if (String(before.map(({ id }) => id)) !== String(showing.map(({ id }) => id))) redraw();
   }
 

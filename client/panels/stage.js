@@ -37,7 +37,9 @@ function side(frame, seat) {
     token(seat),
     player ? playerName(player) : t('seat.free'),
     h('span.wins', null, wins.map(crown)),
-    time_control && part(() => clockFace(readingOf(frame), time_control, seat)),
+    time_control &&
+      !frame.isReplayed &&
+      part(() => clockFace(readingOf(frame), time_control, seat)),
   );
 }
 
@@ -52,7 +54,11 @@ function stakes({ match, review }) {
   const owner = duel ? legOwner(match, duel.leg) : null;
   const judged = review().slice(0, ply).at(-1)?.winner_after ?? review()[ply]?.winner_before;
   if (judged !== undefined && judged !== owner) {
-    return facts(leg, t('coach.holds_the_win', { name: nameAt(match, judged) }));
+    const name = nameAt(match, judged);
+    return facts(
+      leg,
+      owner === null ? t('coach.holds_the_win', { name }) : t('audience.now_holds', { name }),
+    );
   }
   if (owner !== null) return facts(leg, t('audience.should_win', { name: nameAt(match, owner) }));
   return facts(GAMES[game.kind].name(), terms(time_control, rated, Boolean(duel)));
@@ -64,7 +70,8 @@ function aside(frame) {
   const { duel, result } = match;
   if (duel && isBetweenLegs(match)) return timeToBeat(match, duel);
   if (result) return reason(match);
-  return duel?.leg === 2 && race(readingOf(frame), match, duel);
+  if (duel?.leg !== 2) return null;
+  return frame.isReplayed ? timeToBeat(match, duel) : race(readingOf(frame), match, duel);
 }
 
 /** @param {Frame} frame */
@@ -83,15 +90,19 @@ function drawFrame(frame) {
     slip && result ? slipScene(upTo(match, slip.ply - 1), slip) : { game, ...endOf(match) };
   const isRacing = match.duel?.leg === 2 && typeof match.clock?.running === 'number';
   return [
-    h('div.arena', null, isSecret(match) ? secretStart() : picture(scene)),
+    h(
+      'div.arena',
+      null,
+      isSecret(match) ? secretStart() : picture(scene),
+      slip && result && h('span.rewound', null, t('review.move', { ply: slip.ply })),
+    ),
     h('div.sides', null, side(frame, 0), side(frame, 1)),
     h(
       'div.call',
       null,
       h('p.stakes', { class: { decided: result } }, stakes(frame)),
-      slip
-        ? h('p.blunder', { key: slip.ply }, slipWords(match, slip))
-        : part(() => h('p.aside-line', { staleIn: isRacing && 100 }, aside(frame))),
+      slip && h('p.blunder', { key: slip.ply }, slipWords(match, slip)),
+      part(() => h('p.aside-line', { staleIn: isRacing && 100 }, aside(frame))),
     ),
   ];
 }
@@ -104,11 +115,11 @@ function drawFrame(frame) {
 export function stage(broadcast, { isLinked = true } = {}) {
   const frame = broadcast.shown();
   if (!frame) return h('div.live-stage');
-  const { match, game } = frame.match;
+  const { match, game, ply, result } = frame.match;
   return h(
     isLinked ? 'a.felt.live-stage' : 'div.felt.live-stage',
     {
-      class: { [game.kind]: true, slipped: slipInTheNews(frame) },
+      class: { [game.kind]: true, slipped: !result && slipInTheNews(frame)?.ply === ply },
       href: isLinked ? `#/match/${match}` : null,
     },
     drawFrame(frame),

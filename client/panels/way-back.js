@@ -17,6 +17,7 @@ export function wayBack() {
     { key: 'way-back', 'aria-label': t('running.label') },
     h('p', { role: 'alert' }, isUnderWay ? running : waiting),
     // Going to one that waits would start its clocks, while this one's run on.
-    (isUnderWay || !isPlayingTimed()) && h('a', { href: `#/match/${match}` }, t('running.back')),
+    (isUnderWay || !isPlayingTimed()) &&
+      h('a', { href: `#/match/${match}` }, isUnderWay ? t('running.back') : t('running.go')),
   );
 }

@@ -87,9 +87,11 @@ export function isOwnTimed({ status, you, time_control }) {
   return status === 'playing' && you !== null && time_control !== null;
 }
 
-export function isPlayingTimed() {
-  return Boolean(shown?.match && isOwnTimed(shown.match));
+export function timedOnScreen() {
+  return shown?.match && isOwnTimed(shown.match) ? shown.match : null;
 }
+
+export const isPlayingTimed = () => timedOnScreen() !== null;
 
 /** A match that has yet to arrive may turn out to be a timed one. */
 export function mayBeLedAway() {

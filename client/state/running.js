@@ -8,14 +8,14 @@ import { isOpening, isSecret } from './duels.js';
 import { AS_A_PLAYER } from './feed.js';
 import { inboxItems, isUrgent, observeInbox } from './inbox.js';
 import { createRefresher } from './loading.js';
-import { isOnScreen, isOwnTimed, isPlayingTimed } from './on-screen.js';
+import { isOnScreen, isOwnTimed, isPlayingTimed, timedOnScreen } from './on-screen.js';
 
 /** The inbox does not tell of an ending that the player brought about in another tab. */
 const RECHECK_MS = 5000;
 
 /**
  * Until it `isUnderWay`, its clocks have not started, and staying away from it costs nothing.
- * @typedef {{ match: string, isUnderWay: boolean }} Timed
+ * @typedef {{ match: string, isUnderWay: boolean, tournament: string | null }} Timed
  */
 
 /** @type {{ player?: string, matches: Timed[] }} */
@@ -28,6 +28,7 @@ const own = () => (known.player === session.me?.id ? known.matches : []);
 /** @param {MatchView} view */
 const timedOf = (view) => ({
   match: view.match,
+  tournament: view.duel?.tournament ?? null,
   isUnderWay: view.duel ? !isSecret(view) : !isOpening(view),
 });
 
@@ -69,11 +70,15 @@ export function noteLeaving(view) {
  * @param {InboxItem} item
  * @returns {Timed}
  */
-function timedIn({ match, duel }) {
+function timedIn({ match, duel, tournament }) {
   const has = (/** @type {string} */ kind) =>
     inboxItems().some((item) => item.match === match && item.kind === kind);
   const wasUnderWay = own().some((each) => each.match === match && each.isUnderWay);
-  return { match, isUnderWay: wasUnderWay || (has('your_turn') && (duel || !has('started'))) };
+  return {
+    match,
+    tournament,
+    isUnderWay: wasUnderWay || (has('your_turn') && (duel || !has('started'))),
+  };
 }
 
 /** One that this tab does not show. One that is under way comes first, and then the player's turn. */
@@ -81,6 +86,16 @@ export function runningElsewhere() {
   const due = inboxItems().filter(isUrgent).map(timedIn);
   const others = [...due, ...own()].filter((each) => !isOnScreen(each));
   return others.find(({ isUnderWay }) => isUnderWay) ?? others[0];
+}
+
+/**
+ * Whether the player is in a timed match that is none of a tournament's.
+ * @param {string} tournament
+ */
+export function isBusyOutside(tournament) {
+  const shown = timedOnScreen();
+  const all = [...(shown ? [timedOf(shown)] : []), ...own().filter((each) => !isOnScreen(each))];
+  return all.some((each) => each.isUnderWay && each.tournament !== tournament);
 }
 
 export function hasRunningMatch() {

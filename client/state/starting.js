@@ -1,11 +1,13 @@
 // Ways into a match.
 
+import { t } from '../locales/catalogue.js';
 /** @import { Request } from '../protocol.js' */
 /** @import { MessageOf } from '../net/socket.js' */
 import { request } from '../net/socket.js';
 import { notifyFailure } from '../ui/announce.js';
 import { navigate } from '../ui/router.js';
 import { perTab } from '../ui/storage.js';
+import { unaidedMatch } from './fair-play.js';
 import { unseek } from './lobby.js';
 
 /** @typedef {Omit<Extract<Request, { type: 'create' }>, 'type' | 'key'>} Setup */
@@ -43,7 +45,10 @@ export function enter(body) {
  * Creates a match and goes to it. A refusal is thrown, for a form to show.
  * @param {Setup} setup
  */
-export function createMatch(setup) {
+export async function createMatch(setup) {
+  // Its moves would be verdicts on the position. A dealt start has only its kind.
+  if (setup.bot && Object.keys(setup.game).length > 1 && unaidedMatch())
+    throw new Error(t('withheld.no_bot'));
   return enter({ type: 'create', key: randomKey(), ...setup });
 }
 

@@ -11,6 +11,7 @@ import { keepFresh, listen, onLinkLost, request, tell } from '../net/socket.js';
 
 import { recall, remember, remembered } from '../ui/storage.js';
 import { FOR_EVER, followFeed } from './feed.js';
+import { isBusyOutside } from './running.js';
 
 /** Standings are sent several times a second, so a room of phones asks for few. */
 const FEW_STANDINGS = 10;
@@ -136,7 +137,8 @@ function contestOf(id) {
 }
 
 /**
- * Has the socket follow what is wanted. A phone freezes a hidden page, which must not be paired.
+ * Has the socket follow what is wanted. A phone freezes a hidden page, which must not be paired, and
+ * nor must a player whose clock is running in another match.
  * @param {Contest} contest
  */
 function sync(contest) {
@@ -145,7 +147,8 @@ function sync(contest) {
   const isEntered = view ? placeIn(view) : recall('entered').includes(entryOf(id));
   const isWanted = contest.pages.size > 0 || isEntered;
   if (!isWanted) contests.delete(id);
-  if (!isWanted || (document.hidden && matchMedia('(pointer: coarse)').matches)) {
+  const isBusy = contest.pages.size === 0 && isBusyOutside(id);
+  if (!isWanted || isBusy || (document.hidden && matchMedia('(pointer: coarse)').matches)) {
     asked?.off.abort();
     contest.asked = null;
   } else if (!asked) follow(contest);
@@ -218,7 +221,13 @@ function receive(contest, view) {
   sync(contest);
 }
 
+/** Whether the player is busy is known only once this news has been heard by all. */
+const SETTLE_MS = 50;
+
 listen((message) => {
+  if (contests.size > 0 && ['match', 'state', 'matches', 'changes'].includes(message.type)) {
+    setTimeout(() => contests.forEach(sync), SETTLE_MS);
+  }
   // Hosting one or looking up its code follows it too, though no page may come to show it.
   if (message.type === 'tournament' && 'ref' in message && !contests.has(message.tournament)) {
     tell({ type: 'unfollow', tournament: message.tournament });

@@ -5,7 +5,7 @@ import { enterPuppets, leadingLeg, playPuppets } from './support/audience.js';
 import { expectLegInPlay } from './support/duel.js';
 import { expect, expectAccessible, test } from './support/fixtures.js';
 import { ask, button, move, moves, open, region, say, sitDown, status } from './support/play.js';
-import { link } from './support/study.js';
+
 import { expectReadable, host } from './support/tournaments.js';
 
 const PROJECTOR = { viewport: { width: 1920, height: 1080 } };
@@ -46,9 +46,11 @@ test('between programs, every screen says at once who should win and who has sli
   expect([width > 1700, height > 700]).toEqual([true, true]);
 
   await playPuppets(holder, first.match, { slip: true });
-  for (const page of [screen, watch, channel])
-    await expect(page.locator('.blunder')).toHaveText(SLIP);
-  await expect(screen.locator('.stakes')).toHaveText(new RegExp(`.${other}. holds the win`));
+  for (const page of [screen, watch]) await expect(page.locator('.blunder')).toHaveText(SLIP);
+  await expect(channel.locator('.blunder')).toHaveText(
+    new RegExp(`threw the win away.*${other}. now holds it`),
+  );
+  await expect(screen.locator('.stakes')).toHaveText(new RegExp(`.${other}. now holds the win`));
   await expect(region(channel, 'Verdict')).toContainText(new RegExp(`.${other}. holds the win`));
   for (const page of [screen, watch, channel]) await expectAccessible(page);
 
@@ -57,13 +59,19 @@ test('between programs, every screen says at once who should win and who has sli
   await expect(screen.locator('.aside-line')).toHaveText(/time to beat\W+[\d.]+.s/i);
   await expect(screen.locator('.live-stage')).toHaveCount(1);
   await playPuppets(holder, second.match, { slip: true });
-  await playPuppets(holder, second.match);
+  // The podium waits for the end of the last duel.
+  const announced = expect(screen.locator('.stakes')).toContainText('won the duel');
+  await Promise.all([announced, playPuppets(holder, second.match)]);
 
   const highlights = screen.getByRole('list', { name: 'Highlights' }).getByRole('link');
-  await expect(highlights).toContainText([/Fastest win/, /Closest duel/, /The trap It caught/]);
+  await expect(highlights).toContainText([
+    /Fastest win/,
+    /Closest duel/,
+    /Took (the most|one fewer)/,
+  ]);
   await expectReadable(screen);
   await open(watch, `tournament/${tournament}`);
-  await watch.getByRole('link', { name: /The trap/ }).click();
+  await watch.getByRole('link', { name: /The trap|A costly slip/ }).click();
   await expect(region(watch, 'Review').locator('.verdict')).toHaveText('gave it away');
   await expect(status(watch)).toContainText('Showing move');
 });
@@ -87,7 +95,7 @@ test('between people, the slip is shown only once the leg has ended', async ({ v
   const seen = expect(screen.locator('.blunder')).toHaveText(SLIP);
   await Promise.all([seen, playPuppets(holder, first.match)]);
   await expect(region(spectator, 'Moves').getByText('gave it away')).toHaveCount(1);
-  await expect(link(spectator, 'Go to leg 2')).toBeVisible();
+  await expect(button(spectator, 'Go to leg 2')).toBeVisible();
   await expect(status(spectator)).toContainText('Showing the start.');
 });
 

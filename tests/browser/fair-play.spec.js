@@ -37,12 +37,15 @@ test('no tab gives a verdict during a rated duel, nor between its legs', async (
   ada.context().on('request', (request) => asked.push(request.url()));
   const tab = await newTab(ada, ANALYSIS);
   await expectWithheld(tab);
-  for (const path of ['learn/euclid/8', 'puzzles/euclid/1/3', 'rush/euclid/7']) {
+  for (const path of ['learn/euclid/8', 'puzzles/euclid/1/3', 'rush/euclid/7', 'judge']) {
     await open(tab, path);
     await expectWithheld(tab);
   }
   await open(tab, 'play/euclid/25-7');
-  await button(tab, 'Move first').click();
+  await button(tab, 'Move second').click();
+  await expect(tab.getByText('A bot plays no chosen position')).toBeVisible();
+  await open(tab, '');
+  await button(region(tab, 'Euclid'), 'Play').click();
   await expectWithheld(tab);
   await resign(tab);
   await expectWithheld(tab);

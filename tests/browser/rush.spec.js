@@ -1,6 +1,6 @@
 import { expect, expectAccessible, test } from './support/fixtures.js';
 import { faultyLink } from './support/link.js';
-import { ask, beadPoint, board, button, goTo, move, region, result } from './support/play.js';
+import { ask, beadPoint, board, button, goTo, move, open, region, result } from './support/play.js';
 import { ask as get, link, take } from './support/study.js';
 
 const PHONE = { viewport: { width: 360, height: 600 }, hasTouch: true, isMobile: true };
@@ -46,6 +46,9 @@ test('a phone goes from a first visit to a finished rush, and a second person pl
     await expect(phone.locator(part)).toBeInViewport({ ratio: 1 });
   }
   await expectAccessible(phone);
+  await phone.setViewportSize({ width: 667, height: 375 });
+  await expect(phone.getByRole('timer')).toBeInViewport({ ratio: 1 });
+  await phone.setViewportSize(PHONE.viewport);
   // Nothing is asked of the server between questions.
   await server.stop('SIGKILL');
   for (const [index, question] of questions.slice(0, 4).entries()) {
@@ -100,6 +103,9 @@ test('a rush is played by keys alone, ends after three minutes, and keeps only t
   await expect(region(page, 'What you missed')).toContainText(/Question 3Took/);
 
   await page.reload();
+  await expect(region(page, 'What you missed')).toContainText(/Question 3Took/);
+  await goTo(page, 'Play');
+  await open(page, 'rush/euclid/7');
   await button(page, 'Start').click();
   for (const question of questions.slice(0, 3)) await miss(page, question);
   await expect(result(page)).toContainText('0That was your third mistake. Your best is 2.');

@@ -1,7 +1,7 @@
 // Nobody misses the start of a match, and nobody is taken out of one.
 
 import { bell, expectCount, inbox, letTabsAct, notices, sendAs } from './support/attention.js';
-import { createDuel, expectLegInPlay } from './support/duel.js';
+import { createDuel, expectLegInPlay, giveUp } from './support/duel.js';
 import { expect, expectAccessible } from './support/fixtures.js';
 import { test } from './support/network.js';
 import {
@@ -12,6 +12,7 @@ import {
   matchId,
   move,
   moves,
+  open,
   region,
   resign,
   result,
@@ -20,6 +21,8 @@ import {
   sitDown,
   status,
 } from './support/play.js';
+
+import { enterSockets, host } from './support/tournaments.js';
 
 const UNTIMED = { game: 'Paint Chain', sizes: [20, 2] };
 const TIMED = { ...UNTIMED, clock: 600 };
@@ -102,7 +105,7 @@ test('a timed match is never left for another, which is only pointed to', async 
   await button(host, 'Resign').click();
   await button(host.getByRole('dialog'), 'Resign').click();
   await expect(result(host)).toBeVisible();
-  await host.getByRole('link', { name: 'Back to the match' }).click();
+  await host.getByRole('link', { name: 'Go to the match' }).click();
   await expect(host).toHaveURL(invitation);
 });
 
@@ -280,4 +283,26 @@ test('home keeps up with a challenge taken elsewhere, a new name and a quiet end
   await sendAs(home, [{ type: 'resign', match }]);
   const left = row.or(region(home, 'Your timed match'));
   await expect.poll(() => home.clock.runFor(50).then(() => left.count())).toBe(0);
+});
+
+test('an entrant who is in another timed match is paired only after it', async ({ visit }) => {
+  const [organiser, entrant] = [await visit(), await visit()];
+  const { tournament } = await host(organiser);
+  await ask(entrant, { type: 'enter', tournament });
+  await open(entrant, `tournament/${tournament}`);
+  await enterSockets(organiser, tournament, ['Ben']);
+  await goTo(entrant, 'Play');
+  const left = new Promise((resolve) => {
+    entrant.on('websocket', (socket) =>
+      socket.on('framesent', ({ payload }) => payload.includes('"unfollow"') && resolve()),
+    );
+  });
+  await entrant.reload();
+  await create(entrant, { ...TIMED, opponent: 'The bot' });
+  await move(entrant);
+  await left;
+  await ask(entrant, { type: 'ping' });
+  expect(await ask(organiser, { type: 'begin', tournament })).toMatchObject({ playing: 0 });
+  await giveUp(entrant);
+  await expectLegInPlay(entrant, 1);
 });

@@ -4,7 +4,7 @@
 /** @import { Kind, Move, Rush } from '../../protocol.js' */
 /** @import { Child } from '../../ui/dom.js' */
 /** @import { Page } from '../../ui/router.js' */
-/** @import { Round } from './round.js' */
+/** @import { Outcome, Round } from './round.js' */
 import { GAMES, rulesOf } from '../../games/index.js';
 import { moverOf } from '../../games/line.js';
 import { inTurn, t } from '../../locales/catalogue.js';
@@ -22,7 +22,7 @@ import { addStylesheet, h, part, redraw } from '../../ui/dom.js';
 import { icon } from '../../ui/icons.js';
 import { button, link } from '../../ui/parts.js';
 import { playSound } from '../../ui/sound.js';
-import { isSeed, kindPage, LARGEST_SEED } from '../address.js';
+import { isSeed, kindPage } from '../address.js';
 import { beginRound, MOST_MISTAKES, RUSH_MS } from './round.js';
 import { anotherRush, createSummary } from './summary.js';
 
@@ -55,7 +55,7 @@ function tally(round) {
       'p.strikes',
       { role: 'img', 'aria-label': t('rush.mistakes', { count: missed, most: MOST_MISTAKES }) },
       Array.from({ length: MOST_MISTAKES }, (_, index) =>
-        h('span', { class: { used: index < missed } }, icon('close')),
+        h('span', { class: { used: index < missed } }, index < missed && icon('close')),
       ),
     ),
     part(clock),
@@ -78,18 +78,27 @@ function rushPage(page, kind, { seed, questions }, isToday) {
   let summary = null;
   page.holdsWork = true;
 
-  function end() {
+  /** @param {Outcome} outcome */
+  function sumUp(outcome) {
+    summary = createSummary(outcome, { kind, seed, toBeat, questions }, page.signal);
+  }
+  // It is kept with this place in the history, for a reload or the way back.
+  if (history.state?.rush?.seed === seed) sumUp(history.state.rush);
+
+  /** @param {Outcome['why']} why */
+  function end(why) {
     if (!round) return;
-    const bestBefore = bestRush(kind);
-    if (round.score() > 0)
-      handInRush({ game: { kind }, seed, answers: round.answers }, round.score());
-    if (!page.signal.aborted)
-      summary = createSummary(round, { kind, seed, toBeat, bestBefore }, page.signal);
+    const { answers } = round;
+    const outcome = { seed, answers, why, bestBefore: bestRush(kind) };
+    if (round.score() > 0) handInRush({ game: { kind }, seed, answers }, round.score());
+    if (page.signal.aborted) return;
+    history.replaceState({ ...history.state, rush: outcome }, '');
+    sumUp(outcome);
     redraw();
   }
   // What was scored before leaving still counts.
-  page.signal.addEventListener('abort', () => round?.end());
-  addEventListener('pagehide', () => round?.end(), { signal: page.signal });
+  page.signal.addEventListener('abort', () => round?.end('left'));
+  addEventListener('pagehide', () => round?.end('left'), { signal: page.signal });
 
   function ask() {
     const question = round?.question();
@@ -183,8 +192,8 @@ function rushPage(page, kind, { seed, questions }, isToday) {
 
 export default kindPage((page, kind) => {
   const { seed, score = '0' } = page.params;
-  if (seed && !isSeed(seed)) return brokenLink(page, t('link.bad_seed', { most: LARGEST_SEED }));
-  if (!/^\d{1,3}$/.test(score)) return brokenLink(page, t('link.incomplete'));
+  if ((seed && !isSeed(seed)) || !/^\d{1,3}$/.test(score))
+    return brokenLink(page, t('link.incomplete'));
   const ready = fetched(async () => {
     // It has the day's seed, and the score to beat.
     const own = readProgress();

@@ -7,15 +7,31 @@ export const RUSH_MS = 180_000;
 export const MOST_MISTAKES = 3;
 
 /** @typedef {{ place: number, question: Question, move: Move }} Miss */
+/** @typedef {{ answers: Move[], why: 'time' | 'mistakes' | 'all' | 'left', bestBefore: number }} Outcome */
+
+/**
+ * @param {Question[]} questions
+ * @param {Move[]} answers
+ * @returns {Miss[]}
+ */
+export function missesOf(questions, answers) {
+  return answers.flatMap((move, index) => {
+    const question = questions[index];
+    if (!question) return [];
+    const { toNumber } = rulesOf(question.game);
+    const isRight = question.winning_moves.map(toNumber).includes(toNumber(move));
+    return isRight ? [] : [{ place: index + 1, question, move }];
+  });
+}
 
 /**
  * Begins at once.
  * @param {Question[]} questions
- * @param {() => void} onEnd
+ * @param {(why: Outcome['why']) => void} onEnd
  */
 export function beginRound(questions, onEnd) {
   const endsAt = performance.now() + RUSH_MS;
-  const timer = setTimeout(() => round.end(), RUSH_MS);
+  const timer = setTimeout(() => round.end('time'), RUSH_MS);
   const round = {
     /** @type {Move[]} */
     answers: [],
@@ -29,22 +45,20 @@ export function beginRound(questions, onEnd) {
 
     /** @param {Move} move */
     answer(move) {
-      const question = round.question();
       // A hidden tab's timer may be late.
-      if (!question || round.leftMs() === 0) return round.end();
-      const { toNumber } = rulesOf(question.game);
+      if (round.isOver || round.leftMs() === 0) return round.end('time');
       round.answers.push(move);
-      if (!question.winning_moves.map(toNumber).includes(toNumber(move))) {
-        round.missed.push({ place: round.answers.length, question, move });
-      }
-      if (round.missed.length === MOST_MISTAKES || !round.question()) round.end();
+      round.missed = missesOf(questions, round.answers);
+      if (round.missed.length === MOST_MISTAKES) round.end('mistakes');
+      else if (!round.question()) round.end('all');
     },
 
-    end() {
+    /** @param {Outcome['why']} why */
+    end(why) {
       if (round.isOver) return;
       round.isOver = true;
       clearTimeout(timer);
-      onEnd();
+      onEnd(why);
     },
   };
   return round;

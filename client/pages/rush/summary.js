@@ -1,7 +1,7 @@
 // The end of a rush: the score, the link that dares someone to beat it, and what was missed.
 
-/** @import { Kind } from '../../protocol.js' */
-/** @import { Miss, Round } from './round.js' */
+/** @import { Kind, Question } from '../../protocol.js' */
+/** @import { Miss, Outcome } from './round.js' */
 import { GAMES } from '../../games/index.js';
 import { pathOf } from '../../games/line.js';
 import { inTurn, t } from '../../locales/catalogue.js';
@@ -17,7 +17,15 @@ import { h } from '../../ui/dom.js';
 import { button, cheer, link, loading, retrying, section } from '../../ui/parts.js';
 import { navigate } from '../../ui/router.js';
 import { playSound } from '../../ui/sound.js';
-import { MOST_MISTAKES } from './round.js';
+import { missesOf } from './round.js';
+
+/** @type {Record<Outcome['why'], () => string>} */
+const ENDINGS = {
+  time: () => t('rush.time_up'),
+  mistakes: () => t('rush.third_mistake'),
+  all: () => t('rush.all_answered'),
+  left: () => t('rush.left'),
+};
 
 /**
  * Goes to questions that are almost surely new.
@@ -57,12 +65,11 @@ function createMiss({ place, question, move }, signal) {
               h('p', null, leadWords(game.kind, judged.sentences, judged.reason)),
             ]
           : retrying(analyst.problem) || loading(),
-        // In a tab of its own, so that this page is still here afterwards.
+
         h(
           'a',
           {
             href: `#${pathOf('/analysis', question, { opening: String(moves.length) })}`,
-            target: '_blank',
           },
           t('puzzles.see_why'),
         ),
@@ -72,19 +79,20 @@ function createMiss({ place, question, move }, signal) {
 }
 
 /**
- * @param {Round} round
- * @param {{ kind: Kind, seed: number, toBeat: number | null, bestBefore: number }} rush
+ * @param {Outcome} outcome
+ * @param {{ kind: Kind, seed: number, toBeat: number | null, questions: Question[] }} rush
  * @param {AbortSignal} signal
  */
-export function createSummary(round, { kind, seed, toBeat, bestBefore }, signal) {
-  const score = round.score();
-  const misses = round.missed.map((miss) => createMiss(miss, signal));
+export function createSummary(
+  { answers, why: cause, bestBefore },
+  { kind, seed, toBeat, questions },
+  signal,
+) {
+  const misses = missesOf(questions, answers).map((miss) => createMiss(miss, signal));
+  const score = answers.length - misses.length;
   const isRecord = score > bestBefore;
   const isCheered = toBeat === null ? isRecord : score > toBeat;
-  const why = () => {
-    if (round.missed.length === MOST_MISTAKES) return t('rush.third_mistake');
-    return round.leftMs() < 1000 ? t('rush.time_up') : t('rush.all_answered');
-  };
+  const why = ENDINGS[cause];
   const best = () =>
     isRecord
       ? t('rush.new_best')

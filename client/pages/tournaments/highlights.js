@@ -20,7 +20,7 @@ const shortTime = (ms) => thinkingTime(ms, ms < 1000 ? 3 : 1);
 
 /**
  * @param {Highlight} highlight
- * @returns {{ title: string, text: string, scene: Scene, query?: string } | null}
+ * @returns {{ title: string, text: string, scene: Scene, move?: number } | null}
  */
 function describe(highlight) {
   const { leg } = highlight;
@@ -47,13 +47,13 @@ function describe(highlight) {
       const move = leg.moves[ply];
       if (!move || unaidedMatch()) return null;
       return {
-        title: t('highlight.trap'),
+        title: players > 1 ? t('highlight.trap') : t('highlight.slip'),
         text: inTurn(
-          t('highlight.caught', { count: players }),
+          players > 1 && t('highlight.caught', { count: players }),
           mistakeWords(leg.game.kind, mistake),
         ),
         scene: slipScene(upTo(leg, ply), { move, best: null }),
-        query: `?move=${ply + 1}`,
+        move: ply + 1,
       };
     }
     default:
@@ -71,7 +71,7 @@ function card(highlight) {
       null,
       h(
         'a',
-        { href: `#/match/${highlight.leg.match}${about.query ?? ''}` },
+        { href: `#/match/${highlight.leg.match}?move=${about.move ?? highlight.leg.opening + 1}` },
         h('span', { 'aria-hidden': true }, picture(about.scene)),
         h('span', null, h('strong.highlight-title', null, about.title), ' ', about.text),
       ),

@@ -106,11 +106,18 @@ export function createScreen(contest, signal) {
   addEventListener('resize', redraw, { signal });
 
   /**
+   * The last duels are seen to their end before the podium.
+   * @param {TournamentView} view
+   */
+  const phaseOf = ({ status, cancelled }) =>
+    boards.count() > 0 && !cancelled ? 'playing' : status;
+
+  /**
    * @param {TournamentView} view
    * @param {Child} invitation
    */
   function stage(view, invitation) {
-    const { status, standings } = view;
+    const [{ standings }, status] = [view, phaseOf(view)];
     if (status === 'waiting') return [invitation, names(view)];
     if (status === 'playing') {
       const rows = boards.count() === 1 ? LEADERS_IN_A_LINE : ROWS;
@@ -141,11 +148,11 @@ export function createScreen(contest, signal) {
       h(
         'div.projector-stage',
         {
-          key: view.status,
+          key: phaseOf(view),
           class: {
-            [`is-${view.status}`]: true,
+            [`is-${phaseOf(view)}`]: true,
             'all-engines': view.standings.every(({ engine }) => engine),
-            'one-duel': view.status === 'playing' && boards.count() === 1,
+            'one-duel': phaseOf(view) === 'playing' && boards.count() === 1,
           },
         },
         stage(view, extras?.invitation),

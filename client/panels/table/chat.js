@@ -145,8 +145,9 @@ export function createChat({ followed, signal, noteUse }) {
     if (!text) return;
     input.value = text;
     keepDraft(text);
-    // After the page has taken the focus for itself.
-    if (wasTyping) queueMicrotask(() => input.focus({ preventScroll: true }));
+    // After the page has taken the focus for itself. A player's board stays in view.
+    if (wasTyping)
+      queueMicrotask(() => input.focus({ preventScroll: followed.match?.you !== null }));
     wasTyping = false;
   }
 

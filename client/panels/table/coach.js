@@ -132,6 +132,17 @@ export function hintsPanel(table) {
     ];
 }
 
+/**
+ * @param {MatchView} match
+ * @param {NonNullable<ReturnType<typeof lastSlip>>} slip
+ */
+function slipLine(match, slip) {
+  const [name, other] = [nameAt(match, slip.seat), nameAt(match, slip.winner_after)];
+  return match.result
+    ? slipWords(match, slip)
+    : t('audience.slip_and_holder', { name, other, ply: slip.ply });
+}
+
 /** @type {Panel} */
 export function verdictPanel(table) {
   const whole = createAnalyst(table.signal);
@@ -187,7 +198,7 @@ export function verdictPanel(table) {
       ...(analysis && isOffered(match) && { marks: winningMarks(analysis) }),
       // Under the board, where a phone shows it too.
       ...(slip && {
-        standIn: [h('p.blunder', { key: slip.ply }, slipWords(match, slip)), standIn],
+        standIn: [h('p.blunder', { key: slip.ply }, slipLine(match, slip)), standIn],
       }),
     };
   });

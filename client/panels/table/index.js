@@ -42,6 +42,7 @@ import { statusLine, tabTitle } from './status.js';
  * @property {(ply: number) => void} goTo Like `setCursor`, but a live match's end is null.
  * @property {() => void} noteUse Notes that the reader has just done something here.
  * @property {() => boolean} isStudying Whether a spectator is looking at an earlier move.
+ * @property {(id: string) => void} goToLeg
  * @property {Observer[]} observers Also called when the cursor moves, with the match twice.
  *   This is where a panel asks for what it will draw.
  * @property {((scene: Scene, match: MatchView) => Partial<Scene> | null)[]} overlays Each may add
@@ -92,6 +93,7 @@ export function createTable(id, page, signal = page.signal, goToLeg = showLeg) {
       usedAt = performance.now();
     },
     isStudying: () => followed.match?.you === null && table.cursor !== null,
+    goToLeg,
     observers: [],
     overlays: [],
   };
@@ -110,7 +112,7 @@ export function createTable(id, page, signal = page.signal, goToLeg = showLeg) {
   const chat = createChat(table);
   const tip = firstMatchTip(table);
   const panels = SIDE_PANELS.map((panel) => panel(table));
-  followLegs(table, goToLeg);
+  followLegs(table);
   commentate(table);
   playForcedMoves(table);
   warnOfLowTime(table);

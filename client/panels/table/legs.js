@@ -9,7 +9,7 @@ import { persist } from '../../state/loading.js';
 import { addSequel } from '../../state/matches.js';
 import { h, part } from '../../ui/dom.js';
 import { token } from '../../ui/icons.js';
-import { link } from '../../ui/parts.js';
+import { button } from '../../ui/parts.js';
 import { nameAt } from '../players.js';
 import { nextTick, untilNextLegMs } from './clocks.js';
 import { legOwner, seatAhead, thinkingTime } from './duel-words.js';
@@ -19,10 +19,9 @@ import { legOwner, seatAhead, thinkingTime } from './duel-words.js';
  * play. Whoever comes to the first after the duel's end has come to review it, and stays. So does a
  * spectator who is studying a move.
  * @param {Table} table
- * @param {(id: string) => void} goToLeg
  */
-export function followLegs(table, goToLeg) {
-  const { followed, observers, signal } = table;
+export function followLegs(table) {
+  const { followed, observers, signal, goToLeg } = table;
   /**
    * @param {LegView} first
    * @param {string} next
@@ -111,8 +110,9 @@ export function legStrip(match) {
  * @param {Table} table
  * @param {MatchView} match
  */
-export function legCountdown({ followed }, { duel }) {
-  if (duel?.next) return link(t('duel.to_last_leg'), `/match/${duel.next}`, { look: 'primary' });
+export function legCountdown({ followed, goToLeg }, { duel }) {
+  const next = duel?.next;
+  if (next) return button(t('duel.to_last_leg'), () => goToLeg(next), { look: 'primary' });
   return part(() => {
     const leftMs = untilNextLegMs(followed);
     const count = Math.ceil(leftMs / 1000);

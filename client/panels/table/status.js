@@ -175,7 +175,7 @@ function offline(match, lostAt) {
   const { you, clock, away_ms, duel } = match;
   if (you === null || !clock || !away_ms || (!duel && isOpening(match))) return t('status.no_link');
   const leftMs = Math.min(away_ms[you], clock.remaining_ms[you]) - (performance.now() - lostAt);
-  if (leftMs <= 0) return t('status.no_link');
+  if (leftMs <= 0) return t('status.maybe_lost');
   return t('status.back_within', { time: minutesAndSeconds(leftMs) });
 }
 
@@ -208,7 +208,7 @@ function detail({ followed, cursor }, match) {
   if (followed.pending) return t('status.sending');
   if (match.duel && isBetweenLegs(match))
     return inTurn(timeToBeat(match, match.duel), cutShort(match));
-  if (match.result) return t('status.after', { count: match.ply - match.opening });
+  if (match.result) return match.ply > match.opening && t('status.after', { count: match.ply });
   if (match.status === 'waiting') return t('status.starts_when_full');
   if (isSecret(match)) return t('duel.waits_for_both', { time: timeLeft(waitingMs(followed)) });
   if (match.clock?.waiting_ms !== undefined) {

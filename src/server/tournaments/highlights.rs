@@ -10,7 +10,7 @@ use uuid::Uuid;
 
 use super::Tournaments;
 use super::store::TournamentRecord;
-use crate::server::matches::Record;
+use crate::server::matches::{Occupant, Record};
 use crate::server::node::{OwnClasses, Payer};
 use crate::server::protocol::{Highlight, Highlights, Occasion, Problem, Reason, Status, WonBy};
 use crate::server::time::Millis;
@@ -20,6 +20,8 @@ use crate::solver::{self, Mistake};
 const MOST_DUELS: u32 = 2_000;
 /// So that no other read waits long behind one of these.
 const LEGS_AT_ONCE: usize = 40;
+/// Less than this is a program's, and only noise.
+const LEAST_THOUGHT: Millis = 100;
 const KEPT_TOURNAMENTS: usize = 64;
 
 type Found = Arc<OnceCell<Vec<(Uuid, Occasion)>>>;
@@ -60,9 +62,15 @@ impl Search {
         let least = |best: &mut Option<_>, time| *best = best.iter().copied().chain(time).min();
         let is_played_out = state.outcome.is_some_and(|own| own.reason == Reason::LastMove);
         let won_in = state.score().and_then(|score| score.winning_time());
-        least(&mut self.fastest, won_in.filter(|_| is_played_out).map(|time| (time, *id)));
+        let is_engine = |seat| matches!(seat, Some(Occupant::Player { engine: true, .. }));
+        let counts = |time| time >= LEAST_THOUGHT || !state.setup.seats.into_iter().any(is_engine);
+        least(
+            &mut self.fastest,
+            won_in.filter(|&time| is_played_out && counts(time)).map(|time| (time, *id)),
+        );
         if state.duel().is_some_and(|duel| duel.by == WonBy::Time) {
-            let times = won_in.zip(state.time_to_beat());
+            let times =
+                won_in.zip(state.time_to_beat()).filter(|&(own, other)| counts(own.max(other)));
             least(&mut self.closest, times.map(|(own, other)| ((own - other).abs(), *id)));
         }
         for own in solver::blunders(state.setup.game, &state.moves, state.setup.opening.len()) {
