@@ -17,7 +17,7 @@ import { analyse } from '../../state/analyses.js';
 import { fetched } from '../../state/loading.js';
 import { nextStep } from '../../state/progress.js';
 import { readTeaching, teaches } from '../../state/teaching.js';
-import { h } from '../../ui/dom.js';
+import { addStylesheet, h } from '../../ui/dom.js';
 import { icon } from '../../ui/icons.js';
 import { button, link, loading, stressed } from '../../ui/parts.js';
 import { navigate } from '../../ui/router.js';
@@ -26,6 +26,8 @@ import { playing, probing } from './activities.js';
 import { createChart } from './chart.js';
 import { openCourse } from './course.js';
 import { createReadOn } from './read-on.js';
+
+await addStylesheet(new URL('../../styles/lessons.css', import.meta.url));
 
 /**
  * @param {Course} course
