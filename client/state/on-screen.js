@@ -10,6 +10,13 @@ import { shouldSeemAway } from './matches.js';
 let shown = null;
 let isPinned = false;
 
+/** Each hears when the match on screen changes or is left. @type {Set<() => void>} */
+export const screenObservers = new Set();
+
+function tellObservers() {
+  for (const observer of screenObservers) observer();
+}
+
 /**
  * Keeps this tab on its page, whatever match begins.
  * @param {AbortSignal} signal Aborted on leaving it.
@@ -33,7 +40,10 @@ export function putOnScreen(followed, signal) {
   shown = followed;
   signal.addEventListener('abort', () => {
     shown = null;
+    // The next page may show another.
+    queueMicrotask(tellObservers);
   });
+  followed.observers.add(tellObservers);
   function tellOtherTabs() {
     if (!document.hidden && !signal.aborted) remembered.set('in-view', followed.id);
     else if (remembered.get('in-view') === followed.id) remembered.set('in-view', null);

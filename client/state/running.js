@@ -8,7 +8,13 @@ import { isOpening, isSecret } from './duels.js';
 import { AS_A_PLAYER } from './feed.js';
 import { inboxItems, isUrgent, observeInbox } from './inbox.js';
 import { createRefresher } from './loading.js';
-import { isOnScreen, isOwnTimed, isPlayingTimed, timedOnScreen } from './on-screen.js';
+import {
+  isOnScreen,
+  isOwnTimed,
+  isPlayingTimed,
+  screenObservers,
+  timedOnScreen,
+} from './on-screen.js';
 
 /** The inbox does not tell of an ending that the player brought about in another tab. */
 const RECHECK_MS = 5000;
@@ -22,6 +28,27 @@ const RECHECK_MS = 5000;
 let known = { matches: [] };
 /** @type {ReturnType<typeof setTimeout> | undefined} */
 let recheck;
+
+/** @type {Set<() => void>} */
+const observers = new Set();
+
+/**
+ * Hears whenever the player's timed matches may have changed.
+ * @param {() => void} observer
+ */
+export function observeRunning(observer) {
+  observers.add(observer);
+  screenObservers.add(observer);
+}
+
+/**
+ * @param {Timed[]} matches
+ * @param {string} [player]
+ */
+function know(matches, player = session.me?.id) {
+  known = { player, matches };
+  for (const observer of observers) observer();
+}
 
 const own = () => (known.player === session.me?.id ? known.matches : []);
 
@@ -42,9 +69,7 @@ const refresh = createRefresher(async () => {
   const page = /** @type {MatchPage | null} */ (
     await request({ type: 'my_matches' }).catch(() => null)
   );
-  if (page && known === before) {
-    known = { player, matches: page.matches.filter(isOwnTimed).map(timedOf) };
-  }
+  if (page && known === before) know(page.matches.filter(isOwnTimed).map(timedOf), player);
   recheckLater();
 }, AS_A_PLAYER);
 
@@ -58,10 +83,7 @@ function recheckLater() {
  */
 export function noteLeaving(view) {
   const others = own().filter(({ match }) => match !== view.match);
-  known = {
-    player: session.me?.id,
-    matches: isOwnTimed(view) ? [timedOf(view), ...others] : others,
-  };
+  know(isOwnTimed(view) ? [timedOf(view), ...others] : others);
   recheckLater();
 }
 
@@ -94,8 +116,10 @@ export function runningElsewhere() {
  */
 export function isBusyOutside(tournament) {
   const shown = timedOnScreen();
-  const all = [...(shown ? [timedOf(shown)] : []), ...own().filter((each) => !isOnScreen(each))];
-  return all.some((each) => each.isUnderWay && each.tournament !== tournament);
+  // Nobody is led away from the one on screen, even before its clocks start.
+  if (shown && shown.duel?.tournament !== tournament) return true;
+  const unseen = own().filter((each) => !isOnScreen(each));
+  return unseen.some((each) => each.isUnderWay && each.tournament !== tournament);
 }
 
 export function hasRunningMatch() {
@@ -121,8 +145,7 @@ observeInbox(() => {
   const byId = new Map([...own(), ...urgent].map((each) => [each.match, each]));
   for (const { match, result } of items) if (result) byId.delete(match);
   const matches = [...byId.values()];
-  if (JSON.stringify(matches) !== JSON.stringify(own()))
-    known = { player: session.me?.id, matches };
+  if (JSON.stringify(matches) !== JSON.stringify(own())) know(matches);
   const unseen = matches.filter((each) => !isOnScreen(each));
   /** @type {(list: Timed[], id: string) => boolean} */
   const isIn = (list, id) => list.some(({ match }) => match === id);

@@ -11,7 +11,7 @@ import { keepFresh, listen, onLinkLost, request, tell } from '../net/socket.js';
 
 import { recall, remember, remembered } from '../ui/storage.js';
 import { FOR_EVER, followFeed } from './feed.js';
-import { isBusyOutside } from './running.js';
+import { isBusyOutside, observeRunning } from './running.js';
 
 /** Standings are sent several times a second, so a room of phones asks for few. */
 const FEW_STANDINGS = 10;
@@ -221,13 +221,9 @@ function receive(contest, view) {
   sync(contest);
 }
 
-/** Whether the player is busy is known only once this news has been heard by all. */
-const SETTLE_MS = 50;
+observeRunning(() => contests.forEach(sync));
 
 listen((message) => {
-  if (contests.size > 0 && ['match', 'state', 'matches', 'changes'].includes(message.type)) {
-    setTimeout(() => contests.forEach(sync), SETTLE_MS);
-  }
   // Hosting one or looking up its code follows it too, though no page may come to show it.
   if (message.type === 'tournament' && 'ref' in message && !contests.has(message.tournament)) {
     tell({ type: 'unfollow', tournament: message.tournament });

@@ -30,7 +30,7 @@ test('neither a notice nor the way back covers the controls', async ({ visit }) 
     seat: 0,
     clock: { initial_ms: 600_000, increment_ms: 0 },
   });
-  await expect(phone.getByRole('link', { name: 'Go to the match' })).toBeVisible();
+  await expect(phone.getByRole('link', { name: 'Back to the match' })).toBeVisible();
   await expectFit(phone);
 });
 

@@ -292,15 +292,17 @@ test('an entrant who is in another timed match is paired only after it', async (
   await open(entrant, `tournament/${tournament}`);
   await enterSockets(organiser, tournament, ['Ben']);
   await goTo(entrant, 'Play');
-  const left = new Promise((resolve) => {
-    entrant.on('websocket', (socket) =>
-      socket.on('framesent', ({ payload }) => payload.includes('"unfollow"') && resolve()),
-    );
-  });
+  let latest;
+  entrant.on('websocket', (socket) =>
+    socket.on('framesent', ({ payload }) => {
+      latest = /"type":"((un)?follow)"/.exec(payload)?.[1] ?? latest;
+    }),
+  );
   await entrant.reload();
   await create(entrant, { ...TIMED, opponent: 'The bot' });
   await move(entrant);
-  await left;
+  await expect(moves(entrant)).toHaveCount(2);
+  await expect.poll(() => latest).toBe('unfollow');
   await ask(entrant, { type: 'ping' });
   expect(await ask(organiser, { type: 'begin', tournament })).toMatchObject({ playing: 0 });
   await giveUp(entrant);

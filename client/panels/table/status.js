@@ -167,14 +167,16 @@ function deadline(followed, { countdown, clock, you }) {
 }
 
 /**
- * Counts down the least time that the player has to come back in.
+ * Counts down the time that the player has to come back in.
  * @param {MatchView} match
  * @param {number} lostAt
  */
 function offline(match, lostAt) {
   const { you, clock, away_ms, duel } = match;
   if (you === null || !clock || !away_ms || (!duel && isOpening(match))) return t('status.no_link');
-  const leftMs = Math.min(away_ms[you], clock.remaining_ms[you]) - (performance.now() - lostAt);
+  // With so little on the clock, the time to come back in would be a false comfort.
+  if (clock.remaining_ms[you] < away_ms[you]) return t('status.no_link');
+  const leftMs = away_ms[you] - (performance.now() - lostAt);
   if (leftMs <= 0) return t('status.maybe_lost');
   return t('status.back_within', { time: minutesAndSeconds(leftMs) });
 }
