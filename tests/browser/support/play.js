@@ -95,13 +95,18 @@ export async function move(page, ...keys) {
 /** Has two players move in turn until the match ends. Gives the winner's page, then the loser's. */
 export async function playOut(players) {
   for (const page of players) await expect(page.getByRole('application')).toBeVisible();
-  const inOrder = (await seat(players[0], 0).getByText('You', { exact: true }).isVisible())
-    ? players
-    : players.toReversed();
-  for (let ply = await moves(players[0]).count(); ; ply++) {
-    const [mover, other] = [inOrder[ply % 2], inOrder[1 - (ply % 2)]];
+  // A dealt start may leave either seat to move.
+  let first;
+  await expect(async () => {
+    const turns = await Promise.all(players.map((page) => awaitingMove(page).count()));
+    expect(turns.toSorted()).toEqual([0, 1]);
+    first = turns.indexOf(1);
+  }).toPass();
+  const made = await moves(players[0]).count();
+  for (let ply = 0; ; ply++) {
+    const [mover, other] = [players[(first + ply) % 2], players[(first + ply + 1) % 2]];
     await move(mover, 'End');
-    await expect(moves(other)).toHaveCount(ply + 1);
+    await expect(moves(other)).toHaveCount(made + ply + 1);
     if (await result(other).isVisible()) return [mover, other];
   }
 }
