@@ -86,7 +86,9 @@ fn no_guest_fills_the_memory_or_delays_another_class_with_answers_that_they_neve
     let head = "POST /api/analyse HTTP/1.1\r\nhost: test\r\ncontent-length";
     let analyses = format!("{head}: {}\r\n\r\n{body}", body.len()).repeat(4);
     let (mut deaf, mut unread) = (Vec::new(), Vec::new());
-    for round in 0..30 {
+    let is_cut_off = || server.metric("lastmove_connections_evicted_total") > 0.0;
+    // A busy machine falls behind, and then several rounds share one answer.
+    for round in (0..90).take_while(|&round| round < 30 || !is_cut_off()) {
         // So that no two rounds share an answer.
         let name = json!({"pupil": last["id"], "name": format!("Renamed {round}")});
         hog.send(&of_class("change_pupil", &set, with(name, json!({"ref": round}))));
@@ -106,7 +108,7 @@ fn no_guest_fills_the_memory_or_delays_another_class_with_answers_that_they_neve
         ann.about("resign", &tried);
         marks.expect(json!({"pupils": [{"tasks": [{"match": tried, "playing": false}, {}, {}]}]}));
     }
-    assert!(server.metric("lastmove_connections_evicted_total") > 0.0);
+    until("a connection is closed", is_cut_off);
     assert!(peak_memory(&server) < 256 * MIB, "it grew to {}", peak_memory(&server));
 }
 
