@@ -1,9 +1,10 @@
 import { GAMES, isKnown, KINDS } from './games/index.js';
-import { loadCatalogue } from './locales/catalogue.js';
+import { loadCatalogue, loadLaterSentences } from './locales/catalogue.js';
 import { connect } from './net/socket.js';
 import { resolveRoute } from './pages/routes.js';
 import { shell } from './pages/shell.js';
 import { startAlerts } from './panels/inbox/alerts.js';
+import { watchAttendance } from './state/at-device.js';
 import { startFairPlay } from './state/fair-play.js';
 import { admitItems } from './state/inbox.js';
 import { resumeSeek } from './state/lobby.js';
@@ -21,7 +22,11 @@ async function start(language) {
   await loadCatalogue(language);
   startFairPlay();
   if (embedded) {
-    const [{ showEmbedded }] = await Promise.all([import('./pages/embed.js'), styled]);
+    const [{ showEmbedded }] = await Promise.all([
+      import('./pages/embed.js'),
+      styled,
+      loadLaterSentences(),
+    ]);
     connect();
     return showEmbedded(embedded);
   }
@@ -30,6 +35,7 @@ async function start(language) {
   startHandingIn(KINDS);
   followRedactions();
   keepPupilsTrue(new AbortController().signal);
+  watchAttendance();
   connect();
   await styled;
   mount(document.body, shell);

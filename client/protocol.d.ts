@@ -14,6 +14,8 @@ export type AboutPlayer = { player: string, };
 
 export type AboutPupil = { class: string, pupil: string, };
 
+export type AboutQuestion = { question: string, };
+
 export type AboutTournament = {
 /**
  * An id or a code.
@@ -37,6 +39,16 @@ moderator: Player | null, player: Player, action: Action,
  * The name that was removed or allowed.
  */
 name: string | null, reason: string | null, };
+
+export type AddPupils = { class: string,
+/**
+ * Each up to 48 characters. No two pupils' may differ only in case.
+ */
+names: Array<string>,
+/**
+ * As in `create`.
+ */
+key?: string | null, };
 
 export type AnalyseRequest = { game: GameRequest, moves?: Array<Move>, };
 
@@ -89,16 +101,32 @@ review: Array<ReviewedMove>,
  */
 last_giveaway: number | null, };
 
+export type AnswerQuestion = { question: string, move: Move, };
+
 /**
  * A number, a list of numbers, or text that is shown as it is.
  */
 export type Argument = number | Array<number> | string;
+
+export type AskClass = { class: string,
+/**
+ * A complete one.
+ */
+game: GameRequest, moves?: Array<Move> | null,
+/**
+ * As in `create`.
+ */
+key?: string | null, };
 
 export type Assign = { class: string,
 /**
  * Up to 60 characters.
  */
 title: string,
+/**
+ * Up to 2,000 characters, on any number of lines.
+ */
+instructions?: string | null,
 /**
  * From 1 to 30.
  */
@@ -126,7 +154,7 @@ due_at: number | null, hints: boolean, task_count: number,
  */
 solved: number, };
 
-export type AssignmentView = { assignment: string, class: ClassSummary, title: string,
+export type AssignmentView = { assignment: string, class: ClassSummary, title: string, instructions: string | null,
 /**
  * Milliseconds since 1970.
  */
@@ -190,6 +218,14 @@ export type Challenge = {
 player: string, game: GameRequest, difficulty?: Size | null, seat?: Seat | null, clock?: ClockRequest | null, private?: boolean | null, key?: string | null, rated?: boolean | null, moves?: Array<Move> | null, duel?: boolean | null, };
 
 export type ChangeAssignment = { assignment: string, title?: string | null,
+/**
+ * Blank takes them away.
+ */
+instructions?: string | null,
+/**
+ * All of them. One that is as it was keeps its marks, wherever it now stands.
+ */
+tasks?: Array<TaskRequest> | null,
 /**
  * 0 takes the due date away.
  */
@@ -306,7 +342,11 @@ assignments: Array<AssignmentSummary>,
 /**
  * For the teacher and the pupils: the class's latest tournament, which may be over.
  */
-tournament: string | null, class: string, title: string,
+tournament: string | null,
+/**
+ * For the teacher and the pupils: the one that is being asked.
+ */
+question: string | null, class: string, title: string,
 /**
  * Six letters and digits to enrol by. Null for an outsider who did not ask by it.
  */
@@ -361,13 +401,35 @@ waiting_ms?: number, };
 /**
  * Why a request was refused. Later versions may add codes.
  */
-export type Code = "bad_message" | "hello_required" | "bad_token" | "bad_name" | "bad_game" | "bad_clock" | "no_such_match" | "match_full" | "rate_limited" | "unavailable" | "not_seated" | "not_started" | "match_over" | "stale_ply" | "not_your_turn" | "illegal_move" | "match_not_over" | "no_rematch" | "cannot_be_rated" | "account_required" | "bad_chat" | "chat_off" | "not_following" | "name_taken" | "bad_password" | "wrong_password" | "already_registered" | "banned" | "no_such_player" | "not_found" | "method_not_allowed" | "too_large" | "too_slow" | "damaged_match" | "not_allowed" | "already_started" | "no_such_duel" | "no_such_tournament" | "tournament_full" | "tournament_over" | "too_few_entrants" | "no_such_class" | "no_such_assignment" | "no_such_pupil" | "class_closed" | "class_full" | "muted" | "blocked";
+export type Code = "bad_message" | "hello_required" | "bad_token" | "bad_name" | "bad_game" | "bad_clock" | "no_such_match" | "match_full" | "rate_limited" | "unavailable" | "not_seated" | "not_started" | "match_over" | "stale_ply" | "not_your_turn" | "illegal_move" | "match_not_over" | "no_rematch" | "cannot_be_rated" | "account_required" | "bad_chat" | "chat_off" | "not_following" | "name_taken" | "bad_password" | "wrong_password" | "already_registered" | "banned" | "no_such_player" | "not_found" | "method_not_allowed" | "too_large" | "too_slow" | "damaged_match" | "not_allowed" | "already_started" | "no_such_duel" | "no_such_tournament" | "tournament_full" | "tournament_over" | "too_few_entrants" | "no_such_class" | "no_such_assignment" | "no_such_pupil" | "no_such_question" | "class_closed" | "class_full" | "muted" | "blocked";
 
 export type ComeBack = {
 /**
  * The pupil's.
  */
 code: string, };
+
+export type CommonSlip = { game: Game,
+/**
+ * The line that led to it, from the start.
+ */
+moves: Array<Move>, move: Move,
+/**
+ * How many first slipped there.
+ */
+pupils: number, mistake: Mistake,
+/**
+ * How many first slipped in that way, anywhere in the task.
+ */
+alike: number,
+/**
+ * A move that wins.
+ */
+best: Move,
+/**
+ * In a lesson.
+ */
+step: number | null, };
 
 /**
  * How a timed or rated match will end, short of the clock, if the seat on turn does nothing.
@@ -555,11 +617,25 @@ difficulty?: Size | null,
  */
 bots: [Level, Level], };
 
+export type ExportGradebook = { class: string,
+/**
+ * Leaves out the others.
+ */
+assignment?: string | null,
+/**
+ * As in `export_marks`.
+ */
+lang?: string | null, order?: Array<string> | null, };
+
 export type ExportMarks = { assignment: string,
 /**
  * The language of the headings and results, such as `zh`. The default is English.
  */
-lang?: string | null, };
+lang?: string | null,
+/**
+ * Pupils' ids, in the order of the rows. Any others follow by name.
+ */
+order?: Array<string> | null, };
 
 export type FindPlayers = { only?: PlayerFilter | null,
 /**
@@ -633,6 +709,28 @@ history: Array<RatingPoint>, };
  * A game: its `kind` alone, to have a start dealt, or with all its sizes.
  */
 export type GameRequest = { kind: Kind, beads?: Size, paint?: Size, piles?: [Size, Size], };
+
+export type Gradebook = { class: string,
+/**
+ * The oldest first.
+ */
+assignments: Array<GradebookColumn>,
+/**
+ * By name.
+ */
+pupils: Array<GradebookRow>, };
+
+export type GradebookColumn = { assignment: string, title: string,
+/**
+ * Milliseconds since 1970.
+ */
+due_at: number | null, task_count: number, };
+
+export type GradebookRow = { id: string, name: string,
+/**
+ * How many tasks, for each assignment.
+ */
+solved: Array<number>, };
 
 export type HandOver = {
 /**
@@ -1125,7 +1223,11 @@ seat: Seat | null, text: string, } | { "type": "chat_history", match: string, li
 /**
  * A whole CSV file, with a byte-order mark.
  */
-text: string, } | { "type": "tries" } & TriesView | { "type": "progress" } & OwnProgress | { "type": "hinted", match: string, } | { "type": "checked",
+text: string, } | { "type": "tries" } & TriesView | { "type": "mistakes" } & MistakesView | { "type": "gradebook" } & Gradebook | { "type": "pupil_work" } & PupilWork | { "type": "workbook",
+/**
+ * An `.xlsx` file, in Base64.
+ */
+data: string, } | { "type": "question" } & QuestionView | { "type": "no_question", class: string, } | { "type": "progress" } & OwnProgress | { "type": "hinted", match: string, } | { "type": "checked",
 /**
  * Null if the game goes on.
  */
@@ -1155,6 +1257,12 @@ next: number | null, } | { "type": "actions", actions: Array<ActionTaken>, next:
  * How a move gave the win away. Later versions may add kinds.
  */
 export type Mistake = "took_the_most" | "took_one_fewer" | "took_too_few" | "missed_the_end" | "missed_twin" | "left_unbalanced";
+
+export type MistakesView = { assignment: string,
+/**
+ * For each task, the commonest first: up to 20, and the commonest of any other `mistake`.
+ */
+tasks: Array<Array<CommonSlip>>, };
 
 export type Moderate = { player: string, action: Action,
 /**
@@ -1421,7 +1529,7 @@ limit?: string,
  */
 retry_after_ms?: number,
 /**
- * With `illegal_move` in a list of moves: which one, counted from 0.
+ * For a fault in a list of moves or names: which one, counted from 0.
  */
 index?: number, };
 
@@ -1443,9 +1551,19 @@ export type Pupil = { id: string, name: string,
 /**
  * Eight letters and digits to come back by. Only the pupil and the teacher are shown it.
  */
-code: string, };
+code: string,
+/**
+ * Whether any player acts as them.
+ */
+has_come: boolean, };
 
 export type PupilMarks = { id: string, name: string, tasks: Array<Mark>, };
+
+export type PupilWork = { pupil: string, name: string,
+/**
+ * The newest first, each with the pupil's `marks`.
+ */
+assignments: Array<AssignmentView>, };
 
 /**
  * A won position, to be played to the end against the perfect bot.
@@ -1496,6 +1614,35 @@ moves: Array<Move>,
 position: Position,
 /**
  * The right answers, in ascending order.
+ */
+winning_moves: Array<Move>, };
+
+export type QuestionStage = "voting" | "counted" | "revealed";
+
+export type QuestionView = { question: string, class: string, game: Game, moves: Array<Move>, position: Position, stage: QuestionStage,
+/**
+ * From 1. Asking a `counted` question's position again is its next vote.
+ */
+round: number,
+/**
+ * For the teacher: how many pupils have answered.
+ */
+answered: number | null,
+/**
+ * A pupil's own.
+ */
+answer: Move | null,
+/**
+ * The commonest first. The teacher gets them once it is `counted`, and pupils once it is
+ * `revealed`.
+ */
+votes?: Array<Vote>,
+/**
+ * With `votes`: those of the round before.
+ */
+earlier: Array<Vote>,
+/**
+ * Empty until it is `revealed`.
  */
 winning_moves: Array<Move>, };
 
@@ -1620,7 +1767,7 @@ lines: Array<QuotedLine>, note: string | null, };
 /**
  * A request. Each may also carry a `ref`, a string or an integer, which its reply repeats.
  */
-export type Request = { "type": "hello" } & Hello | { "type": "create" } & Create | { "type": "challenge" } & Challenge | { "type": "decline" } & About | { "type": "cancel" } & About | { "type": "join" } & About | { "type": "watch" } & About | { "type": "unwatch" } & About | { "type": "move" } & Play | { "type": "resign" } & About | { "type": "forfeit" } & About | { "type": "abort" } & About | { "type": "rematch" } & About | { "type": "decline_rematch" } & About | { "type": "chat" } & Say | { "type": "chat_history" } & About | { "type": "exhibit" } & Exhibit | { "type": "seek" } & Seek | { "type": "unseek" } & Empty | { "type": "reside" } & Reside | { "type": "lobby" } & FollowLobby | { "type": "leave_lobby" } & Empty | { "type": "my_matches" } & MyMatches | { "type": "inbox" } & InboxQuery | { "type": "dismiss" } & Dismiss | { "type": "host" } & Host | { "type": "follow" } & Follow | { "type": "unfollow" } & AboutTournament | { "type": "enter" } & Enter | { "type": "withdraw" } & AboutTournament | { "type": "begin" } & AboutTournament | { "type": "end" } & AboutTournament | { "type": "call_off" } & AboutTournament | { "type": "remove" } & Remove | { "type": "my_tournaments" } & MyTournaments | { "type": "open_class" } & OpenClass | { "type": "class" } & ReadClass | { "type": "my_classes" } & Empty | { "type": "unfollow_class" } & Empty | { "type": "change_class" } & ChangeClass | { "type": "delete_class" } & AboutClass | { "type": "change_pupil" } & ChangePupil | { "type": "remove_pupil" } & AboutPupil | { "type": "enrol" } & Enrol | { "type": "come_back" } & ComeBack | { "type": "recognise" } & Recognise | { "type": "assign" } & Assign | { "type": "assignment" } & AboutAssignment | { "type": "change_assignment" } & ChangeAssignment | { "type": "delete_assignment" } & AboutAssignment | { "type": "attempt" } & Attempt | { "type": "marks" } & ReadMarks | { "type": "export_marks" } & ExportMarks | { "type": "tries" } & ReadTries | { "type": "progress" } & Empty | { "type": "climb" } & Climb | { "type": "hint" } & About | { "type": "solve" } & Solve | { "type": "rush" } & RushAnswers | { "type": "carry_over" } & CarryOver | { "type": "rename" } & Rename | { "type": "register" } & Credentials | { "type": "sign_in" } & Credentials | { "type": "hand_over" } & HandOver | { "type": "change_password" } & ChangePassword | { "type": "sign_out" } & SignOut | { "type": "delete_account" } & DeleteAccount | { "type": "report" } & MakeReport | { "type": "block" } & AboutPlayer | { "type": "unblock" } & AboutPlayer | { "type": "blocks" } & Empty | { "type": "redactions" } & FollowRedactions | { "type": "players" } & FindPlayers | { "type": "moderate" } & Moderate | { "type": "actions" } & ReadActions | { "type": "site_status" } & Empty | { "type": "ping" } & Empty;
+export type Request = { "type": "hello" } & Hello | { "type": "create" } & Create | { "type": "challenge" } & Challenge | { "type": "decline" } & About | { "type": "cancel" } & About | { "type": "join" } & About | { "type": "watch" } & About | { "type": "unwatch" } & About | { "type": "move" } & Play | { "type": "resign" } & About | { "type": "forfeit" } & About | { "type": "abort" } & About | { "type": "rematch" } & About | { "type": "decline_rematch" } & About | { "type": "chat" } & Say | { "type": "chat_history" } & About | { "type": "exhibit" } & Exhibit | { "type": "seek" } & Seek | { "type": "unseek" } & Empty | { "type": "reside" } & Reside | { "type": "lobby" } & FollowLobby | { "type": "leave_lobby" } & Empty | { "type": "my_matches" } & MyMatches | { "type": "inbox" } & InboxQuery | { "type": "dismiss" } & Dismiss | { "type": "host" } & Host | { "type": "follow" } & Follow | { "type": "unfollow" } & AboutTournament | { "type": "enter" } & Enter | { "type": "withdraw" } & AboutTournament | { "type": "begin" } & AboutTournament | { "type": "end" } & AboutTournament | { "type": "call_off" } & AboutTournament | { "type": "remove" } & Remove | { "type": "my_tournaments" } & MyTournaments | { "type": "open_class" } & OpenClass | { "type": "class" } & ReadClass | { "type": "my_classes" } & Empty | { "type": "unfollow_class" } & Empty | { "type": "change_class" } & ChangeClass | { "type": "delete_class" } & AboutClass | { "type": "add_pupils" } & AddPupils | { "type": "change_pupil" } & ChangePupil | { "type": "remove_pupil" } & AboutPupil | { "type": "enrol" } & Enrol | { "type": "come_back" } & ComeBack | { "type": "recognise" } & Recognise | { "type": "assign" } & Assign | { "type": "assignment" } & AboutAssignment | { "type": "change_assignment" } & ChangeAssignment | { "type": "delete_assignment" } & AboutAssignment | { "type": "attempt" } & Attempt | { "type": "marks" } & ReadMarks | { "type": "export_marks" } & ExportMarks | { "type": "tries" } & ReadTries | { "type": "mistakes" } & AboutAssignment | { "type": "gradebook" } & AboutClass | { "type": "pupil_work" } & AboutPupil | { "type": "export_gradebook" } & ExportGradebook | { "type": "ask" } & AskClass | { "type": "answer" } & AnswerQuestion | { "type": "count_votes" } & AboutQuestion | { "type": "reveal" } & AboutQuestion | { "type": "end_question" } & AboutClass | { "type": "progress" } & Empty | { "type": "climb" } & Climb | { "type": "hint" } & About | { "type": "solve" } & Solve | { "type": "rush" } & RushAnswers | { "type": "carry_over" } & CarryOver | { "type": "rename" } & Rename | { "type": "register" } & Credentials | { "type": "sign_in" } & Credentials | { "type": "hand_over" } & HandOver | { "type": "change_password" } & ChangePassword | { "type": "sign_out" } & SignOut | { "type": "delete_account" } & DeleteAccount | { "type": "report" } & MakeReport | { "type": "block" } & AboutPlayer | { "type": "unblock" } & AboutPlayer | { "type": "blocks" } & Empty | { "type": "redactions" } & FollowRedactions | { "type": "players" } & FindPlayers | { "type": "moderate" } & Moderate | { "type": "actions" } & ReadActions | { "type": "site_status" } & Empty | { "type": "ping" } & Empty;
 
 export type Reside = {
 /**
@@ -1924,12 +2071,16 @@ export type Status = "waiting" | "playing" | "finished";
 
 export type Streak = { current: number, best: number, };
 
-export type Task = { "kind": "position", game: Game, moves: Array<Move>, seat: Seat, bot: Level, } | { "kind": "puzzle", game: Game, moves: Array<Move>, seat: Seat, difficulty: number, seed: number, } | { "kind": "lesson", lesson: Kind, steps: number, };
+export type Task = { "kind": "position", game: Game, moves: Array<Move>, seat: Seat, bot: Level, } | { "kind": "puzzle", game: Game, moves: Array<Move>, seat: Seat, difficulty: number, seed: number, } | { "kind": "lesson", lesson: Kind, steps: number, only?: Array<number>, };
 
 /**
  * The task that a match is a try at.
  */
-export type TaskOfMatch = { assignment: string, task: number, pupil: string, };
+export type TaskOfMatch = { assignment: string,
+/**
+ * Its index when the try began.
+ */
+task: number, pupil: string, };
 
 /**
  * A complete `game` with its terms, a `puzzle` or a `lesson`.
@@ -1942,7 +2093,11 @@ seat?: Seat | null,
 /**
  * `perfect` if left out.
  */
-bot?: Level | null, puzzle?: PuzzleRequest | null, lesson?: Kind | null, };
+bot?: Level | null, puzzle?: PuzzleRequest | null, lesson?: Kind | null,
+/**
+ * Those of the lesson that are to be done, counted from 1. All if left out.
+ */
+steps?: Array<number> | null, };
 
 /**
  * Each seat's time at the start, and what a move adds.
@@ -2085,9 +2240,17 @@ tries: Array<Try>, };
  */
 export type Try = { match: string | null,
 /**
- * In a lesson: the step, and the moves played from its position or the answer given.
+ * In a lesson.
  */
-step: number | null, moves: Array<Move>, answer: number | null,
+step: number | null,
+/**
+ * Played from the position: in a lesson all of them, and otherwise those up to a `slip`.
+ */
+moves: Array<Move>,
+/**
+ * For a step whose goal is `value`.
+ */
+answer: number | null,
 /**
  * When it ended, or else began, in milliseconds since 1970.
  */
@@ -2127,6 +2290,8 @@ twin: number | null, };
  * The mark that a move earns. `forced` means that it was the only legal move.
  */
 export type Verdict = "forced" | "kept_the_win" | "gave_it_away" | "already_lost";
+
+export type Vote = { move: Move, count: number, wins: boolean, };
 
 /**
  * How a duel was decided. Later versions may add ways.

@@ -51,7 +51,7 @@
   }
 
   var language = choose();
-  var catalogue = folder.replace(/[^/]*$/, 'locales/' + language + '.json');
+  var catalogue = folder.replace(/[^/]*$/, 'locales/' + language + '.json?first');
   var link = document.createElement('link');
   var request = new XMLHttpRequest();
 

@@ -74,8 +74,8 @@ export interface Scene {
   preview?: Move | null;
   /** Whether `last` is still on its way to the server. */
   pending?: boolean;
-  /** Moves to mark with a tick or a cross. */
-  marks?: { move: Move; wins: boolean }[];
+  /** Moves to mark with a tick or a cross, or with how many chose them. */
+ marks?: { move: Move; wins: boolean | null; count?: number }[];
   /** The solver's numbers, for a board that has a place for them. */
   reasons?: Reasons;
   /** A sentence of the solver's about this position. The board points at what it names. */
@@ -144,6 +144,8 @@ export interface ReasonFigures {
 export interface Lesson {
   promise: string;
   steps: LessonStep[];
+ /** For each kind of wrong move: the step that teaches better, and how many of all made it. */
+ remedies: Partial<Record<Mistake, { step: number; words(count: number, all: number): string }>>;
 }
 
 export type LessonStep = PositionStep | ChartStep;

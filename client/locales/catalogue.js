@@ -13,19 +13,50 @@ const RETRY_MS = 2000;
 /** @type {Record<string, string | Record<string, string>>} */
 let catalogue = {};
 let chosen = '';
+/** The server sends the sentences of the code that is fetched later in a part of their own. */
+let parts = ['first'];
+/** By language and part. @type {Map<string, typeof catalogue>} */
+const fetched = new Map();
+/** @type {Promise<void>} */
+let loading = Promise.resolve();
 
 /**
  * No module may ask for a sentence as it loads, since that is before this. It keeps trying, because
  * until it succeeds the page has no words in which to say that anything is wrong.
  * @param {string} wanted The name of its file, such as `zh`.
  */
-export async function loadCatalogue(wanted) {
+export function loadCatalogue(wanted) {
   chosen = wanted;
-  while (chosen === wanted) {
-    const response = await fetch(new URL(`${wanted}.json`, import.meta.url)).catch(() => null);
-    const loaded = response?.ok && (await response.json().catch(() => null));
-    if (loaded && chosen === wanted) {
-      catalogue = loaded;
+  loading = load(wanted, parts);
+  return loading;
+}
+
+/** For code that is fetched on first use. */
+export function loadLaterSentences() {
+  if (parts.includes('later')) return loading;
+  parts = [...parts, 'later'];
+  return loadCatalogue(chosen);
+}
+
+/**
+ * @param {string} wanted
+ * @param {string[]} own The parts to fetch.
+ * @returns {Promise<void>}
+ */
+async function load(wanted, own) {
+  /** @param {string} part */
+  async function fetchPart(part) {
+    const response = await fetch(new URL(`${wanted}.json?${part}`, import.meta.url));
+    if (!response.ok) throw new Error(response.statusText);
+    fetched.set(`${wanted}?${part}`, await response.json());
+  }
+  for (;;) {
+    const missing = own.filter((part) => !fetched.has(`${wanted}?${part}`));
+    await Promise.allSettled(missing.map(fetchPart));
+    if (chosen !== wanted || parts !== own) return loading;
+    const loaded = own.map((part) => fetched.get(`${wanted}?${part}`));
+    if (loaded.every(Boolean)) {
+      catalogue = Object.assign({}, ...loaded);
       document.documentElement.lang = t('format.locale');
       return setLocale(t('format.locale'));
     }

@@ -33,6 +33,11 @@ export function decimal(value, places) {
   return value.toLocaleString(formats.locale, digits);
 }
 
+/** @param {number} share From 0 to 1. */
+export function percent(share) {
+  return share.toLocaleString(formats.locale, { style: 'percent' });
+}
+
 /** @param {number} count */
 export function pluralCategory(count) {
   return formats.plural.select(count);

@@ -52,8 +52,9 @@ async function call(path, body, token) {
   const response = await fetch(`api/${path}`, { signal: off.signal, ...proof, ...post }).catch(
     () => null,
   );
-  const isText = response?.ok && /\.(txt|csv)(\?|$)/.test(path);
-  const answer = await (isText ? response.text() : response?.json())?.catch(() => null);
+  const extension = response?.ok && /\.(txt|xlsx)(\?|$)/.exec(path)?.[1];
+  const reading = extension ? (extension === 'txt' ? 'text' : 'blob') : 'json';
+  const answer = await response?.[reading]().catch(() => null);
   clearTimeout(limit);
   off.abort();
   return { status: response?.status ?? 0, answer, wasCutOff };

@@ -1,6 +1,7 @@
 // The parts of the page's own code that are fetched on first use. A browser remembers that a module
 // failed to load, so the only way to try again is to reload.
 
+import { loadLaterSentences } from '../locales/catalogue.js';
 import { keepKnocking } from './knock.js';
 import { watchLink } from './socket.js';
 
@@ -8,7 +9,7 @@ import { watchLink } from './socket.js';
 const MOST_RELOADS = 3;
 
 /**
- * Waits for an import. It fails, rather than hangs, if the link dies under it.
+ * Waits for an import and its sentences. It fails, rather than hangs, if the link dies under it.
  * @template T
  * @param {Promise<T>} imported
  * @returns {Promise<T>}
@@ -17,7 +18,8 @@ export function codeFrom(imported) {
   const done = new AbortController();
   /** @type {Promise<never>} */
   const cutOff = new Promise((_, reject) => watchLink(reject, done.signal));
-  return Promise.race([imported, cutOff]).finally(() => done.abort());
+  const worded = Promise.all([imported, loadLaterSentences()]).then(([code]) => code);
+  return Promise.race([worded, cutOff]).finally(() => done.abort());
 }
 
 /**

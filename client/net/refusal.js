@@ -12,10 +12,12 @@ const FOR_PLAYERS = {
 
 /** The server's "no", from the socket or over HTTP. Its message can be shown to a player. */
 export class Refusal extends Error {
-  /** @param {{ code: string, message: string, sentences?: Sentence[] }} problem */
-  constructor({ code, message, sentences }) {
+  /** @param {{ code: string, message: string, sentences?: Sentence[], index?: number }} problem */
+  constructor({ code, message, sentences, index }) {
     super(fromServer(sentences, message, FOR_PLAYERS));
     this.code = code;
+    /** Which item of a list is at fault. */
+    this.index = index;
     /** Whether the request may have been carried out all the same. */
     this.mayHaveLanded = code === 'unavailable';
   }

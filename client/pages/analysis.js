@@ -7,6 +7,7 @@ import { FIRST_KIND, GAMES, rulesOf } from '../games/index.js';
 import { MOST_MOVES, openingQuery, pathOf, replay, upTo } from '../games/line.js';
 import { inTurn, t } from '../locales/catalogue.js';
 import { facts, parseWhole } from '../locales/format.js';
+import { askButton } from '../panels/ask.js';
 import { createBoard } from '../panels/board.js';
 import { boardPage, boardTitle, lineName } from '../panels/board-page.js';
 import { chooseStart } from '../panels/choose-start.js';
@@ -25,6 +26,7 @@ import {
 import { withheld } from '../panels/withheld.js';
 import { createAnalyst } from '../state/analyses.js';
 import { unaidedMatch } from '../state/fair-play.js';
+import { readTeaching, teaches } from '../state/teaching.js';
 import { announce, notify } from '../ui/announce.js';
 import { h } from '../ui/dom.js';
 import { checkbox } from '../ui/forms.js';
@@ -125,6 +127,7 @@ function analysisBoard(page, first) {
   }
 
   ask();
+  readTeaching();
   return () => {
     const step = steps[shown] ?? { position: rules.start, last: null };
     const isOver = rules.isOver(step.position);
@@ -170,6 +173,7 @@ function analysisBoard(page, first) {
               icon: 'bot',
               title: t('review.play_from_here'),
             }),
+          !isOver && teaches() && askButton(upTo(line, shown)),
         ),
         card(
           t('analysis.why'),

@@ -1,5 +1,6 @@
 /** @import { Contest } from '../state/tournaments.js' */
-/** @import { View } from '../ui/router.js' */
+/** @import { Page, View } from '../ui/router.js' */
+
 import { t } from '../locales/catalogue.js';
 import { parseWhole } from '../locales/format.js';
 import { session } from '../net/session.js';
@@ -7,6 +8,7 @@ import { deadEnd } from '../panels/dead-end.js';
 import { createTable } from '../panels/table/index.js';
 import { createTaskStrip } from '../panels/task-strip.js';
 import { tournamentStrip } from '../panels/tournament.js';
+import { admitOnSharedDevice } from '../state/at-device.js';
 import { endSeekForTimedMatch } from '../state/lobby.js';
 import { isPlayingTimed, putOnScreen } from '../state/on-screen.js';
 import { noteLeaving } from '../state/running.js';
@@ -36,6 +38,8 @@ export default function matchPage(page) {
     if (followed.match && seenBy === player()) noteLeaving(followed.match);
   });
   followed.observers.add(({ status, rematch, you, time_control, ply, opening }, before) => {
+    // It may be the match of another of this device's pupils.
+    if (!before && you === null && followed.match?.private && !admitOnSharedDevice(page)) return;
     if (!before && move && move > opening && move <= ply) table.setCursor(move);
     page.holdsWork = status !== 'waiting';
     seenBy = player();
@@ -45,23 +49,24 @@ export default function matchPage(page) {
     // The inbox brings a player who is away once they are back, and the server waits until then.
     if (!document.hidden || you === null || !time_control) navigate(`/match/${rematch.next}`);
   });
-  const strip = createStrip(table, page.signal);
+  const strip = createStrip(table, page);
   return () => [strip(), table.draw()];
 }
 
 /**
  * The tournament, if the match turns out to be a leg in one, or the task that it is a try at.
  * @param {ReturnType<typeof createTable>} table
- * @param {AbortSignal} signal
+ * @param {Page} page
  */
-function createStrip(table, signal) {
+function createStrip(table, page) {
+  const { signal } = page;
   /** @type {Contest | null} */
   let contest = null;
   /** @type {ReturnType<typeof createTaskStrip> | null} */
   let task = null;
   table.followed.observers.add((match) => {
     const { duel, attempt } = match;
-    if (attempt) task ??= createTaskStrip(attempt, match, signal);
+    if (attempt) task ??= createTaskStrip(attempt, match, page);
     if (contest || !duel?.tournament) return;
     contest = followTournament(duel.tournament, signal);
     returnAfterDuel(contest, table, signal);

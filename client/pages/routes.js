@@ -4,17 +4,19 @@
 import { t } from '../locales/catalogue.js';
 import { codeFrom } from '../net/code.js';
 import { deadEnd, notLoaded } from '../panels/dead-end.js';
+import { admitOnSharedDevice } from '../state/at-device.js';
+import { loading } from '../ui/parts.js';
 import home from './home.js';
 import match from './match.js';
 
 /**
  * Patterns of the path after the `#`; a `:name` segment is a parameter. Playing is loaded up
  * front, so that it works through an outage, and the rest on first use.
- * @type {Record<string, () => Promise<{ default: View }>>}
+ * @type {Record<string, () => View | Promise<{ default: View }>>}
  */
 const ROUTES = {
-  '/': async () => ({ default: home }),
-  '/match/:id': async () => ({ default: match }),
+  '/': () => home,
+  '/match/:id': () => match,
   '/watch': () => import('./watch.js'),
   '/channel': () => import('./channel.js'),
   '/tournaments': () => import('./tournaments/index.js'),
@@ -39,10 +41,18 @@ const ROUTES = {
   '/classes/set(/:kind/:sizes)?': () => import('./class/set.js'),
   '/join/:code(/:assignment)?': () => import('./class/door.js'),
   '/class/:id': () => import('./class/room.js'),
+  '/class/:id/roster': () => import('./class/add-pupils.js'),
+  '/class/:id/gradebook': () => import('./class/gradebook.js'),
+  '/class/:id/pupil/:pupil': () => import('./class/pupil.js'),
+  '/class/:id/question': () => import('./class/question.js'),
+  '/who': () => import('./class/who.js'),
   '/class/:id/codes': () => import('./class/slips.js'),
   '/assignment/:id': () => import('./class/assignment.js'),
   '/assignment/:id/wall': () => import('./class/wall.js'),
 };
+
+/** What is done on these pages counts towards somebody's progress. */
+const CREDITED = /^\/(learn|puzzles|rush)/;
 
 /** A link is marked as current on the paths that `covers` matches. */
 export const NAVIGATION = [
@@ -65,13 +75,22 @@ function notFound(page) {
   return () => deadEnd(t('dead_end.nothing_here'), t('dead_end.no_page'));
 }
 
+/**
+ * @param {View} view
+ * @returns {View}
+ */
+const creditedPage = (view) => (page) =>
+  page.query.has('assignment') || admitOnSharedDevice(page) ? view(page) : loading;
+
 /** @type {Resolve} */
 export async function resolveRoute(path) {
   for (const [pattern, load] of Object.entries(ROUTES)) {
     const found = new RegExp(`^${pattern.replace(/:(\w+)/g, '(?<$1>[^/]+)')}/?$`, 'i').exec(path);
     if (!found) continue;
-    const { default: view } = await codeFrom(load()).catch(() => ({ default: notLoaded }));
-    return { view, params: { ...found.groups } };
+    const [page, params] = [load(), { ...found.groups }];
+    if (typeof page === 'function') return { view: page, params };
+    const { default: view } = await codeFrom(page).catch(() => ({ default: notLoaded }));
+    return { view: CREDITED.test(path) ? creditedPage(view) : view, params };
   }
   return { view: notFound, params: {} };
 }

@@ -1,15 +1,17 @@
 // Each game's ladder of bots, and the rest of how far a player has got.
 
-/** @import { Attainment, Kind, MatchView, Streak } from '../protocol.js' */
-/** @import { Child } from '../ui/dom.js' */
 import { GAMES, isKnown } from '../games/index.js';
 import { t } from '../locales/catalogue.js';
+/** @import { Attainment, Kind, MatchView, Streak } from '../protocol.js' */
+/** @import { Child } from '../ui/dom.js' */
+import { andBack, isUnclaimed } from '../state/at-device.js';
 import { inGame } from '../state/progress.js';
 import { enter, randomKey } from '../state/starting.js';
 import { notifyFailure } from '../ui/announce.js';
 import { h } from '../ui/dom.js';
 import { icon } from '../ui/icons.js';
 import { link } from '../ui/parts.js';
+import { navigate } from '../ui/router.js';
 import { recall, remember } from '../ui/storage.js';
 import { LEVEL_WORDS } from './levels.js';
 
@@ -20,6 +22,7 @@ const KEPT_RETRIES = 10;
  * @param {Kind} kind
  */
 export function climb(kind) {
+  if (isUnclaimed()) return navigate(andBack('/who'));
   return enter({ type: 'climb', key: randomKey(), game: { kind }, private: true }).catch(
     notifyFailure,
   );

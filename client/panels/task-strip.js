@@ -1,23 +1,43 @@
 // The line above a try at a task: whose it is, and the way back to the assignment.
 
-/** @import { MatchView, TaskOfMatch } from '../protocol.js' */
+/** @import { AssignmentView, MatchView, TaskOfMatch } from '../protocol.js' */
+/** @import { Page } from '../ui/router.js' */
 import { t } from '../locales/catalogue.js';
 import { facts, isolated } from '../locales/format.js';
+import { lineKey } from '../state/analyses.js';
+import { admit, andBack, doorOf } from '../state/at-device.js';
 import { followAssignment } from '../state/classroom.js';
-import { confirmPupil, isConfirmed } from '../state/pupils.js';
 import { h } from '../ui/dom.js';
 import { icon } from '../ui/icons.js';
 import { alias } from './players.js';
 
+/** That of the try last shown. @type {AssignmentView | null} */
+let latest = null;
+
+/**
+ * The index that a try's task has now, or -1 if the teacher has taken it out.
+ * @param {MatchView} match
+ */
+export function taskOfTry({ attempt, game, moves, opening }) {
+  if (!attempt || latest?.assignment !== attempt.assignment) return attempt?.task ?? -1;
+  const own = lineKey({ game, moves: moves.slice(0, opening) });
+  const fits = latest.tasks.map((task) => task.kind !== 'lesson' && lineKey(task) === own);
+  return fits[attempt.task] ? attempt.task : fits.indexOf(true);
+}
+
 /**
  * @param {TaskOfMatch} attempt
  * @param {MatchView} match
- * @param {AbortSignal} signal
+ * @param {Page} page
  */
-export function createTaskStrip({ assignment, task, pupil }, { seats, you }, signal) {
+export function createTaskStrip({ assignment, pupil }, match, page) {
+  const [{ seats, you }, { signal }] = [match, page];
   const work = followAssignment(assignment, signal, { withMarks: false });
-  // Going from one try to the next is use of the tab too.
-  work.assignment.observers.add((view) => isConfirmed(view.class) && confirmPupil(view.class));
+  work.assignment.observers.add((view) => {
+    latest = view;
+    if (you !== null && view.class.you)
+      admit(page, view.class, andBack(doorOf(view.class, assignment)));
+  });
   function pupilName() {
     const pupils = [work.assignment.view?.class.you, ...(work.room?.view?.pupils ?? [])];
     return pupils.find((each) => each?.id === pupil)?.name;
@@ -30,7 +50,8 @@ export function createTaskStrip({ assignment, task, pupil }, { seats, you }, sig
     const { view } = work.assignment;
     const isShutOut = you !== null && view && !view.class.you;
     const news = isShutOut ? t('task.shut_out') : pupilName();
-    const place = t('task.number', { number: task + 1 });
+    const task = taskOfTry(match);
+    const place = task < 0 ? t('task.dropped') : t('task.number', { number: task + 1 });
     return h(
       'nav.tournament-strip',
       { 'aria-label': t('assignment.label') },

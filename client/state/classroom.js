@@ -1,8 +1,11 @@
-// A class, an assignment and its marks, kept current. A socket follows one class at a time.
+// A class with its question, and an assignment with its marks, kept current. A socket follows one class at a time.
 
-/** @import { AssignmentView, ClassView, MarksView, Request } from '../protocol.js' */
+/** @import { AssignmentView, ClassView, MarksView, QuestionView, Request } from '../protocol.js' */
 /** @import { Live } from './feed.js' */
 import { keepFresh, listen } from '../net/socket.js';
+import { current, navigate } from '../ui/router.js';
+import { perTab } from '../ui/storage.js';
+import { andBack, isConfirmed } from './at-device.js';
 import { followFeed } from './feed.js';
 import { setHintsAllowed } from './hints.js';
 import { reviewPupils } from './pupils.js';
@@ -34,13 +37,40 @@ function keep(body, signal, leave) {
 /**
  * @param {string} id
  * @param {AbortSignal} signal
- * @returns {Live<ClassView>}
  */
 export function followClass(id, signal) {
   // With a `ref`, its answer is not taken for the next page's class being withdrawn.
   const leave = /** @type {const} */ ({ type: 'unfollow_class', ref: 'left' });
-  return keep({ type: 'class', class: id, changes: true }, signal, leave);
+  /** @type {Live<ClassView>} */
+  const live = keep({ type: 'class', class: id, changes: true }, signal, leave);
+  /** @type {QuestionView | null} */
+  let latest = null;
+  const room = Object.assign(live, {
+    /** It may have ended while the link was down, which only the class then says. */
+    question: () => (live.view?.question ? latest : null),
+  });
+  function leadToQuestion() {
+    const [question, { view }] = [room.question(), live];
+    if (question?.stage !== 'voting' || !view || view.teaching || !isConfirmed(view)) return;
+    // Once for each question, so that a pupil is free to leave it.
+    if (perTab.get('question') === question.question) return;
+    perTab.set('question', question.question);
+    if (current.path !== questionPath(id)) navigate(andBack(questionPath(id)));
+  }
+  listen((message) => {
+    if ((message.type !== 'question' && message.type !== 'no_question') || message.class !== id)
+      return;
+    latest = message.type === 'question' ? message : null;
+    leadToQuestion();
+  }, signal);
+  live.observers.add(leadToQuestion);
+  return room;
 }
+
+/** @typedef {ReturnType<typeof followClass>} Room */
+
+/** @param {string} id A class's. */
+export const questionPath = (id) => `/class/${id}/question`;
 
 /**
  * An assignment with its class and, for the teacher, its marks.
@@ -52,7 +82,7 @@ export function followAssignment(id, signal, { withMarks = true } = {}) {
   const work = {
     /** @type {Live<AssignmentView>} */
     assignment: keep({ type: 'assignment', assignment: id }, signal),
-    /** @type {Live<ClassView> | null} */
+    /** @type {Room | null} */
     room: null,
     /** @type {Live<MarksView> | null} */
     marks: null,

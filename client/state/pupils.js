@@ -3,7 +3,7 @@
 
 /** @import { ClassSummary, Request } from '../protocol.js' */
 /** @import { MessageOf } from '../net/socket.js' */
-import { plainly } from '../locales/format.js';
+import { alphabetically, plainly } from '../locales/format.js';
 import { askAs } from '../net/aside.js';
 import { isRefusal } from '../net/refusal.js';
 import { isSecondGuest, savedToken, session, setTabPlayer } from '../net/session.js';
@@ -12,8 +12,8 @@ import { redraw } from '../ui/dom.js';
 import { perTab, remembered } from '../ui/storage.js';
 
 const KEPT_PUPILS = 60;
-/** A tab that has lain unused for a lesson's length may have changed hands. */
-const TRUSTED_MS = 45 * 60_000;
+/** Stands for a person who is none of the pupils. */
+export const NOBODY = 'nobody';
 
 /**
  * An entry that an earlier release stored may have no class and no code.
@@ -29,14 +29,12 @@ export function knownPupils() {
   }
 }
 
-/**
- * @param {(pupil: Known) => boolean} isDropped
- * @param {Known[]} added
- */
-function replaceKnown(isDropped, ...added) {
-  const kept = [...added, ...knownPupils().filter((pupil) => !isDropped(pupil))];
-  remembered.set('pupils', JSON.stringify(kept.slice(0, KEPT_PUPILS)));
-}
+/** @param {Known[]} pupils */
+const saveKnown = (pupils) =>
+  remembered.set('pupils', JSON.stringify(pupils.slice(0, KEPT_PUPILS)));
+
+/** @param {(pupil: Known) => boolean} isDropped */
+const dropKnown = (isDropped) => saveKnown(knownPupils().filter((pupil) => !isDropped(pupil)));
 
 /**
  * Drops the pupils who have been removed, given a new code or deleted with their class, and brings
@@ -54,7 +52,7 @@ export async function reviewPupils() {
     const found = classes.find(({ you }) => you?.id === pupil.id);
     return found ? [{ ...pupil, ...found.you, title: found.title }] : [];
   });
-  remembered.set('pupils', JSON.stringify(kept));
+  saveKnown(kept);
   redraw();
   return classes;
 }
@@ -70,13 +68,19 @@ export function keepPupilsTrue(signal) {
 /**
  * Keeps the list true to what the server has told this tab's player of a class.
  * @param {ClassSummary} summary
+ * @param {boolean} [isHere] Whether the pupil has just said so, and is now the latest.
  */
-export function notePupil({ class: id, title, you }) {
+export function notePupil({ class: id, title, you }, isHere = false) {
   const token = savedToken();
-  replaceKnown(
-    (pupil) => pupil.id === you?.id || (pupil.class === id && pupil.token === token),
-    ...(you && !session.me?.account ? [{ ...you, class: id, title, token }] : []),
-  );
+  const isOld = (/** @type {Known} */ pupil) =>
+    pupil.id === you?.id || (pupil.class === id && pupil.token === token);
+  const place = isHere ? 0 : knownPupils().findIndex(isOld);
+  const kept = knownPupils().filter((pupil) => !isOld(pupil));
+  if (you && !session.me?.account) {
+    const pupil = { id: you.id, name: you.name, code: you.code, class: id, title, token };
+    kept.splice(place < 0 ? kept.length : place, 0, pupil);
+  }
+  saveKnown(kept);
 }
 
 /**
@@ -84,20 +88,23 @@ export function notePupil({ class: id, title, you }) {
  * @param {ClassSummary} summary
  */
 export function confirmPupil(summary) {
-  notePupil(summary);
-  perTab.set('pupil', `${summary.you?.id}/${Date.now()}`);
+  notePupil(summary, true);
+  noteWhoIsHere(summary.you?.id ?? NOBODY);
 }
 
-/** @param {ClassSummary} summary */
-export function isConfirmed({ you }) {
-  const [id, at] = perTab.get('pupil')?.split('/') ?? [];
-  return you !== null && id === you.id && Date.now() - Number(at) < TRUSTED_MS;
-}
+/** @param {string} id A pupil's, or `NOBODY`. */
+export const noteWhoIsHere = (id) => perTab.set('pupil', `${id}/${Date.now()}`);
 
 export async function myClasses() {
   /** @type {MessageOf<'classes'>} */
   const { classes } = await request({ type: 'my_classes' });
   return classes;
+}
+
+/** Those that this teacher can set work for, by title. */
+export async function taughtClasses() {
+  const open = (await myClasses()).filter(({ teaching, archived }) => teaching && !archived);
+  return open.sort((a, b) => alphabetically(a.title, b.title));
 }
 
 /**
@@ -133,7 +140,7 @@ export function switchTo(token) {
 /** Drops this tab's guest from the device, with every pupil whom they act as. */
 export function forgetGuest() {
   const token = savedToken();
-  replaceKnown((pupil) => pupil.token === token);
+  dropKnown((pupil) => pupil.token === token);
   perTab.set('pupil', null);
   if (!isSecondGuest() || token === remembered.get('token')) remembered.set('token', null);
   switchTo(null);
@@ -179,7 +186,7 @@ export async function comeBack(code) {
   try {
     return await takePlace({ type: 'come_back', code }, isOwn && !isElsewhere(known), known?.token);
   } catch (error) {
-    if (isRefusal(error, 'no_such_pupil')) replaceKnown((pupil) => pupil.code === code);
+    if (isRefusal(error, 'no_such_pupil')) dropKnown((pupil) => pupil.code === code);
     throw error;
   }
 }

@@ -1,4 +1,5 @@
 import { t } from '../locales/catalogue.js';
+import { number } from '../locales/format.js';
 import { h } from './dom.js';
 
 /** Strokes on a 24-unit grid, drawn with the wordmark's round pen. */
@@ -99,15 +100,22 @@ export function watchers(count) {
 
 /**
  * The sign of a winning or a losing move, which differ in shape as well as in colour.
- * @param {boolean} wins
+ * A number takes the sign's place, and is round only for a move that wins.
+ * @param {{ wins: boolean | null, count?: number }} verdict `wins` is null while it is not told.
  * @param {{ x: number, y: number }} centre
  * @param {number} radius
  */
-export function mark(wins, { x, y }, radius) {
+export function mark({ wins, count }, { x, y }, radius) {
+  const look = { wins, loses: wins === false };
   return h(
     'g.mark',
-    { class: wins ? 'wins' : 'loses', transform: `translate(${x} ${y}) scale(${radius / 10})` },
-    wins && h('circle', { r: 10 }),
-    h('path', { d: wins ? 'M-4.5 0l3 3.5l6-7' : 'M-4-4l8 8M4-4l-8 8' }),
+    { class: look, transform: `translate(${x} ${y}) scale(${radius / 10})` },
+    wins && h('circle', { r: count ? 12 : 10 }),
+    count
+      ? [
+          !wins && h('rect', { x: -11, y: -10, width: 22, height: 20, rx: 4 }),
+          h('text', null, number(count)),
+        ]
+      : h('path', { d: wins ? 'M-4.5 0l3 3.5l6-7' : 'M-4-4l8 8M4-4l-8 8' }),
   );
 }

@@ -13,6 +13,7 @@ import { ignoreDoubleTaps } from './taps.js';
  * @property {AbortSignal} signal Aborted on leaving.
  * @property {boolean} [holdsWork] Arriving anew would lose something, such as a puzzle half solved.
  * @property {boolean} [showsBlocked] Players whom the reader has blocked go by their own names.
+ * @property {() => void} [onUnattended] Called when the tab has lain unused, and may have changed hands.
  * @property {string} title For the tab; a view may change it as it draws.
  */
 
@@ -67,6 +68,15 @@ export function startRouter(resolve) {
   addEventListener('hashchange', () => arrive(resolve));
   arrive(resolve);
 }
+
+/** The present path, with its query. */
+export const here = () => location.hash.slice(1) || '/';
+
+/**
+ * Where a page's address says to go on to.
+ * @param {Page} page
+ */
+export const nextOf = ({ query }) => query.get('next')?.match(/^\/.*/)?.[0];
 
 /** Arrives at the present page anew. */
 export function revisit() {

@@ -4,7 +4,9 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use crate::server::classes::{AllClassHooks, ClassStore, Classes, ERASE_CLASS, ERASE_WORK};
+use crate::server::classes::{
+    AllClassHooks, ClassStore, Classes, ERASE_CLASS, ERASE_DROPPED, ERASE_WORK,
+};
 use crate::server::database::{Database, OpenError, Result, Role};
 use crate::server::inbox::Inbox;
 use crate::server::lobby::{Lobby, SeekStore, Seeks};
@@ -45,6 +47,7 @@ const PLAYER_HOOKS: AllPlayerHooks = &[
 const CHORES: &[Chore] = &[
     ERASE_CLASS,
     ERASE_WORK,
+    ERASE_DROPPED,
     ERASE_CLASS_ENTRIES,
     FOLLOW_PLAYER,
     matches::ERASE_CHAT,

@@ -1,4 +1,3 @@
-import { readFile } from 'node:fs/promises';
 import {
   backToTasks,
   begin,
@@ -30,6 +29,7 @@ import {
 } from './support/play.js';
 import { hintButton, link, playUntilResult, take, winOut } from './support/study.js';
 import { downloadStandings } from './support/tournaments.js';
+import { downloadWorkbook } from './support/workbook.js';
 
 const heading = (page, name) => page.getByRole('heading', { name });
 const dialog = (page) => page.getByRole('dialog');
@@ -119,13 +119,11 @@ test('three tasks, shared and changed devices and a restart leave true marks', a
     'First try 1 hint',
     'Not started',
   ]);
-  const downloaded = laptop.waitForEvent('download');
-  await button(laptop, 'Export CSV').click();
-  const file = await downloaded;
-  expect(file.suggestedFilename()).toBe('Year 9 - Week 1.csv');
-  expect((await readFile(await file.path(), 'utf8')).trim().split(/\r?\n/).slice(1)).toEqual([
+  const { name, sheets } = await downloadWorkbook(button(laptop, 'Download workbook'));
+  expect(name).toBe('Year 9 - Week 1.xlsx');
+  expect(sheets['Week 1'].slice(1).map((row) => row.join())).toEqual([
+    '=Ben,2,solved at try 2,2,0,,move 1,solved at the first try,1,1,,,not tried,0,0,,',
     'Aisha,1,solved at the first try,2,0,,,not tried,0,0,,,not solved,1,0,,',
-    "'=Ben,2,solved at try 2,2,0,,move 1,solved at the first try,1,1,,,not tried,0,0,,",
   ]);
 
   await cells(laptop, 'Aisha').first().click();
@@ -165,9 +163,9 @@ test('a teacher runs the roster and the door, then archives and deletes', async 
   await pupil('Sam A').click();
   await button(teacher, 'New code').click();
   await dialog(teacher).getByRole('button', { name: 'New code' }).press('Enter');
-  await expect(region(sam, 'New to this class?')).toContainText('not taking new pupils');
+  await expect(sam.getByRole('main')).toContainText('closed to new pupils');
   await sam.getByLabel('Your personal code').fill(first);
-  await button(sam, 'Come back').tap();
+  await button(sam, 'Continue').tap();
   await expect(sam.locator('.problem')).toContainText('No pupil has that code');
   await expectAccessible(sam);
 
@@ -190,7 +188,7 @@ test('a teacher runs the roster and the door, then archives and deletes', async 
   await pupil('<b>Sam</b>').click();
   await button(teacher, 'Remove').click();
   await button(teacher, 'Remove').press('Enter');
-  await expect(region(other, 'New to this class?')).toBeVisible();
+  await expect(other.getByLabel('Your personal code')).toBeVisible();
   await expect(other.getByRole('main')).not.toContainText('Sam');
 
   await button(teacher, 'Settings').click();
@@ -328,7 +326,7 @@ test('a due date and hints reach pupils at once, and late work says so', async (
   const { address } = await setUp(teacher, { tasks: Array(5).fill(POSITION) });
   const ada = await visit(address);
   await enrol(ada, 'Ada');
-  await button(teacher, 'Settings').tap();
+  await button(teacher, 'Edit').tap();
   await teacher.getByLabel('Due date').fill('2020-01-31');
   await teacher.getByLabel('Allow hints').uncheck();
   await teacher.getByLabel('Title').press('Enter');
@@ -344,7 +342,7 @@ test('a due date and hints reach pupils at once, and late work says so', async (
   await expectAccessible(teacher);
 
   await backToTasks(ada);
-  await button(teacher, 'Settings').tap();
+  await button(teacher, 'Edit').tap();
   await button(teacher, 'Delete assignment').press('Enter');
   await expect(dialog(teacher)).toContainText('cannot be undone');
   await button(teacher, 'Delete assignment').press('Enter');

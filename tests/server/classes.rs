@@ -113,12 +113,17 @@ fn the_marks_say_what_each_pupil_did_and_outlast_a_restart() {
     let chinese = teacher.ok(of_set("export_marks", &set, json!({"lang": "zh"})))["text"].clone();
     assert!(chinese.as_str().unwrap().starts_with("\u{FEFF}姓名,"), "{chinese}");
     let rows = Vec::from_iter(file.as_str().unwrap().split("\r\n"));
-    assert!(rows[0].starts_with("\u{FEFF}name,tasks solved,task 1,task 1 tries,"), "{file}");
+    assert!(
+        rows[0].starts_with(
+            "\u{FEFF}name,tasks solved,task 1: Euclid position (25 and 7),task 1 tries,"
+        ),
+        "{file}"
+    );
     assert_eq!(
         rows[1..],
         [
-            "Ann,1,solved at try 2,3,1,,move 1,not tried,0,0,,,not tried,0,0,,",
             "'=Ben,2,not tried,0,0,,,solved at the first try,1,0,late,,solved at try 2,2,0,late,step 5",
+            "Ann,1,solved at try 2,3,1,,move 1,not tried,0,0,,,not tried,0,0,,",
             "",
         ]
     );
@@ -174,7 +179,7 @@ fn a_name_belongs_to_one_class_and_a_code_brings_a_pupil_back() {
     let server = Server::start();
     let mut teacher = server.guest();
     let [set, other] = [(); 2].map(|()| set_tasks(&mut teacher, json!({"hints": false})));
-    let twins = ["Aisha", "aisha", "A i s h a"].map(|name| (server.guest(), name));
+    let twins = ["Aisha", "aisha", " Ａｉｓｈａ"].map(|name| (server.guest(), name));
     let tried = race(twins, |(mut own, name)| (own.ask(enrol(&set, name)), own));
     let (mut enrolled, refused): (Vec<_>, Vec<_>) =
         tried.into_iter().partition(|own| own.0["type"] == "enrolled");
@@ -203,7 +208,7 @@ fn a_name_belongs_to_one_class_and_a_code_brings_a_pupil_back() {
     play_well(&server, &mut phone, &won);
     assert_has(
         &tablet.ok(of_set("assignment", &set, json!({}))),
-        json!({"marks": [{"solved_on": 2}, {}, {}]}),
+        json!({"marks": [{"solved_on": 1}, {}, {}]}),
     );
 
     tablet.ok(of_class("class", &set, json!({"follow": true})));

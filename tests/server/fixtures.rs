@@ -159,7 +159,15 @@ impl Life {
         }
         self.keep("matches", &attempt);
         let class = json!({"type": "class", "class": set["class"]["class"]});
-        self.keep_asking(teacher, [class, about("marks")]);
+        let of_class =
+            |request, fields| with(with(class.clone(), json!({"type": request})), fields);
+        teacher.ok(of_class("add_pupils", json!({"names": ["Linnet"]})));
+        let read =
+            [class.clone(), about("marks"), about("mistakes"), of_class("gradebook", json!({}))];
+        self.keep_asking(teacher, read);
+        // A question ends by itself, so it goes to a class whose answers are not kept.
+        let other = teacher.ok(json!({"type": "open_class", "title": "Club"}))["class"].clone();
+        teacher.ok(json!({"type": "ask", "class": other, "game": euclid(25, 7)}));
         let come_back = json!({"type": "come_back", "code": you["you"]["code"]});
         let tries = with(about("tries"), json!({"task": 0}));
         self.keep_asking(&pupil, [come_back, about("assignment"), tries]);

@@ -3,7 +3,7 @@
 import random
 from contextlib import closing
 
-from everything.site import ARENA, CLOCK, EUCLID, PASSWORD, TASK, Site, any_name
+from everything.site import ARENA, CLOCK, EUCLID, PASSWORD, TASK, TASKS, Site, any_name
 from everything.timings import Timings
 from player import Player, any_move
 from server import Json, Server
@@ -138,7 +138,16 @@ def teach(it: Round) -> None:
     ask(teacher, "marks", **work)
     ask(teacher, "export_marks", **work)
     ask(teacher, "tries", **work, task=0, pupil=site.pupil)
-    ask(teacher, "change_assignment", **work, title=any_name(it.rng))
+    ask(teacher, "mistakes", **work)
+    ask(teacher, "gradebook", **group)
+    ask(teacher, "pupil_work", **group, pupil=site.pupil)
+    ask(teacher, "export_gradebook", **group)
+    question = ask(teacher, "ask", **group, game=TASK["game"])["question"]
+    ask(pupil, "answer", question=question, move={"multiple": 3})
+    ask(teacher, "count_votes", question=question)
+    ask(teacher, "reveal", question=question)
+    ask(teacher, "end_question", **group)
+    ask(teacher, "change_assignment", **work, title=any_name(it.rng), tasks=[TASK] * TASKS)
     ask(teacher, "change_class", **group, title=any_name(it.rng))
     ask(teacher, "change_pupil", **group, pupil=you["id"], name=any_name(it.rng))
     ask(teacher, "remove_pupil", **group, pupil=you["id"])
@@ -150,6 +159,8 @@ def teach(it: Round) -> None:
     for _ in range(site.count(30)):
         with closing(Player(it.server)) as member:
             member.ask({"type": "enrol", "code": opened["code"], "name": any_name(it.rng)})
+    names = [f"{any_name(it.rng)} {number}" for number in range(site.count(15))]
+    ask(teacher, "add_pupils", **{"class": opened["class"]}, names=names)
     ask(teacher, "delete_class", **{"class": opened["class"]})
 
 

@@ -49,7 +49,7 @@ def time_all(server: Server, site: Site, timings: Timings, rng: random.Random) -
     get("/api/duels/{id}", site.duel)
     get("/api/players/{player}", site.regular)
     get("/api/tournaments", query="status=finished")
-    for ending in ("", "/duels", "/highlights", "/standings.csv"):
+    for ending in ("", "/duels", "/highlights", "/standings.csv", "/standings.xlsx"):
         get("/api/tournaments/{id}" + ending, site.tournament)
     get("/api/tournaments/{id}/duels", site.tournament, query=f"player={site.entrant}")
 

@@ -99,7 +99,7 @@ def teach(server: Server, site: Site, teacher: Player, rng: random.Random) -> No
         site.pupil = pupil.ask(entry)["you"]["id"]
         for task in range(TASKS):
             tried = pupil.ask({"type": "attempt", "assignment": site.assignment, "task": task})
-            pupil.ask(a_move({"match": tried["match"]}, 0, {"multiple": 3}))
+            pupil.ask(a_move({"match": tried["match"]}, 0, {"multiple": rng.randint(1, 3)}))
         pupil.close()
         teacher.ask({"type": "ping"})
 

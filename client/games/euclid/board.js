@@ -160,11 +160,11 @@ export function pilesLayout(scene, frame) {
             skipped,
           ),
         ),
-      (scene.marks ?? []).map(({ move, wins }) => {
+      (scene.marks ?? []).map(({ move, ...verdict }) => {
         const block = blocks.find(
           ({ multiple }) => multiple === /** @type {Take} */ (move).multiple,
         );
-        return block && mark(wins, { x: block.x + block.width / 2, y: bar + 18 }, 10);
+        return block && mark(verdict, { x: block.x + block.width / 2, y: bar + 18 }, 10);
       }),
     ];
   };

@@ -32,6 +32,11 @@ const chart = () => ({
 /** @returns {Lesson} */
 export const lesson = () => ({
   promise: t('euclid.lesson.promise'),
+  remedies: {
+    took_the_most: { step: 2, words: (count, all) => t('slips.took_the_most', { count, all }) },
+    took_one_fewer: { step: 5, words: (count, all) => t('slips.took_one_fewer', { count, all }) },
+    took_too_few: { step: 3, words: (count, all) => t('slips.took_too_few', { count, all }) },
+  },
   steps: [
     {
       title: t('euclid.lesson.empty.title'),

@@ -47,6 +47,11 @@ const chart = () => ({
 /** @returns {Lesson} */
 export const lesson = () => ({
   promise: t('paint_chain.lesson.promise'),
+  remedies: {
+    missed_the_end: { step: 1, words: (count, all) => t('slips.missed_the_end', { count, all }) },
+    missed_twin: { step: 3, words: (count, all) => t('slips.missed_twin', { count, all }) },
+    left_unbalanced: { step: 7, words: (count, all) => t('slips.left_unbalanced', { count, all }) },
+  },
   steps: [
     {
       title: t('paint_chain.lesson.last_move.title'),

@@ -128,10 +128,10 @@ export function drawRing(scene, geometry, preview) {
         d: `M${geometry.sweep(start - 0.4, start + length - 0.6, radius + size + 7)}`,
       }),
     ),
-    (scene.marks ?? []).map(({ move, wins }) => {
+    (scene.marks ?? []).map(({ move, ...verdict }) => {
       const middle = /** @type {Paint} */ (move).start + (paint - 1) / 2;
       const reach = markRadius(geometry.spacing);
-      return mark(wins, geometry.at(middle, radius - size - 8 - reach), reach);
+      return mark(verdict, geometry.at(middle, radius - size - 8 - reach), reach);
     }),
     !isPicture &&
       rows

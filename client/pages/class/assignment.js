@@ -4,8 +4,8 @@
 /** @import { View } from '../../ui/router.js' */
 import { t } from '../../locales/catalogue.js';
 import { facts, isolated } from '../../locales/format.js';
+import { admit, doorOf } from '../../state/at-device.js';
 import { followAssignment } from '../../state/classroom.js';
-import { isConfirmed } from '../../state/pupils.js';
 import { enter } from '../../state/starting.js';
 import { notifyFailure } from '../../ui/announce.js';
 import { h } from '../../ui/dom.js';
@@ -14,8 +14,16 @@ import { readId } from '../ids.js';
 import { createContest } from './contest.js';
 import { markWords, openTries } from './mark.js';
 import { createMarks } from './marks.js';
-import { admit, classHead, dueWords, notMeLink, notThere, ownCode } from './parts.js';
-import { isPlayable, taskRow } from './tasks.js';
+import {
+  classHead,
+  dueWords,
+  instructionsCard,
+  notMeLink,
+  notThere,
+  ownCode,
+  questionNotice,
+} from './parts.js';
+import { isPlayable, stepsOf, taskRow } from './tasks.js';
 
 /**
  * @param {AssignmentView} view
@@ -29,8 +37,8 @@ function taskAction({ assignment, marks }, task, index) {
   const again = solved ? t('task.again') : t('task.retry');
   const label = isBegun ? t('task.resume') : tries ? again : t('task.start');
   if (task.kind === 'lesson') {
-    const all = Array.from({ length: task.steps }, (_, at) => at + 1);
-    const step = all.find((each) => !steps.includes(each)) ?? 1;
+    const all = stepsOf(task);
+    const step = all.find((each) => !steps.includes(each)) ?? all[0];
     const path = `/learn/${task.lesson}/${step}?assignment=${assignment}&task=${index}`;
     return link(label, path, { look });
   }
@@ -54,6 +62,7 @@ function ownTasks(view) {
   return section(
     t('set.tasks'),
     h('span.hint', null, t('assignment.solved', { solved, count: rows.length })),
+    instructionsCard(view.instructions),
     h('ol.card.rows.tasks', null, rows),
   );
 }
@@ -62,13 +71,12 @@ function ownTasks(view) {
 export default function assignmentPage(page) {
   page.title = t('assignment.label');
   const work = followAssignment(readId(page.params.id ?? '') ?? '', page.signal);
-  const marks = createMarks();
+  const marks = createMarks(work, page.signal);
   /** @type {ReturnType<typeof createContest> | null} */
   let contest = null;
   let isAdmitted = false;
   work.assignment.observers.add((view) => {
-    admit(page, view.class, view.assignment);
-    isAdmitted = view.class.teaching || isConfirmed(view.class);
+    isAdmitted = admit(page, view.class, doorOf(view.class, view.assignment));
     if (work.room) contest ??= createContest(work.room, page.signal);
   });
 
@@ -78,7 +86,7 @@ export default function assignmentPage(page) {
     if (!view.tasks.every(isPlayable)) return notThere(t('match.unknown_game'));
     const { title, due_at, hints, class: room } = view;
     page.title = title;
-    if (room.teaching) return marks(view, work.marks?.view ?? null);
+    if (room.teaching) return marks(view);
     return [
       classHead(
         [room.title, `/class/${room.class}`],
@@ -91,6 +99,7 @@ export default function assignmentPage(page) {
         ),
         notMeLink(room, view.assignment),
       ),
+      questionNotice(work.room),
       contest?.invitation(),
       h('div.classroom', null, ownTasks(view), h('div.class-side', null, ownCode(room))),
     ];

@@ -24,7 +24,7 @@ import { notifyFailure } from '../../ui/announce.js';
 import { h } from '../../ui/dom.js';
 import { checkbox, createForm, field } from '../../ui/forms.js';
 import { button, card, link, loading } from '../../ui/parts.js';
-import { navigate } from '../../ui/router.js';
+import { navigate, nextOf } from '../../ui/router.js';
 import { oneAtATime } from '../../ui/taps.js';
 import { readId } from '../ids.js';
 import { notThere, shownCode } from './parts.js';
@@ -46,13 +46,18 @@ const codeField = (label, name) =>
 function door(page, view, own) {
   page.title = view.title;
   const assignment = readId(page.params.assignment ?? '');
-  const inside = assignment ? `/assignment/${assignment}` : `/class/${view.class}`;
-  const others = () =>
-    knownPupils().filter((pupil) => pupil.class === view.class && pupil.id !== view.you?.id);
-  const usual = view.you ?? others()[0];
+  const inside =
+    nextOf(page) ?? (assignment ? `/assignment/${assignment}` : `/class/${view.class}`);
+  /** The latest first. An account's is not kept on the device. */
+  function pupilsHere() {
+    const known = knownPupils().filter((pupil) => pupil.class === view.class);
+    return view.you && !known.some(({ id }) => id === view.you?.id) ? [view.you, ...known] : known;
+  }
+  const usual = pupilsHere()[0];
   let isAsking = usual !== undefined && !view.teaching && !page.query.has('other');
   /** Who this tab's player is elsewhere. They may be the one who is joining. */
   const owner = session.me?.account ? session.me.name : own.find(({ you }) => you)?.you?.name;
+  const isOpen = view.open && !view.archived;
   const isFree = !view.you && !view.teaching;
   /** Null until they have said. A pupil who overlooked it would become two players. */
   let isOwner = /** @type {boolean | null} */ (null);
@@ -104,7 +109,7 @@ function door(page, view, own) {
   }
 
   function known() {
-    const pupils = [...(view.you ? [view.you] : []), ...others()];
+    const pupils = pupilsHere();
     const choices = pupils.map((pupil) =>
       button(isolated(pupil.name), () => choose(pupil), { key: pupil.id, icon: 'person' }),
     );
@@ -118,24 +123,27 @@ function door(page, view, own) {
     card(
       t('door.new'),
       h('h2', null, t('door.new')),
-      view.open && !view.archived
-        ? nameForm(t('door.join'), [
-            !view.code && codeField(t('classes.code'), 'class'),
-            field(t('class.your_name'), { name: 'name', autocomplete: 'off', enterkeyhint: 'go' }),
-            isFree &&
-              owner &&
-              checkbox(t('door.i_am', { name: isolated(owner) }), isOwner === true, (isOn) => {
-                isOwner = isOn;
-              }),
-          ])
-        : h('p', null, view.archived ? t('error.class_archived') : t('error.class_closed')),
+      nameForm(t('door.join'), [
+        !view.code && codeField(t('classes.code'), 'class'),
+        field(t('class.your_name'), { name: 'name', autocomplete: 'off', enterkeyhint: 'go' }),
+        isFree &&
+          owner &&
+          checkbox(t('door.i_am', { name: isolated(owner) }), isOwner === true, (isOn) => {
+            isOwner = isOn;
+          }),
+      ]),
     );
 
   const returner = () =>
     card(
       t('door.returning'),
-      h('h2', null, t('door.returning')),
-      codeForm(t('door.come_back'), codeField(t('door.personal_code'), 'code'), ''),
+      h('h2', null, isOpen ? t('door.returning') : t('door.have_code')),
+      !isOpen && h('p', null, view.archived ? t('error.class_archived') : t('door.codes_only')),
+      codeForm(
+        isOpen ? t('door.come_back') : t('door.continue'),
+        codeField(t('door.personal_code'), 'code'),
+        isOpen ? '' : 'primary',
+      ),
     );
 
   /** @param {ClassView} joined */
@@ -161,7 +169,7 @@ function door(page, view, own) {
         isAsking = false;
       });
     }
-    if (isFree && owner && !usual && isOwner === null && view.open && !view.archived) {
+    if (isFree && owner && !usual && isOwner === null && isOpen) {
       return question(owner, (isThem) => {
         isOwner = isThem;
       });
@@ -174,7 +182,7 @@ function door(page, view, own) {
           link(t('door.as_teacher'), inside, { look: 'primary' }),
         ),
       known(),
-      newcomer(),
+      isOpen && newcomer(),
       returner(),
       isSecondGuest()
         ? button(t('account.usual_player'), leaveTab, { look: 'quiet' })

@@ -2,49 +2,110 @@
 // puzzles are fetched from other pages.
 
 /** @import { Line } from '../../games/interface.js' */
-/** @import { Kind, Puzzle, Task, TaskRequest } from '../../protocol.js' */
+/** @import { AssignmentView, Kind, Puzzle, Task, TaskRequest } from '../../protocol.js' */
 import { t } from '../../locales/catalogue.js';
 import { api } from '../../net/api.js';
 import { readLevel } from '../../panels/levels.js';
 import { randomKey } from '../../state/starting.js';
-import { recall, remembered } from '../../ui/storage.js';
+import { perTab, recall, remembered } from '../../ui/storage.js';
 import { readLine } from '../address.js';
+import { dateValue, readDue } from './parts.js';
 
 const MOST_TASKS = 30;
 
 /**
  * @typedef {object} Draft
  * @property {string} key Makes sending it twice harmless.
- * @property {string | null} class Empty for a new one, and null until one is chosen.
+ * @property {string[] | null} classes An empty id is a new one. Null until one is chosen.
  * @property {string} className The new one's.
  * @property {string} title
+ * @property {string} instructions
  * @property {string} due
  * @property {boolean} hints
  * @property {Task[]} tasks
+ * @property {{ assignment: string, class: string, title: string, tasks: Task[], isCopy: boolean,
+ *   due_at: number | null } | null} source The assignment that it mends or copies.
  */
 
 /** @returns {Draft} */
 function blank() {
-  const key = randomKey();
-  return { key, class: null, className: '', title: '', due: '', hints: true, tasks: [] };
+  const texts = { className: '', title: '', instructions: '', due: '' };
+  return { key: randomKey(), classes: null, ...texts, hints: true, tasks: [], source: null };
 }
 
-/** @type {Draft} */
-export const draft = { ...blank(), ...JSON.parse(remembered.get('assignment') ?? '{}') };
+/**
+ * One that mends or copies an assignment is its tab's, and leaves a new one waiting.
+ * @returns {Draft}
+ */
+function stored() {
+  // Format 2 kept one class.
+  const { class: only, ...kept } = JSON.parse(
+    perTab.get('assignment') ?? remembered.get('assignment') ?? '{}',
+  );
+  return { ...blank(), ...(typeof only === 'string' && { classes: [only] }), ...kept };
+}
+
+export const draft = stored();
 
 /** @param {Partial<Draft>} changes */
 export function amend(changes) {
-  remembered.set('assignment', JSON.stringify(Object.assign(draft, changes)));
+  Object.assign(draft, changes);
+  (draft.source ? perTab : remembered).set('assignment', JSON.stringify(draft));
 }
 
-export const discard = () => amend(blank());
+export function discard() {
+  (draft.source ? perTab : remembered).set('assignment', null);
+  Object.assign(draft, stored());
+}
+
+/**
+ * @param {AssignmentView} view
+ * @param {boolean} isCopy
+ */
+export function beginFrom(
+  { assignment, class: room, title, instructions, due_at, hints, tasks },
+  isCopy,
+) {
+  // A copy is most often for another class in the same week.
+  const keepsDate = due_at !== null && (!isCopy || due_at > Date.now());
+  amend({
+    ...blank(),
+    classes: [],
+    title,
+    instructions: instructions ?? '',
+    due: keepsDate ? dateValue(due_at) : '',
+    hints,
+    tasks,
+    source: { assignment, class: room.class, title, tasks, isCopy, due_at },
+  });
+}
+
+/** The due date keeps its time until another day is chosen, which may be in another zone. */
+export function dueAt() {
+  const before = draft.source?.due_at;
+  return before && draft.due === dateValue(before) ? before : readDue(draft.due);
+}
+
+/**
+ * @param {Task} one
+ * @param {Task} other
+ */
+export const isSame = (one, other) =>
+  JSON.stringify(requestOf(one)) === JSON.stringify(requestOf(other));
+
+/**
+ * @param {Task} old
+ * @param {Task} task
+ */
+export const replaceTask = (old, task) =>
+  amend({ tasks: draft.tasks.map((each) => (each === old ? task : each)) });
 
 /**
  * Going back and forth through the history adds nothing twice.
  * @param {Task} task
  */
 export function addTask(task) {
-  if (draft.tasks.some((other) => JSON.stringify(other) === JSON.stringify(task))) return;
+  if (draft.tasks.some((other) => isSame(other, task))) return;
   if (draft.tasks.length >= MOST_TASKS)
     throw new Error(t('error.task_count', { most: MOST_TASKS }));
   amend({ tasks: [...draft.tasks, task] });
@@ -92,7 +153,7 @@ export const addLesson = (lesson) => addTask({ kind: 'lesson', lesson, steps: 0 
  * @returns {TaskRequest}
  */
 export function requestOf(task) {
-  if (task.kind === 'lesson') return { lesson: task.lesson };
+  if (task.kind === 'lesson') return { lesson: task.lesson, steps: task.only };
   const { game, moves, seat } = task;
   if (task.kind === 'position') return { game, moves, seat, bot: task.bot };
   return { puzzle: { kind: game.kind, difficulty: task.difficulty, seed: task.seed } };

@@ -10,6 +10,7 @@ import { session } from '../../net/session.js';
 import { accountPath } from '../../net/signed-out.js';
 import { request } from '../../net/socket.js';
 import { createCodeBox } from '../../panels/join-code.js';
+import { doorPath } from '../../state/at-device.js';
 import { fetched } from '../../state/loading.js';
 import { knownPupils, myClasses, reviewPupils } from '../../state/pupils.js';
 import { randomKey } from '../../state/starting.js';
@@ -17,7 +18,7 @@ import { h } from '../../ui/dom.js';
 import { createForm } from '../../ui/forms.js';
 import { card, empty, link, pageHead, section } from '../../ui/parts.js';
 import { navigate } from '../../ui/router.js';
-import { accountAdvice, doorPath, linkRow, titleField } from './parts.js';
+import { accountAdvice, linkRow, titleField } from './parts.js';
 
 /**
  * @param {string} title

@@ -10,6 +10,7 @@ import { openDialog } from '../../ui/dialog.js';
 import { h } from '../../ui/dom.js';
 import { icon } from '../../ui/icons.js';
 import { awaited, empty, link } from '../../ui/parts.js';
+import { stepsOf } from './tasks.js';
 
 /**
  * @param {Mark} mark
@@ -24,7 +25,7 @@ export function gradeOf({ solved_on, hints, tries, playing, steps }, task) {
   }
   if (tries === 0) return { look: 'untried', sign: 'minus', words: t('mark.untried') };
   if (task.kind === 'lesson') {
-    const words = t('mark.steps', { done: steps.length, steps: task.steps });
+    const words = t('mark.steps', { done: steps.length, steps: stepsOf(task).length });
     return { look: 'begun', sign: 'book', words };
   }
   if (playing) return { look: 'begun', sign: 'clock', words: t('class.playing') };

@@ -1,77 +1,29 @@
-// An assignment as its teacher sees it: the grid of marks.
+// An assignment as its teacher sees it: what went wrong, and the grid of marks.
 
 /** @import { AssignmentView, MarksView, PupilMarks, Task } from '../../protocol.js' */
-/** @import { MessageOf } from '../../net/socket.js' */
-import { language, t } from '../../locales/catalogue.js';
+/** @import { Work } from '../../state/classroom.js' */
+import { t } from '../../locales/catalogue.js';
 import { facts } from '../../locales/format.js';
-import { request } from '../../net/socket.js';
+import { askButton } from '../../panels/ask.js';
 import { createShare } from '../../panels/share.js';
-import { notifyFailure } from '../../ui/announce.js';
-import { closeDialog, openDialog } from '../../ui/dialog.js';
+import { doorOf } from '../../state/at-device.js';
 import { h } from '../../ui/dom.js';
-import { saveCsv } from '../../ui/download.js';
-import { checkbox, createForm, field } from '../../ui/forms.js';
 import { button, card, empty, link, loading, section } from '../../ui/parts.js';
 import { navigate } from '../../ui/router.js';
+import { beginFrom } from './draft.js';
 import { markWords, openTries } from './mark.js';
+import { createMistakes } from './mistakes.js';
 import {
+  byName,
   classHead,
-  doorOf,
   dueWords,
-  finalButton,
-  readDue,
+  instructionsCard,
+  pupilLink,
+  questionNotice,
   shownCode,
-  titleField,
+  workbookButton,
 } from './parts.js';
-import { byName } from './roster.js';
 import { taskHeading, taskRow, taskTerms } from './tasks.js';
-
-const MINUTE_MS = 60_000;
-
-/** @param {AssignmentView} view */
-async function download({ assignment, title, class: room }) {
-  /** @type {MessageOf<'spreadsheet'>} */
-  const { text } = await request({ type: 'export_marks', assignment, lang: language() });
-  saveCsv(`${room.title} - ${title}`, text);
-}
-
-/** @param {number} at */
-function dateValue(at) {
-  return new Date(at - new Date(at).getTimezoneOffset() * MINUTE_MS).toISOString().slice(0, 10);
-}
-
-/** @param {AssignmentView} view */
-function openSettings({ assignment, title, due_at, hints, class: room }) {
-  const due = due_at === null ? '' : dateValue(due_at);
-  let hasHints = hints;
-  const form = createForm(async (read) => {
-    await request({
-      type: 'change_assignment',
-      assignment,
-      title: read('title'),
-      hints: hasHints,
-      due_at: read('due') === due ? null : readDue(read('due')),
-    });
-    closeDialog();
-  });
-  const deletion = {
-    label: t('assignment.delete'),
-    question: t('assignment.delete_question'),
-    effect: t('assignment.delete_effect'),
-  };
-  const erase = () =>
-    request({ type: 'delete_assignment', assignment }).then(() => navigate(`/class/${room.class}`));
-  openDialog(t('classes.settings'), () => [
-    form(t('assignment.save'), [
-      titleField(t('set.name'), { value: title }),
-      field(t('set.due'), { name: 'due', type: 'date', required: false, value: due }),
-      checkbox(t('set.hints'), hasHints, (isOn) => {
-        hasHints = isOn;
-      }),
-    ]),
-    finalButton(deletion, erase),
-  ]);
-}
 
 /**
  * @param {AssignmentView} view
@@ -101,7 +53,7 @@ function grid(view, { pupils }) {
     h(
       'tr',
       { key: pupil.id },
-      h('th', { scope: 'row' }, h('bdi', null, pupil.name)),
+      h('th', { scope: 'row' }, pupilLink(view.class.class, pupil)),
       view.tasks.map((task, index) => {
         const mark = pupil.tasks[index];
         const onclick = () => openTries(view, index, pupil);
@@ -125,23 +77,50 @@ function grid(view, { pupils }) {
   );
 }
 
-export function createMarks() {
+/**
+ * @param {Work} work
+ * @param {AbortSignal} signal
+ */
+export function createMarks(work, signal) {
   const share = createShare(t('class.link'));
-  /**
-   * @param {AssignmentView} view
-   * @param {MarksView | null} marks
-   */
-  return (view, marks) => {
-    const { assignment, title, tasks, due_at, hints, class: room } = view;
-    const save = () => download(view).catch(notifyFailure);
+  const mistakes = createMistakes(signal);
+  const hear = () =>
+    work.assignment.view &&
+    work.marks?.view &&
+    mistakes.hear(work.assignment.view, work.marks.view);
+  work.assignment.observers.add(() => {
+    work.marks?.observers.add(hear);
+    hear();
+  });
+
+  /** @param {AssignmentView} view */
+  return (view) => {
+    const { assignment, title, instructions, tasks, due_at, hints, class: room } = view;
+    const marks = work.marks?.view;
+    /** @param {boolean} isCopy */
+    const openForm = (isCopy) => {
+      beginFrom(view, isCopy);
+      navigate('/classes/set');
+    };
+    /**
+     * @param {Task} task
+     * @param {number} index
+     */
+    const row = (task, index) =>
+      taskRow(task, index, {
+        below: task.kind !== 'lesson' && !room.archived && askButton(task, room.class),
+      });
     return [
       classHead(
         [room.title, `/class/${room.class}`],
         title,
         facts(dueWords(due_at), hints ? t('assignment.hints_on') : t('assignment.hints_off')),
         link(t('class.wall'), `/assignment/${assignment}/wall`, { icon: 'screen' }),
-        button(t('classes.settings'), () => openSettings(view), { icon: 'sliders' }),
+        button(t('assignment.edit'), () => openForm(false), { icon: 'sliders' }),
+        button(t('assignment.copy'), () => openForm(true), { icon: 'copy' }),
       ),
+      questionNotice(work.room),
+      marks && mistakes.draw(view, marks),
       h(
         'div.classroom',
         { class: { 'is-wide': tasks.length > 4 && Boolean(marks?.pupils.length) } },
@@ -150,18 +129,20 @@ export function createMarks() {
           null,
           section(
             t('assignment.marks'),
-            button(t('assignment.export'), save, { look: 'quiet', icon: 'download' }),
+            marks &&
+              workbookButton(
+                `${room.title} - ${title}`,
+                { class: room.class, assignment },
+                marks.pupils,
+              ),
             !marks && loading(),
             marks && (marks.pupils.length > 0 ? grid(view, marks) : empty(t('roster.nobody'))),
           ),
           section(
             t('set.tasks'),
             null,
-            h(
-              'ol.card.rows.tasks',
-              null,
-              tasks.map((task, index) => taskRow(task, index)),
-            ),
+            instructionsCard(instructions),
+            h('ol.card.rows.tasks', null, tasks.map(row)),
           ),
         ),
         h(

@@ -1,24 +1,23 @@
 // What the pages about classes share.
 
 /** @import { ClassSummary } from '../../protocol.js' */
+/** @import { MessageOf } from '../../net/socket.js' */
+/** @import { Room } from '../../state/classroom.js' */
 /** @import { Child } from '../../ui/dom.js' */
-/** @import { Page } from '../../ui/router.js' */
-import { t } from '../../locales/catalogue.js';
-import { day, isolated } from '../../locales/format.js';
+
+import { language, t } from '../../locales/catalogue.js';
+import { alphabetically, day, isolated, moment } from '../../locales/format.js';
 import { session } from '../../net/session.js';
 import { accountPath } from '../../net/signed-out.js';
 import { request } from '../../net/socket.js';
 import { deadEnd } from '../../panels/dead-end.js';
-import {
-  confirmPupil,
-  forgetGuest,
-  isConfirmed,
-  myClasses,
-  notePupil,
-} from '../../state/pupils.js';
+import { andBack, doorOf } from '../../state/at-device.js';
+import { questionPath } from '../../state/classroom.js';
+import { forgetGuest, myClasses } from '../../state/pupils.js';
 import { notifyFailure } from '../../ui/announce.js';
 import { closeDialog, openDialog } from '../../ui/dialog.js';
 import { addStylesheet, h } from '../../ui/dom.js';
+import { saveWorkbook } from '../../ui/download.js';
 import { createForm, field } from '../../ui/forms.js';
 import { icon } from '../../ui/icons.js';
 import { button, card, link, loading } from '../../ui/parts.js';
@@ -27,6 +26,7 @@ import { navigate } from '../../ui/router.js';
 await addStylesheet(new URL('../../styles/classes.css', import.meta.url));
 
 const LONGEST_TITLE = 60;
+const MINUTE_MS = 60_000;
 
 /**
  * Sends a change, whose answer reaches the page as any news does.
@@ -57,8 +57,53 @@ export function titleField(label, input) {
  */
 export const readDue = (text) => (text ? new Date(`${text}T23:59:59`).getTime() : 0);
 
-/** @param {number | null} at */
-export const dueWords = (at) => at !== null && t('assignment.due_on', { day: day(at) });
+/**
+ * @param {number} at
+ * @returns {string} That day here, as a date field's value.
+ */
+export function dateValue(at) {
+  return new Date(at - new Date(at).getTimezoneOffset() * MINUTE_MS).toISOString().slice(0, 10);
+}
+
+/**
+ * It has its time, unless that is the end of the reader's day.
+ * @param {number | null} at
+ */
+export function dueWords(at) {
+  if (at === null) return false;
+  const isAtMidnight = new Date(at).getHours() === 23 && new Date(at).getMinutes() === 59;
+  return t('assignment.due_on', { day: isAtMidnight ? day(at) : moment(at) });
+}
+
+/** @param {string | null} text A teacher's. */
+export const instructionsCard = (text) => text && h('p.card.instructions', { dir: 'auto' }, text);
+
+/**
+ * In the order of every list, grid and export.
+ * @template {{ name: string }} T
+ * @param {T[]} pupils
+ */
+export function byName(pupils) {
+  return [...pupils].sort((a, b) => alphabetically(a.name, b.name));
+}
+
+/**
+ * @param {string} name The file's.
+ * @param {{ class: string, assignment?: string }} about
+ * @param {{ id: string, name: string }[]} pupils
+ */
+export function workbookButton(name, about, pupils) {
+  async function save() {
+    const order = byName(pupils).map(({ id }) => id);
+    /** @type {MessageOf<'workbook'>} */
+    const { data } = await request({ type: 'export_gradebook', ...about, order, lang: language() });
+    saveWorkbook(
+      name,
+      Uint8Array.from(atob(data), (byte) => byte.charCodeAt(0)),
+    );
+  }
+  return button(t('gradebook.download'), () => save().catch(notifyFailure), { icon: 'download' });
+}
 
 /**
  * The head of a page, under a link to the page above it.
@@ -128,32 +173,6 @@ export function accountAdvice() {
 }
 
 /**
- * Lets in the teacher, and a pupil whom this tab is known to be. Anyone else is sent to the door.
- * @param {Page} page
- * @param {ClassSummary} summary
- * @param {string} [assignment] Where the door leads on to.
- */
-export function admit(page, summary, assignment) {
-  if (summary.teaching) return;
-  if (isConfirmed(summary)) return confirmPupil(summary);
-  notePupil(summary);
-  if (!page.signal.aborted) navigate(doorOf(summary, assignment), { replace: true });
-}
-
-/**
- * The link to hand out. It always asks who has come.
- * @param {string} code The class's. With only its id, the door asks for it.
- * @param {string} [assignment]
- */
-export const doorPath = (code, assignment) => `/join/${code}${assignment ? `/${assignment}` : ''}`;
-
-/**
- * @param {ClassSummary} summary
- * @param {string} [assignment]
- */
-export const doorOf = ({ class: id, code }, assignment) => doorPath(code ?? id, assignment);
-
-/**
  * Hands the tab to another pupil.
  * @param {ClassSummary} summary
  * @param {string} [assignment]
@@ -200,6 +219,27 @@ export function ownCode(summary) {
         h('p.hint', null, t('door.keep_code')),
       ),
       !session.me?.account && forgetButton(summary, you),
+    )
+  );
+}
+
+/**
+ * @param {string} id The class's.
+ * @param {{ id: string, name: string }} pupil
+ */
+export const pupilLink = (id, pupil) =>
+  h('a', { href: `#/class/${id}/pupil/${pupil.id}` }, h('bdi', null, pupil.name));
+
+/** @param {Room | null} room */
+export function questionNotice(room) {
+  return (
+    room?.view &&
+    room.question() &&
+    h(
+      'div.card.class-notice.is-lit',
+      { role: 'status' },
+      h('p', null, room.view.teaching ? t('question.is_open') : t('question.is_asked')),
+      link(t('question.go'), andBack(questionPath(room.view.class)), { look: 'primary' }),
     )
   );
 }

@@ -6,8 +6,8 @@ import { t } from '../../locales/catalogue.js';
 import { facts, isolated } from '../../locales/format.js';
 import { request } from '../../net/socket.js';
 import { createShare } from '../../panels/share.js';
+import { admit, doorOf, doorPath } from '../../state/at-device.js';
 import { followClass } from '../../state/classroom.js';
-import { isConfirmed } from '../../state/pupils.js';
 import { closeDialog, openDialog } from '../../ui/dialog.js';
 import { h } from '../../ui/dom.js';
 import { checkbox, createForm } from '../../ui/forms.js';
@@ -18,16 +18,15 @@ import { readId } from '../ids.js';
 import { createContest } from './contest.js';
 import {
   accountAdvice,
-  admit,
   change,
   classHead,
-  doorPath,
   dueWords,
   finalButton,
   linkRow,
   notMeLink,
   notThere,
   ownCode,
+  questionNotice,
   shownCode,
   titleField,
 } from './parts.js';
@@ -91,8 +90,7 @@ export default function classRoom(page) {
   const share = createShare(t('class.link'));
   let isAdmitted = false;
   room.observers.add((view) => {
-    admit(page, view);
-    isAdmitted = view.teaching || isConfirmed(view);
+    isAdmitted = admit(page, view, doorOf(view));
   });
 
   /** @param {ClassView} view */
@@ -119,9 +117,14 @@ export default function classRoom(page) {
         title,
         facts(you ? isolated(you.name) : false, view.archived && t('error.class_archived')),
         teaching
-          ? button(t('classes.settings'), () => openSettings(view), { icon: 'sliders' })
+          ? [
+              view.assignments.length > 0 &&
+                link(t('gradebook.title'), `/class/${view.class}/gradebook`, { icon: 'book' }),
+              button(t('classes.settings'), () => openSettings(view), { icon: 'sliders' }),
+            ]
           : notMeLink(view),
       ),
+      questionNotice(room),
       contest.invitation(),
       teaching && accountAdvice(),
       h(

@@ -2,23 +2,15 @@
 
 /** @import { ClassView, Pupil } from '../../protocol.js' */
 /** @import { Live } from '../../state/feed.js' */
-import { t } from '../../locales/catalogue.js';
-import { alphabetically, isolated } from '../../locales/format.js';
+import { inTurn, t } from '../../locales/catalogue.js';
+import { isolated } from '../../locales/format.js';
 import { request } from '../../net/socket.js';
 import { notify } from '../../ui/announce.js';
 import { closeDialog, openDialog } from '../../ui/dialog.js';
 import { h } from '../../ui/dom.js';
 import { createForm, field } from '../../ui/forms.js';
 import { button, empty, link, section } from '../../ui/parts.js';
-import { finalButton, shownCode } from './parts.js';
-
-/**
- * @template {{ name: string }} T
- * @param {T[]} pupils
- */
-export function byName(pupils) {
-  return [...pupils].sort((a, b) => alphabetically(a.name, b.name));
-}
+import { byName, finalButton, shownCode } from './parts.js';
 
 /**
  * A code is shown only here, one at a time, since the class's page may be on a projector.
@@ -48,6 +40,7 @@ function openPupil(room, id, { id: pupil, name }) {
     notify(t('roster.renewed', { name: isolated(name), code: current()?.code ?? '' }));
   }
   const draw = () => [
+    link(t('gradebook.their_work'), `/class/${id}/pupil/${pupil}`, { icon: 'book' }),
     h('p', null, t('roster.code'), shownCode(current()?.code ?? '')),
     form(t('roster.rename'), field(t('roster.name'), { name: 'name', value: name }), ''),
     h(
@@ -64,21 +57,39 @@ function openPupil(room, id, { id: pupil, name }) {
  * @param {Live<ClassView>} room
  * @param {ClassView} view
  */
-export function roster(room, { class: id, pupils }) {
+export function roster(room, { class: id, pupils, archived }) {
   const entry = (/** @type {Pupil} */ pupil) =>
     h(
       'li',
       { key: pupil.id },
       button(isolated(pupil.name), () => openPupil(room, id, pupil), { 'aria-haspopup': 'dialog' }),
     );
+  const here = byName(pupils.filter((pupil) => pupil.has_come));
+  const absent = byName(pupils.filter((pupil) => !pupil.has_come));
   return section(
     t('class.pupils'),
-    pupils.length > 0 && link(t('roster.print'), `/class/${id}/codes`, { look: 'quiet' }),
+    h(
+      'div.row',
+      null,
+      pupils.length > 0 && link(t('roster.print'), `/class/${id}/codes`, { look: 'quiet' }),
+      !archived && link(t('roster.add'), `/class/${id}/roster`, { icon: 'plus' }),
+    ),
     pupils.length === 0
-      ? empty(t('roster.nobody'))
+      ? empty(t('roster.empty'))
       : [
-          h('p.hint', { role: 'status' }, t('roster.count', { count: pupils.length })),
-          h('ul.roster', null, byName(pupils).map(entry)),
+          h(
+            'p.hint',
+            { role: 'status' },
+            inTurn(
+              t('roster.count', { count: pupils.length }),
+              absent.length > 0 && t('roster.absent_count', { count: absent.length }),
+            ),
+          ),
+          here.length > 0 && h('ul.roster', null, here.map(entry)),
+          absent.length > 0 && [
+            h('h3.eyebrow', null, t('roster.absent')),
+            h('ul.roster.is-absent', { 'aria-label': t('roster.absent') }, absent.map(entry)),
+          ],
         ],
   );
 }

@@ -1,21 +1,18 @@
-// The form for an assignment. Its address may bring a task to add.
+// The form for an assignment: a new one, a copy, or one to mend. Its address may bring a task to add.
 
-/** @import { ClassSummary, Task } from '../../protocol.js' */
+/** @import { ClassSummary } from '../../protocol.js' */
 /** @import { Line } from '../../games/interface.js' */
 /** @import { MessageOf } from '../../net/socket.js' */
 /** @import { Page, View } from '../../ui/router.js' */
-import { FIRST_KIND } from '../../games/index.js';
 import { t } from '../../locales/catalogue.js';
+import { isolated } from '../../locales/format.js';
 import { request } from '../../net/socket.js';
-import { difficultyField } from '../../panels/difficulty.js';
-import { gameChoice } from '../../panels/game-fields.js';
-import { chosenDifficulty } from '../../state/difficulty.js';
 import { fetched, persist } from '../../state/loading.js';
-import { myClasses } from '../../state/pupils.js';
-import { notifyFailure } from '../../ui/announce.js';
+import { taughtClasses } from '../../state/pupils.js';
+import { notify, notifyFailure } from '../../ui/announce.js';
 import { h } from '../../ui/dom.js';
 import { checkbox, createForm, field } from '../../ui/forms.js';
-import { button, card, empty, iconButton, link, section } from '../../ui/parts.js';
+import { button, card } from '../../ui/parts.js';
 import { navigate, rewriteAddress } from '../../ui/router.js';
 import { linePage, readKind } from '../address.js';
 import {
@@ -26,17 +23,23 @@ import {
   amend,
   discard,
   draft,
+  dueAt,
+  isSame,
   requestOf,
 } from './draft.js';
-import { classHead, notThere, readDue, titleField } from './parts.js';
-import { taskRow } from './tasks.js';
+import { createTaskList, isLost, judgeTasks } from './draft-tasks.js';
+import { classHead, finalButton, notThere, titleField } from './parts.js';
+
+const LONGEST_INSTRUCTIONS = 2000;
 
 /**
  * @param {Page} page
  * @param {Line} [position]
  */
 async function takeAddress({ query, signal }, position) {
-  if (query.has('class')) amend({ class: query.get('class') });
+  const id = query.get('class');
+  if (id && draft.source) discard();
+  if (id && !draft.classes?.includes(id)) amend({ classes: [id] });
   if (position) addPosition(position, query);
   const lesson = readKind(query.get('lesson'));
   if (lesson) addLesson(lesson);
@@ -46,21 +49,64 @@ async function takeAddress({ query, signal }, position) {
   addKeptWalls();
 }
 
-/**
- * @param {Task} task
- * @param {number} index
- */
-function removableRow(task, index) {
-  const remove = () => amend({ tasks: draft.tasks.filter((other) => other !== task) });
-  const beside = iconButton('close', t('set.remove', { number: index + 1 }), remove);
-  return taskRow(task, index, { beside });
-}
-
-/** @param {'class' | 'className' | 'title' | 'due'} name */
+/** @param {'className' | 'title' | 'instructions' | 'due'} name */
 function bound(name) {
   const oninput = (/** @type {{ target: HTMLInputElement }} */ { target }) =>
     amend({ [name]: target.value });
   return { name, value: draft[name], oninput };
+}
+
+function terms() {
+  const { title, instructions, hints, tasks } = draft;
+  return { title, instructions, hints, due_at: dueAt(), tasks: tasks.map(requestOf) };
+}
+
+/**
+ * Sets it for each class. After a failure it can be sent again, and none gets it twice.
+ * @param {ClassSummary[]} classes
+ * @returns {Promise<string>} The first class's assignment.
+ */
+async function assign(classes) {
+  const { key } = draft;
+  if (!draft.classes?.length) throw new Error(t('set.no_classes'));
+  if (draft.classes.includes('')) {
+    /** @type {MessageOf<'class'>} */
+    const made = await request({ type: 'open_class', title: draft.className, key });
+    classes.push(made);
+    amend({ classes: draft.classes.map((id) => id || made.class) });
+  }
+  /** @type {MessageOf<'assignment'>[]} */
+  const set = [];
+  for (const id of draft.classes)
+    set.push(await request({ type: 'assign', class: id, key, ...terms() }));
+  if (set.length > 1)
+    notify(t('set.done_for', { classes: set.map((each) => isolated(each.class.title)) }));
+  return set[0]?.assignment ?? '';
+}
+
+/** @param {ClassSummary[]} classes */
+function classChoice(classes) {
+  /**
+   * @param {string} id
+   * @param {string} title
+   */
+  function box(id, title) {
+    const others = draft.classes?.filter((each) => each !== id) ?? [];
+    const tick = (/** @type {boolean} */ isOn) =>
+      amend({ classes: isOn ? [...others, id] : others });
+    return h('div', { key: id }, checkbox(title, Boolean(draft.classes?.includes(id)), tick));
+  }
+  return [
+    classes.length > 0 &&
+      h(
+        'fieldset.ticks',
+        null,
+        h('legend', null, t('set.classes')),
+        classes.map((each) => box(each.class, each.title)),
+        box('', t('set.new_class')),
+      ),
+    draft.classes?.includes('') && titleField(t('classes.name'), bound('className')),
+  ];
 }
 
 /**
@@ -68,98 +114,109 @@ function bound(name) {
  * @param {ClassSummary[]} classes Those that it can be set for.
  */
 function setForm(page, classes) {
-  if (draft.class !== '' && !classes.some((each) => each.class === draft.class)) {
-    amend({ class: classes[0]?.class ?? '' });
+  const { source } = draft;
+  const mended = source && !source.isCopy ? source : null;
+  const chosen =
+    draft.classes?.filter((id) => id === '' || classes.some((each) => each.class === id)) ?? [];
+  // Only a choice that is no choice is made for her.
+  const isPlain = chosen.length === 0 && classes.length <= (source ? 0 : 1);
+  amend({ classes: isPlain ? [classes[0]?.class ?? ''] : chosen });
+  page.title = mended ? t('set.edit_title') : t('set.title');
+  const taskList = createTaskList();
+  /** The tasks, as they were when the teacher was told that one cannot be won. @type {unknown} */
+  let warnedOf = null;
+
+  /** @param {string} path */
+  function leave(path) {
+    discard();
+    if (!page.signal.aborted) navigate(path, { replace: true });
   }
-  const last = draft.tasks.at(-1);
-  let kind = last?.kind === 'lesson' ? last.lesson : (last?.game.kind ?? FIRST_KIND);
 
   const form = createForm(async () => {
-    const { key, title, hints, due, tasks } = draft;
-    if (tasks.length === 0) throw new Error(t('set.no_tasks'));
-    if (!draft.class) {
-      /** @type {MessageOf<'class'>} */
-      const made = await request({ type: 'open_class', title: draft.className, key });
-      classes.push(made);
-      amend({ class: made.class });
+    if (draft.tasks.length === 0) throw new Error(t('set.no_tasks'));
+    await judgeTasks();
+    const lost = draft.tasks.findIndex(
+      (task) => isLost(task) && !mended?.tasks.some((old) => isSame(old, task)),
+    );
+    if (lost >= 0 && warnedOf !== draft.tasks) {
+      warnedOf = draft.tasks;
+      throw new Error(t('set.losing_task', { number: lost + 1 }));
     }
-    /** @type {MessageOf<'assignment'>} */
-    const { assignment } = await request({
-      type: 'assign',
-      class: draft.class ?? '',
-      key,
-      title,
-      hints,
-      due_at: readDue(due) || null,
-      tasks: tasks.map(requestOf),
-    });
-    discard();
-    if (!page.signal.aborted) navigate(`/assignment/${assignment}`, { replace: true });
+    if (mended)
+      await request({ type: 'change_assignment', assignment: mended.assignment, ...terms() });
+    leave(`/assignment/${mended?.assignment ?? (await assign(classes))}`);
   });
 
-  /** @param {() => unknown} add */
-  const adding = (add) => () => Promise.resolve().then(add).catch(notifyFailure);
-  const puzzle = adding(() => addPuzzle(kind, { difficulty: String(chosenDifficulty()) }));
-  const lesson = adding(() => addLesson(kind));
+  /** @param {NonNullable<typeof source>} source */
+  function deletion({ assignment, class: id }) {
+    const words = {
+      label: t('assignment.delete'),
+      question: t('assignment.delete_question'),
+      effect: t('assignment.delete_effect'),
+    };
+    return finalButton(words, () =>
+      request({ type: 'delete_assignment', assignment }).then(() => leave(`/class/${id}`)),
+    );
+  }
 
-  const adder = () =>
-    card(
-      t('set.add'),
+  function fields() {
+    const dropped =
+      mended?.tasks.flatMap((old, index) =>
+        draft.tasks.some((task) => isSame(old, task)) ? [] : index + 1,
+      ) ?? [];
+    return [
+      !mended && classChoice(classes),
+      titleField(t('set.name'), bound('title')),
       h(
-        'div.columns',
+        'label.field',
         null,
-        gameChoice(kind, (chosen) => {
-          kind = chosen;
+        t('set.instructions'),
+        h('textarea', {
+          ...bound('instructions'),
+          rows: 3,
+          maxlength: LONGEST_INSTRUCTIONS,
+          dir: 'auto',
         }),
-        difficultyField(),
       ),
+      field(t('set.due'), { ...bound('due'), type: 'date', required: false }),
       h(
-        'div.row',
-        null,
-        button(t('set.add_puzzle'), puzzle, { icon: 'plus' }),
-        link(t('set.add_position'), `/play/${kind}?class=1`, { icon: 'plus' }),
-        button(t('set.add_lesson'), lesson, { icon: 'plus' }),
+        'div',
+        { role: 'status' },
+        draft.due && dueAt() < Date.now() && h('p.problem', null, t('set.past_due')),
       ),
-    );
-
-  const classChoice = () =>
-    h(
-      'label.field',
-      null,
-      t('set.class'),
-      h(
-        'select',
-        bound('class'),
-        classes.map((each) => h('option', { key: each.class, value: each.class }, each.title)),
-        h('option', { value: '' }, t('set.new_class')),
-      ),
-    );
+      checkbox(t('set.hints'), draft.hints, (hints) => amend({ hints })),
+      dropped.length > 0 &&
+        h('p.problem', null, t('set.drops_marks', { count: dropped.length, numbers: dropped })),
+    ];
+  }
 
   return () => [
-    classHead([t('classes.title'), '/classes'], t('set.title'), null),
+    classHead(
+      source
+        ? [source.title, `/assignment/${source.assignment}`]
+        : [t('classes.title'), '/classes'],
+      page.title,
+      null,
+    ),
     h(
       'div.classroom',
       null,
-      section(
-        t('set.tasks'),
-        h('span.hint', { role: 'status' }, t('assignment.tasks', { count: draft.tasks.length })),
-        adder(),
-        draft.tasks.length > 0
-          ? h('ol.card.rows.tasks', null, draft.tasks.map(removableRow))
-          : empty(t('set.no_tasks')),
-      ),
+      taskList(),
       h(
         'div.class-side',
         null,
         card(
           t('assignment.label'),
-          form(t('set.submit'), [
-            classes.length > 0 && classChoice(),
-            !draft.class && titleField(t('classes.name'), bound('className')),
-            titleField(t('set.name'), bound('title')),
-            field(t('set.due'), { ...bound('due'), type: 'date', required: false }),
-            checkbox(t('set.hints'), draft.hints, (hints) => amend({ hints })),
-          ]),
+          form(mended ? t('assignment.save') : t('set.submit'), fields()),
+          source &&
+            h(
+              'div.row',
+              null,
+              button(t('set.cancel'), () => leave(`/assignment/${source.assignment}`), {
+                look: 'quiet',
+              }),
+              mended && deletion(mended),
+            ),
         ),
       ),
     ),
@@ -174,12 +231,9 @@ function setPage(page, position) {
   page.title = t('set.title');
   const taken = takeAddress(page, position).catch(notifyFailure);
   const ready = fetched(async () => {
-    const [classes] = await Promise.all([myClasses(), taken]);
+    const [classes] = await Promise.all([taughtClasses(), taken]);
     if (!page.signal.aborted) rewriteAddress('/classes/set');
-    return setForm(
-      page,
-      classes.filter(({ teaching, archived }) => teaching && !archived),
-    );
+    return setForm(page, classes);
   }, page.signal);
   return () => ready((draw) => draw(), notThere);
 }

@@ -3,13 +3,14 @@
 /** @import { View } from '../../ui/router.js' */
 import { t } from '../../locales/catalogue.js';
 import { createQr, isLoopback, listenCommand } from '../../panels/share.js';
+import { doorPath } from '../../state/at-device.js';
 import { followClass } from '../../state/classroom.js';
 import { addStylesheet, h } from '../../ui/dom.js';
+import { checkbox } from '../../ui/forms.js';
 import { button, stressed } from '../../ui/parts.js';
 import { addressOf } from '../../ui/router.js';
 import { readId } from '../ids.js';
-import { classHead, doorPath, notThere, shownCode } from './parts.js';
-import { byName } from './roster.js';
+import { byName, classHead, notThere, shownCode } from './parts.js';
 
 await addStylesheet(new URL('../../styles/class-slips.css', import.meta.url));
 
@@ -18,15 +19,22 @@ export default function slips(page) {
   page.title = t('roster.codes');
   const room = followClass(readId(page.params.id ?? '') ?? '', page.signal);
   const qr = createQr();
+  let isForAll = true;
   const site = new URL('.', location.href).href;
   return () => {
     const { view, problem } = room;
     if (!view?.teaching) return notThere(view ? t('error.not_teacher') : problem);
+    const absent = view.pupils.filter((pupil) => !pupil.has_come);
+    const isMixed = absent.length > 0 && absent.length < view.pupils.length;
     return [
       classHead(
         [view.title, `/class/${view.class}`],
         t('roster.codes'),
         t('roster.codes_lead'),
+        isMixed &&
+          checkbox(t('roster.only_absent'), !isForAll, (isOn) => {
+            isForAll = !isOn;
+          }),
         button(t('roster.print_now'), () => print(), { look: 'primary' }),
       ),
       isLoopback() &&
@@ -39,7 +47,7 @@ export default function slips(page) {
       h(
         'ul.slips',
         { 'data-shows': 'slips' },
-        byName(view.pupils).map(({ id, name, code }) =>
+        byName(isForAll || !isMixed ? view.pupils : absent).map(({ id, name, code }) =>
           h(
             'li',
             { key: id },

@@ -37,9 +37,17 @@ export function taskHeading(task, index) {
   return t('task.heading', { number: index + 1, name: taskName(task) });
 }
 
+/** @param {Extract<Task, { kind: 'lesson' }>} task */
+export const stepsOf = ({ only, steps }) =>
+  only ?? Array.from({ length: steps }, (_, at) => at + 1);
+
 /** @param {Task} task */
 export function taskTerms(task) {
-  if (task.kind === 'lesson') return t('task.every_step');
+  if (task.kind === 'lesson') {
+    return task.only
+      ? t('task.steps', { count: task.only.length, steps: task.only })
+      : t('task.every_step');
+  }
   if (task.kind === 'puzzle') return t('task.difficulty', { difficulty: task.difficulty });
   const { opponent } = LEVEL_WORDS[task.bot]();
   return facts(
@@ -68,5 +76,5 @@ export function taskPicture(task) {
 export function taskRow(task, index, { below, beside } = {}) {
   const name = h('p.who', null, taskHeading(task, index));
   const words = h('div', null, name, h('p.hint', null, taskTerms(task)), below);
-  return h('li', { key: JSON.stringify(task) }, taskPicture(task), words, beside);
+  return h('li', { key: `${index} ${JSON.stringify(task)}` }, taskPicture(task), words, beside);
 }

@@ -17,7 +17,7 @@ import { icon } from '../../ui/icons.js';
  */
 export function standing(match, { latest }) {
   if (!latest) {
-    return h('span.verdict', null, match.result ? t('class.did_not_win') : t('class.playing'));
+    return h('span.verdict', null, match.result ? t('class.working') : t('class.playing'));
   }
   if (latest.winner === pupilSeat(match)) {
     const words = match.result ? t('class.stopped_winning') : t('class.holds_the_win');

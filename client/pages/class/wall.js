@@ -35,15 +35,21 @@ export default function wallPage(page) {
   keepAwake(() => true, page.signal);
   /** The task at which each pupil was last seen to do something. @type {Map<string, number>} */
   const seenAt = new Map();
-  const wall = createBoards(page.signal, ({ attempt }) => {
-    if (attempt) seenAt.set(attempt.pupil, attempt.task);
+  const wall = createBoards(page.signal, ({ attempt, match }) => {
+    const pupil = work.marks?.view?.pupils.find(({ id }) => id === attempt?.pupil);
+    const index = pupil?.tasks.findIndex((mark) => mark.match === match) ?? -1;
+    if (pupil && index >= 0) seenAt.set(pupil.id, index);
   });
 
   /** @param {PupilMarks} pupil */
   function taskOf({ id, tasks }) {
     const playing = tasks.findLastIndex((mark) => mark.playing);
     const tried = tasks.findLastIndex((mark) => mark.tries > 0);
-    return seenAt.get(id) ?? (playing >= 0 ? playing : Math.max(0, tried));
+    // The teacher may have taken tasks out since.
+    return Math.min(
+      seenAt.get(id) ?? (playing >= 0 ? playing : Math.max(0, tried)),
+      tasks.length - 1,
+    );
   }
 
   /**
@@ -77,7 +83,12 @@ export default function wallPage(page) {
     const [task, mark] = [view.tasks[index], pupil.tasks[index]];
     if (!task || !mark) return null;
     const board = wall.boards.get(mark.match ?? '');
-    const { sign, words } = gradeOf(mark, task);
+    const grade = gradeOf(mark, task);
+    // The wall may be on a projector, so it calls nobody's work a failure.
+    const { sign, words } =
+      grade.look === 'unsolved'
+        ? { sign: /** @type {const} */ ('clock'), words: t('class.working') }
+        : grade;
     const lines = [
       h('span.player', null, h('bdi', null, pupil.name)),
       board?.match && !mark.solved && !isWon(board.match)

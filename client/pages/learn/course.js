@@ -4,12 +4,15 @@
 /** @import { Page } from '../../ui/router.js' */
 import { t } from '../../locales/catalogue.js';
 import { facts, isolated, parseWhole } from '../../locales/format.js';
-import { followHintRule, hintsAreOff, readAssignment } from '../../state/hints.js';
+import { admit, admitOnSharedDevice, andBack, doorOf } from '../../state/at-device.js';
+import { followAssignment } from '../../state/classroom.js';
+import { hintsAreOff, readAssignment } from '../../state/hints.js';
 import { followProgress, handIn, readProgress, stepsDone } from '../../state/progress.js';
 
 /**
  * @typedef {object} Course
  * @property {() => Set<number>} done The steps that are, counted from 1.
+ * @property {(step: number) => boolean} isSet A task may leave some out.
  * @property {(step: number) => string} pathTo
  * @property {(step: number, go: Solve, isSolved?: boolean) => void} handIn
  * @property {() => boolean} hintsAreOff
@@ -19,13 +22,15 @@ import { followProgress, handIn, readProgress, stepsDone } from '../../state/pro
 /**
  * @param {Page} page
  * @param {Kind} kind
- * @returns {Promise<Course>}
+ * @returns {Promise<Course | null>} Null while the reader is asked who they are.
  */
-export async function openCourse({ params, query, signal }, kind) {
+export async function openCourse(page, kind) {
+  const { params, query, signal } = page;
   const assignment = query.get('assignment');
   /** @type {Course} */
   const own = {
     done: () => stepsDone(kind),
+    isSet: () => true,
     pathTo: (step) => `/learn/${kind}/${step}`,
     handIn: (step, go, isSolved) => handIn({ lesson: kind, step, ...go }, isSolved),
     hintsAreOff: () => false,
@@ -43,6 +48,7 @@ export async function openCourse({ params, query, signal }, kind) {
   const search = new URLSearchParams({ assignment, task: String(task) });
   const visited = {
     ...own,
+    isSet: (/** @type {number} */ step) => set.only?.includes(step) ?? true,
     pathTo: (/** @type {number} */ step) => `${own.pathTo(step)}?${search}`,
     assignment: {
       title: facts(isolated(title), room.you !== null && isolated(room.you.name)),
@@ -50,9 +56,11 @@ export async function openCourse({ params, query, signal }, kind) {
       isPupil: Boolean(mark),
     },
   };
-  if (!mark) return visited;
+  // Anyone else does the lesson for themselves, unless they may be one of this device's pupils.
+  if (!mark) return room.teaching || admitOnSharedDevice(page) ? visited : null;
+  if (!admit(page, room, andBack(doorOf(room, assignment)))) return null;
 
-  followHintRule(assignment, signal);
+  followAssignment(assignment, signal, { withMarks: false });
   const done = new Set(mark.steps);
   return {
     ...visited,

@@ -40,21 +40,34 @@ function stepLinks(course, steps, current) {
   return h(
     'nav.steps',
     { 'aria-label': t('lesson.steps') },
-    steps.map(({ title }, index) =>
-      h(
-        'a',
-        {
-          href: `#${course.pathTo(index + 1)}`,
-          title,
-          class: { done: done[index] },
-          'aria-label': done[index]
-            ? t('lesson.step_done', { number: index + 1, title })
-            : t('lesson.step', { number: index + 1, title }),
-          'aria-current': index + 1 === current ? 'step' : null,
-        },
-        done[index] && index + 1 !== current ? icon('check') : index + 1,
-      ),
+    steps.map(
+      ({ title }, index) =>
+        course.isSet(index + 1) &&
+        h(
+          'a',
+          {
+            href: `#${course.pathTo(index + 1)}`,
+            title,
+            class: { done: done[index] },
+            'aria-label': done[index]
+              ? t('lesson.step_done', { number: index + 1, title })
+              : t('lesson.step', { number: index + 1, title }),
+            'aria-current': index + 1 === current ? 'step' : null,
+          },
+          done[index] && index + 1 !== current ? icon('check') : index + 1,
+        ),
     ),
+  );
+}
+
+/**
+ * The steps that are done, or need not be.
+ * @param {Course} course
+ * @param {LessonStep[]} steps
+ */
+function settled({ done, isSet }, steps) {
+  return new Set(
+    steps.map((_, index) => index + 1).filter((step) => done().has(step) || !isSet(step)),
   );
 }
 
@@ -64,16 +77,17 @@ function stepLinks(course, steps, current) {
  * @param {LessonStep[]} steps
  * @param {number} place
  */
-function onward(kind, { assignment, done, pathTo }, steps, place) {
-  const isLast = place === steps.length;
+function onward(kind, course, steps, place) {
+  const { assignment, pathTo, isSet } = course;
+  const next = steps.findIndex((_, index) => index >= place && isSet(index + 1)) + 1;
   if (assignment?.isPupil) {
-    if (done().size >= steps.length)
+    if (settled(course, steps).size >= steps.length)
       return link(t('result.to_assignment'), assignment.path, { look: 'primary' });
-    // A task needs every step, so the last leads to any that was skipped.
-    const step = nextStep(done(), steps);
-    if (isLast) return link(t('lesson.skipped', { step }), pathTo(step), { look: 'primary' });
+    // A task needs all of its steps, so the last leads to any that was skipped.
+    const step = nextStep(settled(course, steps), steps);
+    if (!next) return link(t('lesson.skipped', { step }), pathTo(step), { look: 'primary' });
   }
-  if (!isLast) return link(t('lesson.next'), pathTo(place + 1), { look: 'primary' });
+  if (next) return link(t('lesson.next'), pathTo(next), { look: 'primary' });
   return [
     button(t('lesson.to_ladder'), () => climb(kind), { look: 'primary', icon: 'bot' }),
     link(t('puzzles.title'), '/puzzles'),
@@ -134,10 +148,11 @@ function courseLine(kind, { assignment }) {
  */
 async function openStep(page, kind, allSteps) {
   const course = await openCourse(page, kind);
+  if (!course) return loading;
   const place = Number(page.params.step);
   const first = allSteps()[place - 1];
   if (!first) {
-    const path = course.pathTo(nextStep(course.done(), allSteps()));
+    const path = course.pathTo(nextStep(settled(course, allSteps()), allSteps()));
     if (!page.signal.aborted) navigate(path, { replace: true });
     return loading;
   }

@@ -19,7 +19,7 @@ import {
 import { notifyFailure } from '../../ui/announce.js';
 import { keepAwake } from '../../ui/awake.js';
 import { h } from '../../ui/dom.js';
-import { saveCsv } from '../../ui/download.js';
+import { saveWorkbook } from '../../ui/download.js';
 import { icon } from '../../ui/icons.js';
 import { button, card, link, loading, section } from '../../ui/parts.js';
 import { tournamentPage } from './address.js';
@@ -71,8 +71,8 @@ function aboutCard(contest, view) {
   const { tournament, kind, status, host, began_at, starts_at } = view;
   const when = began_at ?? starts_at;
   const save = () =>
-    readTournament(contest, `/standings.csv?lang=${language()}`).then(
-      (text) => saveCsv(titleOf(view), text),
+    readTournament(contest, `/standings.xlsx?lang=${language()}`).then(
+      (file) => saveWorkbook(titleOf(view), file),
       notifyFailure,
     );
   return card(
@@ -93,7 +93,7 @@ function aboutCard(contest, view) {
     h(
       'div.row',
       null,
-      began_at !== null && button(t('tournament.csv'), save, { icon: 'download' }),
+      began_at !== null && button(t('tournament.download'), save, { icon: 'download' }),
       !isHosting(view) && projectorLink(view),
       shareButton(t('tournament.link'), `/tournament/${tournament}`),
       !view.for_class && reportButton(host),

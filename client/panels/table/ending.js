@@ -1,7 +1,5 @@
 // The result, laid on the felt where the controls were, and the way on: a rematch, a rung or a try.
 
-/** @import { MatchView, OwnProgress } from '../../protocol.js' */
-/** @import { Panel } from './index.js' */
 import { inTurn, t } from '../../locales/catalogue.js';
 import { request } from '../../net/socket.js';
 import { isBetweenLegs, winnerOf } from '../../state/duels.js';
@@ -17,6 +15,9 @@ import { playSound } from '../../ui/sound.js';
 import { oneAtATime } from '../../ui/taps.js';
 import { climb, isRungRetry, isTopped, ladderLine, nextRung, rushLink } from '../ladder.js';
 import { cannotAnswer, nameAt } from '../players.js';
+/** @import { MatchView, OwnProgress } from '../../protocol.js' */
+/** @import { Panel } from './index.js' */
+import { taskOfTry } from '../task-strip.js';
 import { opposingBot } from './coach.js';
 import { headline, reason } from './status.js';
 
@@ -53,12 +54,14 @@ function climbNote(match, own) {
  * @param {MatchView} match
  * @param {NonNullable<MatchView['attempt']>} attempt
  */
-function taskControls(match, { assignment, task }) {
+function taskControls(match, { assignment }) {
+  const task = taskOfTry(match);
   const again = () =>
     enter({ type: 'attempt', assignment, task, key: randomKey() }).catch(notifyFailure);
   const isDone = hasWon(match) || match.you === null;
   return [
     match.you !== null &&
+      task >= 0 &&
       button(t('result.try_again'), again, { look: isDone ? undefined : 'primary', icon: 'undo' }),
     link(t('result.to_assignment'), `/assignment/${assignment}`, {
       look: isDone ? 'primary' : undefined,

@@ -1,12 +1,11 @@
 //! Following a class, and an assignment's marks.
 
-use std::collections::HashMap;
 use std::sync::Arc;
 use std::time::Duration;
 
 use uuid::Uuid;
 
-use super::store::{ClassRefusal, Grid, Roll};
+use super::store::{Asking, ClassRefusal, Grid, Roll, Solved};
 use super::{ClassStore, Classes, no_such_assignment, view};
 use crate::server::database;
 use crate::server::node::{Caller, Changed, Client, Feed, Following, Reply, Source, View};
@@ -17,8 +16,7 @@ const PACE: Duration = Duration::from_millis(250);
 /// What only one reader knows of a class.
 #[derive(Clone, Default, PartialEq)]
 pub struct Reading {
-    /// By assignment.
-    pub solved: HashMap<Uuid, u32>,
+    pub solved: Solved,
     /// Whether they asked by its code, and so may be told that.
     pub has_code: bool,
 }
@@ -144,8 +142,11 @@ impl Classes {
     pub async fn read(&self, ReadClass { class, follow, changes }: ReadClass, reply: Reply) {
         match self.resolve(&reply.client, &class).await {
             Ok(id) => {
-                self.show(id, reply, following(follow, changes), class.parse::<Uuid>().is_err())
-                    .await
+                let (client, how) = (reply.client.clone(), following(follow, changes));
+                self.show(id, reply, how, class.parse::<Uuid>().is_err()).await;
+                if how != Following::AsBefore {
+                    self.follow_question(id, client).await;
+                }
             }
             Err(problem) => reply.send(Err(problem)),
         }
@@ -165,7 +166,9 @@ impl Classes {
     }
 
     pub fn unfollow(&self, client: &Client) {
-        [Roll::NAME, Grid::NAME].iter().for_each(|name| client.unsubscribe(name, None));
+        [Roll::NAME, Grid::NAME, Asking::NAME]
+            .iter()
+            .for_each(|name| client.unsubscribe(name, None));
     }
 }
 

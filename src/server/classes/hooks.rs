@@ -6,10 +6,13 @@ use uuid::Uuid;
 use super::roster::too_many_classes;
 use super::store::{CLASSES_LOCK, MOST_CLASSES, change_work, delete_class, own_classes};
 use super::{CLASS, lock_class};
+use crate::rules::Move;
 use crate::server::database::{Db, Result, params};
-use crate::server::matches::{Match, MatchHooks, Purpose};
+use crate::server::matches::{Match, MatchHooks};
+use crate::server::node::Place;
 use crate::server::players::{CheckedName, PlayerHooks};
 use crate::server::protocol::Problem;
+use crate::solver;
 
 pub type AllClassHooks = &'static [&'static dyn ClassHooks];
 
@@ -36,25 +39,51 @@ pub trait ClassHooks: Sync {
 
 pub struct Hooks(pub AllClassHooks);
 
+async fn note(db: &Db, id: Uuid, state: &Match) -> Result<()> {
+    let Some(cell) = state.task() else { return Ok(()) };
+    change_work(db, cell, Some(id), |work, _| work.follow(id, state)).await
+}
+
 #[async_trait]
 impl MatchHooks for Hooks {
     async fn made(&self, db: &Db, id: Uuid, state: &Match) -> Result<()> {
-        let Some(&Purpose::Task(cell)) = state.setup.purpose.as_deref() else { return Ok(()) };
-        change_work(db, cell, |work| work.follow(id, state)).await
+        let Some(cell) = state.task() else { return Ok(()) };
+        change_work(db, cell, None, |work, task| work.begin(id, state, task)).await
+    }
+
+    /// The teacher sees a slip at once, although the pupil may never finish the try.
+    fn minds(&self, before: &Match, made: Move) -> bool {
+        before.task().is_some()
+            && before.turn() == before.persons_seat()
+            && solver::mistake(&before.position, made).is_some()
+    }
+
+    async fn changed(
+        &self,
+        db: &Db,
+        id: Uuid,
+        before: &Match,
+        after: &Match,
+        _: [bool; 2],
+    ) -> Result<()> {
+        match after.moves.get(before.moves.len()) {
+            Some(&made) if self.minds(before, made) => note(db, id, after).await,
+            _ => Ok(()),
+        }
     }
 
     async fn ended(&self, db: &Db, id: Uuid, state: &Match) -> Result<()> {
-        self.made(db, id, state).await
+        note(db, id, state).await
     }
 
     fn reaches_others(&self, state: &Match) -> bool {
-        matches!(state.setup.purpose.as_deref(), Some(Purpose::Task(_)))
+        state.task().is_some()
     }
 }
 
 #[async_trait]
 impl PlayerHooks for Hooks {
-    async fn classes(&self, db: &Db, player: Uuid) -> Result<Vec<Uuid>> {
+    async fn classes(&self, db: &Db, player: Uuid) -> Result<Vec<Place>> {
         own_classes(db, player).await
     }
 

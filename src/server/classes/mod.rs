@@ -3,6 +3,8 @@
 //! A pupil belongs to a class, and is not a player. A player acts as one, having enrolled or given
 //! the pupil's code. So a name stays within its class, and a code opens nothing outside it.
 //!
+//! The players who act as one pupil share the pupil's seat in a try, and their progress.
+//!
 //! Only a code leads in. An id gives an outsider no code and no name, and cannot be enrolled by.
 //!
 //! A try is a match whose `Purpose` only the server can set. The transactions that begin and end it
@@ -17,6 +19,9 @@ mod assignments;
 mod feed;
 mod hooks;
 mod marks;
+mod mistakes;
+mod questions;
+mod report;
 mod roster;
 mod store;
 mod tries;
@@ -27,8 +32,12 @@ use std::sync::Arc;
 
 use feed::Grids;
 pub use hooks::{AllClassHooks, ClassHooks, Hooks};
+use questions::Questions;
 use store::{Assignment, Class, ClassChange, ClassRefusal, Roll};
-pub use store::{ClassStore, ERASE_CLASS, ERASE_WORK, lock_class, place_in_class, rename_pupils};
+pub use store::{
+    ClassStore, ERASE_CLASS, ERASE_DROPPED, ERASE_WORK, lock_class, place_in_class, rename_pupils,
+};
+use tokio::sync::Semaphore;
 use uuid::Uuid;
 
 use crate::catalogue::say;
@@ -46,6 +55,9 @@ const MARKS: Topic = Topic("marks");
 /// A task has been solved for the first time. By its pupil.
 const SOLVED: Topic = Topic("solved");
 
+/// By its class.
+const QUESTION: Topic = Topic("question");
+
 type Answer = Result<Message, Problem>;
 
 pub struct Classes {
@@ -56,6 +68,9 @@ pub struct Classes {
     training: Arc<Training>,
     rolls: Arc<Feed<ClassStore>>,
     grids: Arc<Feed<Grids>>,
+    questions: Arc<Feed<Questions>>,
+    /// A workbook is built in memory, so only a few are at once.
+    exports: Semaphore,
 }
 
 /// An assignment, as one player stands to it.
@@ -75,7 +90,18 @@ impl Classes {
             Ok(())
         });
         node.on_change(SOLVED, &rolls, feed::show_solved);
-        Self { node, store, online, matches, training, rolls, grids }
+        let questions = node.feed(Questions(store.clone()), Some(QUESTION));
+        Self {
+            node,
+            store,
+            online,
+            matches,
+            training,
+            rolls,
+            grids,
+            questions,
+            exports: Semaphore::new(2),
+        }
     }
 
     /// The class with this id or code.
@@ -88,13 +114,20 @@ impl Classes {
         Ok(self.store.roll(id).await?.ok_or(ClassRefusal::NoSuchClass)?)
     }
 
+    /// A class that the caller teaches.
+    async fn taught(&self, client: &Client, who: &Caller, named: &str) -> Result<Class, Problem> {
+        let class = self.store.class(self.resolve(client, named).await?).await?;
+        let class = class.ok_or(ClassRefusal::NoSuchClass)?;
+        Ok((class.teacher == who.id()).then_some(class).ok_or(ClassRefusal::NotTeacher)?)
+    }
+
     async fn find(&self, who: &Caller, named: &str) -> Result<Found, Problem> {
         let missing = no_such_assignment;
         let id = named.parse().map_err(|_| missing())?;
         let found = self.store.assignment(id, who.id()).await?;
         let (assignment, class, you) = found.ok_or_else(missing)?;
         // They may have joined through another node a moment ago.
-        if you.is_some() && !who.classes.may_see(Some(class.id)) {
+        if you.as_ref().map(|own| own.id) != who.classes.pupil_in(class.id) {
             self.online.refresh_player(who.id()).await?;
         }
         Ok(Found { assignment, class, you })
@@ -125,6 +158,7 @@ fn title(text: &str) -> Result<String, Problem> {
 impl From<ClassRefusal> for Problem {
     fn from(refusal: ClassRefusal) -> Self {
         use ClassRefusal::*;
+        let index = if let NameTakenAt(index) = refusal { Some(index) } else { None };
         let (code, sentence) = match refusal {
             NoSuchClass => (Code::NoSuchClass, say!("error.no_such_class")),
             NoSuchPupil => (Code::NoSuchPupil, say!("error.no_such_pupil")),
@@ -132,10 +166,15 @@ impl From<ClassRefusal> for Problem {
             Closed => (Code::ClassClosed, say!("error.class_closed")),
             Archived => (Code::ClassClosed, say!("error.class_archived")),
             NameTaken => (Code::NameTaken, say!("error.pupil_name_taken")),
+            NameTakenAt(_) => (Code::NameTaken, say!("error.roster_twin")),
+            NotPupil => (Code::NotAllowed, say!("error.pupils_answer")),
+            NoSuchQuestion => (Code::NoSuchQuestion, say!("error.no_such_question")),
+            VotingOver => (Code::NotAllowed, say!("error.voting_over")),
+            Illegal(cause) => (Code::IllegalMove, cause.sentence()),
             Enrolled => (Code::NotAllowed, say!("error.already_enrolled")),
             TooManyPupils(most) => (Code::ClassFull, say!("error.too_many_pupils", most)),
             TooManyAssignments(most) => (Code::ClassFull, say!("error.too_many_assignments", most)),
         };
-        Self::new(code, sentence)
+        Self { index, ..Self::new(code, sentence) }
     }
 }

@@ -2,7 +2,7 @@
 
 use uuid::Uuid;
 
-use super::store::{ClassChange, ClassRefusal, MOST_CLASSES};
+use super::store::{ClassChange, ClassRefusal, MOST_CLASSES, MOST_PUPILS};
 use super::{Answer, Classes, title, view};
 use crate::catalogue::say;
 use crate::server::database::new_id;
@@ -10,7 +10,7 @@ use crate::server::matches::check_key;
 use crate::server::node::{Caller, Client, WHEN_FULL};
 use crate::server::players::{names, text};
 use crate::server::protocol::{
-    AboutPupil, ChangeClass, ChangePupil, Enrol, Message, OpenClass, Problem, Recognise,
+    AboutPupil, AddPupils, ChangeClass, ChangePupil, Enrol, Message, OpenClass, Problem, Recognise,
 };
 
 /// As many as one device may know.
@@ -48,13 +48,29 @@ impl Classes {
         self.list(who).await
     }
 
+    pub async fn add_pupils(&self, client: &Client, who: Caller, request: AddPupils) -> Changing {
+        let AddPupils { class, names, key } = request;
+        check_key(key.as_deref())?;
+        let class = self.taught(client, &who, &class).await?.id;
+        if names.is_empty() {
+            return Err(Problem::bad_message(say!("error.roster_empty")));
+        } else if names.len() > MOST_PUPILS as usize {
+            return Err(ClassRefusal::TooManyPupils(MOST_PUPILS).into());
+        }
+        let check = |(name, index): (&String, u32)| {
+            text::listed_name(name).map_err(|problem| Problem { index: Some(index), ..problem })
+        };
+        let names = names.iter().zip(0..).map(check).collect::<Result<_, _>>()?;
+        self.change(class, &who, ClassChange::AddPupils { names, key }).await
+    }
+
     pub async fn amend_pupil(
         &self,
         client: &Client,
         who: Caller,
         request: ChangePupil,
     ) -> Changing {
-        let name = request.name.as_deref().map(text::name).transpose()?;
+        let name = request.name.as_deref().map(text::listed_name).transpose()?;
         let new_code = request.new_code.unwrap_or(false);
         let change = ClassChange::Pupil { id: request.pupil, name, new_code };
         self.change(self.resolve(client, &request.class).await?, &who, change).await
@@ -79,7 +95,7 @@ impl Classes {
             Err(_) => self.node.look_up(&request.code, &client.payer).await?,
         };
         let id = id.ok_or(ClassRefusal::NoSuchClass)?;
-        self.change(id, &who, ClassChange::Enrol(name)).await?;
+        self.change(id, &who, ClassChange::Enrol(text::in_class(name.name))).await?;
         self.enrolled(id, &who).await
     }
 

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::store::ClassRefusal;
-use super::work::MOST_TRIES;
+use super::work::{MOST_TRIES, Work};
 use super::{Answer, Classes, Found};
 use crate::catalogue::say;
 use crate::rules::Size;
@@ -33,6 +33,10 @@ impl Found {
         ))
     }
 
+    fn slot(&self, cell: Cell) -> u32 {
+        self.assignment.slots.of[usize::from(cell.task)]
+    }
+
     fn require_in_use(&self) -> Result<(), Problem> {
         if self.class.archived { Err(ClassRefusal::Archived.into()) } else { Ok(()) }
     }
@@ -60,18 +64,17 @@ impl Classes {
                 return Err(Problem::bad_message(say!("error.lesson_is_no_match")));
             }
         };
-        let tries = self.store.work(cell).await?.0;
-        // A try that was left on another device cannot be taken over, and stays unfinished.
+        let tries = self.store.work(cell, found.slot(cell)).await?.0;
         if let Some(id) = tries.last().filter(|own| own.solved.is_none()).and_then(|own| own.id)
-            && let Some(record) = self.matches.store.load(id).await?
-            && record.state.seat_of(who.id()).is_some()
+            && self.matches.store.load(id).await?.is_some()
         {
             return Ok((id, None));
         } else if tries.len() >= MOST_TRIES {
             return Err(Problem::not_allowed(say!("error.too_many_tries", most = MOST_TRIES)));
         }
         // Two requests at once then make one match.
-        let own_key = format!("{}/{}/{}/{}", cell.assignment, cell.pupil, cell.task, tries.len());
+        let own_key =
+            format!("{}/{}/{}/{}", cell.assignment, cell.pupil, found.slot(cell), tries.len());
         let plan = Plan::Task { pupil: Occupant::of(who), cell, game, opening, seat, bot };
         self.matches.set(client, who, plan, Some(&request.key.unwrap_or(own_key))).await
     }
@@ -80,7 +83,7 @@ impl Classes {
     pub async fn hint(&self, who: Caller, named: String) -> Answer {
         let id = named.parse().map_err(|_| Problem::no_such_match())?;
         let state = self.matches.store.load(id).await?.ok_or_else(Problem::no_such_match)?.state;
-        state.seat_of(who.id()).ok_or(Refusal::NotSeated)?;
+        state.seat_for(who.id(), |class| who.classes.pupil_in(class)).ok_or(Refusal::NotSeated)?;
         match state.setup.purpose.as_deref() {
             _ if state.outcome.is_some() => return Err(Refusal::MatchOver.into()),
             Some(&Purpose::Task(cell)) => {
@@ -89,7 +92,7 @@ impl Classes {
                     return Err(Problem::not_allowed(say!("error.hints_off")));
                 }
                 let ply = state.ply();
-                self.store.change_work(cell, move |work| work.hint(id, ply)).await?;
+                self.store.change_work(cell, Some(id), move |work, _| work.hint(id, ply)).await?;
             }
             Some(Purpose::Rung(_)) => {
                 self.training
@@ -111,12 +114,20 @@ impl Classes {
                 let found = self.find(&who, &assignment).await?;
                 let (cell, task) = found.own_cell(task)?;
                 found.require_in_use()?;
-                match (task, checked.subject) {
-                    (Task::Lesson { lesson, .. }, Subject::Lesson(kind)) if *lesson == kind => {}
-                    _ => return Err(Problem::bad_message(say!("error.other_task"))),
+                let is_lesson = move |task: &Task| {
+                    matches!((task, checked.subject),
+                    (Task::Lesson { lesson, .. }, Subject::Lesson(kind)) if *lesson == kind)
+                };
+                if !is_lesson(task) {
+                    return Err(Problem::bad_message(say!("error.other_task")));
                 }
                 let go = checked.go.clone();
-                self.store.change_work(cell, |work| work.add_step(go)).await?;
+                let add = move |work: &mut Work, task: &Task| {
+                    if is_lesson(task) && go.step.is_some_and(|step| task.steps().contains(&step)) {
+                        work.add_step(go);
+                    }
+                };
+                self.store.change_work(cell, None, add).await?;
             }
             _ => return Err(Problem::bad_message(say!("error.other_task"))),
         }
@@ -133,7 +144,8 @@ impl Classes {
         let (pupil, task) =
             (request.pupil.or(own).ok_or_else(missing)?, found.task(request.task)?.0);
         let (class, assignment) = (found.class.id, found.assignment.id);
-        let tries = self.store.work(Cell { class, assignment, pupil, task }).await?.0;
+        let cell = Cell { class, assignment, pupil, task };
+        let tries = self.store.work(cell, found.slot(cell)).await?.0;
         Ok(Message::Tries(TriesView { assignment, pupil, task, tries }))
     }
 }

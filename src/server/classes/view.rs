@@ -1,10 +1,8 @@
 //! What each reader may see of a class.
 
-use std::collections::HashMap;
-
 use uuid::Uuid;
 
-use super::store::{Class, Roll};
+use super::store::{Class, Roll, Slots, Solved};
 use crate::server::protocol::{AssignmentSummary, ClassSummary, ClassView, Pupil};
 
 pub fn summary(class: &Class, reader: Uuid, you: Option<Pupil>) -> ClassSummary {
@@ -18,19 +16,20 @@ pub fn is_inside(roll: &Roll, reader: Uuid) -> bool {
     roll.class.teacher == reader || roll.members.contains_key(&reader)
 }
 
-/// `solved` is the reader's, by assignment.
-pub fn class(roll: &Roll, reader: Uuid, solved: &HashMap<Uuid, u32>) -> ClassView {
+/// `solved` is the reader's.
+pub fn class(roll: &Roll, reader: Uuid, solved: &Solved) -> ClassView {
     let you = roll.pupils.iter().find(|pupil| roll.members.get(&reader) == Some(&pupil.id));
     let (summary, is_inside) =
         (summary(&roll.class, reader, you.cloned()), is_inside(roll, reader));
-    let listed = |own: &AssignmentSummary| AssignmentSummary {
-        solved: solved.get(&own.id).copied().unwrap_or(0),
+    let listed = |(own, slots): &(AssignmentSummary, Slots)| AssignmentSummary {
+        solved: slots.of.iter().filter(|&&slot| solved.contains(&(own.id, slot))).count() as u32,
         ..own.clone()
     };
     ClassView {
         pupils: if summary.teaching { roll.pupils.clone() } else { Vec::new() },
         assignments: roll.assignments.iter().filter(|_| is_inside).map(listed).collect(),
         tournament: roll.tournament.filter(|_| is_inside),
+        question: roll.question.filter(|_| is_inside),
         summary,
     }
 }

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use uuid::Uuid;
 
-use crate::rules::{Game, Move, Seat};
+use crate::rules::{Game, Move};
 use crate::server::matches::Match;
 use crate::server::protocol::{Mark, Slip, Task, Try};
 use crate::server::time::Millis;
@@ -12,10 +12,21 @@ use crate::solver::{self};
 /// Tries that one pupil may make at one task. A lesson's steps can be solved even past it.
 pub const MOST_TRIES: usize = 200;
 
-impl Slip {
-    pub fn find(game: Game, moves: &[Move], opening: usize, seat: Seat) -> Option<Self> {
-        let ply = solver::first_slip(game, moves, opening, seat)?;
-        Some(Self { ply: ply as u32, made: moves[ply] })
+impl Task {
+    /// The start and the opening moves, unless it is a lesson.
+    pub fn line(&self) -> Option<(Game, &[Move])> {
+        match self {
+            Self::Position { game, moves, .. } | Self::Puzzle { game, moves, .. } => {
+                Some((*game, moves))
+            }
+            Self::Lesson { .. } => None,
+        }
+    }
+
+    /// Those that are to be solved, if it is a lesson.
+    pub fn steps(&self) -> Vec<u8> {
+        let Self::Lesson { steps, only, .. } = self else { return Vec::new() };
+        only.clone().unwrap_or_else(|| (1..=*steps).collect())
     }
 }
 
@@ -24,15 +35,24 @@ impl Slip {
 pub struct Work(pub Vec<Try>);
 
 impl Work {
-    /// Notes that a match has begun or ended.
+    /// Notes a new match, unless its task has been replaced since it was asked for.
+    pub fn begin(&mut self, id: Uuid, state: &Match, task: &Task) {
+        if task.line() == Some((state.setup.game, &state.setup.opening)) {
+            self.0.push(Try { id: Some(id), at: state.created_at, ..Try::default() });
+        }
+    }
+
+    /// Notes a match's first slip, and its end.
     pub fn follow(&mut self, id: Uuid, state: &Match) {
-        let Some(own) = self.of_match(id) else {
-            return self.0.push(Try { id: Some(id), at: state.created_at, ..Try::default() });
-        };
-        let pupil = Seat::BOTH.into_iter().find(|&seat| state.bot(seat).is_none());
-        let (Some(at), Some(seat), setup) = (state.ended_at(), pupil, &state.setup) else { return };
-        (own.at, own.solved) = (at, Some(state.winner() == pupil));
-        own.slip = Slip::find(setup.game, &state.moves, setup.opening.len(), seat);
+        let (Some(own), Some(seat)) = (self.of_match(id), state.persons_seat()) else { return };
+        if let Some(at) = state.ended_at() {
+            (own.at, own.solved) = (at, Some(state.winner() == Some(seat)));
+        }
+        let opening = state.setup.opening.len();
+        if let Some(ply) = solver::first_slip(state.setup.game, &state.moves, opening, seat) {
+            own.slip = Some(Slip { ply: ply as u32, made: state.moves[ply] });
+            own.moves = state.moves[opening..=ply].into();
+        }
     }
 
     /// More help with one position is the same hint.
@@ -59,6 +79,18 @@ impl Work {
         }
     }
 
+    /// The tries with the slips that count: the first until it was solved, or in a lesson each step's first.
+    pub fn first_slips(self) -> impl Iterator<Item = Try> {
+        let mut settled = Vec::new();
+        self.0.into_iter().filter(move |own| {
+            let is_first = !settled.contains(&own.step);
+            if is_first && (own.slip.is_some() || own.solved == Some(true)) {
+                settled.push(own.step);
+            }
+            is_first && own.slip.is_some()
+        })
+    }
+
     pub fn mark(&self, task: &Task) -> Mark {
         let (all, is_solved) = (&self.0[..], |own: &&Try| own.solved == Some(true));
         let steps = |solved| {
@@ -69,10 +101,10 @@ impl Work {
             steps
         };
         let (tries, solving, solved_on) = match *task {
-            Task::Lesson { steps: wanted, .. } => {
+            Task::Lesson { .. } => {
                 let mistakes = all.iter().filter(|own| own.solved == Some(false)).count();
                 let tries = usize::from(!all.is_empty()) + mistakes;
-                let is_whole = steps(true).len() >= wanted.into();
+                let is_whole = steps(true).len() >= task.steps().len();
                 (tries, all.len().checked_sub(1).filter(|_| is_whole), is_whole.then_some(tries))
             }
             _ => {

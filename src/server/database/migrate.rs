@@ -35,7 +35,8 @@ const MIGRATIONS: &[Migration] = migrations![
     "0011_backups",
     "0012_standings",
     "0013_changes",
-    "0014_searches"
+    "0014_searches",
+    "0015_terms"
 ];
 
 /// The version of an up-to-date schema.

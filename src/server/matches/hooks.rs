@@ -3,6 +3,7 @@ use async_trait::async_trait;
 use uuid::Uuid;
 
 use super::{ERASE_CHAT, Match, Person, Record, hasten_matches};
+use crate::rules::Move;
 use crate::server::database::{Db, Result};
 
 use crate::server::players::PlayerHooks;
@@ -26,6 +27,12 @@ pub trait MatchHooks: Sync {
         _aware: [bool; 2],
     ) -> Result<()> {
         Ok(())
+    }
+
+    /// For a match with a purpose: whether `changed` must hear of this move, although it ends nothing.
+    /// The move then has a transaction of its own.
+    fn minds(&self, _before: &Match, _: Move) -> bool {
+        false
     }
 
     async fn ended(&self, _: &Db, _id: Uuid, _: &Match) -> Result<()> {

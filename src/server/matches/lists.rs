@@ -90,7 +90,8 @@ impl Matches {
                 heads.iter().find(|head| head.id == record.id).map(|head| head.elsewhere);
             let presence =
                 here.into_iter().chain(elsewhere).fold(Presence::default(), Presence::and);
-            let seat = reader.and_then(|player| record.state.seat_of(player));
+            let seat = reader
+                .and_then(|player| record.state.seat_for(player, |own| classes.pupil_in(own)));
             let reader = Reader { seat, is_inside: classes.may_see(record.class()) };
             view::whole(record, Conditions { now, outage, presence, absent_since: None }, reader)
         });

@@ -142,7 +142,14 @@ impl Blocks {
 
 /// The classes that a player teaches or is in. Most have none, and then it holds no memory.
 #[derive(Clone, Default, PartialEq)]
-pub struct OwnClasses(pub Arc<[Uuid]>);
+pub struct OwnClasses(pub Arc<[Place]>);
+
+#[derive(Clone, Copy, PartialEq)]
+pub struct Place {
+    pub class: Uuid,
+    /// The one that the player acts as there.
+    pub pupil: Option<Uuid>,
+}
 
 impl OwnClasses {
     /// Whether they may see all of something, which may belong to a class.
@@ -152,6 +159,10 @@ impl OwnClasses {
 
     /// The class, if they are outside it.
     pub fn hidden(&self, class: Option<Uuid>) -> Option<Uuid> {
-        class.filter(|class| !self.0.contains(class))
+        class.filter(|&class| self.0.iter().all(|own| own.class != class))
+    }
+
+    pub fn pupil_in(&self, class: Uuid) -> Option<Uuid> {
+        self.0.iter().find(|own| own.class == class)?.pupil
     }
 }

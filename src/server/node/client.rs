@@ -237,6 +237,11 @@ impl Client {
             || self.state.lock().caller.as_ref().is_some_and(|own| own.classes.may_see(class))
     }
 
+    /// The pupil that its player acts as.
+    pub fn pupil_in(&self, class: Uuid) -> Option<Uuid> {
+        self.state.lock().caller.as_ref()?.classes.pupil_in(class)
+    }
+
     pub fn identify(&self, caller: Caller) {
         self.payer.identify(caller.user());
         self.state.lock().caller = Some(caller);

@@ -28,7 +28,7 @@ pub use budget::{
     Address, Bucket, Gauge, Held, Limit, Payer, Permit, Plug, Seldom, Split, WHEN_FULL, limits,
 };
 pub use bus::{Bus, BusError, BusSettings, Channel};
-pub use caller::{Bearer, Blocks, Caller, Identity, OwnClasses, Token};
+pub use caller::{Bearer, Blocks, Caller, Identity, OwnClasses, Place, Token};
 use chores::Chores;
 pub use chores::{Chore, SLICE};
 pub use client::{Client, CloseReason, Outgoing, Wake};

@@ -39,6 +39,20 @@ impl Reply {
         }
     }
 
+    /// For following something that came with another request. Nothing is sent.
+    pub fn silent(client: Arc<Client>) -> Self {
+        let received = Instant::now();
+        Self {
+            client,
+            about: None,
+            received,
+            refundable: &[],
+            reference: None,
+            weight: 0,
+            answered: true,
+        }
+    }
+
     pub fn expect_long_answer(&mut self) {
         self.client.owe(LONG_ANSWER - self.weight);
         self.weight = LONG_ANSWER;
@@ -57,7 +71,9 @@ impl Reply {
     }
 
     fn answer(&mut self, answer: Result<Outgoing, Problem>) {
-        self.answered = true;
+        if std::mem::replace(&mut self.answered, true) {
+            return;
+        }
         let payer = &self.client.payer;
         let mut message = answer.unwrap_or_else(|problem| {
             // These tell the asker something that must not be free to find out.

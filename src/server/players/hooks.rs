@@ -3,6 +3,7 @@ use async_trait::async_trait;
 use uuid::Uuid;
 
 use crate::server::database::{Db, Result};
+use crate::server::node::Place;
 use crate::server::protocol::Problem;
 
 pub type AllPlayerHooks = &'static [&'static dyn PlayerHooks];
@@ -10,7 +11,7 @@ pub type AllPlayerHooks = &'static [&'static dyn PlayerHooks];
 #[async_trait]
 pub trait PlayerHooks: Sync {
     /// The classes that they teach or are in.
-    async fn classes(&self, _: &Db, _player: Uuid) -> Result<Vec<Uuid>> {
+    async fn classes(&self, _: &Db, _player: Uuid) -> Result<Vec<Place>> {
         Ok(Vec::new())
     }
 

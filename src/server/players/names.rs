@@ -57,7 +57,8 @@ pub async fn mend_all(store: &PlayerStore) -> database::Result<()> {
 async fn mend(store: &PlayerStore, all: &[Named]) -> database::Result<()> {
     let mut names = 0;
     for &named in all {
-        names += store.mend_skeletons(named, text::skeleton).await?;
+        let of = if named == Named::Pupils { text::spelling } else { text::skeleton };
+        names += store.mend_skeletons(named, of).await?;
     }
     if names > 0 {
         tracing::info!(names, "recomputed the forms by which names are compared");

@@ -100,7 +100,7 @@ impl Online {
 
     async fn follow_classes(self: Arc<Self>, gone: Changed) -> database::Result<()> {
         self.generation.fetch_add(1, SeqCst);
-        let is_in_one = |who: Caller| who.classes.0.iter().any(|class| gone.ids.contains(class));
+        let is_in_one = |who: Caller| who.classes.0.iter().any(|own| gone.ids.contains(&own.class));
         let members = self
             .sockets
             .iter()

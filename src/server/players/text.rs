@@ -16,7 +16,10 @@ use crate::server::protocol::{Code, Problem};
 use crate::solver::Level;
 
 const MAX_NAME: usize = 24;
+/// A class's register has whole names.
+const MAX_LISTED_NAME: usize = 48;
 const MAX_TITLE: usize = 60;
+const MAX_INSTRUCTIONS: usize = 2000;
 const MAX_CHAT: usize = 200;
 const MAX_NOTE: usize = 500;
 /// Enough for any name but one of ligatures, which can unfold to twenty times its length.
@@ -51,16 +54,30 @@ static GUESTS: LazyLock<Vec<String>> = LazyLock::new(|| {
 });
 
 pub fn name(text: &str) -> Result<CheckedName, Problem> {
-    let name = clean(text, MAX_NAME).map_err(|flaw| {
+    let name = clean_name(text, MAX_NAME)?;
+    Ok(CheckedName { skeleton: skeleton(&name), name })
+}
+
+/// One that a teacher gives a pupil.
+pub fn listed_name(text: &str) -> Result<CheckedName, Problem> {
+    Ok(in_class(clean_name(text, MAX_LISTED_NAME)?))
+}
+
+/// Within a class only the same [`spelling`] is the same name, so Lan and Ian are two pupils.
+pub fn in_class(name: String) -> CheckedName {
+    CheckedName { skeleton: spelling(&name), name }
+}
+
+fn clean_name(text: &str, most: usize) -> Result<String, Problem> {
+    clean(text, most).map_err(|flaw| {
         let sentence = match flaw {
             Flaw::Invisible(code) => say!("error.name_invisible", code),
             Flaw::Stacked => say!("error.name_stacked"),
             Flaw::Empty => say!("error.name_empty"),
-            Flaw::TooLong => say!("error.name_too_long", most = MAX_NAME),
+            Flaw::TooLong => say!("error.name_too_long", most),
         };
         Problem::new(Code::BadName, sentence)
-    })?;
-    Ok(CheckedName { skeleton: skeleton(&name), name })
+    })
 }
 
 /// A name that an account may have: one that passes for no bot or guest, in any language.
@@ -111,6 +128,17 @@ pub fn note(text: Option<&str>) -> Result<Option<String>, Problem> {
         return Err(Problem::bad_message(say!("error.note_too_long", most = MAX_NOTE)));
     }
     Ok(Some(note).filter(|note| !note.is_empty()))
+}
+
+/// What a teacher writes above the tasks. It keeps its lines, and is `None` if it was left blank.
+pub fn instructions(text: &str) -> Result<Option<String>, Problem> {
+    let line = |line: &str| tidy(&line.replace(char::is_whitespace, " ").replace(is_refused, ""));
+    let lines = Vec::from_iter(text.lines().map(line)).join("\n");
+    if lines.trim().chars().count() > MAX_INSTRUCTIONS {
+        let sentence = say!("error.instructions_too_long", most = MAX_INSTRUCTIONS);
+        return Err(Problem::bad_message(sentence));
+    }
+    Ok(Some(lines.trim().to_owned()).filter(|own| !own.is_empty()))
 }
 
 enum Flaw {
@@ -238,6 +266,14 @@ pub fn skeleton(name: &str) -> String {
     let mut folded = unconfuse(name.nfkc().collect::<String>().to_lowercase().to_uppercase());
     folded = unconfuse(folded.to_lowercase()).replace('i', "l");
     folded.retain(|c| c != ' ' && !is_invisible(c) && !PrependedConcatenationMark::for_char(c));
+    folded.truncate(folded.floor_char_boundary(MAX_SKELETON_BYTES));
+    folded
+}
+
+/// A name whatever its case or width. It is stored in a skeleton's place for a pupil.
+pub fn spelling(name: &str) -> String {
+    let folded = name.nfkc().collect::<String>().to_lowercase().to_uppercase().to_lowercase();
+    let mut folded: String = folded.nfc().filter(|&c| !is_invisible(c)).collect();
     folded.truncate(folded.floor_char_boundary(MAX_SKELETON_BYTES));
     folded
 }

@@ -37,6 +37,14 @@ fields! {
         pub archived: Option<bool>,
     }
 
+    pub struct AddPupils {
+        pub class: String,
+        /// Each up to 48 characters. No two pupils' may differ only in case.
+        pub names: Vec<String>,
+        /// As in `create`.
+        pub key: Option<String>,
+    }
+
     pub struct AboutPupil {
         pub class: String,
         pub pupil: Uuid,
@@ -79,8 +87,10 @@ fields! {
         pub class: String,
         /// Up to 60 characters.
         pub title: String,
-        /// From 1 to 30.
-        pub tasks: Vec<TaskRequest>,
+        /// Up to 2,000 characters, on any number of lines.
+ pub instructions: Option<String>,
+/// From 1 to 30.
+ pub tasks: Vec<TaskRequest>,
         /// Milliseconds since 1970. Work after it counts, and is marked late.
         pub due_at: Option<Size>,
         /// Whether pupils may take hints; true if left out.
@@ -99,7 +109,9 @@ fields! {
         pub bot: Option<Level>,
         pub puzzle: Option<PuzzleRequest>,
         pub lesson: Option<Kind>,
-    }
+ /// Those of the lesson that are to be done, counted from 1. All if left out.
+ pub steps: Option<Vec<u8>>,
+ }
 
     pub struct PuzzleRequest {
         pub kind: Kind,
@@ -115,7 +127,11 @@ fields! {
     pub struct ChangeAssignment {
         pub assignment: String,
         pub title: Option<String>,
-        /// 0 takes the due date away.
+        /// Blank takes them away.
+ pub instructions: Option<String>,
+ /// All of them. One that is as it was keeps its marks, wherever it now stands.
+ pub tasks: Option<Vec<TaskRequest>>,
+ /// 0 takes the due date away.
         pub due_at: Option<Size>,
         pub hints: Option<bool>,
     }
@@ -140,6 +156,17 @@ fields! {
         pub assignment: String,
         /// The language of the headings and results, such as `zh`. The default is English.
         pub lang: Option<String>,
+        /// Pupils' ids, in the order of the rows. Any others follow by name.
+        pub order: Option<Vec<Uuid>>,
+    }
+
+    pub struct ExportGradebook {
+        pub class: String,
+        /// Leaves out the others.
+        pub assignment: Option<Uuid>,
+        /// As in `export_marks`.
+        pub lang: Option<String>,
+        pub order: Option<Vec<Uuid>>,
     }
 
     pub struct ReadTries {
@@ -170,9 +197,11 @@ views! {
         pub name: String,
         /// Eight letters and digits to come back by. Only the pupil and the teacher are shown it.
         pub code: String,
-    }
+ /// Whether any player acts as them.
+ pub has_come: bool,
+ }
 
-    pub struct ClassView {
+ pub struct ClassView {
         #[serde(flatten)]
         pub summary: ClassSummary,
         /// For the teacher, in order of enrolment. Empty for anyone else.
@@ -181,6 +210,8 @@ views! {
         pub assignments: Vec<AssignmentSummary>,
         /// For the teacher and the pupils: the class's latest tournament, which may be over.
         pub tournament: Option<Uuid>,
+ /// For the teacher and the pupils: the one that is being asked.
+ pub question: Option<Uuid>,
     }
 
     pub struct AssignmentSummary {
@@ -199,7 +230,8 @@ views! {
         #[serde(rename = "assignment")]
         pub id: Uuid,
         pub class: ClassSummary,
-        pub title: String,
+ pub title: String,
+ pub instructions: Option<String>,
         /// Milliseconds since 1970.
         pub due_at: Option<i64>,
         pub hints: bool,
@@ -232,7 +264,8 @@ views! {
     #[derive(Copy)]
     pub struct TaskOfMatch {
         pub assignment: Uuid,
-        pub task: u8,
-        pub pupil: Uuid,
-    }
+ /// Its index when the try began.
+ pub task: u8,
+ pub pupil: Uuid,
+ }
 }

@@ -57,6 +57,7 @@ pub enum Code {
     NoSuchClass,
     NoSuchAssignment,
     NoSuchPupil,
+    NoSuchQuestion,
     ClassClosed,
     ClassFull,
     Muted,
@@ -82,7 +83,7 @@ pub struct Problem {
     /// With `rate_limited`: when to try again.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub retry_after_ms: Option<u32>,
-    /// With `illegal_move` in a list of moves: which one, counted from 0.
+    /// For a fault in a list of moves or names: which one, counted from 0.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub index: Option<u32>,
 }

@@ -9,7 +9,7 @@
 //! | `GET api/tournaments/{id or code}?cursor=` | a `tournament` message |
 //! | `GET api/tournaments/{id}/duels?`[`DuelQuery`] | [`DuelPage`](super::DuelPage) |
 //! | `GET api/tournaments/{id}/highlights` | [`Highlights`](super::Highlights) |
-//! | `GET api/tournaments/{id}/standings.csv` | a spreadsheet |
+//! | `GET api/tournaments/{id}/standings.csv`, or `.xlsx` | a spreadsheet |
 //! | `GET api/players/{id or account name}` | [`Profile`] |
 //! | `GET api/leaderboard/{kind}` | [`Leaderboard`] |
 //! | `GET api/site` | [`SiteDetails`](super::SiteDetails) |

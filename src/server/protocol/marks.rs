@@ -23,8 +23,14 @@ stored! {
         Position { game: Game, moves: Vec<Move>, seat: Seat, bot: Level },
         /// To be won against the perfect bot.
         Puzzle { game: Game, moves: Vec<Move>, seat: Seat, difficulty: u8, seed: u32 },
-        /// Every step is to be solved.
-        Lesson { lesson: Kind, steps: u8 },
+        /// Each of its `steps` is to be solved, or else `only` these.
+        Lesson {
+            lesson: Kind,
+            steps: u8,
+            #[serde(default, skip_serializing_if = "Option::is_none")]
+            #[cfg_attr(test, ts(optional))]
+            only: Option<Vec<u8>>,
+        },
     }
 
     /// A match, or in a lesson one go at one step.
@@ -32,9 +38,11 @@ stored! {
     pub struct Try {
         #[serde(rename = "match")]
         pub id: Option<Uuid>,
-        /// In a lesson: the step, and the moves played from its position or the answer given.
+        /// In a lesson.
         pub step: Option<u8>,
+        /// Played from the position: in a lesson all of them, and otherwise those up to a `slip`.
         pub moves: Vec<Move>,
+        /// For a step whose goal is `value`.
         pub answer: Option<u64>,
         /// When it ended, or else began, in milliseconds since 1970.
         pub at: Millis,

@@ -6,10 +6,10 @@ use serde::Serialize;
 use uuid::Uuid;
 
 use super::{
-    ActionTaken, AssignmentView, Changes, ClassSummary, ClassView, Countdown, InboxPage, Lobby,
-    LobbyChanges, MarksView, MatchPage, MatchView, OwnProgress, Player, PlayerRecord, Presence,
-    Problem, Progress, Redaction, Rematch, SiteStatus, Text, TournamentPage, TournamentView,
-    TriesView,
+    ActionTaken, AssignmentView, Changes, ClassSummary, ClassView, Countdown, Gradebook, InboxPage,
+    Lobby, LobbyChanges, MarksView, MatchPage, MatchView, MistakesView, OwnProgress, Player,
+    PlayerRecord, Presence, Problem, Progress, PupilWork, QuestionView, Redaction, Rematch,
+    SiteStatus, Text, TournamentPage, TournamentView, TriesView,
 };
 use crate::rules::{Move, Seat};
 
@@ -136,6 +136,19 @@ pub enum Message {
         text: String,
     },
     Tries(TriesView),
+    Mistakes(MistakesView),
+    Gradebook(Gradebook),
+    PupilWork(PupilWork),
+    Workbook {
+        /// An `.xlsx` file, in Base64.
+        data: String,
+    },
+    /// Also sent unasked to a socket that follows its class.
+    Question(Box<QuestionView>),
+    /// Also sent unasked to a socket that follows the class, when its question ends.
+    NoQuestion {
+        class: Uuid,
+    },
     Progress(Box<OwnProgress>),
     Hinted {
         #[serde(rename = "match")]

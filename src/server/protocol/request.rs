@@ -96,6 +96,8 @@ pub enum Request {
     ChangeClass(ChangeClass),
     /// The teacher erases a class, with its names and marks. Reply: `classes`.
     DeleteClass(AboutClass),
+    /// The teacher lists pupils, all or none. Reply: `class`.
+    AddPupils(AddPupils),
     /// The teacher renames a pupil, or gives them a new code. Reply: `class`.
     ChangePupil(ChangePupil),
     /// The teacher erases a pupil's name and marks. Reply: `class`.
@@ -111,7 +113,7 @@ pub enum Request {
     Assign(Assign),
     /// Reads an assignment, with one's own marks. Reply: `assignment`.
     Assignment(AboutAssignment),
-    /// The teacher changes an assignment, but never its tasks. Reply: `assignment`.
+    /// The teacher changes an assignment. Reply: `assignment`.
     ChangeAssignment(ChangeAssignment),
     /// The teacher erases an assignment and its marks. Reply: `class`.
     DeleteAssignment(AboutAssignment),
@@ -123,6 +125,24 @@ pub enum Request {
     ExportMarks(ExportMarks),
     /// Reads one's own tries at a task or, for the teacher, any pupil's. Reply: `tries`.
     Tries(ReadTries),
+    /// The teacher asks where pupils first slipped. Reply: `mistakes`.
+    Mistakes(AboutAssignment),
+    /// The teacher asks how much each pupil has solved of each assignment. Reply: `gradebook`.
+    Gradebook(AboutClass),
+    /// The teacher asks for all of one pupil's marks. Reply: `pupil_work`.
+    PupilWork(AboutPupil),
+    /// The teacher asks for the gradebook and the marks as one workbook. Reply: `workbook`.
+    ExportGradebook(ExportGradebook),
+    /// The teacher puts a position to the class, in place of any other. Reply: `question`.
+    Ask(AskClass),
+    /// A pupil answers, in place of any earlier answer. Reply: `question`.
+    Answer(AnswerQuestion),
+    /// The teacher ends the voting, and gets the votes. Reply: `question`.
+    CountVotes(AboutQuestion),
+    /// The teacher shows everyone the votes, and which moves win. Reply: `question`.
+    Reveal(AboutQuestion),
+    /// The teacher takes the class's question away. Reply: `no_question`.
+    EndQuestion(AboutClass),
     /// Reads one's own progress. Reply: `progress`.
     Progress(Empty),
     /// Makes a match on a rung of the ladder, and follows it. Reply: `match`.

@@ -36,6 +36,7 @@ fn cost(request: &Request) -> Cost {
         Attempt(_) | Climb(_) => store(&[&OWN_MATCHES, &MATCHES]),
         Host(_) => store(&[&TOURNAMENTS]),
         OpenClass(_) | Assign(_) => store(&[&CLASSES]),
+        AddPupils(_) | Ask(_) | ChangeAssignment(_) => store(&[]),
         Enrol(_) | Solve(_) | Rush(_) | CarryOver(_) => store(&[]),
         Rename(_) | HandOver(_) => call(&[&RENAMES]),
         Register(_) => call(&[&RENAMES, &PASSWORDS]),
@@ -47,8 +48,10 @@ fn cost(request: &Request) -> Cost {
         }
         Class(_) | MyClasses(_) | ChangeClass(_) | DeleteClass(_) | ChangePupil(_)
         | RemovePupil(_) => call(&[]),
-        Recognise(_) | Assignment(_) | ChangeAssignment(_) | DeleteAssignment(_) => call(&[]),
+        Recognise(_) | Assignment(_) | DeleteAssignment(_) => call(&[]),
         ComeBack(_) | Marks(_) | ExportMarks(_) | Tries(_) => call(&[]),
+        Mistakes(_) | Gradebook(_) | PupilWork(_) | ExportGradebook(_) => call(&[]),
+        Answer(_) | CountVotes(_) | Reveal(_) | EndQuestion(_) => call(&[]),
         Blocks(_) | Redactions(_) | Players(_) | Moderate(_) | Actions(_) | SiteStatus(_) => {
             call(&[])
         }

@@ -10,6 +10,7 @@ use crate::catalogue::say;
 use crate::server::database::on_behalf_of;
 use crate::server::matches::{Mail, MatchRequest, Signal};
 use crate::server::node::{Caller, Client, Following, Reply};
+use crate::server::protocol::QuestionStage::{Counted, Revealed};
 use crate::server::protocol::{
     About, AboutTournament, Code, FollowLobby, FollowRedactions, Hello, Message, Play, Problem,
     Request, match_named,
@@ -20,7 +21,7 @@ use crate::server::wiring::Services;
 type Answer = Result<Message, Problem>;
 
 /// Starts work that is given the services. It is the answer, or with `=>` it sends one itself, or
-/// with `class` it changes a class, which is then the answer.
+/// with `class` or `question` it changes a class or its question, which is then the answer.
 macro_rules! work {
     ($session:ident, $all:ident, $reply:ident => $work:expr) => {{
         let $all = $session.services.clone();
@@ -30,6 +31,14 @@ macro_rules! work {
         work!($session, $all, $reply => async {
             match $change.await {
                 Ok(id) => $all.classes.show(id, $reply, Following::AsBefore, false).await,
+                Err(problem) => $reply.send(Err(problem)),
+            }
+        })
+    };
+    ($session:ident, $all:ident, $reply:ident, question $change:expr) => {
+        work!($session, $all, $reply => async {
+            match $change.await {
+                Ok(class) => $all.classes.show_question(class, $reply).await,
                 Err(problem) => $reply.send(Err(problem)),
             }
         })
@@ -142,6 +151,9 @@ impl Session {
             }
             ChangeClass(it) => work!(self, all, reply, class all.classes.amend(&client, who, it)),
             DeleteClass(it) => work!(self, all, reply, all.classes.delete(&client, who, it.class)),
+            AddPupils(it) => {
+                work!(self, all, reply, class all.classes.add_pupils(&client, who, it))
+            }
             ChangePupil(it) => {
                 work!(self, all, reply, class all.classes.amend_pupil(&client, who, it))
             }
@@ -161,6 +173,21 @@ impl Session {
             Marks(it) => work!(self, all, reply => all.classes.marks(who, it, reply)),
             ExportMarks(it) => work!(self, all, reply, all.classes.export(who, it)),
             Tries(it) => work!(self, all, reply, all.classes.tries(who, it)),
+            Mistakes(it) => work!(self, all, reply, all.classes.mistakes(who, it.assignment)),
+            Gradebook(it) => work!(self, all, reply, all.classes.gradebook(&client, who, it.class)),
+            PupilWork(it) => work!(self, all, reply, all.classes.pupil_work(&client, who, it)),
+            ExportGradebook(it) => work!(self, all, reply, all.classes.workbook(&client, who, it)),
+            Ask(it) => work!(self, all, reply, question all.classes.ask(&client, who, it)),
+            Answer(it) => work!(self, all, reply, question all.classes.answer(who, it)),
+            CountVotes(it) => {
+                work!(self, all, reply, question all.classes.advance(who, it.question, Counted))
+            }
+            Reveal(it) => {
+                work!(self, all, reply, question all.classes.advance(who, it.question, Revealed))
+            }
+            EndQuestion(it) => {
+                work!(self, all, reply, question all.classes.end_question(&client, who, it.class))
+            }
             Hint(it) => work!(self, all, reply, all.classes.hint(who, it.id)),
             Solve(it) => work!(self, all, reply, all.classes.solve(who, it)),
 

@@ -306,7 +306,8 @@ fn enter(
 ) -> Result<(), Refusal> {
     let (player, own, engine) = (who.id(), &who.identity.name, who.engine);
     let entry = |name: &Name| {
-        let ((text, guest_number), skeleton) = (name.columns(), text::skeleton(&name.english()));
+        let compared = if members.is_empty() { text::skeleton } else { text::spelling };
+        let ((text, guest_number), skeleton) = (name.columns(), compared(&name.english()));
         let label = Label { name: text.into(), guest_number, skeleton: skeleton.into() };
         // An account's mark vouches for its name, and for no other.
         Entry { player, label, account: who.identity.account && name == own, engine }

@@ -9,7 +9,7 @@ mod study;
 use std::sync::Arc;
 
 use progress::{Achievements, LADDER, PuzzleGo, PuzzleId, day_of, rest_of_day};
-pub use store::{Hooks, TrainingStore};
+pub use store::{Hooks, TrainingStore, bequeath};
 pub use study::Study;
 use uuid::Uuid;
 

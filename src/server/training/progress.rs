@@ -43,6 +43,8 @@ pub struct Achievements {
     /// The latest that have counted for the streak or against it, and that were solved.
     scored: Vec<String>,
     pub solved: Vec<String>,
+    /// Counts changes, so that the latest is known among one pupil's players.
+    pub edition: u64,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -152,16 +154,24 @@ impl Achievements {
     /// Days may come in any order, since a device can hand its work in late. A puzzle that ran past
     /// midnight keeps the run going through the next day too.
     fn count_day(&mut self, day: u32, ran_past_midnight: bool) {
-        if self.calendar.is_empty() {
-            // 0.2.0 stored only the latest run.
-            let run = (0..=self.last_day).rev().take(self.days.current as usize);
-            self.calendar.extend(run.map(|day| (day, 1)));
-        }
+        self.fill_calendar();
         let worth = self.calendar.entry(day).or_default();
         *worth = 1.max(*worth);
         if ran_past_midnight {
             self.calendar.entry(day + 1).or_default();
         }
+        self.count_days();
+    }
+
+    /// Format 2 stored only the latest run.
+    fn fill_calendar(&mut self) {
+        if self.calendar.is_empty() {
+            let run = (0..=self.last_day).rev().take(self.days.current as usize);
+            self.calendar.extend(run.map(|day| (day, 1)));
+        }
+    }
+
+    fn count_days(&mut self) {
         while self.calendar.len() > MOST_DAYS_LATE as usize + 2
             && let Some((earliest, worth)) = self.calendar.pop_first()
         {
@@ -179,6 +189,42 @@ impl Achievements {
         Streak {
             current: if self.last_day + 1 >= today { self.days.current } else { 0 },
             ..self.days
+        }
+    }
+
+    /// Takes in what the same person has done as another player. Doing so again changes nothing.
+    pub fn absorb(&mut self, mut other: Self) {
+        if (other.edition, other.streak.current) > (self.edition, self.streak.current) {
+            // A climb stays with the player whose match it is.
+            std::mem::swap(&mut self.climbing, &mut other.climbing);
+            std::mem::swap(self, &mut other);
+        }
+        self.streak.best = self.streak.best.max(other.streak.best);
+        self.days.best = self.days.best.max(other.days.best);
+
+        self.fill_calendar();
+        other.fill_calendar();
+        for (day, worth) in other.calendar {
+            self.calendar.entry(day).and_modify(|own| *own = worth.max(*own)).or_insert(worth);
+        }
+        // A day that holds its run's earlier ones must not have them counted again.
+        if let Some((&holder, _)) = self.calendar.iter().rfind(|own| *own.1 > 1) {
+            self.calendar = self.calendar.split_off(&holder);
+        }
+        self.count_days();
+
+        for (name, theirs) in other.games {
+            let own = self.games.entry(name).or_default();
+            (own.rung, own.rush) = (own.rung.max(theirs.rung), own.rush.max(theirs.rush));
+            own.steps.extend(theirs.steps);
+        }
+        for (own, mut earlier) in
+            [(&mut self.scored, other.scored), (&mut self.solved, other.solved)]
+        {
+            let known = BTreeSet::from_iter(own.iter());
+            earlier.retain(|id| !known.contains(id));
+            own.splice(..0, earlier);
+            own.drain(..own.len().saturating_sub(KEPT_PUZZLES));
         }
     }
 
@@ -229,6 +275,28 @@ mod tests {
         let goes = [(999, 1000), (1002, 1002), (1001, 1003), (973, 1003), (900, 1003)];
         assert_eq!(runs(&mut own, &goes), [400, 1, 402, 402, 402]);
         assert_eq!((own.days(1003).best, own.calendar.len()), (402, 32));
+    }
+
+    #[test]
+    fn a_run_goes_on_from_one_device_to_another_and_is_never_counted_twice() {
+        let mut devices = [Achievements::default(), Achievements::default()];
+        for (day, count) in (100..200).zip(1..) {
+            let used = usize::from(day % 7 < 2 || (140..180).contains(&day));
+            let other = devices[1 - used].clone();
+            let own = &mut devices[used];
+            own.absorb(other.clone());
+            own.absorb(other);
+            own.score(daily(Kind::Euclid, day), PuzzleGo { helped: false, ..BY_LINK }, day);
+            own.edition += 1;
+            assert_eq!((own.days(day).current, own.streak.current), (count, count));
+        }
+        let [mut idle, mut used] = devices;
+        let miss = PuzzleGo { solved: Some(false), helped: false, as_daily: false };
+        used.absorb(idle.clone());
+        used.score(daily(Kind::PaintChain, 1), miss, 200);
+        used.edition += 1;
+        idle.absorb(used);
+        assert_eq!(idle.streak, Streak { current: 0, best: 100 });
     }
 
     fn daily(kind: Kind, day: u32) -> PuzzleId {

@@ -56,11 +56,17 @@ static ASSETS: LazyLock<BTreeMap<String, Asset>> = LazyLock::new(|| {
     let others =
         Vec::from_iter(others.map(|(path, file)| (path.clone(), Bytes::from_static(&file.data))));
     packing::pack(&mut texts);
+    let parted = LANGUAGES.keys().flat_map(|name| {
+        let path = format!("locales/{name}.json");
+        let parts = packing::part_catalogue(&FILES[&path].data, &texts);
+        ["first", "later"].map(|part| format!("{path}?{part}")).into_iter().zip(parts)
+    });
+    texts.extend(Vec::from_iter(parted));
     for path in [PAGE, MANIFEST] {
         texts.entry(path.into()).and_modify(|text| *text = filled(text));
     }
     let asset = |(path, plain): (String, Bytes)| {
-        let kind = FILES[&path].metadata.mimetype();
+        let kind = FILES[path.split('?').next().unwrap_or_default()].metadata.mimetype();
         let charset = if kind.starts_with("text/") { "; charset=utf-8" } else { "" };
         (path, Asset { content_type: format!("{kind}{charset}"), plain, gzipped: OnceLock::new() })
     };
@@ -147,7 +153,9 @@ pub async fn schema(headers: HeaderMap) -> Result<Response, Problem> {
 
 pub async fn file(uri: Uri, headers: HeaderMap) -> Result<Response, Problem> {
     let path = uri.path().strip_prefix("/static/").and_then(|path| path.split_once('/'));
-    let asset = path.filter(|path| path.0 == build()).and_then(|path| ASSETS.get(path.1));
+    let part = |path| ASSETS.get(&format!("{path}?{}", uri.query()?));
+    let asset =
+        path.filter(|path| path.0 == build()).and_then(|(_, path)| part(path).or(ASSETS.get(path)));
     respond(asset, build(), FOR_EVER, &headers)
 }
 

@@ -4,11 +4,16 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use serde_json::{Map, Value};
+
 /// Texts by their paths in the page's folder.
 pub type Sources = BTreeMap<String, String>;
 
 const SCRIPT: &str = "main.js";
 const STYLES: &str = "styles/index.css";
+const FIRST_SCRIPTS: [&str; 2] = ["welcome.js", SCRIPT];
+/// How the keys begin that a later script may share with the server, which can name them on any page.
+const SERVERS: [&str; 2] = ["error.", "name."];
 
 /// The first stylesheet takes in what it imports, and so does each script that the page asks for by
 /// name. A module may be in several of the later ones, but runs once: all find it in `packed`.
@@ -38,6 +43,26 @@ pub fn pack(sources: &mut Sources) {
     let scripts = Vec::from_iter(later.into_iter().chain([(SCRIPT.into(), first)]));
     sources.retain(|path, _| scripts.iter().all(|(_, script)| !script.has.contains(path)));
     sources.extend(scripts.into_iter().map(|(path, script)| (path, script.text)));
+}
+
+/// Parts a catalogue into what the first script may need and what only later ones do, as JSON.
+/// `packed` has been through [`pack`].
+pub fn part_catalogue(catalogue: &[u8], packed: &Sources) -> [String; 2] {
+    let all: BTreeMap<String, Value> = serde_json::from_slice(catalogue).expect("it is sound");
+    let quoted = |is_first: bool| {
+        let scripts =
+            packed.iter().filter(|own| FIRST_SCRIPTS.contains(&own.0.as_str()) == is_first);
+        let keys = scripts.flat_map(|own| own.1.split("t('").skip(1));
+        BTreeSet::from_iter(keys.filter_map(|rest| rest.split('\'').next()))
+    };
+    let (first, later) = (quoted(true), quoted(false));
+    let is_first = |(key, _): &(String, Value)| {
+        first.contains(&**key)
+            || !later.contains(&**key)
+            || SERVERS.iter().any(|own| key.starts_with(own))
+    };
+    let parts: (Map<_, _>, Map<_, _>) = all.into_iter().partition(is_first);
+    [parts.0, parts.1].map(|own| Value::from(own).to_string())
 }
 
 /// A stylesheet without its comments and its indentation.

@@ -53,6 +53,7 @@ pub fn public_routes(site: &Arc<Site>) -> Router {
         .route("/api/tournaments/{id}", get(tournaments::tournament))
         .route("/api/tournaments/{id}/duels", get(tournaments::duels))
         .route("/api/tournaments/{id}/standings.csv", get(tournaments::standings))
+        .route("/api/tournaments/{id}/standings.xlsx", get(tournaments::standings))
         .route("/api/tournaments/{id}/highlights", get(tournaments::highlights))
         .route("/api/players/{player}", get(api::profile))
         .route("/api/leaderboard/{kind}", get(api::leaderboard))

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use axum::Json;
 use axum::extract::{Extension, State};
-use axum::http::header;
+use axum::http::{Uri, header};
 use axum::response::IntoResponse;
 use serde::Deserialize;
 
@@ -12,7 +12,7 @@ use super::api::{Answer, Options, Reader, Segment, Shared, Wording};
 use crate::catalogue::{Language, say};
 use crate::server::node::Payer;
 use crate::server::protocol::{DuelQuery, Message, Standing, TournamentQuery};
-use crate::spreadsheet;
+use crate::spreadsheet::{self, Cell, Sheet, XLSX};
 
 pub async fn duel(State(site): Shared, Segment(id): Segment, Reader(classes): Reader) -> Answer {
     Ok(Json(site.services.tournaments.duel(&id, &classes).await?).into_response())
@@ -59,6 +59,7 @@ pub async fn highlights(
 
 pub async fn standings(
     State(site): Shared,
+    uri: Uri,
     Segment(named): Segment,
     Options(Wording { lang }): Options<Wording>,
     Reader(classes): Reader,
@@ -78,27 +79,25 @@ pub async fn standings(
         say!("csv.legs_played"),
     ];
     let row = |own: Standing| {
-        [
-            own.rank.to_string(),
-            spreadsheet::text(
-                &own.player.stock_name.map_or(own.player.name.to_string(), |name| words.say(&name)),
-            ),
-            own.points.to_string(),
-            own.won.to_string(),
-            own.lost.to_string(),
-            own.legs_won.to_string(),
-            own.thrown.to_string(),
-            // Where the decimal mark is a comma, three decimals would be read as thousands.
-            format!("{:.2}", own.time_ms as f64 / 1000.0),
-            own.legs_played.to_string(),
-        ]
+        let name =
+            own.player.stock_name.map_or(own.player.name.to_string(), |name| words.say(&name));
+        let counts = [own.points, own.won, own.lost, own.legs_won, own.thrown].map(Cell::from);
+        // Where the decimal mark is a comma, three decimals would be read as thousands.
+        let seconds = Cell::Number((own.time_ms as f64 / 10.0).round() / 100.0);
+        [&[own.rank.into(), name.into()], &counts[..], &[seconds, own.legs_played.into()]].concat()
     };
-    let rows =
-        [headings.map(|own| words.say(&own))].into_iter().chain(standings.into_iter().map(row));
-    let headers = [
-        (header::CONTENT_TYPE, "text/csv; charset=utf-8"),
-        // A name here would override the page's, which is the tournament's title.
-        (header::CONTENT_DISPOSITION, "attachment"),
-    ];
-    Ok((headers, spreadsheet::file(rows)).into_response())
+    let headings = Vec::from(headings.map(|own| words.say(&own).into()));
+    let rows = [headings].into_iter().chain(standings.into_iter().map(row)).collect();
+    let sheet = Sheet { name: words.say(&say!("csv.standings")), rows };
+    let (content_type, body) = match uri.path().ends_with(".xlsx") {
+        true => (
+            XLSX,
+            site.services.node.workers.run(move || spreadsheet::workbook(&[sheet], 2)).await?,
+        ),
+        false => ("text/csv; charset=utf-8", sheet.csv().into_bytes()),
+    };
+    // A name here would override the page's, which is the tournament's title.
+    let headers =
+        [(header::CONTENT_TYPE, content_type), (header::CONTENT_DISPOSITION, "attachment")];
+    Ok((headers, body).into_response())
 }

@@ -2,6 +2,7 @@
 
 import { errors, expect } from '@playwright/test';
 import { ask, button, region } from './play.js';
+import { downloadWorkbook } from './workbook.js';
 
 export const place = (page) => region(page, 'Your place');
 export const strip = (page) => page.getByRole('navigation', { name: 'Tournament' });
@@ -129,23 +130,15 @@ export async function enterSockets(page, tournament, names, { idle = false } = {
 
 /** The rows of the CSV that a tournament's page links to, without the heading. */
 export async function downloadStandings(page) {
-  const downloading = page.waitForEvent('download');
-  await page.getByRole('button', { name: 'Standings as CSV' }).click();
-  const file = await downloading;
-  const title = await page.getByRole('heading', { level: 1 }).textContent();
-  expect(file.suggestedFilename()).toBe(`${title}.csv`);
-  const chunks = await (await file.createReadStream()).toArray();
-  const lines = Buffer.concat(chunks).toString().trim().split(/\r?\n/).slice(1);
-  return lines.map((line) => {
-    const [rank, name, points, won, lost] = line.replaceAll('"', '').split(',');
-    return {
-      rank: Number(rank),
-      name,
-      points: Number(points),
-      won: Number(won),
-      lost: Number(lost),
-    };
-  });
+  const file = await downloadWorkbook(button(page, 'Download standings'));
+  expect(file.name).toBe(`${await page.getByRole('heading', { level: 1 }).textContent()}.xlsx`);
+  return file.sheets.Standings.slice(1).map(([rank, name, points, won, lost]) => ({
+    rank,
+    name,
+    points,
+    won,
+    lost,
+  }));
 }
 
 /** Each row of the cross-table ends in the sum of its other cells. */

@@ -3,10 +3,13 @@
 
 use uuid::Uuid;
 
+use super::{find_assignment, questions};
 use crate::server::classes::hooks::AllClassHooks;
 use crate::server::database::{Db, Result, params};
 use crate::server::node::{Chore, SLICE, end_code};
 use crate::server::players::CLASS_GONE;
+
+const WORK_KEY: &str = "class, assignment, pupil, task";
 
 pub const ERASE_CLASS: Chore =
     Chore { kind: "class", slice: |db, class, _| Box::pin(class_slice(db, class)) };
@@ -14,9 +17,14 @@ pub const ERASE_CLASS: Chore =
 pub const ERASE_WORK: Chore =
     Chore { kind: "work", slice: |db, class, of| Box::pin(work_slice(db, class, of)) };
 
+/// The work on tasks that an assignment, its `part`, has no longer.
+pub const ERASE_DROPPED: Chore =
+    Chore { kind: "dropped", slice: |db, class, of| Box::pin(dropped_slice(db, class, of)) };
+
 pub async fn delete_class(db: &Db, hooks: AllClassHooks, id: Uuid) -> Result<()> {
     db.execute("DELETE FROM classes WHERE id = ?1", params![id]).await?;
     end_code(db, id).await?;
+    questions::end(db, id).await?;
     db.publish(CLASS_GONE, id);
     for hook in hooks {
         hook.class_deleted(db, id).await?;
@@ -26,9 +34,12 @@ pub async fn delete_class(db: &Db, hooks: AllClassHooks, id: Uuid) -> Result<()>
 
 /// Names go first.
 async fn class_slice(db: Db, class: Uuid) -> Result<Option<Uuid>> {
-    let sql = "DELETE FROM codes WHERE subject IN
-               (SELECT id FROM pupils WHERE class = ?1 ORDER BY id LIMIT ?2)";
-    db.execute(sql, params![class, SLICE]).await?;
+    for (table, key) in [("codes", "subject"), ("progress", "player")] {
+        let sql = format!(
+            "DELETE FROM {table} WHERE {key} IN (SELECT id FROM pupils WHERE class = ?1 ORDER BY id LIMIT ?2)"
+        );
+        db.execute(&sql, params![class, SLICE]).await?;
+    }
     let mut room = SLICE;
     for (table, key) in [
         ("pupils", "id"),
@@ -53,8 +64,17 @@ async fn work_slice(db: Db, class: Uuid, of: Uuid) -> Result<Option<Uuid>> {
         "assignment IN (SELECT id FROM assignments WHERE class = ?1) AND pupil = ?2",
     ] {
         let choice = format!("class = ?1 AND {whose} LIMIT ?3");
-        let key = "class, assignment, pupil, task";
-        deleted += db.delete_some("work", key, &choice, params![class, of, SLICE]).await?;
+        deleted += db.delete_some("work", WORK_KEY, &choice, params![class, of, SLICE]).await?;
     }
+    Ok((deleted >= SLICE).then_some(of))
+}
+
+async fn dropped_slice(db: Db, class: Uuid, of: Uuid) -> Result<Option<Uuid>> {
+    // With the class locked, no task is added between the reading and the deleting.
+    db.execute("UPDATE classes SET seq = seq WHERE id = ?1", params![class]).await?;
+    let Some(set) = find_assignment(&db, of).await? else { return Ok(None) };
+    let kept = Vec::from_iter(set.slots.of.iter().map(u32::to_string)).join(", ");
+    let choice = format!("class = ?1 AND assignment = ?2 AND task NOT IN ({kept}) LIMIT ?3");
+    let deleted = db.delete_some("work", WORK_KEY, &choice, params![class, of, SLICE]).await?;
     Ok((deleted >= SLICE).then_some(of))
 }

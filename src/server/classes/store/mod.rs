@@ -2,25 +2,33 @@
 
 mod changes;
 mod erasing;
+mod pupils;
+mod questions;
+mod setting;
 mod work;
 
 use std::collections::HashMap;
 use std::sync::Arc;
 
-pub use changes::{ClassChange, ClassRefusal, rename_pupils};
-pub use erasing::{ERASE_CLASS, ERASE_WORK, delete_class};
+pub use changes::{ClassChange, ClassRefusal};
+pub use erasing::{ERASE_CLASS, ERASE_DROPPED, ERASE_WORK, delete_class};
+pub use pupils::{MOST_PUPILS, rename_pupils};
+pub use questions::{Asking, Ballot, Question};
+pub use setting::{Amendment, Slots};
 use uuid::Uuid;
-pub use work::{Grid, change_work};
+pub use work::{Grid, Marks, Solved, change_work};
 
 use super::{AllClassHooks, CLASS};
 use crate::server::database::{Database, Db, Json, Lane, Lock, Result, Row, params};
-use crate::server::node::{Shape, issue_code};
+use crate::server::node::{Place, Shape, issue_code};
 use crate::server::players::touch_player;
 use crate::server::protocol::{AssignmentSummary, Pupil, Task};
 use crate::server::time::Millis;
 
 const CLASSES: &str = "SELECT classes.*, code FROM classes JOIN codes ON subject = classes.id";
-const PUPILS: &str = "SELECT pupils.*, code FROM pupils JOIN codes ON subject = pupils.id";
+const PUPILS: &str =
+    "SELECT pupils.*, code, EXISTS (SELECT 1 FROM members WHERE pupil = pupils.id) AS has_come
+                      FROM pupils JOIN codes ON subject = pupils.id";
 const MOST_LISTED: u32 = 500;
 /// For one teacher.
 pub const MOST_CLASSES: u32 = 200;
@@ -53,9 +61,11 @@ pub struct Assignment {
     pub id: Uuid,
     pub class: Uuid,
     pub title: String,
+    pub instructions: Option<String>,
     pub due_at: Option<Millis>,
     pub hints: bool,
     pub tasks: Vec<Task>,
+    pub slots: Slots,
 }
 
 /// A class with all that is in it but its marks.
@@ -65,8 +75,16 @@ pub struct Roll {
     /// The pupil that each player acts as.
     pub members: HashMap<Uuid, Uuid>,
     /// The newest first.
-    pub assignments: Vec<AssignmentSummary>,
+    pub assignments: Vec<(AssignmentSummary, Slots)>,
     pub tournament: Option<Uuid>,
+    pub question: Option<Uuid>,
+}
+
+/// The pupil that each player acts as.
+async fn all_members(db: &Db, class: Uuid) -> Result<HashMap<Uuid, Uuid>> {
+    let rows =
+        db.rows("SELECT player, pupil FROM members WHERE class = ?1", params![class]).await?;
+    rows.iter().map(|row| Ok((row.get("player")?, row.get("pupil")?))).collect()
 }
 
 fn class(row: &Row) -> Result<Class> {
@@ -83,22 +101,35 @@ fn class(row: &Row) -> Result<Class> {
 }
 
 fn pupil(row: &Row) -> Result<Pupil> {
-    Ok(Pupil { id: row.get("id")?, name: row.get("name")?, code: row.get("code")? })
+    Ok(Pupil {
+        id: row.get("id")?,
+        name: row.get("name")?,
+        code: row.get("code")?,
+        has_come: row.get("has_come")?,
+    })
 }
 
 fn assignment(row: &Row) -> Result<Assignment> {
+    let Json::<Vec<Task>>(tasks) = row.get("tasks")?;
+    let slots = row.get::<Option<Json<_>>>("slots")?;
     Ok(Assignment {
+        instructions: row.get("instructions")?,
         id: row.get("id")?,
         class: row.get("class")?,
         title: row.get("title")?,
         due_at: row.get("due_at")?,
         hints: row.get("hints")?,
-        tasks: row.get::<Json<_>>("tasks")?.0,
+        slots: slots.map_or_else(|| Slots::first(tasks.len()), |Json(own)| own),
+        tasks,
     })
 }
 
-fn summary(Assignment { id, title, due_at, hints, tasks, .. }: Assignment) -> AssignmentSummary {
-    AssignmentSummary { id, title, due_at, hints, task_count: tasks.len() as u32, solved: 0 }
+fn summary(set: Assignment) -> (AssignmentSummary, Slots) {
+    let Assignment { id, title, due_at, hints, tasks, slots, .. } = set;
+    (
+        AssignmentSummary { id, title, due_at, hints, task_count: tasks.len() as u32, solved: 0 },
+        slots,
+    )
 }
 
 impl ClassStore {
@@ -142,22 +173,26 @@ impl ClassStore {
             .browse(move |db: Db| async move {
                 let Some(class) = find(&db, id).await? else { return Ok(None) };
                 let pupils = pupils(&db, id).await?;
-                let members =
-                    db.rows("SELECT * FROM members WHERE class = ?1", params![id]).await?;
-                let member = |row: &Row| Ok((row.get("player")?, row.get("pupil")?));
-                let sql = "SELECT * FROM assignments WHERE class = ?1 ORDER BY id DESC";
-                let assignments = db.rows(sql, params![id]).await?;
+                let assignments = assignments(&db, id).await?;
                 let sql = "SELECT id FROM tournaments WHERE class = ?1 ORDER BY id DESC LIMIT 1";
                 Ok(Some(Roll {
                     class,
                     pupils,
-                    members: members.iter().map(member).collect::<Result<_>>()?,
-                    // Those that only a newer node can read are left out.
-                    assignments: assignments.iter().flat_map(assignment).map(summary).collect(),
+                    members: all_members(&db, id).await?,
+                    assignments: assignments.into_iter().map(summary).collect(),
+                    question: questions::current(&db, id).await?.map(|own| own.id),
                     tournament: db.column(sql, params![id]).await?.pop(),
                 }))
             })
             .await
+    }
+
+    /// A class's pupils, and its assignments with the newest first.
+    pub async fn register(&self, class: Uuid) -> Result<(Vec<Pupil>, Vec<Assignment>)> {
+        let read = move |db: Db| async move {
+            Ok((pupils(&db, class).await?, assignments(&db, class).await?))
+        };
+        self.database.browse(read).await
     }
 
     /// An assignment, its class, and the pupil that a player acts as there.
@@ -168,9 +203,7 @@ impl ClassStore {
     ) -> Result<Option<(Assignment, Class, Option<Pupil>)>> {
         self.database
             .read(move |db: Db| async move {
-                let sql = "SELECT * FROM assignments WHERE id = ?1";
-                let Some(row) = db.first(sql, params![id]).await? else { return Ok(None) };
-                let set = assignment(&row)?;
+                let Some(set) = find_assignment(&db, id).await? else { return Ok(None) };
                 let Some(class) = find(&db, set.class).await? else { return Ok(None) };
                 let you = acts_as(&db, class.id, player).await?;
                 Ok(Some((set, class, you)))
@@ -229,6 +262,17 @@ async fn find(db: &Db, id: Uuid) -> Result<Option<Class>> {
     db.first(&sql, params![id]).await?.as_ref().map(class).transpose()
 }
 
+async fn find_assignment(db: &Db, id: Uuid) -> Result<Option<Assignment>> {
+    let found = db.first("SELECT * FROM assignments WHERE id = ?1", params![id]).await?;
+    found.as_ref().map(assignment).transpose()
+}
+
+/// The newest first. Those that only a newer node can read are left out.
+async fn assignments(db: &Db, class: Uuid) -> Result<Vec<Assignment>> {
+    let sql = "SELECT * FROM assignments WHERE class = ?1 ORDER BY id DESC";
+    Ok(db.rows(sql, params![class]).await?.iter().flat_map(assignment).collect())
+}
+
 async fn acts_as(db: &Db, class: Uuid, player: Uuid) -> Result<Option<Pupil>> {
     let sql = format!(
         "{PUPILS} WHERE pupils.id = (SELECT pupil FROM members JOIN classes ON id = class
@@ -249,8 +293,13 @@ async fn pupils(db: &Db, class: Uuid) -> Result<Vec<Pupil>> {
     db.rows(&sql, params![class]).await?.iter().map(pupil).collect()
 }
 
-pub async fn own_classes(db: &Db, player: Uuid) -> Result<Vec<Uuid>> {
-    db.column(&format!("{OWN} ORDER BY 1 DESC LIMIT ?2"), params![player, MOST_LISTED]).await
+pub async fn own_classes(db: &Db, player: Uuid) -> Result<Vec<Place>> {
+    let sql = format!(
+        "SELECT id, pupil FROM ({OWN}) AS own LEFT JOIN members ON class = id AND player = ?1
+         ORDER BY id DESC LIMIT ?2"
+    );
+    let place = |row: &Row| Ok(Place { class: row.get("id")?, pupil: row.get("pupil")? });
+    db.rows(&sql, params![player, MOST_LISTED]).await?.iter().map(place).collect()
 }
 
 /// The players who act as a pupil.

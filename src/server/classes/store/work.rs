@@ -1,18 +1,21 @@
-//! Pupils' tries, and the marks that sum them up.
+//! Pupils' tries, and the marks that sum them up. A row's `task` is the task's slot.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use uuid::Uuid;
 
-use super::{Assignment, Class, ClassStore, assignment, find, pupils};
+use super::{Assignment, Class, ClassStore, Slots, find, find_assignment, pupils};
 use crate::server::classes::work::Work;
 use crate::server::classes::{MARKS, SOLVED};
 use crate::server::database::{Db, Json, Lane, Result, Row, Value, params};
 use crate::server::matches::Cell;
 use crate::server::protocol::{Mark, Pupil, Task};
 
-/// By pupil and task.
-type Marks = HashMap<(Uuid, u8), Mark>;
+/// By pupil and slot.
+pub type Marks = HashMap<(Uuid, u32), Mark>;
+
+/// Tasks, by assignment and slot.
+pub type Solved = HashSet<(Uuid, u32)>;
 
 /// Everyone's marks for an assignment.
 pub struct Grid {
@@ -23,25 +26,32 @@ pub struct Grid {
 }
 
 impl ClassStore {
-    pub async fn work(&self, cell: Cell) -> Result<Work> {
-        self.database.read(move |db: Db| async move { load(&db, cell).await }).await
+    pub async fn work(&self, cell: Cell, slot: u32) -> Result<Work> {
+        self.database.read(move |db: Db| async move { load(&db, cell, slot).await }).await
     }
 
     pub async fn change_work(
         &self,
         cell: Cell,
-        edit: impl FnOnce(&mut Work) + Send + 'static,
+        holding: Option<Uuid>,
+        edit: impl FnOnce(&mut Work, &Task) + Send + 'static,
     ) -> Result<()> {
         self.database
-            .write(Lane::Alone, move |db: Db| async move { change_work(&db, cell, edit).await })
+            .write(
+                Lane::Alone,
+                move |db: Db| async move { change_work(&db, cell, holding, edit).await },
+            )
             .await
     }
 
-    /// One pupil's, for an assignment.
-    pub async fn marks(&self, class: Uuid, assignment: Uuid, pupil: Uuid) -> Result<Marks> {
-        self.database
-            .read(move |db: Db| async move { marks(&db, class, assignment, [pupil; 2]).await })
-            .await
+    /// One pupil's, or everyone's.
+    pub async fn marks(&self, set: &Assignment, pupil: Option<Uuid>) -> Result<Marks> {
+        let (class, id) = (set.class, set.id);
+        let read = move |db: Db| async move { marks(&db, class, id, pupil).await };
+        match pupil {
+            Some(_) => self.database.read(read).await,
+            None => self.database.browse(read).await,
+        }
     }
 
     /// The class is read first, so its counters are never ahead of the rest.
@@ -51,42 +61,54 @@ impl ClassStore {
                 let sql = "SELECT class FROM assignments WHERE id = ?1";
                 let class = db.column(sql, params![id]).await?.pop().unwrap_or_default();
                 let Some(class) = find(&db, class).await? else { return Ok(None) };
-                let Some(row) =
-                    db.first("SELECT * FROM assignments WHERE id = ?1", params![id]).await?
-                else {
-                    return Ok(None);
-                };
-                let (assignment, pupils) = (assignment(&row)?, pupils(&db, class.id).await?);
-                let marks = marks(&db, class.id, id, [Uuid::nil(), Uuid::max()]).await?;
+                let Some(assignment) = find_assignment(&db, id).await? else { return Ok(None) };
+                let (pupils, marks) =
+                    (pupils(&db, class.id).await?, marks(&db, class.id, id, None).await?);
                 Ok(Some(Grid { class, assignment, pupils, marks }))
+            })
+            .await
+    }
+
+    /// The present pupils' work that has a mistake in it, each with its slot.
+    pub async fn faulty_work(&self, set: &Assignment) -> Result<Vec<(u32, Work)>> {
+        let sql = r#"SELECT task, tries FROM work WHERE class = ?1 AND assignment = ?2
+                     AND tries LIKE '%"slip":{%' AND EXISTS (SELECT 1 FROM pupils WHERE id = pupil)
+                     ORDER BY pupil"#;
+        let (class, id) = (set.class, set.id);
+        self.database
+            .browse(move |db: Db| async move {
+                let work = |row: &Row| Ok((row.get("task")?, row.get::<Json<_>>("tries")?.0));
+                db.rows(sql, params![class, id]).await?.iter().map(work).collect()
             })
             .await
     }
 
     /// A pupil's class, with each player who acts as them.
     pub async fn members_of(&self, pupil: Uuid) -> Result<Vec<(Uuid, Uuid)>> {
-        let sql = "SELECT class, player FROM members WHERE pupil = ?1
-                   AND class = (SELECT class FROM pupils WHERE id = ?1)";
+        let sql = "SELECT class, player FROM members WHERE pupil = ?1";
         let read = move |db: Db| async move { db.rows(sql, params![pupil]).await };
         let rows = self.database.read(read).await?;
         rows.iter().map(|row| Ok((row.get("class")?, row.get("player")?))).collect()
     }
 
-    /// By assignment: how many tasks have been solved by the pupil that a player acts as.
-    pub async fn solved_by(&self, class: Uuid, player: Uuid) -> Result<HashMap<Uuid, u32>> {
-        let sql = "SELECT assignment, mark FROM work WHERE class = ?1
+    /// What has been solved by the pupil that a player acts as.
+    pub async fn solved_by(&self, class: Uuid, player: Uuid) -> Result<Solved> {
+        let sql = "SELECT assignment, task, mark FROM work WHERE class = ?1
                    AND pupil = (SELECT pupil FROM members WHERE class = ?1 AND player = ?2)
                    AND assignment IN (SELECT id FROM assignments WHERE class = ?1)";
         let read = move |db: Db| async move { db.rows(sql, params![class, player]).await };
-        let mut solved = HashMap::new();
+        let mut solved = Solved::new();
         for row in self.database.browse(read).await? {
-            *solved.entry(row.get("assignment")?).or_default() += u32::from(mark(&row)?.solved);
+            if mark(&row)?.solved {
+                solved.insert((row.get("assignment")?, row.get("task")?));
+            }
         }
         Ok(solved)
     }
 }
 
-async fn marks(db: &Db, class: Uuid, assignment: Uuid, [from, to]: [Uuid; 2]) -> Result<Marks> {
+async fn marks(db: &Db, class: Uuid, assignment: Uuid, pupil: Option<Uuid>) -> Result<Marks> {
+    let (from, to) = (pupil.unwrap_or(Uuid::nil()), pupil.unwrap_or(Uuid::max()));
     let sql = "SELECT pupil, task, mark FROM work WHERE class = ?1 AND assignment = ?2
                AND pupil BETWEEN ?3 AND ?4";
     let mark = |row: &Row| Ok(((row.get("pupil")?, row.get("task")?), mark(row)?));
@@ -97,35 +119,55 @@ fn mark(row: &Row) -> Result<Mark> {
     row.get("mark").map(|Json(mark)| mark)
 }
 
-async fn load(db: &Db, Cell { class, assignment, pupil, task }: Cell) -> Result<Work> {
+async fn load(db: &Db, Cell { class, assignment, pupil, .. }: Cell, slot: u32) -> Result<Work> {
     let sql =
         "SELECT tries FROM work WHERE class = ?1 AND assignment = ?2 AND pupil = ?3 AND task = ?4";
-    let found = db.column(sql, params![class, assignment, pupil, task]).await?.pop();
+    let found = db.column(sql, params![class, assignment, pupil, slot]).await?.pop();
     Ok(found.map(|Json(work)| work).unwrap_or_default())
 }
 
-/// Does nothing if the class, the pupil or the assignment has gone.
-pub async fn change_work(db: &Db, cell: Cell, edit: impl FnOnce(&mut Work)) -> Result<()> {
+/// Changes the work on the cell's task or, since tasks can move, the work that is `holding` a match.
+/// Does nothing if the class, the pupil, the assignment or the task has gone.
+pub async fn change_work(
+    db: &Db,
+    cell: Cell,
+    holding: Option<Uuid>,
+    edit: impl FnOnce(&mut Work, &Task),
+) -> Result<()> {
     let Cell { class, assignment, pupil, task } = cell;
-    let sql = "UPDATE classes SET marks_seq = marks_seq + 1 WHERE id = ?1";
-    if db.execute(sql, params![class]).await? == 0 {
+    let sql = "UPDATE classes SET marks_seq = marks_seq + 1
+               WHERE id = ?1 AND EXISTS (SELECT 1 FROM pupils WHERE id = ?2)";
+    if db.execute(sql, params![class, pupil]).await? == 0 {
         return Ok(());
     }
     db.publish(MARKS, assignment);
-    let sql = "SELECT tasks FROM assignments
-               WHERE id = ?1 AND EXISTS (SELECT 1 FROM pupils WHERE id = ?2)";
-    let tasks = db.column::<Json<Vec<Task>>>(sql, params![assignment, pupil]).await?.pop();
-    let Some(set) = tasks.and_then(|Json(all)| all.into_iter().nth(task.into())) else {
+    let Some(Assignment { tasks, slots, .. }) = find_assignment(db, assignment).await? else {
         return Ok(());
     };
-    let mut work = load(db, cell).await?;
+    let index = match holding.filter(|_| slots != Slots::first(tasks.len())) {
+        None => Some(task.into()),
+        Some(id) => {
+            let sql = "SELECT task FROM work
+                       WHERE class = ?1 AND assignment = ?2 AND pupil = ?3 AND tries LIKE ?4";
+            let found =
+                db.column(sql, params![class, assignment, pupil, format!("%{id}%")]).await?;
+            found.first().and_then(|&slot| slots.task_in(slot))
+        }
+    };
+    let Some((set, &slot)) = index.and_then(|own| tasks.get(own).zip(slots.of.get(own))) else {
+        return Ok(());
+    };
+    let mut work = load(db, cell, slot).await?;
     // With its key and its mark.
     let size = |work: &Work| {
         if work.0.is_empty() { 0 } else { 240 + Value::from(Json(work)).size() as usize }
     };
-    let (before, was_solved) = (size(&work), work.mark(&set).solved);
-    edit(&mut work);
-    let mark = work.mark(&set);
+    let (before, was_solved) = (size(&work), work.mark(set).solved);
+    edit(&mut work, set);
+    if work.0.is_empty() {
+        return Ok(());
+    }
+    let mark = work.mark(set);
     if mark.solved && !was_solved {
         db.publish(SOLVED, pupil);
     }
@@ -133,6 +175,6 @@ pub async fn change_work(db: &Db, cell: Cell, edit: impl FnOnce(&mut Work)) -> R
     let sql = "INSERT INTO work (class, assignment, pupil, task, mark, tries)
                VALUES (?1, ?2, ?3, ?4, ?5, ?6)
                ON CONFLICT (class, assignment, pupil, task) DO UPDATE SET mark = ?5, tries = ?6";
-    let row = params![class, assignment, pupil, task, Json(mark), Json(work)];
+    let row = params![class, assignment, pupil, slot, Json(mark), Json(work)];
     db.unbilled().execute(sql, row).await.map(drop)
 }

@@ -2,7 +2,7 @@
 
 use uuid::Uuid;
 
-use super::{Clocks, Event, Occupant, Origin, Setup, Wait};
+use super::{Cell, Clocks, Event, Occupant, Origin, Purpose, Setup, Wait};
 use crate::rules::{Move, Position, Seat};
 use crate::server::protocol::{Cause, Outcome, Status};
 use crate::server::time::Millis;
@@ -164,6 +164,26 @@ impl Match {
 
     pub fn players(&self) -> [Option<Uuid>; 2] {
         self.setup.seats.map(|seat| seat?.player())
+    }
+
+    pub fn task(&self) -> Option<Cell> {
+        match self.setup.purpose.as_deref()? {
+            Purpose::Task(cell) => Some(*cell),
+            Purpose::Rung(_) => None,
+        }
+    }
+
+    /// Against a bot, the other seat.
+    pub fn persons_seat(&self) -> Option<Seat> {
+        Seat::BOTH.into_iter().find(|&seat| self.bot(seat).is_none())
+    }
+
+    /// The seat that a player may sit in. A try's is its pupil's, whichever player began it.
+    pub fn seat_for(&self, player: Uuid, pupil_in: impl Fn(Uuid) -> Option<Uuid>) -> Option<Seat> {
+        match self.task() {
+            Some(cell) if pupil_in(cell.class) == Some(cell.pupil) => self.persons_seat(),
+            _ => self.seat_of(player),
+        }
     }
 
     pub fn seat_of(&self, player: Uuid) -> Option<Seat> {

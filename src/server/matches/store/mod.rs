@@ -183,7 +183,10 @@ impl MatchStore {
         let publish = move |db: &Db| {
             unseen.iter().flatten().for_each(|&own| db.publish_caused(PROGRESS, own, (id, seq)))
         };
-        if before.keeps_due_time_after(event) {
+        let is_minded = before.setup.purpose.is_some()
+            && matches!(*event, Event::Moved { made, .. }
+                if self.hooks.iter().any(|own| own.minds(before, made)));
+        if before.keeps_due_time_after(event) && !is_minded {
             return (self.database.write(Lane::Shared(id), move |db: Db| async move {
                 publish(&db);
                 let stored = insert_event(&db, id, seq, body).await?;
@@ -195,7 +198,7 @@ impl MatchStore {
             (self.hooks, Box::new(before.clone()), Box::new(before.clone()));
         after.apply(event)?;
         let ends = before.outcome.is_none() && after.outcome.is_some();
-        let is_alone = ends && hooks.iter().any(|own| own.reaches_others(&after));
+        let is_alone = is_minded || (ends && hooks.iter().any(|own| own.reaches_others(&after)));
         self.database
             .write(
                 if is_alone { Lane::Urgent } else { Lane::Shared(id) },

@@ -34,7 +34,7 @@ fn role(seat: Option<Seat>) -> usize {
 }
 
 pub fn seat_of(client: &Client, state: &Match) -> Option<Seat> {
-    state.seat_of(client.player_id()?)
+    state.seat_for(client.player_id()?, |class| client.pupil_in(class))
 }
 
 pub fn reader(client: &Client, record: &Record) -> Reader {

@@ -188,7 +188,10 @@ impl MatchTask {
             Mail::Record(asker) => drop(asker.send(self.record.clone())),
             Mail::News(News::Chat(said)) => drop(self.relay(*said, None)),
             Mail::Signal(Signal::Reseat) => self.followers.reseat(&self.record.state),
-            Mail::Signal(Signal::Resend) => self.send_whole(None),
+            Mail::Signal(Signal::Resend) => {
+                self.followers.reseat(&self.record.state);
+                self.send_whole(None);
+            }
             Mail::Signal(Signal::Look) => {}
             Mail::Show(_, seq) if seq <= self.record.state.seq => self.is_unseen = true,
             mail => {

@@ -61,6 +61,13 @@ impl MatchTask {
         let answer = match request {
             MatchRequest::Created => Box::pin(self.show(&reply)).await,
             MatchRequest::Watch => Box::pin(self.watch(&reply)).await,
+            // The referee knows only the player who began a try, and not the pupil's others.
+            MatchRequest::Join
+                if self.record.state.task().is_some()
+                    && seat_of(client, &self.record.state).is_some() =>
+            {
+                Box::pin(self.watch(&reply)).await
+            }
             MatchRequest::Join => Box::pin(self.join(&reply)).await,
             MatchRequest::Unwatch => {
                 self.unfollow(client);
@@ -119,7 +126,11 @@ impl MatchTask {
 
     /// Whether it has a seat in a class's match, but no longer acts as the pupil.
     fn is_shut_out(&self, client: &Client) -> bool {
-        !client.may_see(self.record.class()) && seat_of(client, &self.record.state).is_some()
+        let is_inside = match self.record.state.task() {
+            Some(cell) => client.pupil_in(cell.class) == Some(cell.pupil),
+            None => client.may_see(self.record.class()),
+        };
+        !is_inside && seat_of(client, &self.record.state).is_some()
     }
 
     /// Whether a player has gone before a rematch was agreed.

@@ -62,7 +62,7 @@ pub async fn remove(
     guests.iter().for_each(|&guest| touch_player(db, guest));
     redact(db, player).await?;
     let pupils = rename_pupils(db, hooks, player, &skeleton, neutral).await?;
-    let entries = rename_entries(db, player, &skeleton).await?;
+    let entries = rename_entries(db, &skeleton).await?;
     let sql = "UPDATE tournaments SET title = NULL, seq = seq + 1 WHERE host = ?1 AND title = ?2
                RETURNING id";
     let titled: Vec<Uuid> = db.column(sql, params![player, name]).await?;
@@ -96,14 +96,14 @@ async fn redact(db: &Db, player: Uuid) -> Result<()> {
 }
 
 /// Gives each such entry its player's own name.
-async fn rename_entries(db: &Db, player: Uuid, skeleton: &str) -> Result<u64> {
+async fn rename_entries(db: &Db, skeleton: &str) -> Result<u64> {
     let sql = "SELECT e.tournament, e.player, p.name, p.guest_number, p.skeleton,
                       p.account IS NOT NULL AS is_account
                FROM entrants e JOIN tournaments t ON t.id = e.tournament
                                JOIN players p ON p.id = e.player
-               WHERE e.skeleton = ?2 AND coalesce(p.skeleton, '') <> ?2
-               AND (t.class IS NULL OR e.player = ?1) ORDER BY e.tournament";
-    let entries = db.rows(sql, params![player, skeleton]).await?;
+               WHERE e.skeleton = ?1 AND coalesce(p.skeleton, '') <> ?1
+               AND t.class IS NULL ORDER BY e.tournament";
+    let entries = db.rows(sql, params![skeleton]).await?;
     for row in &entries {
         let (id, entrant): (Uuid, Uuid) = (row.get("tournament")?, row.get("player")?);
         let (name, account) = (row.get::<String>("name")?.into(), row.get("is_account")?);
