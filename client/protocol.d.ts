@@ -419,7 +419,7 @@ moves: Array<Move>, move: Move,
  */
 pupils: number, mistake: Mistake,
 /**
- * How many first slipped in that way, anywhere in the task.
+ * How many first slipped in that way, anywhere in the task or in the lesson's step.
  */
 alike: number,
 /**
@@ -1256,7 +1256,7 @@ next: number | null, } | { "type": "actions", actions: Array<ActionTaken>, next:
 /**
  * How a move gave the win away. Later versions may add kinds.
  */
-export type Mistake = "took_the_most" | "took_one_fewer" | "took_too_few" | "missed_the_end" | "missed_twin" | "left_unbalanced";
+export type Mistake = "took_the_most" | "took_one_fewer" | "took_too_few" | "missed_the_end" | "missed_twin" | "missed_disguised_twin" | "left_unbalanced";
 
 export type MistakesView = { assignment: string,
 /**

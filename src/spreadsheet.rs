@@ -14,6 +14,8 @@ const FORMULA_STARTS: [char; 10] = ['=', '+', '-', '@', '\t', '\r', '＝', '＋'
 /// Excel allows 31 UTF-16 units, of which a number may take six.
 const LONGEST_SHEET_NAME: usize = 25;
 const WIDEST_COLUMN: usize = 40;
+/// Three lines, since words do not break evenly into two.
+const HEADING_POINTS: u16 = 45;
 
 #[derive(Clone)]
 pub enum Cell {
@@ -92,7 +94,10 @@ fn write_workbook(sheets: &[Sheet], frozen: u16) -> Result<Vec<u8>, XlsxError> {
     let (heading, plain) = (Format::new().set_bold().set_text_wrap(), Format::new());
     for Sheet { name, rows } in sheets {
         let sheet = book.add_worksheet().set_name(sheet_name(name, &mut taken))?;
-        sheet.set_freeze_panes(1, frozen)?;
+        sheet.set_freeze_panes(1, frozen)?.set_landscape().set_repeat_rows(0, 0)?;
+        sheet.set_repeat_columns(0, frozen.saturating_sub(1))?;
+        // LibreOffice does not make a row as tall as its wrapped text.
+        sheet.set_row_height(0, HEADING_POINTS)?;
         let mut widths = vec![12; rows.first().map_or(0, Vec::len)];
         for (cells, row) in rows.iter().zip(0..) {
             let format = if row == 0 { &heading } else { &plain };

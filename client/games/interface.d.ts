@@ -76,6 +76,8 @@ export interface Scene {
   pending?: boolean;
   /** Moves to mark with a tick or a cross, or with how many chose them. */
  marks?: { move: Move; wins: boolean | null; count?: number }[];
+  /** Shows the numbers that moves are named by, and on a picture the labels that a board has. */
+  isLabelled?: boolean;
   /** The solver's numbers, for a board that has a place for them. */
   reasons?: Reasons;
   /** A sentence of the solver's about this position. The board points at what it names. */

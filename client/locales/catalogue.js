@@ -26,6 +26,8 @@ let loading = Promise.resolve();
  * @param {string} wanted The name of its file, such as `zh`.
  */
 export function loadCatalogue(wanted) {
+  // A switch that took no time would land in the redraw of the click that asked for it.
+  if (wanted !== chosen) fetched.clear();
   chosen = wanted;
   loading = load(wanted, parts);
   return loading;

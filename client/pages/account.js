@@ -4,15 +4,16 @@
 /** @import { MessageOf } from '../net/socket.js' */
 /** @import { Child } from '../ui/dom.js' */
 /** @import { View } from '../ui/router.js' */
-import { t } from '../locales/catalogue.js';
+import { inTurn, t } from '../locales/catalogue.js';
 import { isolated } from '../locales/format.js';
-import { isSecondGuest, session, setSecondGuest } from '../net/session.js';
+import { isSecondGuest, savedToken, session, setSecondGuest } from '../net/session.js';
 import { isAtAccount, setSignedOutBy, signedOutBy } from '../net/signed-out.js';
 import { keepFresh, reconnect, request } from '../net/socket.js';
 import { blockButton, whyRenamed } from '../panels/conduct.js';
 import { nameOf, playerName } from '../panels/players.js';
 import { changePassword, deleteAccount, register, signOut } from '../state/account.js';
 import { createRefresher } from '../state/loading.js';
+import { knownPupils } from '../state/pupils.js';
 import { notify, notifyFailure } from '../ui/announce.js';
 import { h } from '../ui/dom.js';
 import { createForm, field } from '../ui/forms.js';
@@ -128,7 +129,7 @@ function guestCards(me, onward, isToSignIn) {
     rename(),
     accountCard(
       t('account.register.title'),
-      t('account.register.about'),
+      inTurn(t('account.register.about'), ...pupilsTakenAlong()),
       create(t('account.register.submit'), [
         nameField('username'),
         passwordField(t('account.password'), 'new'),
@@ -232,6 +233,15 @@ function signedOutNotice(next) {
   );
 }
 
+/** On a device that is handed round, a guest's own name does not say whose work it holds. */
+function pupilsTakenAlong() {
+  return knownPupils()
+    .filter(({ token, title }) => token === savedToken() && title)
+    .map(({ name, title = '' }) =>
+      t('account.takes_pupil', { name: isolated(name), title: isolated(title) }),
+    );
+}
+
 /** @type {View} */
 export default function account(page) {
   page.title = t('account.title');
@@ -248,7 +258,8 @@ export default function account(page) {
     const key = `${me.id} ${Boolean(me.account)}`;
     if (cards?.key !== key) {
       // Forms that give way to a guest's were those of a player who has just signed out.
-      const isToSignIn = next !== null || signedOutBy() !== null || cards !== null;
+      const isToSignIn =
+        (next !== null && !page.query.has('new')) || signedOutBy() !== null || cards !== null;
       cards = { key, draw: me.account ? accountCards(me) : guestCards(me, onward, isToSignIn) };
     }
     const whoIAm = me.account ? t('account.is_signed_in') : t('account.is_guest');

@@ -51,8 +51,8 @@ const ROUTES = {
   '/assignment/:id/wall': () => import('./class/wall.js'),
 };
 
-/** What is done on these pages counts towards somebody's progress. */
-const CREDITED = /^\/(learn|puzzles|rush)/;
+/** What is done on these pages counts towards somebody's progress, or takes it into an account. */
+const CREDITED = /^\/(learn|puzzles|rush|account)/;
 
 /** A link is marked as current on the paths that `covers` matches. */
 export const NAVIGATION = [

@@ -16,8 +16,7 @@ const LEAST_WIDTH = 120;
  * A small still drawing of a scene, which scales to its container.
  * @param {Scene} scene
  */
-export function picture(scene) {
-  const width = 280;
+export function picture(scene, width = 280) {
   const layout = GAMES[scene.game.kind].layout(scene, { width, height: null });
   return h(
     'svg.picture',

@@ -15,10 +15,17 @@ import { titleOf } from './tournament.js';
 /**
  * The page that a code leads to. A class's and a pupil's begin with a letter.
  * @param {string} code
+ * @returns {Promise<string>}
  */
 async function pathFor(code) {
   if (/^\d{6}$/.test(code)) return `/tournament/${await findTournament(code)}`;
-  if (/^[A-Z\d]{8}$/.test(code)) return `/class/${(await comeBack(code)).class}`;
+  if (/^[A-Z\d]{8}$/.test(code)) {
+    return new Promise((goTo, fail) => {
+      // The door takes over if there is anything to ask.
+      const leaveToDoor = () => new Promise(() => goTo(`/join/${code}`));
+      comeBack(code, leaveToDoor).then((joined) => goTo(`/class/${joined.class}`), fail);
+    });
+  }
   if (!/^[A-Z\d]{6}$/.test(code)) throw new Error(t('code.bad_length'));
   await request({ type: 'class', class: code });
   return `/join/${code}`;

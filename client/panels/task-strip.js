@@ -6,9 +6,10 @@ import { t } from '../locales/catalogue.js';
 import { facts, isolated } from '../locales/format.js';
 import { lineKey } from '../state/analyses.js';
 import { admit, andBack, doorOf } from '../state/at-device.js';
-import { followAssignment } from '../state/classroom.js';
+import { followAssignment, questionPath } from '../state/classroom.js';
 import { h } from '../ui/dom.js';
 import { icon } from '../ui/icons.js';
+import { link } from '../ui/parts.js';
 import { alias } from './players.js';
 
 /** That of the try last shown. @type {AssignmentView | null} */
@@ -33,9 +34,10 @@ export function taskOfTry({ attempt, game, moves, opening }) {
 export function createTaskStrip({ assignment, pupil }, match, page) {
   const [{ seats, you }, { signal }] = [match, page];
   const work = followAssignment(assignment, signal, { withMarks: false });
-  work.assignment.observers.add((view) => {
+  work.assignment.observers.add((view, before) => {
     latest = view;
-    if (you !== null && view.class.you)
+    // A pupil who is given a new code in mid-try is asked for it.
+    if (you !== null && (view.class.you || before?.class.you))
       admit(page, view.class, andBack(doorOf(view.class, assignment)));
   });
   function pupilName() {
@@ -47,9 +49,10 @@ export function createTaskStrip({ assignment, pupil }, match, page) {
   if (player) alias(player, pupilName, signal);
 
   return () => {
-    const { view } = work.assignment;
+    const { view, problem } = work.assignment;
     const isShutOut = you !== null && view && !view.class.you;
-    const news = isShutOut ? t('task.shut_out') : pupilName();
+    const news = isShutOut ? t('task.shut_out') : (pupilName() ?? problem);
+    const asked = work.room?.question();
     const task = taskOfTry(match);
     const place = task < 0 ? t('task.dropped') : t('task.number', { number: task + 1 });
     return h(
@@ -65,7 +68,13 @@ export function createTaskStrip({ assignment, pupil }, match, page) {
           view ? facts(place, isolated(view.title), isolated(view.class.title)) : place,
         ),
       ),
-      h('div', { role: 'status' }, news && h('bdi.news', null, news)),
+      h(
+        'div',
+        { role: 'status' },
+        asked
+          ? link(t('question.title'), andBack(questionPath(asked.class)), { look: 'primary' })
+          : news && h('bdi.news', null, news),
+      ),
     );
   };
 }

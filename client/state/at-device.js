@@ -54,6 +54,19 @@ export const doorOf = ({ class: id, code }, assignment) => doorPath(code ?? id, 
  */
 export const andBack = (path) => `${path}?${new URLSearchParams({ next: here() })}`;
 
+/** @type {WeakSet<Page>} */
+const sent = new WeakSet();
+
+/**
+ * Once only: a page lives on while the next one loads, and its way back would then be the door.
+ * @param {Page} page
+ * @param {string} door
+ */
+function sendAway(page, door) {
+  if (!page.signal.aborted && !sent.has(page)) navigate(door, { replace: true });
+  sent.add(page);
+}
+
 /**
  * Lets in the teacher, and a pupil whom this tab is known to be, for as long as it is.
  * @param {Page} page
@@ -62,7 +75,7 @@ export const andBack = (path) => `${path}?${new URLSearchParams({ next: here() }
  */
 export function admit(page, summary, door) {
   if (summary.teaching) return true;
-  page.onUnattended = () => page.signal.aborted || navigate(door, { replace: true });
+  page.onUnattended = () => sendAway(page, door);
   notePupil(summary, isConfirmed(summary));
   if (!isConfirmed(summary)) page.onUnattended();
   return isConfirmed(summary);
@@ -79,7 +92,7 @@ export function isUnclaimed() {
  * @param {Page} page
  */
 export function admitOnSharedDevice(page) {
-  page.onUnattended = () => isUnclaimed() && navigate(andBack('/who'), { replace: true });
+  page.onUnattended = () => isUnclaimed() && sendAway(page, andBack('/who'));
   page.onUnattended();
   return !isUnclaimed();
 }

@@ -2,7 +2,9 @@
 
 /** @import { AssignmentView, ClassView, MarksView, QuestionView, Request } from '../protocol.js' */
 /** @import { Live } from './feed.js' */
+import { t } from '../locales/catalogue.js';
 import { keepFresh, listen } from '../net/socket.js';
+import { notify } from '../ui/announce.js';
 import { current, navigate } from '../ui/router.js';
 import { perTab } from '../ui/storage.js';
 import { andBack, isConfirmed } from './at-device.js';
@@ -89,7 +91,8 @@ export function followAssignment(id, signal, { withMarks = true } = {}) {
   };
   // A lesson's last step may still be on its way when the pupil comes back.
   listen(({ type }) => type === 'checked' && work.assignment.refresh(), signal);
-  work.assignment.observers.add((view) => {
+  work.assignment.observers.add((view, before) => {
+    if (before?.class.you && !view.class.you) notify(t('door.shut_out'));
     setHintsAllowed(id, view.hints);
     if (!work.room) {
       work.room = followClass(view.class.class, signal);

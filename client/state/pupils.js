@@ -108,11 +108,11 @@ export async function taughtClasses() {
 }
 
 /**
- * Sends a request as another guest and, if it is granted, makes this tab theirs.
+ * Sends a request as another guest, and gives the reply with their token.
  * @param {Request} body
  * @param {string | null} [known] Their token. Without it they are new.
  */
-async function switchBy(body, known) {
+async function askAsGuest(body, known) {
   // One new guest serves until it is granted, so a repeat is harmless and wrong codes are their own.
   let token = known ?? perTab.get('spare-token');
   const ask = () =>
@@ -126,8 +126,7 @@ async function switchBy(body, known) {
     return ask();
   });
   perTab.set('spare-token', null);
-  switchTo(token);
-  return reply;
+  return { view: /** @type {MessageOf<'enrolled'>} */ (reply), token };
 }
 
 /** @param {string | null} token Null for the browser's own player. */
@@ -149,13 +148,39 @@ export function forgetGuest() {
 /**
  * @param {Extract<Request, { type: 'enrol' | 'come_back' }>} body
  * @param {boolean} isOwn Whether this tab's player is to act as the pupil.
- * @param {string | null} [token]
+ * @param {string | null} [known] The token of the guest who is to, otherwise.
  */
-async function takePlace(body, isOwn, token) {
-  const reply = await (isOwn ? request(body) : switchBy(body, token));
-  const view = /** @type {MessageOf<'enrolled'>} */ (reply);
+async function takePlace(body, isOwn, known) {
+  if (!isOwn) return moveIn(await askAsGuest(body, known));
+  /** @type {MessageOf<'enrolled'>} */
+  const view = await request(body);
   confirmPupil(view);
   return view;
+}
+
+/** @param {Awaited<ReturnType<typeof askAsGuest>>} place */
+function moveIn({ view, token }) {
+  switchTo(token);
+  confirmPupil(view);
+  return view;
+}
+
+/**
+ * Who on this device a newcomer to it may be: the account, or a namesake in another class.
+ * @param {ClassSummary} joined
+ * @param {ClassSummary[]} classes Those of this tab's player.
+ * @returns {{ name: string, title?: string, token: string | null } | undefined}
+ */
+function possibleSelf({ class: id, you }, classes) {
+  if (session.me?.account && !classes.some((own) => own.class === id || own.teaching))
+    return { name: session.me.name, token: savedToken() };
+  const firstWord = (name = '') => name.toLowerCase().split(' ')[0];
+  const all = knownPupils();
+  return all.find(
+    ({ name, token }) =>
+      firstWord(name) === firstWord(you?.name) &&
+      !all.some((other) => other.class === id && other.token === token),
+  );
 }
 
 /**
@@ -177,14 +202,22 @@ export function readCode(text) {
     .toUpperCase();
 }
 
-/** @param {string} code A pupil's own. */
-export async function comeBack(code) {
+/**
+ * @param {string} code A pupil's own.
+ * @param {(self: { name: string, title?: string }) => Promise<boolean>} isSame Asks them.
+ */
+export async function comeBack(code, isSame) {
   const classes = await myClasses();
   const isOwn =
     classes.some(({ you }) => you?.code === code) || (classes.length === 0 && !session.me?.account);
   const known = knownPupils().find((pupil) => pupil.code === code);
+  const body = /** @type {const} */ ({ type: 'come_back', code });
   try {
-    return await takePlace({ type: 'come_back', code }, isOwn && !isElsewhere(known), known?.token);
+    if (isOwn || known) return await takePlace(body, isOwn && !isElsewhere(known), known?.token);
+    const place = await askAsGuest(body);
+    const self = possibleSelf(place.view, classes);
+    if (!self || !(await isSame(self))) return moveIn(place);
+    return await takePlace(body, self.token === savedToken(), self.token);
   } catch (error) {
     if (isRefusal(error, 'no_such_pupil')) dropKnown((pupil) => pupil.code === code);
     throw error;

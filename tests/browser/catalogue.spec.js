@@ -44,7 +44,8 @@ test('the server’s sentences come from the page’s catalogue, or else in its 
 }) => {
   const catalogue = { ...english, 'hint.you_can_win': 'Victory awaits.' };
   delete catalogue['hint.piles.count_forced_moves'];
-  const prepare = (page) => page.route('**/en.json', (route) => route.fulfill({ json: catalogue }));
+  const prepare = (page) =>
+    page.route('**/en.json?*', (route) => route.fulfill({ json: catalogue }));
   const page = await visit('#/play/euclid/25-7', { prepare });
   await button(page, 'Move first').click();
   await button(page, 'Hint: who wins?').click();
@@ -57,7 +58,8 @@ test('the server’s sentences come from the page’s catalogue, or else in its 
 
 test('names that the server made up come from the catalogue', async ({ visit }) => {
   const catalogue = { ...english, 'name.guest': 'Gast {number}', 'name.bot.easy': 'Leichter Bot' };
-  const prepare = (page) => page.route('**/en.json', (route) => route.fulfill({ json: catalogue }));
+  const prepare = (page) =>
+    page.route('**/en.json?*', (route) => route.fulfill({ json: catalogue }));
   const page = await visit('', { prepare });
   await button(page, 'Play').first().click();
   await expect(page.locator('.seats')).toContainText(/Gast \d{4}/);
@@ -71,7 +73,7 @@ test('the page appears although the first requests for its catalogue fail', asyn
     (route) => route.fulfill({ status: 503, json: { code: 'unavailable' } }),
     (route) => route.fulfill({ body: '<h1>Sign in to this network</h1>' }),
   ];
-  await page.route('**/en.json', (route) => failures.shift()?.(route) ?? route.continue());
+  await page.route('**/en.json?*', (route) => failures.shift()?.(route) ?? route.continue());
   await page.reload();
   await expect(button(region(page, 'Euclid'), 'Play')).toBeVisible();
   expect(failures).toEqual([]);

@@ -123,7 +123,7 @@ test('three tasks, shared and changed devices and a restart leave true marks', a
   expect(name).toBe('Year 9 - Week 1.xlsx');
   expect(sheets['Week 1'].slice(1).map((row) => row.join())).toEqual([
     '=Ben,2,solved at try 2,2,0,,move 1,solved at the first try,1,1,,,not tried,0,0,,',
-    'Aisha,1,solved at the first try,2,0,,,not tried,0,0,,,not solved,1,0,,',
+    'Aisha,1,solved at the first try,2,0,,,not tried,0,0,,,1 of 9 steps,1,0,,',
   ]);
 
   await cells(laptop, 'Aisha').first().click();
@@ -293,7 +293,8 @@ test('a pupil is one player in two classes, and is told when removed in a try', 
   await teacher.getByRole('button', { name: named('', 'Aisha') }).click();
   await button(teacher, 'Remove').click();
   await button(teacher, 'Remove').press('Enter');
-  await expect(phone.getByRole('main')).toContainText('No longer in this class');
+  await expect(phone.getByLabel('Notices')).toContainText('off the class list');
+  await expect(phone).toHaveURL(/#\/join\//);
 });
 
 test('a form sent twice over a bad link makes one class and one assignment', async ({ visit }) => {
@@ -345,7 +346,7 @@ test('a due date and hints reach pupils at once, and late work says so', async (
   await button(teacher, 'Edit').tap();
   await button(teacher, 'Delete assignment').press('Enter');
   await expect(dialog(teacher)).toContainText('cannot be undone');
-  await button(teacher, 'Delete assignment').press('Enter');
+  await button(dialog(teacher), 'Delete assignment').press('Enter');
   await expect(ada.getByRole('main')).toContainText('no such assignment');
 });
 
@@ -385,7 +386,7 @@ test('the wall fits 30 live boards on a screen, and never polls', async ({ serve
   await expect(boards.last()).toBeInViewport({ ratio: 1 });
   await take(ada, 2);
   await expect(boards.first().getByRole('img')).not.toHaveAccessibleName(/9 and 4/);
-  await expect(boards.first()).toContainText('Did not win');
+  await expect(boards.first()).toContainText('Working on it');
   await expect(boards.last()).toContainText('Playing');
   expect(calls).toEqual([]);
   await teacher.getByRole('checkbox', { name: 'Show who holds the win' }).check();

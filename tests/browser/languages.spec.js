@@ -12,7 +12,7 @@ const NARROW = { viewport: { width: 360, height: 600 }, hasTouch: true, isMobile
 const WIDE = { viewport: { width: 1280, height: 800 } };
 const IN_CHINESE = { locale: 'zh-CN' };
 const IN_PSEUDO = {
-  prepare: (page) => page.route('**/en.json', (route) => route.fulfill({ json: pseudo })),
+  prepare: (page) => page.route('**/en.json?*', (route) => route.fulfill({ json: pseudo })),
 };
 
 test('every catalogue has every sentence, with the same arguments', () => {
@@ -45,7 +45,7 @@ for (const [languages, chosen] of [
     const words = catalogueOf(chosen);
     await expect(button(page, words['shell.language'])).toBeVisible();
     await expect(page.locator('html')).toHaveAttribute('lang', words['format.locale']);
-    expect(fetched.filter(Boolean)).toEqual([`${chosen}.json`]);
+    expect(fetched.filter(Boolean)).toEqual([`${chosen}.json?first`]);
   });
 }
 

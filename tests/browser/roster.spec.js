@@ -1,7 +1,9 @@
 // The names in a pasted list.
 
 import { readNames } from '../../client/pages/class/pasted-names.js';
+import { setUp } from './support/classes.js';
 import { expect, test } from './support/fixtures.js';
+import { ask, button, open } from './support/play.js';
 
 const BOTH = ['Ann Lee', 'Ben O’Neil'];
 
@@ -17,8 +19,16 @@ for (const [kind, text, names = BOTH] of [
   ],
   ['numbers and addresses', '1\tAnn Lee\tann@example.org\n2\tBen O’Neil\tben@example.org'],
   ['a form and a sex', 'Ann Lee\t7B\tF\nBen O’Neil\t7B\tM'],
+  ['a form and private notes', 'Ann Lee\t7O\tSEN\nBen O’Neil\t7O\t'],
+  ['notes beside whole names', 'Ann Lee\tdyslexia\nBen O’Neil\tFSM'],
+  ['a note beside one first name', 'Ann\tFSM\nBen\nCy', ['Ann', 'Ben', 'Cy']],
+  [
+    'a school’s own headings and a total',
+    'Legal Surname\tLegal Forename\nLee\tAnn\nO’Neil\tBen\nTotal\t2',
+  ],
   ['a numbered list', '1. Ann Lee\n2) Ben O’Neil'],
   ['a CSV file', 'first_name,last_name\n"Ann","Lee"\nBen,O’Neil'],
+  ['spaces after commas, and a rule', 'Surname, First name\n-----\nLee, Ann\nO’Neil, Ben'],
   ['a CSV file from Germany', 'Name;Vorname\nLee;Ann\nO’Neil;Ben'],
   ['a line break in a cell', '"Ann\nLee"\nBen O’Neil'],
   ['a comma within a name', 'Lee, Ann\n"O’Neil,Ben"', ['Lee, Ann', 'O’Neil, Ben']],
@@ -35,3 +45,18 @@ for (const [kind, text, names = BOTH] of [
 ]) {
   test(`names are read from ${kind}`, () => expect(readNames(text).names).toEqual(names));
 }
+
+test('the teacher chooses the columns, and a late pupil’s slip is shown alone', async ({
+  visit,
+}) => {
+  const teacher = await visit();
+  const { id } = await setUp(teacher);
+  await ask(teacher, { type: 'add_pupils', class: id, names: ['Cy'] });
+  await open(teacher, `class/${id}/roster`);
+  await teacher.getByLabel('Paste names').fill('Lee\tAnn\tOak\nWu\tZoe\tOak');
+  await expect(teacher.getByLabel('Name 2', { exact: true })).toHaveValue('Wu Zoe');
+  await teacher.getByRole('checkbox', { name: 'Lee' }).uncheck();
+  await teacher.getByRole('checkbox', { name: 'Lee' }).check();
+  await button(teacher, 'Add them, and show their slips').click();
+  await expect(teacher.locator('.slips h2')).toHaveText(['Ann Lee', 'Zoe Wu']);
+});

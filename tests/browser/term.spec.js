@@ -18,10 +18,12 @@ import {
   move,
   moves,
   open,
+  PASSWORD,
   region,
   register,
   result,
   status,
+  submit,
 } from './support/play.js';
 import { link, playBySolver, take, winOut } from './support/study.js';
 import { downloadWorkbook } from './support/workbook.js';
@@ -172,19 +174,22 @@ test('a roster goes through homework, a shared mistake and a question to the wor
   await button(teacher, 'Show the votes').click();
   await button(teacher, 'Show the answer').press('Enter');
   await expect(teacher.getByRole('list', { name: 'Votes' })).toContainText(/Wins.*1.*was 1/);
-  await expect(teacher.locator('.why p')).not.toBeEmpty();
+  await expect(teacher.locator('.why')).toContainText(
+    /Take one fewer.*1 of 1 chose a winning move/,
+  );
   await expect(main(teacher)).not.toContainText(/Ann|Zoe|007/);
   await expect(status(ann)).toContainText('Your move wins');
   for (const page of [teacher, ann]) await expectAccessible(page);
   await expect(heading(lan, 'Week 1')).toBeVisible();
   await button(teacher, 'Play it, and ask again').press('Enter');
-  await expect(ann.getByRole('application')).toHaveAccessibleName(
-    /Piles of 4 and 3|Piles of 3 and 1|Piles of 1 and 3|Piles of 4 and 7|Piles of 7 and 4/,
-  );
+  await expect(ann.getByRole('application')).toHaveAccessibleName(/Piles of 1 and 3/);
+  await expect(teacher.locator('.since li')).toHaveCount(4);
   await expect(awaitingMove(ann)).toBeVisible();
   await button(teacher, 'End the question').click();
   await expect(ann).toHaveURL(/#\/match\//);
 
+  await expect(heading(teacher, 'No question now')).toBeVisible();
+  await link(teacher, 'Go back').click();
   await link(main(teacher), '7 Oak').click();
   await link(teacher, 'Gradebook').click();
   const names = Object.keys(oak);
@@ -235,7 +240,7 @@ test('an assignment is mended under a pupil, and copied without touching a new d
   for (const step of [1, 3, 5, 6, 7, 8, 9]) await teacher.getByLabel(`Step ${step}:`).uncheck();
   await button(teacher.getByRole('dialog'), 'Save').click();
   await teacher.reload();
-  await expect(main(teacher)).toContainText('erases the marks of what were tasks 1 and 3');
+  await expect(main(teacher)).toContainText('erases the marks of what was task 3');
   await button(teacher, 'Save').click();
   await expect(cells(teacher, 'Ada')).toHaveText(['Playing', 'Not started']);
 
@@ -344,4 +349,98 @@ test('the wall calls no child’s try a failure', async ({ visit }) => {
   await expect(result(ada)).toContainText('You lost');
   await link(teacher, 'Class wall').click();
   await expect(teacher.getByRole('list', { name: 'Pupils' })).toContainText(/Ada.*Working on it/);
+});
+
+test('a wrong number in a lesson is a finding, and a task is asked from its first choice', async ({
+  visit,
+}) => {
+  const teacher = await visit();
+  const forced = { game: { kind: 'euclid', piles: [32, 25] }, seat: 1 };
+  const { assignment, address } = await setUp(teacher, {
+    tasks: [{ lesson: 'paint_chain' }, forced],
+  });
+  const ada = await visit(address);
+  await enrol(ada, 'Ada');
+  await ask(ada, { type: 'solve', lesson: 'paint_chain', step: 5, answer: 7, assignment, task: 0 });
+  const wrong = region(teacher, 'What they got wrong');
+  await expect(wrong).toContainText('1 of 1 gave a wrong answer.');
+  await expect(wrong.getByRole('link')).toHaveAttribute('href', '#/learn/paint_chain/5');
+  await button(task(teacher, 1), 'Ask the class').click();
+  await expect(ada.getByRole('application')).toHaveAccessibleName(/Piles of 7 and 25/);
+});
+
+test('a second slip asks a namesake, and an account takes only the pupil who makes it', async ({
+  visit,
+}) => {
+  const teacher = await visit();
+  const slips = {};
+  for (const title of ['Oak', 'Club']) {
+    const { class: id } = await ask(teacher, { type: 'open_class', title });
+    const { pupils } = await ask(teacher, {
+      type: 'add_pupils',
+      class: id,
+      names: ['Ian Reid', 'Lan'],
+    });
+    for (const { name, code } of pupils) slips[`${name} ${title}`] = `join/${code}`;
+  }
+  const classesOf = async (page) =>
+    (await ask(page, { type: 'my_classes' })).classes
+      .map(({ title, you }) => `${you.name} ${title}`)
+      .sort();
+  const scan = (page, slip) => page.goto(new URL(`#/${slips[slip]}`, page.url()).href);
+  const tablet = await visit(`#/${slips['Ian Reid Oak']}`, PHONE);
+  await expect(heading(tablet, 'Oak')).toBeVisible();
+  await scan(tablet, 'Ian Reid Club');
+  await expect(heading(tablet, /Are you also .?Ian Reid.? in .?Oak/)).toBeVisible();
+  await button(tablet, 'Yes, that’s me').tap();
+  await expect(heading(tablet, 'Club')).toBeVisible();
+  expect(await classesOf(tablet)).toEqual(['Ian Reid Club', 'Ian Reid Oak']);
+
+  await scan(tablet, 'Lan Oak');
+  await expect(heading(tablet, 'Oak')).toBeVisible();
+  const tab = await newTab(tablet, '#/account');
+  await tab.getByRole('button', { name: named('', 'Lan') }).tap();
+  await expect(main(tab)).toContainText(/the account of .?Lan.? in .?Oak/);
+  await submit(tab, 'Create an account', 'Lantern', PASSWORD);
+  await expect(tab.getByRole('banner')).toContainText('Lantern');
+  await scan(tab, 'Lan Club');
+  await expect(areYou(tab, 'Lantern')).toBeVisible();
+  await button(tab, 'Yes, that’s me').tap();
+  await expect(heading(tab, 'Club')).toBeVisible();
+  expect(await classesOf(tab)).toEqual(['Lan Club', 'Lan Oak']);
+});
+
+test('another child’s try asks once who has come, and a new code is asked for in mid-try', async ({
+  visit,
+}) => {
+  const teacher = await visit();
+  const { id, address } = await setUp(teacher);
+  const tablet = await visit(address);
+  await enrol(tablet, 'Ian');
+  await begin(tablet, 0);
+  const hisTry = tablet.url();
+  await backToTasks(tablet);
+  await tablet.getByRole('link', { name: named('Not ', 'Ian', '\\?') }).click();
+  await enrol(tablet, 'Lan');
+  const tab = await newTab(tablet, hisTry);
+  await expect(areYou(tab, 'Lan')).toBeVisible();
+  await button(tab, 'Yes, that’s me').click();
+  await expect(main(tab)).toContainText('You are watching');
+
+  await begin(tablet, 0);
+  const herTry = tablet.url();
+  const { you } = await ask(tablet, { type: 'class', class: id });
+  const { pupils } = await ask(teacher, {
+    type: 'change_pupil',
+    class: id,
+    pupil: you.id,
+    new_code: true,
+  });
+  await expect(areYou(tablet, 'Ian')).toBeVisible();
+  await button(tablet, 'No, I’m someone else').click();
+  await tablet.getByLabel('Your personal code').fill(pupils.find((own) => own.id === you.id).code);
+  await button(tablet, 'Come back').click();
+  await expect(tablet).toHaveURL(herTry);
+  await take(tablet, 1);
+  await expect(moves(tablet).first()).toBeVisible();
 });

@@ -72,6 +72,19 @@ fn instructions_are_for_the_class_and_a_lesson_may_be_some_steps() {
         assert_eq!(marks(&mut teacher, &set)[0]["solved"], is_solved);
     }
     let change = |fields| of_set("change_assignment", &set, fields);
+    for (steps, expected) in [
+        (json!([3, 4]), json!({"solved": false, "steps": [3]})),
+        (json!([4]), json!({"solved": false, "tries": 0})),
+        (json!([2]), json!({"solved": true, "solved_on": 1, "steps": [2]})),
+    ] {
+        teacher
+            .ok(change(json!({"tasks": [position(25, 7), {"lesson": "euclid", "steps": steps}]})));
+        assert_has(&marks(&mut teacher, &set)[1], expected);
+    }
+    teacher.ok(change(json!({"tasks": [position(25, 7), {"lesson": "euclid", "steps": [1]}]})));
+    let opened_earlier = json!({"assignment": set["assignment"], "task": 4});
+    ann.ok(with(solutions(&server, "euclid").remove(0), opened_earlier));
+    assert_eq!(marks(&mut teacher, &set)[1]["solved"], true);
     for steps in [json!([]), json!([0]), json!([10])] {
         teacher.refused(
             change(json!({"tasks": [{"lesson": "euclid", "steps": steps}]})),

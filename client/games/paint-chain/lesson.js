@@ -50,6 +50,10 @@ export const lesson = () => ({
   remedies: {
     missed_the_end: { step: 1, words: (count, all) => t('slips.missed_the_end', { count, all }) },
     missed_twin: { step: 3, words: (count, all) => t('slips.missed_twin', { count, all }) },
+    missed_disguised_twin: {
+      step: 4,
+      words: (count, all) => t('slips.missed_disguised_twin', { count, all }),
+    },
     left_unbalanced: { step: 7, words: (count, all) => t('slips.left_unbalanced', { count, all }) },
   },
   steps: [

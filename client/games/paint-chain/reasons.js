@@ -133,6 +133,7 @@ export const reasonFigures = {
   mistakes: {
     missed_the_end: () => t('mistake.missed_the_end'),
     missed_twin: () => t('mistake.missed_twin'),
+    missed_disguised_twin: () => t('mistake.missed_disguised_twin'),
     left_unbalanced: () => t('mistake.left_unbalanced'),
   },
   // A won position leads with its move, so these lead only where it is lost.

@@ -133,10 +133,12 @@ export function drawRing(scene, geometry, preview) {
       const reach = markRadius(geometry.spacing);
       return mark(verdict, geometry.at(middle, radius - size - 8 - reach), reach);
     }),
-    !isPicture &&
+    (!isPicture || scene.isLabelled) &&
       rows
         .filter(({ length }) => length >= paint && length < beads)
-        .map((row) => rowLabel(scene, geometry, row, hubOf(geometry, isMagnified))),
+        .map((row) =>
+          rowLabel(scene, geometry, row, isPicture ? null : hubOf(geometry, isMagnified)),
+        ),
     isMagnified && magnifier(scene, geometry, preview),
     beadNumbers(scene, geometry, rows),
   ];
@@ -150,13 +152,13 @@ export function drawRing(scene, geometry, preview) {
  * @param {Row[]} rows
  */
 function beadNumbers(
-  { game, about, marks, preview },
+  { game, about, marks, preview, isLabelled },
   { at, beads, size, hasBeads, isPicture },
   rows,
 ) {
-  if (!about && (isPicture || !preview)) return null;
+  if (!about && !isLabelled && (isPicture || !preview)) return null;
   const { paint } = /** @type {RingGame} */ (game);
-  const fit = hasBeads && !isPicture && size >= LEAST_NUMBERED;
+  const fit = hasBeads && (!isPicture || isLabelled) && size >= LEAST_NUMBERED;
   const numbered = rows
     .filter(({ length }) => fit && length >= paint)
     .flatMap(({ start, length }) => Array.from({ length }, (_, index) => (start + index) % beads));

@@ -1,6 +1,7 @@
 // A class's roster: paste the names, look them over, and add them.
 
 /** @import { ClassView } from '../../protocol.js' */
+/** @import { MessageOf } from '../../net/socket.js' */
 /** @import { View } from '../../ui/router.js' */
 import { t } from '../../locales/catalogue.js';
 import { facts, isolated } from '../../locales/format.js';
@@ -9,7 +10,7 @@ import { request } from '../../net/socket.js';
 import { followClass } from '../../state/classroom.js';
 import { randomKey } from '../../state/starting.js';
 import { addStylesheet, h } from '../../ui/dom.js';
-import { createForm } from '../../ui/forms.js';
+import { checkbox, createForm } from '../../ui/forms.js';
 import { card, iconButton } from '../../ui/parts.js';
 import { navigate } from '../../ui/router.js';
 import { readId } from '../ids.js';
@@ -32,13 +33,34 @@ export default function addPupils(page) {
   const key = randomKey();
   /** @type {Entry[]} */
   let entries = [];
-  /** @type {string[]} */
-  let skipped = [];
+  let [text, read] = ['', readNames('')];
 
-  /** @param {Input} event */
-  function onPaste({ target }) {
-    const read = readNames(target.value);
-    [entries, skipped] = [read.names.map((name, key) => ({ key, name })), read.skipped];
+  /**
+   * @param {string} pasted
+   * @param {number[]} [columns] Those that the teacher has ticked.
+   */
+  function take(pasted, columns) {
+    [text, read] = [pasted, readNames(pasted, columns)];
+    entries = read.names.map((name, key) => ({ key, name }));
+  }
+
+  /** A register has more than names in it, and some of that must not be printed on a slip. */
+  function columnChoice() {
+    const boxes = read.samples.map(([column, sample]) => {
+      const others = read.columns.filter((other) => other !== column);
+      return checkbox(sample, read.columns.includes(column), (isOn) =>
+        take(text, isOn ? [...others, column] : others),
+      );
+    });
+    return (
+      boxes.length > 1 &&
+      h(
+        'fieldset.tick-list',
+        null,
+        h('legend', null, t('roster.columns')),
+        h('div.row', null, boxes),
+      )
+    );
   }
 
   /** Each entry, with whether it is a pupil already and whether another entry has its name. */
@@ -60,16 +82,21 @@ export default function addPupils(page) {
       throw new Error(t('roster.mend_twins'));
     }
     const added = all.filter(({ isNew }) => isNew).map(({ entry }) => entry);
-    try {
-      await request({ type: 'add_pupils', class: id, names: added.map(({ name }) => name), key });
-    } catch (error) {
+    const names = added.map(({ name }) => name);
+    const before = room.view?.pupils ?? [];
+    /** @type {Promise<MessageOf<'class'>>} */
+    const sent = request({ type: 'add_pupils', class: id, names, key });
+    const { pupils } = await sent.catch((error) => {
       const entry = error instanceof Refusal && added[error.index ?? -1];
       if (!entry) throw error;
       entry.refusal = error.message;
       element.querySelectorAll('input')[entries.indexOf(entry)]?.focus();
       throw new Error(t('roster.mend_name', { name: isolated(entry.name) }));
-    }
-    if (!page.signal.aborted) navigate(`/class/${id}/codes`, { replace: true });
+    });
+    const fresh = pupils.filter((pupil) => !before.some((old) => old.id === pupil.id));
+    const only =
+      before.length > 0 && fresh.length > 0 ? `?only=${fresh.map((own) => own.id).join('.')}` : '';
+    if (!page.signal.aborted) navigate(`/class/${id}/codes${only}`, { replace: true });
   });
 
   /**
@@ -113,7 +140,8 @@ export default function addPupils(page) {
         { role: 'status' },
         facts(
           t('roster.new_count', { count }),
-          skipped.length > 0 && t('roster.skipped', { heading: isolated(skipped.join(' ')) }),
+          read.skipped.length > 0 &&
+            t('roster.skipped', { heading: isolated(read.skipped.join(' ')) }),
         ),
       ),
       form(t('roster.add_these'), [
@@ -135,8 +163,14 @@ export default function addPupils(page) {
           'label.field',
           null,
           t('roster.paste'),
-          h('textarea', { rows: 8, spellcheck: 'false', dir: 'auto', oninput: onPaste }),
+          h('textarea', {
+            rows: 8,
+            spellcheck: 'false',
+            dir: 'auto',
+            oninput: (/** @type {Input} */ { target }) => take(target.value),
+          }),
         ),
+        columnChoice(),
         entries.length > 0 && preview(view),
       ),
     ];

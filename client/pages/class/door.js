@@ -2,6 +2,7 @@
 
 /** @import { ClassSummary, ClassView } from '../../protocol.js' */
 /** @import { MessageOf } from '../../net/socket.js' */
+/** @import { Child } from '../../ui/dom.js' */
 /** @import { Page, View } from '../../ui/router.js' */
 import { t } from '../../locales/catalogue.js';
 import { isolated } from '../../locales/format.js';
@@ -21,7 +22,7 @@ import {
   switchTo,
 } from '../../state/pupils.js';
 import { notifyFailure } from '../../ui/announce.js';
-import { h } from '../../ui/dom.js';
+import { h, redraw } from '../../ui/dom.js';
 import { checkbox, createForm, field } from '../../ui/forms.js';
 import { button, card, link, loading } from '../../ui/parts.js';
 import { navigate, nextOf } from '../../ui/router.js';
@@ -39,11 +40,28 @@ const codeField = (label, name) =>
   field(label, { name, autocomplete: 'off', autocapitalize: 'characters', spellcheck: 'false' });
 
 /**
+ * @param {{ name: string, title?: string }} person
+ * @param {(isThem: boolean) => unknown} answer
+ */
+function question({ name, title }, answer) {
+  const words = title
+    ? t('door.are_you_also', { name: isolated(name), title: isolated(title) })
+    : t('door.are_you', { name: isolated(name) });
+  return card(
+    words,
+    h('h2', null, words),
+    button(t('door.yes'), () => answer(true), { look: 'primary' }),
+    button(t('door.no'), () => answer(false)),
+  );
+}
+
+/**
  * @param {Page} page
  * @param {ClassView} view
  * @param {ClassSummary[]} own The classes of this tab's player.
+ * @param {(code: string) => Promise<ClassView>} enter Takes a personal code.
  */
-function door(page, view, own) {
+function door(page, view, own, enter) {
   page.title = view.title;
   const assignment = readId(page.params.assignment ?? '');
   const inside =
@@ -75,7 +93,7 @@ function door(page, view, own) {
       confirmPupil(view);
       return goIn(view);
     }
-    await comeBack(code ?? '').then(goIn, (error) => {
+    await enter(code ?? '').then(goIn, (error) => {
       isAsking = false;
       notifyFailure(error);
     });
@@ -87,25 +105,11 @@ function door(page, view, own) {
       isFree && (owner ? isOwner === true : !own.length),
     );
   });
-  const codeForm = createForm(async (read) => goIn(await comeBack(readCode(read('code')))));
+  const codeForm = createForm(async (read) => goIn(await enter(readCode(read('code')))));
 
   function leaveTab() {
     switchTo(null);
     goIn(view);
-  }
-
-  /**
-   * @param {string} name
-   * @param {(isThem: boolean) => unknown} answer
-   */
-  function question(name, answer) {
-    const title = t('door.are_you', { name: isolated(name) });
-    return card(
-      title,
-      h('h2', null, title),
-      button(t('door.yes'), () => answer(true), { look: 'primary' }),
-      button(t('door.no'), () => answer(false)),
-    );
   }
 
   function known() {
@@ -164,13 +168,13 @@ function door(page, view, own) {
   function cards() {
     if (enrolled) return welcome(enrolled);
     if (isAsking && usual) {
-      return question(usual.name, (isThem) => {
+      return question({ name: usual.name }, (isThem) => {
         if (isThem) return choose(usual);
         isAsking = false;
       });
     }
     if (isFree && owner && !usual && isOwner === null && isOpen) {
-      return question(owner, (isThem) => {
+      return question({ name: owner }, (isThem) => {
         isOwner = isThem;
       });
     }
@@ -200,9 +204,20 @@ export default function doorPage(page) {
   page.title = t('classes.join');
   const named = page.params.code ?? '';
   const code = readId(named) ?? readCode(named).replace(/%[\dA-F]{2}|\W/g, '');
+  /** Asked while a personal code waits to be taken. @type {(() => Child) | null} */
+  let pending = null;
+  const enter = (/** @type {string} */ personal) =>
+    comeBack(personal, (self) =>
+      new Promise((answer) => {
+        pending = () => question(self, answer);
+        redraw();
+      }).finally(() => {
+        pending = null;
+      }),
+    );
   const ready = fetched(async () => {
     if (code.length === PERSONAL_CODE_LENGTH) {
-      const joined = await comeBack(code);
+      const joined = await enter(code);
       if (!page.signal.aborted) navigate(`/class/${joined.class}`, { replace: true });
       return loading;
     }
@@ -213,7 +228,10 @@ export default function doorPage(page) {
     notePupil(view);
     // A device that one of its pupils has joined on has been given the code.
     const given = view.code ?? known.find((each) => each.class === view.class)?.code ?? null;
-    return door(page, { ...view, code: given }, own);
+    return door(page, { ...view, code: given }, own, enter);
   }, page.signal);
-  return () => ready((draw) => draw(), notThere);
+  return () =>
+    pending
+      ? h('div.class-door', null, h('h1', null, t('door.who')), pending())
+      : ready((draw) => draw(), notThere);
 }

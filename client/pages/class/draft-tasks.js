@@ -52,7 +52,7 @@ async function chooseSteps(task) {
       isOn ? chosen.add(index + 1) : chosen.delete(index + 1),
     );
   openDialog(t('set.choose_steps'), () =>
-    form(t('assignment.save'), h('div.ticks', null, steps.map(box))),
+    form(t('assignment.save'), h('div.tick-list', null, steps.map(box))),
   );
 }
 

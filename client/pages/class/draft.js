@@ -23,8 +23,8 @@ const MOST_TASKS = 30;
  * @property {string} due
  * @property {boolean} hints
  * @property {Task[]} tasks
- * @property {{ assignment: string, class: string, title: string, tasks: Task[], isCopy: boolean,
- *   due_at: number | null } | null} source The assignment that it mends or copies.
+ * @property {{ assignment: string, class: string, classTitle: string, title: string,
+ *   tasks: Task[], isCopy: boolean, due_at: number | null } | null} source What it mends or copies.
  */
 
 /** @returns {Draft} */
@@ -76,7 +76,7 @@ export function beginFrom(
     due: keepsDate ? dateValue(due_at) : '',
     hints,
     tasks,
-    source: { assignment, class: room.class, title, tasks, isCopy, due_at },
+    source: { assignment, class: room.class, classTitle: room.title, title, tasks, isCopy, due_at },
   });
 }
 
@@ -92,6 +92,17 @@ export function dueAt() {
  */
 export const isSame = (one, other) =>
   JSON.stringify(requestOf(one)) === JSON.stringify(requestOf(other));
+
+/**
+ * Whether a task that was set keeps its marks, as a lesson does whichever steps are chosen.
+ * @param {Task} old
+ */
+export const isKept = (old) =>
+  draft.tasks.some((task) =>
+    old.kind === 'lesson' && task.kind === 'lesson'
+      ? old.lesson === task.lesson
+      : isSame(old, task),
+  );
 
 /**
  * @param {Task} old

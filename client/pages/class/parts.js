@@ -167,7 +167,7 @@ export function accountAdvice() {
       'div.card.class-notice',
       null,
       h('p', null, t('classes.guest_warning')),
-      link(t('classes.make_account'), accountPath()),
+      link(t('classes.make_account'), `${accountPath()}&new=1`),
     )
   );
 }

@@ -82,6 +82,7 @@ function createBallot(back) {
         ...endOf(question),
         turn: moverOf(question),
         seated: true,
+        isLabelled: true,
         preview: sending ?? answer,
         marks: stage === 'revealed' ? voteMarks(question) : [],
         onMove: isOpen ? (move) => vote(question, move) : null,
@@ -109,7 +110,8 @@ export default function questionPage(page) {
   let isAdmitted = false;
   room.observers.add((view, before) => {
     isAdmitted = admit(page, view, andBack(doorOf(view)));
-    if (before?.question && !view.question) navigate(back, { replace: true });
+    // The teacher's page is on the projector, and the one that she came from has names and marks.
+    if (before?.question && !view.question && !view.teaching) navigate(back, { replace: true });
   });
   listen(
     (message) => message.type === 'question' && room.view?.teaching && screen.hear(message),
@@ -124,7 +126,9 @@ export default function questionPage(page) {
       return deadEnd(
         t('question.none'),
         t('question.none_lead'),
-        link(t('question.leave'), back, { look: 'primary' }),
+        link(view.teaching ? t('question.to_class') : t('question.leave'), back, {
+          look: 'primary',
+        }),
       );
     if (!question) return loading();
     if (!(question.game.kind in GAMES)) return notThere(t('match.unknown_game'));

@@ -24,6 +24,7 @@ import {
   discard,
   draft,
   dueAt,
+  isKept,
   isSame,
   requestOf,
 } from './draft.js';
@@ -99,7 +100,7 @@ function classChoice(classes) {
   return [
     classes.length > 0 &&
       h(
-        'fieldset.ticks',
+        'fieldset.tick-list',
         null,
         h('legend', null, t('set.classes')),
         classes.map((each) => box(each.class, each.title)),
@@ -160,10 +161,7 @@ function setForm(page, classes) {
   }
 
   function fields() {
-    const dropped =
-      mended?.tasks.flatMap((old, index) =>
-        draft.tasks.some((task) => isSame(old, task)) ? [] : index + 1,
-      ) ?? [];
+    const dropped = mended?.tasks.flatMap((old, index) => (isKept(old) ? [] : index + 1)) ?? [];
     return [
       !mended && classChoice(classes),
       titleField(t('set.name'), bound('title')),
@@ -196,7 +194,7 @@ function setForm(page, classes) {
         ? [source.title, `/assignment/${source.assignment}`]
         : [t('classes.title'), '/classes'],
       page.title,
-      null,
+      mended && t('set.one_class', { title: isolated(mended.classTitle) }),
     ),
     h(
       'div.classroom',

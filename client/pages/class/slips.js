@@ -19,13 +19,16 @@ export default function slips(page) {
   page.title = t('roster.codes');
   const room = followClass(readId(page.params.id ?? '') ?? '', page.signal);
   const qr = createQr();
+  /** Those who have just been added to a class whose others have their slips. */
+  const only = page.query.get('only')?.split('.');
   let isForAll = true;
   const site = new URL('.', location.href).href;
   return () => {
     const { view, problem } = room;
     if (!view?.teaching) return notThere(view ? t('error.not_teacher') : problem);
-    const absent = view.pupils.filter((pupil) => !pupil.has_come);
-    const isMixed = absent.length > 0 && absent.length < view.pupils.length;
+    const pupils = view.pupils.filter(({ id }) => only?.includes(id) ?? true);
+    const absent = pupils.filter((pupil) => !pupil.has_come);
+    const isMixed = absent.length > 0 && absent.length < pupils.length;
     return [
       classHead(
         [view.title, `/class/${view.class}`],
@@ -47,7 +50,7 @@ export default function slips(page) {
       h(
         'ul.slips',
         { 'data-shows': 'slips' },
-        byName(isForAll || !isMixed ? view.pupils : absent).map(({ id, name, code }) =>
+        byName(isForAll || !isMixed ? pupils : absent).map(({ id, name, code }) =>
           h(
             'li',
             { key: id },

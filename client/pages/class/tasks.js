@@ -14,7 +14,7 @@ import { icon } from '../../ui/icons.js';
 await addStylesheet(new URL('../../styles/class-marks.css', import.meta.url));
 
 /** @param {Task} task */
-const kindOf = (task) => (task.kind === 'lesson' ? task.lesson : task.game.kind);
+export const kindOf = (task) => (task.kind === 'lesson' ? task.lesson : task.game.kind);
 
 /**
  * A newer server may have other games.

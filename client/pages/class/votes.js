@@ -2,15 +2,15 @@
 // It names nobody.
 
 /** @import { ClassView, Kind, QuestionView, Vote } from '../../protocol.js' */
-/** @import { Line, Scene } from '../../games/interface.js' */
+/** @import { Scene } from '../../games/interface.js' */
 import { GAMES, rulesOf } from '../../games/index.js';
 import { endOf, moverOf } from '../../games/line.js';
 import { t } from '../../locales/catalogue.js';
 import { facts, isolated, number } from '../../locales/format.js';
-import { ask } from '../../panels/ask.js';
+import { ask, nextDecision } from '../../panels/ask.js';
 import { picture } from '../../panels/board.js';
-import { leadOf, leadWords } from '../../panels/explanation.js';
-import { analyse, createAnalyst } from '../../state/analyses.js';
+import { explanation, leadOf } from '../../panels/explanation.js';
+import { createAnalyst, lineKey } from '../../state/analyses.js';
 import { notify, notifyFailure } from '../../ui/announce.js';
 import { addStylesheet, h } from '../../ui/dom.js';
 import { icon } from '../../ui/icons.js';
@@ -19,7 +19,12 @@ import { change } from './parts.js';
 
 await addStylesheet(new URL('../../styles/class-question.css', import.meta.url));
 
-const MOST_LISTED = 5;
+const MOST_LISTED = 4;
+/** It is scaled up, so the narrower it is drawn the larger its numbers are. */
+const PROJECTED_WIDTH = 380;
+
+/** @param {Vote[]} votes */
+const total = (votes) => votes.reduce((sum, { count }) => sum + count, 0);
 
 /**
  * The votes, and once it is revealed the winning moves, even one that nobody chose.
@@ -36,21 +41,6 @@ export function voteMarks({ game, stage, votes = [], winning_moves }) {
     // The commonest is drawn last, and so is never covered.
     ...votes.map((vote) => ({ ...vote, wins: stage === 'revealed' ? vote.wins : null })).reverse(),
   ];
-}
-
-/**
- * Plays on perfectly until there is a won position with a choice. Null if the game ends first.
- * @param {Line} line
- */
-async function nextDecision({ game, moves }) {
-  const line = { game, moves: [...moves] };
-  for (;;) {
-    const { hints, turn, winner } = await analyse(line);
-    if (!hints) return null;
-    const hasChoice = winner === turn && !rulesOf(game).onlyMove(endOf(line).position);
-    if (hasChoice && line.moves.length > moves.length) return line;
-    line.moves.push(hints.move);
-  }
 }
 
 /** @param {QuestionView} question */
@@ -94,11 +84,14 @@ function bars({ game, position, moves, stage, votes = [], earlier, answered }) {
       ),
     );
   }
-  const others = votes.slice(MOST_LISTED).reduce((sum, { count }) => sum + count, 0);
+  // However few found it, a winning move is listed.
+  const best = stage === 'revealed' ? votes.find(({ wins }) => wins) : undefined;
+  const listed = votes.filter((vote, place) => place < MOST_LISTED || vote === best);
+  const others = total(votes) - total(listed);
   return [
     votes.length === 0
       ? h('p', null, t('question.no_votes'))
-      : h('ol.votes', { 'aria-label': t('question.votes') }, votes.slice(0, MOST_LISTED).map(bar)),
+      : h('ol.votes', { 'aria-label': t('question.votes') }, listed.map(bar)),
     others > 0 && h('p.hint', null, t('question.others', { count: others })),
   ];
 }
@@ -106,10 +99,29 @@ function bars({ game, position, moves, stage, votes = [], earlier, answered }) {
 /** @param {AbortSignal} signal */
 export function createVoteScreen(signal) {
   const analyst = createAnalyst(signal);
+  /** The line that was last played on to, and from which move. @type {{ line: string, from: number } | null} */
+  let playedOn = null;
+
+  /** @param {QuestionView} question */
+  function movesSince(question) {
+    if (playedOn?.line !== lineKey(question)) return null;
+    const { game, moves } = question;
+    const written = moves.map((move, ply) =>
+      rulesOf(game).notation(endOf({ game, moves: moves.slice(0, ply) }).position, move),
+    );
+    const item = (/** @type {string} */ words) => h('li', null, words);
+    return h(
+      'div',
+      null,
+      h('p.hint', null, t('question.since')),
+      h('ol.since', null, written.slice(playedOn.from).map(item)),
+    );
+  }
 
   /** @param {QuestionView} question */
   async function playOn(question) {
-    const line = await nextDecision(question);
+    const line = await nextDecision(question, question.moves.length + 1);
+    playedOn = line && { line: lineKey(line), from: question.moves.length };
     if (line) await ask({ line, id: question.class });
     else notify(t('question.no_more'));
   }
@@ -140,7 +152,7 @@ export function createVoteScreen(signal) {
   }
 
   /** @param {QuestionView} question */
-  function verdict({ game, position, winning_moves }) {
+  function verdict({ game, position, winning_moves, votes = [] }) {
     const { analysis } = analyst;
     const best = analysis?.hints?.move ?? winning_moves[0];
     return h(
@@ -156,7 +168,17 @@ export function createVoteScreen(signal) {
             })
           : t('question.none_wins'),
       ),
-      analysis && h('p', null, leadWords(game.kind, analysis.sentences, analysis.explanation)),
+      analysis && explanation(game.kind, analysis.sentences, analysis.explanation),
+      votes.length > 0 &&
+        winning_moves.length > 0 &&
+        h(
+          'p',
+          null,
+          t('question.right', {
+            count: total(votes.filter(({ wins }) => wins)),
+            all: total(votes),
+          }),
+        ),
     );
   }
 
@@ -185,13 +207,17 @@ export function createVoteScreen(signal) {
         h(
           'div.felt',
           { class: game.kind },
-          picture({
-            game,
-            ...endOf(question),
-            turn: moverOf(question),
-            marks: voteMarks(question),
-            ...(stage === 'revealed' && pointers(game.kind)),
-          }),
+          picture(
+            {
+              game,
+              ...endOf(question),
+              turn: moverOf(question),
+              marks: voteMarks(question),
+              isLabelled: true,
+              ...(stage === 'revealed' && pointers(game.kind)),
+            },
+            PROJECTED_WIDTH,
+          ),
         ),
         h(
           'div.vote-side',
@@ -202,6 +228,7 @@ export function createVoteScreen(signal) {
             facts(
               isolated(title),
               GAMES[game.kind].name(),
+              rulesOf(game).describeStart(),
               round > 1 && t('question.round', { round }),
             ),
           ),
@@ -212,6 +239,7 @@ export function createVoteScreen(signal) {
             stage === 'voting'
               ? [
                   h('p', null, GAMES[game.kind].rule()),
+                  movesSince(question),
                   h('p.turnout', null, t('question.turnout', { count: answered ?? 0, all })),
                   h(
                     'div.track',

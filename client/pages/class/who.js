@@ -3,7 +3,7 @@
 /** @import { Known } from '../../state/pupils.js' */
 /** @import { View } from '../../ui/router.js' */
 import { t } from '../../locales/catalogue.js';
-import { isolated } from '../../locales/format.js';
+import { facts, isolated } from '../../locales/format.js';
 import { savedToken, session, setSecondGuest } from '../../net/session.js';
 import { reconnect } from '../../net/socket.js';
 import { knownPupils, NOBODY, noteWhoIsHere, switchTo } from '../../state/pupils.js';
@@ -45,8 +45,13 @@ export default function whoPage(page) {
     const people = knownPupils().filter(
       (pupil, index, all) => all.findIndex(({ token }) => token === pupil.token) === index,
     );
+    const label = (/** @type {Known} */ { id, name, title }) =>
+      facts(
+        isolated(name),
+        people.some((other) => other.name === name && other.id !== id) && isolated(title ?? ''),
+      );
     const choices = people.map((pupil) =>
-      button(isolated(pupil.name), () => choose(pupil), { key: pupil.id, icon: 'person' }),
+      button(label(pupil), () => choose(pupil), { key: pupil.id, icon: 'person' }),
     );
     return h(
       'div.class-door',

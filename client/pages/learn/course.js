@@ -40,11 +40,13 @@ export async function openCourse(page, kind) {
   else followProgress(signal);
   if (assignment === null) return own;
 
-  const task = parseWhole(query.get('task') ?? '') ?? -1;
   const { title, tasks, marks, class: room } = await readAssignment(assignment);
-  const set = tasks[task];
-  if (set?.kind !== 'lesson' || set.lesson !== kind) throw new Error(t('lesson.not_that_task'));
-  const mark = marks[task];
+  // The teacher may have moved it since the link was made.
+  const fits = tasks.map((each) => each.kind === 'lesson' && each.lesson === kind);
+  const named = parseWhole(query.get('task') ?? '') ?? -1;
+  const task = fits[named] ? named : fits.indexOf(true);
+  const [set, mark] = [tasks[task], marks[task]];
+  if (set?.kind !== 'lesson') throw new Error(t('lesson.not_that_task'));
   const search = new URLSearchParams({ assignment, task: String(task) });
   const visited = {
     ...own,
@@ -58,9 +60,11 @@ export async function openCourse(page, kind) {
   };
   // Anyone else does the lesson for themselves, unless they may be one of this device's pupils.
   if (!mark) return room.teaching || admitOnSharedDevice(page) ? visited : null;
-  if (!admit(page, room, andBack(doorOf(room, assignment)))) return null;
+  const door = andBack(doorOf(room, assignment));
+  if (!admit(page, room, door)) return null;
 
-  followAssignment(assignment, signal, { withMarks: false });
+  const work = followAssignment(assignment, signal, { withMarks: false });
+  work.assignment.observers.add((view) => admit(page, view.class, door));
   const done = new Set(mark.steps);
   return {
     ...visited,

@@ -174,12 +174,13 @@ async function openStep(page, kind, allSteps) {
     const words = h(
       'div.lesson',
       { 'data-shows': 'question' in step || 'gauge' in step ? 'question' : null },
-      course.assignment && courseLine(kind, course),
-      h(
-        'p.eyebrow',
-        null,
-        facts(GAMES[kind].name(), t('lesson.place', { number: place, count: steps.length })),
-      ),
+      course.assignment
+        ? courseLine(kind, course)
+        : h(
+            'p.eyebrow',
+            null,
+            facts(GAMES[kind].name(), t('lesson.place', { number: place, count: steps.length })),
+          ),
       stepLinks(course, steps, place),
       h('h1', null, step.title),
       step.text.map((text) => h('p', null, stressed(text))),

@@ -147,7 +147,7 @@ export function actionsPanel(table) {
           icon('download'),
           t('actions.download'),
         ),
-      isOver && !match.duel?.tournament && challengeLinks(match),
+      isOver && !match.duel?.tournament && !match.attempt && challengeLinks(match),
     );
   };
 }

@@ -40,6 +40,8 @@ pub(crate) enum Mistake {
     MissedTheEnd,
     /// In Paint Chain, a move would have given every row a twin.
     MissedTwin,
+    /// In Paint Chain, the same, but some twins differ in length and have room for one move each.
+    MissedDisguisedTwin,
     /// In Paint Chain, only the rows' values showed the way.
     LeftUnbalanced,
 }

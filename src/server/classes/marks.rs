@@ -65,7 +65,7 @@ pub fn sheet(set: &Assignment, pupils: &[Pupil], marks: &Marks, words: &Language
     let row = |pupil: &Pupil| {
         let own = by_task(set, pupil.id, marks);
         let solved = own.iter().filter(|mark| mark.solved).count() as u32;
-        let cells = own.iter().flat_map(|mark| cells(mark, words));
+        let cells = own.iter().zip(&set.tasks).flat_map(|(mark, task)| cells(mark, task, words));
         [pupil.name.clone().into(), solved.into()].into_iter().chain(cells).collect()
     };
     let headings = Vec::from_iter(headings.iter().map(|own| words.say(own).into()));
@@ -88,10 +88,13 @@ fn task_name(task: &Task, words: &Language) -> String {
     })
 }
 
-fn cells(mark: &Mark, words: &Language) -> [Cell; 5] {
+fn cells(mark: &Mark, task: &Task, words: &Language) -> [Cell; 5] {
     let result = match mark.solved_on {
         Some(1) => say!("csv.first_try"),
         Some(number) => say!("csv.later_try", number),
+        None if !mark.steps.is_empty() => {
+            say!("mark.steps", done = mark.steps.len(), steps = task.steps().len())
+        }
         None if mark.tries > 0 => say!("csv.unsolved"),
         None => say!("csv.untried"),
     };

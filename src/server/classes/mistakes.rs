@@ -19,7 +19,7 @@ impl Classes {
         let mut slips = vec![Vec::new(); set.tasks.len()];
         for (slot, work) in self.store.faulty_work(&set).await? {
             let Some(task) = set.slots.task_in(slot) else { continue };
-            let mut own = Vec::from_iter(work.first_slips());
+            let mut own = Vec::from_iter(work.first_slips(&set.tasks[task]).cloned());
             // Format 2 left a try's moves in its match alone.
             if let Some(Try { id: Some(id), slip: Some(slip), moves, .. }) = own.first_mut()
                 && moves.is_empty()
@@ -61,7 +61,7 @@ fn commonest(task: &Task, slips: Vec<Vec<Try>>) -> Vec<CommonSlip> {
         let Some((game, opening)) = task.line().or(start(step)) else { continue };
         let Some(slip) = describe(game, [opening, &played].concat()) else { continue };
         found.push(CommonSlip { step, pupils: pupils.len() as u32, ..slip.clone() });
-        by_kind.entry(slip.mistake).or_default().extend(pupils);
+        by_kind.entry((step, slip.mistake)).or_default().extend(pupils);
     }
     found.sort_by_cached_key(|own| {
         let line = Vec::from_iter(own.moves.iter().chain([&own.made]).map(|made| made.number()));
@@ -69,8 +69,9 @@ fn commonest(task: &Task, slips: Vec<Vec<Try>>) -> Vec<CommonSlip> {
     });
     let (mut listed, mut kinds) = (0, HashSet::new());
     found.retain_mut(|own| {
-        (own.alike, listed) = (by_kind[&own.mistake].len() as u32, listed + 1);
-        kinds.insert(own.mistake) || listed <= MOST_LISTED
+        let kind = (own.step, own.mistake);
+        (own.alike, listed) = (by_kind[&kind].len() as u32, listed + 1);
+        kinds.insert(kind) || listed <= MOST_LISTED
     });
     // The move that a review would show, which takes longer to find.
     for own in &mut found {

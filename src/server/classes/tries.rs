@@ -110,24 +110,30 @@ impl Classes {
         let checked = self.training.check(request).await?;
         match set {
             (None, None) => {}
-            (Some(assignment), Some(task)) => {
+            // The tasks may have moved since the step was opened, so it counts wherever it is set.
+            (Some(assignment), Some(_)) => {
                 let found = self.find(&who, &assignment).await?;
-                let (cell, task) = found.own_cell(task)?;
+                found.own_cell(Size(0))?;
                 found.require_in_use()?;
                 let is_lesson = move |task: &Task| {
                     matches!((task, checked.subject),
-                    (Task::Lesson { lesson, .. }, Subject::Lesson(kind)) if *lesson == kind)
+        (Task::Lesson { lesson, .. }, Subject::Lesson(kind)) if *lesson == kind)
                 };
-                if !is_lesson(task) {
+                let tasks = &found.assignment.tasks;
+                if !tasks.iter().any(is_lesson) {
                     return Err(Problem::bad_message(say!("error.other_task")));
                 }
-                let go = checked.go.clone();
-                let add = move |work: &mut Work, task: &Task| {
-                    if is_lesson(task) && go.step.is_some_and(|step| task.steps().contains(&step)) {
-                        work.add_step(go);
-                    }
-                };
-                self.store.change_work(cell, None, add).await?;
+                for (_, index) in tasks.iter().zip(0..).filter(|own| is_lesson(own.0)) {
+                    let go = checked.go.clone();
+                    let add = move |work: &mut Work, task: &Task| {
+                        if is_lesson(task)
+                            && go.step.is_some_and(|step| task.steps().contains(&step))
+                        {
+                            work.add_step(go);
+                        }
+                    };
+                    self.store.change_work(found.own_cell(Size(index))?.0, None, add).await?;
+                }
             }
             _ => return Err(Problem::bad_message(say!("error.other_task"))),
         }

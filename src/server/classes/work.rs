@@ -23,6 +23,14 @@ impl Task {
         }
     }
 
+    /// Whether work on one counts for the other, as it does for other steps of the same lesson.
+    pub fn shares_work(&self, other: &Self) -> bool {
+        match (self, other) {
+            (Self::Lesson { lesson, .. }, Self::Lesson { lesson: others, .. }) => lesson == others,
+            _ => self == other,
+        }
+    }
+
     /// Those that are to be solved, if it is a lesson.
     pub fn steps(&self) -> Vec<u8> {
         let Self::Lesson { steps, only, .. } = self else { return Vec::new() };
@@ -79,10 +87,16 @@ impl Work {
         }
     }
 
+    /// Goes at a step that is no longer set are kept, in case it is set again.
+    fn counted(&self, task: &Task) -> Vec<&Try> {
+        let steps = task.steps();
+        self.0.iter().filter(|own| own.step.is_none_or(|step| steps.contains(&step))).collect()
+    }
+
     /// The tries with the slips that count: the first until it was solved, or in a lesson each step's first.
-    pub fn first_slips(self) -> impl Iterator<Item = Try> {
+    pub fn first_slips(&self, task: &Task) -> impl Iterator<Item = &Try> {
         let mut settled = Vec::new();
-        self.0.into_iter().filter(move |own| {
+        self.counted(task).into_iter().filter(move |own| {
             let is_first = !settled.contains(&own.step);
             if is_first && (own.slip.is_some() || own.solved == Some(true)) {
                 settled.push(own.step);
@@ -92,7 +106,7 @@ impl Work {
     }
 
     pub fn mark(&self, task: &Task) -> Mark {
-        let (all, is_solved) = (&self.0[..], |own: &&Try| own.solved == Some(true));
+        let all = &self.counted(task)[..];
         let steps = |solved| {
             let ended = all.iter().filter(|own| own.solved == Some(solved));
             let mut steps = Vec::from_iter(ended.filter_map(|own| own.step));
@@ -108,7 +122,7 @@ impl Work {
                 (tries, all.len().checked_sub(1).filter(|_| is_whole), is_whole.then_some(tries))
             }
             _ => {
-                let solving = all.iter().position(|own| is_solved(&own));
+                let solving = all.iter().position(|own| own.solved == Some(true));
                 (all.len(), solving, solving.map(|place| place + 1))
             }
         };

@@ -22,7 +22,7 @@ views! {
         /// How many first slipped there.
         pub pupils: u32,
         pub mistake: Mistake,
-        /// How many first slipped in that way, anywhere in the task.
+        /// How many first slipped in that way, anywhere in the task or in the lesson's step.
         pub alike: u32,
         /// A move that wins.
         pub best: Move,

@@ -46,7 +46,10 @@ impl Strategy for Ring {
         let win = after.mover_wins().then(|| rows.clearest_win())??;
         Some(match (rows.ends_game(win), rows.pairs(win)) {
             (true, _) => Mistake::MissedTheEnd,
-            (false, true) => Mistake::MissedTwin,
+            (false, true) if rows.pairing_cuts().any(|cut| rows.pairs_exactly(cut)) => {
+                Mistake::MissedTwin
+            }
+            (false, true) => Mistake::MissedDisguisedTwin,
             (false, false) => Mistake::LeftUnbalanced,
         })
     }

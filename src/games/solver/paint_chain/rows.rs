@@ -170,6 +170,14 @@ impl Rows {
         self.without_twin(self.lengths().chain(cut.row).chain(cut.parts)).is_empty()
     }
 
+    /// Whether it leaves every playable row with another of the very same length.
+    pub fn pairs_exactly(&self, cut: Cut) -> bool {
+        let mut lengths = Vec::from_iter(self.lengths().chain(cut.row).chain(cut.parts));
+        lengths.retain(|&length| length >= self.paint);
+        lengths.sort_unstable();
+        lengths.chunks(2).all(|pair| pair.first() == pair.get(1))
+    }
+
     /// What makes rows twins: their length, except that all rows with room for just one move are
     /// alike.
     pub fn likeness(&self, length: usize) -> usize {

@@ -112,6 +112,7 @@ fn each_kind_of_mistake_is_named() {
     };
     assert_eq!(ring(10, &[0], 3), Some(Mistake::MissedTheEnd));
     assert_eq!(ring(14, &[0], 4), Some(Mistake::MissedTwin));
+    assert_eq!(ring(20, &[0, 7], 13), Some(Mistake::MissedDisguisedTwin));
     let asked = &rush(Kind::PaintChain, 7).questions[20];
     let wrong = legal(asked).into_iter().find(|play| !asked.winning_moves.contains(play));
     assert_eq!(mistake(&asked.position, wrong.unwrap()), Some(Mistake::LeftUnbalanced));

@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 use uuid::Uuid;
 
 use super::changes::Outcome;
+use super::work::mark_again;
 use super::{Assignment, Class, ClassRefusal, ERASE_DROPPED, find_assignment};
 use crate::server::database::{Db, Json, Result, params};
 use crate::server::protocol::Task;
@@ -29,17 +30,24 @@ impl Slots {
         self.of.iter().position(|&own| own == slot)
     }
 
-    /// Of two tasks that are alike, the one that has not moved is taken to be the one that stayed.
+    /// A task takes the slot of the one that is most like it: itself in the same place, then itself
+    /// elsewhere, then the same lesson with other steps.
     fn after(&self, old: &[Task], new: &[Task]) -> Self {
-        let is_unmoved = |index| old.get(index) == new.get(index);
-        let mut spare = Vec::from_iter((0..old.len()).filter(|&index| !is_unmoved(index)));
+        let (mut spare, mut of) = (Vec::from_iter(0..old.len()), vec![None; new.len()]);
+        let tests: [&dyn Fn(usize, usize) -> bool; 3] = [
+            &|was, is| was == is && old[was] == new[is],
+            &|was, is| old[was] == new[is],
+            &|was, is| old[was].shares_work(&new[is]),
+        ];
+        for is_alike in tests {
+            for (is, slot) in of.iter_mut().enumerate().filter(|own| own.1.is_none()) {
+                let place = spare.iter().position(|&was| is_alike(was, is));
+                *slot = place.map(|place| self.of[spare.remove(place)]);
+            }
+        }
         let mut fresh = self.next..;
-        let slot = |(index, task)| match spare.iter().position(|&own| &old[own] == task) {
-            _ if is_unmoved(index) => self.of[index],
-            Some(place) => self.of[spare.remove(place)],
-            None => fresh.next().unwrap_or_default(),
-        };
-        Self { of: new.iter().enumerate().map(slot).collect(), next: fresh.start }
+        let of = of.into_iter().filter_map(|slot| slot.or_else(|| fresh.next())).collect();
+        Self { of, next: fresh.start }
     }
 }
 
@@ -80,7 +88,13 @@ pub async fn assign(
 
 pub async fn amend(db: &Db, new: Amendment) -> Result<()> {
     let Some(old) = find_assignment(db, new.id).await? else { return Ok(()) };
-    let slots = old.slots.after(&old.tasks, new.tasks.as_ref().unwrap_or(&old.tasks));
+    let tasks = new.tasks.unwrap_or_else(|| old.tasks.clone());
+    let slots = old.slots.after(&old.tasks, &tasks);
+    for (task, &slot) in tasks.iter().zip(&slots.of) {
+        if old.slots.task_in(slot).is_some_and(|was| old.tasks[was] != *task) {
+            mark_again(db, &old, slot, task).await?;
+        }
+    }
     if old.slots.of.iter().any(|slot| !slots.of.contains(slot)) {
         ERASE_DROPPED.add(db, old.class, old.id).await?;
     }
@@ -92,7 +106,7 @@ pub async fn amend(db: &Db, new: Amendment) -> Result<()> {
         new.instructions.unwrap_or(old.instructions),
         new.due_at.unwrap_or(old.due_at),
         new.hints.unwrap_or(old.hints),
-        Json(new.tasks.unwrap_or(old.tasks)),
+        Json(tasks),
         Json(slots)
     ];
     db.execute(sql, row).await.map(drop)

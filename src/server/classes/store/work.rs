@@ -178,3 +178,17 @@ pub async fn change_work(
     let row = params![class, assignment, pupil, slot, Json(mark), Json(work)];
     db.unbilled().execute(sql, row).await.map(drop)
 }
+
+/// After a lesson's steps have been chosen anew.
+pub async fn mark_again(db: &Db, set: &Assignment, slot: u32, task: &Task) -> Result<()> {
+    let sql = "SELECT pupil, tries FROM work WHERE class = ?1 AND assignment = ?2 AND task = ?3";
+    for row in db.rows(sql, params![set.class, set.id, slot]).await? {
+        let (pupil, Json(work)): (Uuid, Json<Work>) = (row.get("pupil")?, row.get("tries")?);
+        let sql = "UPDATE work SET mark = ?5
+                   WHERE class = ?1 AND assignment = ?2 AND pupil = ?3 AND task = ?4";
+        let row = params![set.class, set.id, pupil, slot, Json(work.mark(task))];
+        db.unbilled().execute(sql, row).await?;
+        db.publish(SOLVED, pupil);
+    }
+    Ok(())
+}
