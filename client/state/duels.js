@@ -27,9 +27,17 @@ export function isBetweenLegs({ result, duel }) {
  * The seat that won the duel, or the match if it is part of none.
  * @param {MatchView} match
  */
-export function winnerOf({ result, duel }) {
-  return (duel ? duel.result : result)?.winner ?? null;
+export function winnerOf(match) {
+  const { result, duel } = match;
+  return isLeftByBoth(match) ? null : ((duel ? duel.result : result)?.winner ?? null);
 }
+
+/**
+ * Whether a duel ended with its class. Its tournament is cancelled, so the stored winner won nothing.
+ * @param {MatchView} match
+ */
+export const isLeftByBoth = ({ duel, cause, seats }) =>
+  Boolean(duel?.tournament) && cause === 'player_gone' && seats.every((player) => player?.gone);
 
 /**
  * In a second leg: who lost the first, and how fast they must win this one.

@@ -426,6 +426,8 @@ test('one click invites the class to a tournament, under its own names', async (
   await expect(stranger.locator('body')).not.toContainText(/Ada|Bob|Year 9/);
   await teacher.getByRole('link', { name: 'Leave this view' }).click();
   expect((await downloadStandings(teacher)).map(({ name }) => name).sort()).toEqual(['Ada', 'Bob']);
+  await ask(teacher, { type: 'delete_class', class: code });
+  for (const pupil of [ada, bob]) await expect(result(pupil)).toContainText('Match cancelled');
 });
 
 test('the positions that a browser kept for walls move once into its draft', async ({ visit }) => {

@@ -1,5 +1,6 @@
 // The ladder, and the streaks and lessons that follow a player.
 
+import { enrol } from './support/classes.js';
 import { expect, expectAccessible, PHONE, test } from './support/fixtures.js';
 import { faultyLink } from './support/link.js';
 import {
@@ -214,7 +215,8 @@ async function assign(visit, tasks, hints) {
   const opened = await ask(teacher, { type: 'open_class', title: 'Year 9' });
   const terms = { class: opened.class, title: 'Week 1', tasks, hints };
   const { assignment } = await ask(teacher, { type: 'assign', ...terms });
-  await ask(pupil, { type: 'enrol', code: opened.code, name: 'Fay' });
+  await open(pupil, `join/${opened.code}`);
+  await enrol(pupil, 'Fay');
   const mark = async () => (await ask(pupil, { type: 'assignment', assignment })).marks[0];
   return { teacher, pupil, assignment, mark };
 }

@@ -7,7 +7,7 @@ import { GAMES } from '../../games/index.js';
 import { inTurn, t } from '../../locales/catalogue.js';
 import { facts } from '../../locales/format.js';
 import { session } from '../../net/session.js';
-import { isBetweenLegs, isOpening, isSecret } from '../../state/duels.js';
+import { isBetweenLegs, isLeftByBoth, isOpening, isSecret } from '../../state/duels.js';
 import { isMyTurn } from '../../state/matches.js';
 import { h } from '../../ui/dom.js';
 import { nameAt, nameInText } from '../players.js';
@@ -30,7 +30,7 @@ const DAYS_WARNING_MS = 6 * 3_600_000;
 export function headline(match) {
   const { result, turn, you, duel } = match;
   if (result) {
-    if (match.cause === 'cancelled') return t('status.cancelled');
+    if (match.cause === 'cancelled' || isLeftByBoth(match)) return t('status.cancelled');
     if (match.cause === 'declined') return t('status.declined');
     if (duel) return duelHeadline(match, duel);
     if (result.winner === null) return t('status.aborted');
@@ -59,6 +59,7 @@ function cause(match) {
         ? t('result.you_declined')
         : t('result.declined', { name: nameInText(challenged) });
     case 'player_gone':
+      if (isLeftByBoth(match)) return t('result.entrants_gone');
       if (match.duel?.tournament) return t('result.entrant_gone');
       return you !== null && (winner ?? you) === you
         ? t('result.opponent_gone')
