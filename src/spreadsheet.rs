@@ -4,7 +4,7 @@
 use std::collections::HashSet;
 
 use csv::{QuoteStyle, Terminator, WriterBuilder};
-use rust_xlsxwriter::{Format, Workbook, XlsxError};
+use rust_xlsxwriter::{Format, FormatAlign, Workbook, XlsxError};
 use unicode_width::UnicodeWidthStr;
 
 pub const XLSX: &str = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet";
@@ -92,6 +92,7 @@ pub fn workbook(sheets: &[Sheet], frozen: u16) -> Vec<u8> {
 fn write_workbook(sheets: &[Sheet], frozen: u16) -> Result<Vec<u8>, XlsxError> {
     let (mut book, mut taken) = (Workbook::new(), HashSet::new());
     let (heading, plain) = (Format::new().set_bold().set_text_wrap(), Format::new());
+    let centred = [&heading, &plain].map(|own| own.clone().set_align(FormatAlign::Center));
     for Sheet { name, rows } in sheets {
         let sheet = book.add_worksheet().set_name(sheet_name(name, &mut taken))?;
         sheet.set_freeze_panes(1, frozen)?.set_landscape().set_repeat_rows(0, 0)?;
@@ -100,15 +101,18 @@ fn write_workbook(sheets: &[Sheet], frozen: u16) -> Result<Vec<u8>, XlsxError> {
         sheet.set_row_height(0, HEADING_POINTS)?;
         let mut widths = vec![12; rows.first().map_or(0, Vec::len)];
         for (cells, row) in rows.iter().zip(0..) {
-            let format = if row == 0 { &heading } else { &plain };
             for ((cell, width), column) in cells.iter().zip(&mut widths).zip(0..) {
+                let formats = if column < frozen { [&heading, &plain] } else { centred.each_ref() };
+                let format = formats[usize::from(row > 0)];
                 match cell {
                     Cell::Text(text) => {
                         // A heading may take two lines.
                         *width = (text.width() / if row == 0 { 2 } else { 1 } + 3).max(*width);
                         sheet.write_string_with_format(row, column, text, format)?
                     }
-                    Cell::Number(number) => sheet.write_number(row, column, *number)?,
+                    Cell::Number(number) => {
+                        sheet.write_number_with_format(row, column, *number, format)?
+                    }
                     Cell::Blank => continue,
                 };
             }
