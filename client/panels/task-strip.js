@@ -68,13 +68,8 @@ export function createTaskStrip({ assignment, pupil }, match, page) {
           view ? facts(place, isolated(view.title), isolated(view.class.title)) : place,
         ),
       ),
-      h(
-        'div',
-        { role: 'status' },
-        asked
-          ? link(t('question.title'), andBack(questionPath(asked.class)), { look: 'primary' })
-          : news && h('bdi.news', null, news),
-      ),
+      h('div', { role: 'status' }, !asked && news && h('bdi.news', null, news)),
+      asked && link(t('question.title'), andBack(questionPath(asked.class)), { look: 'primary' }),
     );
   };
 }
