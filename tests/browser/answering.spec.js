@@ -2,7 +2,7 @@
 
 import { notices } from './support/attention.js';
 import { expect, test } from './support/fixtures.js';
-import { ask, button, goTo, open, resign, result, sitDown, stored } from './support/play.js';
+import { ask, button, open, resign, result, sitDown, stored } from './support/play.js';
 
 const RING = { game: 'Paint Chain', sizes: [20, 2] };
 const challengeLink = (page) => page.getByRole('link', { name: /^Challenge/ });
@@ -19,7 +19,7 @@ test('a challenge after a private match is private, and its refusal is told by n
   await expect(ada).toHaveURL(/#\/match\//);
   const { match, private: isPrivate } = await stored(ada);
   expect(isPrivate).toBe(true);
-  await goTo(ada, 'Learn');
+  await open(ada, 'learn');
   await ask(emmy, { type: 'decline', match });
   await expect(notices(ada).locator('.offer')).toContainText(/Emmy. declined your challenge\./);
 });
