@@ -9,7 +9,7 @@ RUN --mount=type=cache,target=/usr/local/cargo/registry \
 # For `judge` and `league` on a computer that has no sandbox: docker build --target course
 FROM rust:1.95-slim-bookworm AS course
 RUN apt-get update \
-    && apt-get install --yes --no-install-recommends default-jdk-headless g++ python3 \
+    && apt-get install --yes --no-install-recommends default-jdk-headless g++ nodejs python3 \
     && rm -rf /var/lib/apt/lists/*
 COPY --from=build /lastmove /usr/local/bin/lastmove
 ENV LANG=C.UTF-8

@@ -1,4 +1,4 @@
-"""Times `lastmove judge` on 30 C++ hand-ins, and `lastmove league` on 12 engines.
+"""Times `lastmove judge` on 30 C++ hand-ins, and `lastmove league` on 40 engines.
 
 Run it from the repository's root, after `cargo build --release`.
 """
@@ -36,14 +36,19 @@ def judge(problem: str, folder: Path) -> None:
     print(f"judge {problem}: {seconds:.1f} s, {dict(verdicts)}")
 
 
-def league(game: str) -> None:
-    seconds, report = timed("league", game, *["examples/engine.py"] * 12)
-    duels = sum(standing["won"] for standing in report["standings"])
-    print(f"league {game}: {seconds:.1f} s, {duels} duels")
+def league(game: str, folder: Path) -> None:
+    """No two are the same file, so none is spared its work."""
+    engine = Path("examples/engine.py").read_text()
+    for number in range(40):
+        (folder / f"bot{number}.py").write_text(f"{engine}\n# {number}\n")
+    seconds, report = timed("league", game, folder)
+    ranks = Counter(standing["rank"] for standing in report["standings"])
+    print(f"league {game}: {seconds:.1f} s, ranks {dict(ranks)}")
 
 
 for name in ["hdu3980", "poj2348"]:
     with tempfile.TemporaryDirectory() as scratch:
         judge(name, Path(scratch))
 for name in ["paint-chain", "euclid"]:
-    league(name)
+    with tempfile.TemporaryDirectory() as scratch:
+        league(name, Path(scratch))

@@ -195,6 +195,16 @@ task: Size,
  */
 key?: string | null, };
 
+export type Begin = {
+/**
+ * An id or a code.
+ */
+tournament: string,
+/**
+ * In a league: each entrant's score, from 0 to 100, by their id. It ranks before points.
+ */
+exams?: { [key in string]: number } | null, };
+
 export type BestRush = { kind: Kind, best: number, };
 
 export type CarryOver = { streak?: Streak | null,
@@ -518,7 +528,7 @@ id: string, };
 
 export type DuelOutcome = {
 /**
- * Null for a void duel.
+ * Null for a void duel, and for a draw.
  */
 winner: Seat | null, by: WonBy, };
 
@@ -533,7 +543,7 @@ next: string | null, };
 
 export type DuelResult = {
 /**
- * Null for a void duel, and for a bot.
+ * Null for a void duel, a draw and a bot.
  */
 winner: string | null,
 /**
@@ -826,6 +836,11 @@ starts_at?: Size | null,
  * the pupils may enter, under their names in the class.
  */
 class?: string | null,
+/**
+ * Makes a round robin of engines a league: both legs have the same start, and so has
+ * every pair's first meeting, every second one, and so on.
+ */
+seed?: number | null,
 /**
  * As in `create`.
  */
@@ -1767,7 +1782,7 @@ lines: Array<QuotedLine>, note: string | null, };
 /**
  * A request. Each may also carry a `ref`, a string or an integer, which its reply repeats.
  */
-export type Request = { "type": "hello" } & Hello | { "type": "create" } & Create | { "type": "challenge" } & Challenge | { "type": "decline" } & About | { "type": "cancel" } & About | { "type": "join" } & About | { "type": "watch" } & About | { "type": "unwatch" } & About | { "type": "move" } & Play | { "type": "resign" } & About | { "type": "forfeit" } & About | { "type": "abort" } & About | { "type": "rematch" } & About | { "type": "decline_rematch" } & About | { "type": "chat" } & Say | { "type": "chat_history" } & About | { "type": "exhibit" } & Exhibit | { "type": "seek" } & Seek | { "type": "unseek" } & Empty | { "type": "reside" } & Reside | { "type": "lobby" } & FollowLobby | { "type": "leave_lobby" } & Empty | { "type": "my_matches" } & MyMatches | { "type": "inbox" } & InboxQuery | { "type": "dismiss" } & Dismiss | { "type": "host" } & Host | { "type": "follow" } & Follow | { "type": "unfollow" } & AboutTournament | { "type": "enter" } & Enter | { "type": "withdraw" } & AboutTournament | { "type": "begin" } & AboutTournament | { "type": "end" } & AboutTournament | { "type": "call_off" } & AboutTournament | { "type": "remove" } & Remove | { "type": "my_tournaments" } & MyTournaments | { "type": "open_class" } & OpenClass | { "type": "class" } & ReadClass | { "type": "my_classes" } & Empty | { "type": "unfollow_class" } & Empty | { "type": "change_class" } & ChangeClass | { "type": "delete_class" } & AboutClass | { "type": "add_pupils" } & AddPupils | { "type": "change_pupil" } & ChangePupil | { "type": "remove_pupil" } & AboutPupil | { "type": "enrol" } & Enrol | { "type": "come_back" } & ComeBack | { "type": "recognise" } & Recognise | { "type": "assign" } & Assign | { "type": "assignment" } & AboutAssignment | { "type": "change_assignment" } & ChangeAssignment | { "type": "delete_assignment" } & AboutAssignment | { "type": "attempt" } & Attempt | { "type": "marks" } & ReadMarks | { "type": "export_marks" } & ExportMarks | { "type": "tries" } & ReadTries | { "type": "mistakes" } & AboutAssignment | { "type": "gradebook" } & AboutClass | { "type": "pupil_work" } & AboutPupil | { "type": "export_gradebook" } & ExportGradebook | { "type": "ask" } & AskClass | { "type": "answer" } & AnswerQuestion | { "type": "count_votes" } & AboutQuestion | { "type": "reveal" } & AboutQuestion | { "type": "end_question" } & AboutClass | { "type": "progress" } & Empty | { "type": "climb" } & Climb | { "type": "hint" } & About | { "type": "solve" } & Solve | { "type": "rush" } & RushAnswers | { "type": "carry_over" } & CarryOver | { "type": "rename" } & Rename | { "type": "register" } & Credentials | { "type": "sign_in" } & Credentials | { "type": "hand_over" } & HandOver | { "type": "change_password" } & ChangePassword | { "type": "sign_out" } & SignOut | { "type": "delete_account" } & DeleteAccount | { "type": "report" } & MakeReport | { "type": "block" } & AboutPlayer | { "type": "unblock" } & AboutPlayer | { "type": "blocks" } & Empty | { "type": "redactions" } & FollowRedactions | { "type": "players" } & FindPlayers | { "type": "moderate" } & Moderate | { "type": "actions" } & ReadActions | { "type": "site_status" } & Empty | { "type": "ping" } & Empty;
+export type Request = { "type": "hello" } & Hello | { "type": "create" } & Create | { "type": "challenge" } & Challenge | { "type": "decline" } & About | { "type": "cancel" } & About | { "type": "join" } & About | { "type": "watch" } & About | { "type": "unwatch" } & About | { "type": "move" } & Play | { "type": "resign" } & About | { "type": "forfeit" } & About | { "type": "abort" } & About | { "type": "rematch" } & About | { "type": "decline_rematch" } & About | { "type": "chat" } & Say | { "type": "chat_history" } & About | { "type": "exhibit" } & Exhibit | { "type": "seek" } & Seek | { "type": "unseek" } & Empty | { "type": "reside" } & Reside | { "type": "lobby" } & FollowLobby | { "type": "leave_lobby" } & Empty | { "type": "my_matches" } & MyMatches | { "type": "inbox" } & InboxQuery | { "type": "dismiss" } & Dismiss | { "type": "host" } & Host | { "type": "follow" } & Follow | { "type": "unfollow" } & AboutTournament | { "type": "enter" } & Enter | { "type": "withdraw" } & AboutTournament | { "type": "begin" } & Begin | { "type": "end" } & AboutTournament | { "type": "call_off" } & AboutTournament | { "type": "remove" } & Remove | { "type": "my_tournaments" } & MyTournaments | { "type": "open_class" } & OpenClass | { "type": "class" } & ReadClass | { "type": "my_classes" } & Empty | { "type": "unfollow_class" } & Empty | { "type": "change_class" } & ChangeClass | { "type": "delete_class" } & AboutClass | { "type": "add_pupils" } & AddPupils | { "type": "change_pupil" } & ChangePupil | { "type": "remove_pupil" } & AboutPupil | { "type": "enrol" } & Enrol | { "type": "come_back" } & ComeBack | { "type": "recognise" } & Recognise | { "type": "assign" } & Assign | { "type": "assignment" } & AboutAssignment | { "type": "change_assignment" } & ChangeAssignment | { "type": "delete_assignment" } & AboutAssignment | { "type": "attempt" } & Attempt | { "type": "marks" } & ReadMarks | { "type": "export_marks" } & ExportMarks | { "type": "tries" } & ReadTries | { "type": "mistakes" } & AboutAssignment | { "type": "gradebook" } & AboutClass | { "type": "pupil_work" } & AboutPupil | { "type": "export_gradebook" } & ExportGradebook | { "type": "ask" } & AskClass | { "type": "answer" } & AnswerQuestion | { "type": "count_votes" } & AboutQuestion | { "type": "reveal" } & AboutQuestion | { "type": "end_question" } & AboutClass | { "type": "progress" } & Empty | { "type": "climb" } & Climb | { "type": "hint" } & About | { "type": "solve" } & Solve | { "type": "rush" } & RushAnswers | { "type": "carry_over" } & CarryOver | { "type": "rename" } & Rename | { "type": "register" } & Credentials | { "type": "sign_in" } & Credentials | { "type": "hand_over" } & HandOver | { "type": "change_password" } & ChangePassword | { "type": "sign_out" } & SignOut | { "type": "delete_account" } & DeleteAccount | { "type": "report" } & MakeReport | { "type": "block" } & AboutPlayer | { "type": "unblock" } & AboutPlayer | { "type": "blocks" } & Empty | { "type": "redactions" } & FollowRedactions | { "type": "players" } & FindPlayers | { "type": "moderate" } & Moderate | { "type": "actions" } & ReadActions | { "type": "site_status" } & Empty | { "type": "ping" } & Empty;
 
 export type Reside = {
 /**
@@ -2041,11 +2056,15 @@ rank: number,
 /**
  * With the name that they entered under.
  */
-player: Player, points: number,
+player: Player,
+/**
+ * In a league: the score that ranks before points.
+ */
+exam?: number, points: number,
 /**
  * Duels.
  */
-won: number, lost: number,
+won: number, drawn: number, lost: number,
 /**
  * A forfeited leg counts only if they had moved in it. With none, they get no podium.
  */
@@ -2296,4 +2315,4 @@ export type Vote = { move: Move, count: number, wins: boolean, };
 /**
  * How a duel was decided. Later versions may add ways.
  */
-export type WonBy = "wins" | "time" | "forfeit";
+export type WonBy = "wins" | "time" | "forfeit" | "draw";

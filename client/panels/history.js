@@ -5,7 +5,7 @@ import { GAMES, isKnown } from '../games/index.js';
 import { t } from '../locales/catalogue.js';
 import { day, facts } from '../locales/format.js';
 import { api } from '../net/api.js';
-import { isBetweenLegs, winnerOf } from '../state/duels.js';
+import { isBetweenLegs, isDrawn, winnerOf } from '../state/duels.js';
 import { messageOf } from '../ui/announce.js';
 import { h, redraw } from '../ui/dom.js';
 import { button, empty, loading } from '../ui/parts.js';
@@ -91,7 +91,8 @@ function historyRow(match, player) {
     h(
       'a',
       { href: `#/match/${match.match}` },
-      own >= 0 && outcome(winner, own),
+      own >= 0 &&
+        (isDrawn(match) ? h('span.outcome', null, t('history.drawn')) : outcome(winner, own)),
       h(
         'div',
         null,
@@ -107,7 +108,7 @@ function historyRow(match, player) {
           facts(
             GAMES[game.kind].name(),
             startAndTerms(match),
-            own < 0 && winner === null ? t('history.aborted') : howItWent(match),
+            own < 0 && winner === null && !isDrawn(match) ? t('history.aborted') : howItWent(match),
           ),
         ),
       ),
@@ -119,6 +120,7 @@ function historyRow(match, player) {
 /** @param {MatchView} match */
 function howItWent({ duel, ply, opening }) {
   if (!duel?.result) return t('match.moves', { count: ply - opening });
+  if (duel.result.by === 'draw') return t('history.by_draw');
   if (duel.result.winner === null) return undefined;
   if (duel.result.by === 'wins') return t('history.by_wins');
   return duel.result.by === 'time' ? t('history.by_time') : t('history.by_forfeit');

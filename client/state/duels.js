@@ -40,6 +40,15 @@ export const isLeftByBoth = ({ duel, cause, seats }) =>
   Boolean(duel?.tournament) && cause === 'player_gone' && seats.every((player) => player?.gone);
 
 /**
+ * Two engines draw at one leg each, so neither races the other.
+ * @param {MatchView} match
+ */
+export const mayDraw = ({ seats }) => seats.every((player) => player?.engine);
+
+/** @param {MatchView} match */
+export const isDrawn = ({ duel }) => duel?.result?.by === 'draw';
+
+/**
  * In a second leg: who lost the first, and how fast they must win this one.
  * @param {LegView} duel
  */

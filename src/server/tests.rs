@@ -316,6 +316,7 @@ async fn pruning_keeps_a_tournament_while_anyone_in_it_remains(database: &Scratc
             clock: TimeControl::new(60_000, 0).unwrap(),
             duration: Some(DAY),
             meetings: None,
+            seed: None,
             private: false,
             rated: false,
             engines: false,
@@ -326,7 +327,7 @@ async fn pruning_keeps_a_tournament_while_anyone_in_it_remains(database: &Scratc
         let record = tournaments.load_tournament(id).await.unwrap().unwrap();
         let (mut state, player) = (record.state.clone(), entrant.player);
         state.obey(player, &Command::Enter(Entry { player, ..Entry::default() }), now()).unwrap();
-        let command = if is_over { Command::CallOff } else { Command::Begin };
+        let command = if is_over { Command::CallOff } else { Command::Begin([].into()) };
         state.obey(host.player, &command, now()).unwrap();
         assert!(
             tournaments.step_tournament(&record, &state, vec![], vec![], vec![]).await.unwrap()

@@ -105,12 +105,12 @@ fn every_student_has_one_row_and_unread_text_is_never_hidden() {
         ("bo/essay.docx", Vec::new()),
         ("comment.py", [gbk, whole.as_bytes(), b"\\n')"].concat()),
         ("full stop.py", [gbk, whole.as_bytes(), b"\xa1\xa3\\n')"].concat()),
-        ("math.py", [gbk, &b"\xbd\xe1\xb9\xfb = 1"[..]].concat()),
+        ("math.py", b"\xbd\xe1\xb9\xfb = 1".into()),
     ]);
     let report = run_in(&folder, "judge poj2348 --json --timeout 20 .").end().exited(1).json();
     let expected = json!([
         {"program": "ann/main.py", "verdict": "accepted"},
-        {"program": "bo", "verdict": "compile_error", "reason": "The folder holds no program."},
+        {"program": "bo", "verdict": "compile_error", "score": 0},
         {"program": "comment.py", "verdict": "accepted"},
         {"program": "full stop.py", "verdict": "wrong_answer", "format_only": true},
         {"program": "math.py", "verdict": "compile_error"},
@@ -137,7 +137,7 @@ fn no_program_spoils_anothers_result() {
         ("one/windows", script(SOLVE).replace('\n', "\r\n")),
     ]);
     let ended = run_in(&folder, "judge POJ2348 --json --timeout 3 --csv marks.csv .").end();
-    let report = ended.exited(1).said("skipping ./notes.txt").json();
+    let report = ended.exited(1).said("skipping notes.txt").json();
     let expected = json!([
         {"program": "=cmd()", "verdict": "accepted", "input": null, "reason": null},
         {"verdict": "crashed", "stderr": "oops\n", "input": "1 1\n0 0\n", "got": "Stan wins\n"},
@@ -168,7 +168,7 @@ fn a_script_that_lost_its_permission_is_run_and_up_to_is_kept() {
     run_in(&folder, "judge poj2348 --timeout 20 --up-to 99 small")
         .end()
         .exited(0)
-        .printed("small    accepted");
+        .printed("100    accepted");
     run_in(&folder, "judge poj2348 --timeout 20 --up-to 100 small")
         .end()
         .exited(1)
@@ -181,13 +181,15 @@ fn a_wrong_call_exits_2_and_loses_nothing() {
         ("a.py", "pass"),
         ("empty/notes.md", ""),
         ("all.zip", ""),
+        ("all.rar", ""),
         ("old.csv", "kept"),
     ]);
     for (arguments, reason) in [
         ("poj1000 a.py", "poj2348"),
         ("poj2348 --csv old.csv a.py missing.py", "cannot read missing.py"),
         ("poj2348 empty", "no program in empty"),
-        ("poj2348 all.zip", "unpack it"),
+        ("poj2348 all.zip", "not a whole zip"),
+        ("poj2348 all.rar", "unpack it"),
         ("hdu3980 --up-to 1001 a.py", "at most 1000"),
         ("poj2348 --csv a.py a.py", "would overwrite a.py"),
         ("poj2348 --csv nowhere/marks.csv a.py", "cannot write nowhere/marks.csv"),

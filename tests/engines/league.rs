@@ -1,6 +1,6 @@
 //! `league`. `Running::end` checks each time that nothing is left running.
 
-use crate::running::{TAKES_ONE, folder_of, run_in, script, spreadsheet};
+use crate::running::{Running, TAKES_ONE, folder_of, run_in, script, spreadsheet};
 use crate::support::{Server, Value, assert_has, json, until};
 
 /// Perfect in Euclid, for the piles that are dealt.
@@ -17,8 +17,8 @@ fn named<'a>(list: &'a Value, name: &str) -> &'a Value {
 }
 
 #[test]
-fn a_fault_forfeits_one_duel_and_is_named() {
-    let once = format!("[ -e crashed ] || {{ read -r a; : >crashed; exit 1; }}; {PERFECT}");
+fn a_fault_forfeits_one_leg_and_is_named() {
+    let once = format!("head -n 1 | {{ {PERFECT}; }}");
     let folder = folder_of(&[
         ("bots/crashes", script("read -r a; echo my last words >&2; exit 3")),
         ("bots/hangs", script("trap '' TERM INT HUP; sleep 100 & wait")),
@@ -28,18 +28,17 @@ fn a_fault_forfeits_one_duel_and_is_named() {
         ("bots/two/src/main", script(TAKES_ONE)),
         ("bots/windows", script(PERFECT).replace('\n', "\r\n")),
     ]);
-    let league = run_in(&folder, "league euclid --timeout 2 --json --csv table.csv bots").end();
+    let league =
+        run_in(&folder, "league euclid --timeout 2 --up-to 99999 --json --csv table.csv bots")
+            .end();
     let view = league.exited(0).said("Projector: http://127.0.0.1:").json();
     assert_has(
         &view,
         json!({"type": "tournament", "status": "finished", "format": "round_robin", "entrants": 6}),
     );
     let standings = view["standings"].as_array().unwrap();
-    assert!(
-        standings
-            .iter()
-            .all(|own| own["won"].as_u64().unwrap() + own["lost"].as_u64().unwrap() == 5)
-    );
+    let duels = |own: &Value| ["won", "drawn", "lost"].map(|name| own[name].as_u64().unwrap());
+    assert!(standings.iter().all(|own| duels(own).iter().sum::<u64>() == 5));
     assert_has(named(&view["standings"], "one"), json!({"thrown": 0, "engine": true}));
 
     let league = &view["league"];
@@ -48,13 +47,19 @@ fn a_fault_forfeits_one_duel_and_is_named() {
         json!({"engine": "bots/one/bot", "fault": null, "mistake": null}),
     );
     assert_has(named(league, "two"), json!({"engine": "bots/two/src/main"}));
-    assert_has(named(league, "once"), json!({"forfeits": 1, "fault": {"cause": "exited"}}));
+    assert_has(
+        named(league, "once"),
+        json!({"forfeits": 0, "exam": 0, "fault": {"cause": "exited"}}),
+    );
     for (name, cause) in [("crashes", "exited"), ("hangs", "timeout"), ("illegal", "illegal_move")]
     {
-        let lost = &named(&view["standings"], name)["lost"];
+        assert_has(
+            named(&view["standings"], name),
+            json!({"rank": 4, "exam": 0, "drawn": 2, "lost": 3}),
+        );
         assert_has(
             named(league, name),
-            json!({"forfeits": lost, "fault": {"cause": cause, "link": null}}),
+            json!({"forfeits": 8, "fault": {"cause": cause, "link": null}}),
         );
     }
     assert!(named(league, "windows")["absent"].as_str().unwrap().contains("Windows line ends"));
@@ -67,10 +72,71 @@ fn a_fault_forfeits_one_duel_and_is_named() {
 }
 
 #[test]
-fn a_broken_engine_that_wins_without_moving_is_named_too() {
-    let folder = folder_of(&[("broken", script("read -r a; exit 3"))]);
-    let league = run_in(&folder, "league euclid --timeout 20 broken broken").end().exited(0);
-    league.printed("crashed (forfeited 1)").printed("crashed (when tried afterwards)");
+#[ignore = "needs Python"]
+fn the_table_is_a_function_of_the_programs_and_the_seed() {
+    let bot = |leaves_a_win: &str| {
+        format!(
+            "import json, random, sys
+for line in sys.stdin:
+    small, large = sorted(json.loads(line)['position']['piles'])
+    most, rest = divmod(large, small)
+    print(json.dumps({{'multiple': most - (most > 1 and rest > 0 and {leaves_a_win})}}), flush=True)"
+        )
+    };
+    let (exact, seeded) =
+        (bot("small * (small - rest) > rest * rest"), bot("random.random() < 0.5"));
+    let folder = folder_of(&[
+        ("bots/ann.py", exact.clone()),
+        ("bots/bo/bot.py", "exec(open('book.txt').read())".into()),
+        ("bots/bo/book.txt", exact.clone()),
+        ("bots/copy.py", exact),
+        ("bots/dice.py", format!("import random; random.seed(1)\n{seeded}")),
+        ("bots/die.py", format!("import random; random.seed(1)\n{seeded}")),
+        ("bots/rounded.py", bot("small / rest > 1.618")),
+    ]);
+    let run = |flags: &str| {
+        run_in(&folder, &format!("league euclid --meetings 2 {flags} bots")).end().exited(0)
+    };
+    let view = run("--json --csv first.csv").json();
+    let places = view["standings"].as_array().unwrap().iter();
+    let mut places = Vec::from_iter(
+        places.map(|own| format!("{} {} {}", own["rank"], own["player"]["name"], own["exam"])),
+    );
+    places.sort();
+    let expected = r#"1 "ann" 100,1 "bo" 100,1 "copy" 100,4 "rounded" 25,5 "dice" 0,5 "die" 0"#;
+    assert_eq!(places.join(","), expected);
+    run("--csv second.csv").printed("rounded.py: a win that it threw away in the exam's");
+    let table = |name: &str| spreadsheet(&folder.path().join(name));
+    assert_eq!(table("first.csv"), table("second.csv"));
+    let ranks =
+        view["standings"].as_array().unwrap().iter().map(|own| own["player"]["name"].clone());
+    assert!(ranks.eq(table("first.csv")[1..].iter().map(|row| json!(row[1]))));
+}
+
+#[test]
+fn a_slow_engine_is_not_told_to_flush() {
+    let folder = folder_of(&[
+        ("buffers", script(&format!("{TAKES_ONE} | tail -n 1"))),
+        ("starts", script(&format!("sleep 2.7; {TAKES_ONE}"))),
+        ("thinks", script(r#"while read -r a; do sleep 1.4; echo '{"multiple":1}'; done"#)),
+    ]);
+    let view = run_in(&folder, "league euclid --timeout 1 --json .").end().exited(0).json();
+    let faults =
+        ["unflushed", "timeout", "timeout"].map(|cause| json!({"fault": {"cause": cause}}));
+    assert_has(&view["league"], json!(faults));
+}
+
+#[test]
+fn forty_engines_play_with_the_open_files_that_a_mac_allows() {
+    let bots = Vec::from_iter(
+        (0..40).map(|own| (format!("bot{own}"), script(&format!("# {own}\n{TAKES_ONE}")))),
+    );
+    let folder = folder_of(&bots);
+    let mut shell = std::process::Command::new("sh");
+    let line = r#"ulimit -n 256; exec "$0" league euclid --json --difficulty 1 ."#;
+    shell.args(["-c", line, env!("CARGO_BIN_EXE_lastmove")]).current_dir(&folder);
+    let view = Running::start(&mut shell).end().exited(0).json();
+    assert_has(&view["standings"], json!(vec![json!({"rank": 1, "points": 78, "drawn": 39}); 40]));
 }
 
 #[test]
@@ -94,8 +160,10 @@ fn on_a_server_it_is_an_ordinary_tournament_whose_thrown_wins_can_be_replayed() 
         json!({"move": mistake["move"], "verdict": "gave_it_away"}),
     );
 
-    let text =
-        run_in(&folder, &league).end().exited(0).printed("timid: the first win that it threw away");
+    let text = run_in(&folder, &league)
+        .end()
+        .exited(0)
+        .printed("timid: a win that it threw away in a duel");
     text.printed(&format!("Match     {}", server.url("/#/match/")))
         .printed("\n1     best --fast  ");
 }

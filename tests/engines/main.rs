@@ -9,6 +9,7 @@ mod bridge;
 mod examiner;
 mod examples;
 mod faults;
+mod hand_ins;
 mod help;
 mod judge;
 mod league;

@@ -92,7 +92,7 @@ fn a_hand_in_has_its_own_files_and_nothing_else() {
     let marks = folder.path().join("teacher/marks");
     symlink(&marks, folder.path().join("class/cy/link")).unwrap();
     symlink(&marks, folder.path().join("class/link.py")).unwrap();
-    symlink("ann", folder.path().join("class/link")).unwrap();
+    symlink("ann", folder.path().join("class/linked")).unwrap();
     let stamp = || marks.metadata().map(|about| (about.ctime(), about.ctime_nsec())).unwrap();
     let before = stamp();
 
@@ -104,7 +104,7 @@ fn a_hand_in_has_its_own_files_and_nothing_else() {
     let link = json!({"reason": "It is a link. Hand in the file itself."});
     assert_has(
         &by_name(Running::start(&mut shell)),
-        json!({"ann": accepted, "bo/run": accepted, "cy/run": accepted, "eve": accepted, "link": link, "link.py": link}),
+        json!({"ann": accepted, "bo/run": accepted, "cy/run": accepted, "eve": accepted, "linked": link, "link.py": link}),
     );
     assert_eq!((fs::read_to_string(&marks).unwrap(), stamp()), ("kept".into(), before));
     assert_eq!(folder.path().join("tmp").read_dir().unwrap().count(), 1);
@@ -180,6 +180,7 @@ fn a_compiler_cannot_borrow_a_classmates_work() {
         ("group/cy.py", RIGHT_PY.into()),
         ("group/di.py", "import extra\n".to_owned() + RIGHT_PY),
         ("group/eve.py", "import cy".into()),
+        ("group/fay.py", RIGHT_PY.into()),
         ("group/extra.py", "pass".into()),
     ] {
         fs::create_dir_all(folder.path().join("group")).unwrap();
@@ -214,6 +215,7 @@ for attempt in [
     "create_connection(('127.0.0.1', {tcp}))",
     "socket(AF_INET, SOCK_DGRAM).sendto(b'x', ('127.0.0.1', {udp}))",
     "socketpair(AF_UNIX, SOCK_DGRAM)[0].sendto(b'x', '{at}/socket')",
+    "open('marks')",
     "os.truncate('{at}/marks', 0)",
     "os.open('{at}/marks', os.O_RDONLY | os.O_TRUNC)",
     "os.open('{at}/marks', 3)",
@@ -253,11 +255,12 @@ fn a_greedy_program_is_stopped_and_told_why() {
     ]);
     let stopped =
         |why| json!({"verdict": "crashed", "reason": format!("It {why}, and was stopped.")});
-    let files = stopped("kept more than 1000 files or 256 MiB in them");
-    let forks = stopped("ran more than 64 processes at once");
+    let [bytes, files] =
+        ["256 MiB in files", "1000 files"].map(|own| stopped(format!("kept more than {own}")));
+    let forks = stopped("ran more than 64 processes at once".into());
     assert_has(
         &judge(&folder, "."),
-        json!({"bytes": files, "deleted": files, "files": files, "forks": forks, "right": {"verdict": "accepted"}}),
+        json!({"bytes": bytes, "deleted": bytes, "files": files, "forks": forks, "right": {"verdict": "accepted"}}),
     );
     let league = run_in(&folder, "league euclid --timeout 20 forks forks").end().exited(0);
     league.printed("the engine ran more than 64 processes at once");
@@ -282,7 +285,7 @@ if not is_first: os._exit(0)
         &judge(&folder, "."),
         json!({
             "busy.py": {"verdict": "accepted"},
-            "hog.py": {"reason": "It used more than 2 GiB of memory, and was stopped."},
+            "hog.py": {"reason": "It used more than 2048 MiB of memory, and was stopped."},
             "threads.py": {"reason": "It ran more than 512 threads at once, and was stopped."},
         }),
     );
@@ -333,14 +336,9 @@ fn an_engine_that_is_a_command_has_its_own_files_only() {
 #[ignore = "needs Python"]
 fn a_program_moves_its_own_files_and_is_told_what_was_kept_from_it() {
     let tidy = "import os\nos.mkdir('s'); open('a', 'w').close(); os.rename('a', 's/a')\n";
-    let folder = folder_of(&[
-        ("class/ann/main.py", &*(tidy.to_owned() + RIGHT_PY)),
-        ("class/pair/bo.py", RIGHT_PY),
-        ("class/pair/cy.py", "import bo"),
-        ("best", PERFECT),
-    ]);
-    let ended = run_in(&folder, "judge poj2348 --timeout 20 --up-to 9 class").end().exited(0);
-    assert!(ended.err.contains("pair/bo.py has no row"), "{}", ended.err);
+    let folder =
+        folder_of(&[("class/ann/main.py", &*(tidy.to_owned() + RIGHT_PY)), ("best", PERFECT)]);
+    run_in(&folder, "judge poj2348 --timeout 20 --up-to 9 class").end().exited(0);
 
     let league = "league euclid --timeout 20 'sh best' \"sh -c 'cat ./best'\"";
     let report = run_in(&folder, league).end().exited(0).out;

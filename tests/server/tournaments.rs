@@ -402,3 +402,39 @@ fn bad_terms_and_too_many_tournaments_are_refused_with_the_reason() {
     host.ok(about("call_off", &hosted[0]["code"]));
     host.ok(arena());
 }
+
+#[test]
+fn a_league_gives_every_leg_one_start_and_ranks_by_the_exam_and_then_by_points() {
+    let mut server = Server::start();
+    let mut host = server.guest();
+    host.refused(with(round_robin(), json!({"seed": 1})), "bad_message");
+    host.refused(with(arena(), json!({"engines": true, "seed": 1})), "bad_message");
+    let mut starts = Vec::new();
+    for (seed, exams, ranks) in [(1, [75, 100], [1, 2]), (1, [50, 50], [1, 1]), (2, [0, 0], [1, 1])]
+    {
+        let league = with(round_robin(), json!({"engines": true, "seed": seed}));
+        let id = &host.ok(league)["tournament"];
+        let [mut ann, mut ben] =
+            ["Ann", "Ben"].map(|name| server.socket().hello(json!({"name": name, "engine": true})));
+        ann.ok(about("enter", id));
+        ben.ok(about("enter", id));
+        let [first, second] = [&ann, &ben].map(|own| own.id.as_str().unwrap());
+        host.refused(with(about("begin", id), json!({"exams": {first: 101}})), "bad_message");
+        host.ok(with(about("begin", id), json!({"exams": {first: exams[0], second: exams[1]}})));
+        let mut last = Value::Null;
+        for _ in 0..2 {
+            let leg = paired(&mut ann);
+            last = play_leg(&server, &mut [&mut ann, &mut ben], &leg, 0).0;
+            starts.push(last["game"].clone());
+        }
+        assert_has(&last, json!({"duel": {"result": {"winner": null, "by": "draw"}}}));
+        host.expect(json!({"tournament": id, "status": "finished"}));
+
+        server.restart();
+        host = server.again(&host);
+        let row = |at: usize| json!({"rank": ranks[at], "exam": exams[1 - at], "points": 2, "drawn": 1, "lost": 0});
+        assert_has(&get(&server, id, "").json()["standings"], json!([row(0), row(1)]));
+    }
+    assert!(starts[..4].iter().all(|own| *own == starts[0]), "{starts:?}");
+    assert!(starts[4] == starts[5] && starts[4] != starts[0], "{starts:?}");
+}

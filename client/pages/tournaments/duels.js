@@ -65,6 +65,7 @@ export function seenBy({ players, points, result }, { id }) {
 function outcomeOf(duel, player) {
   const { opponent, won } = seenBy(duel, player);
   const name = nameInText(opponent);
+  if (duel.result.by === 'draw') return t('duels.drawn', { name });
   if (duel.result.side === null) return t('duels.void', { name });
   switch (duel.result.by) {
     case 'forfeit':

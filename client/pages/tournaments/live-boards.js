@@ -23,7 +23,7 @@ const MOST_NAMED = 4;
  */
 function awaited({ standings }) {
   const active = standings.filter(({ state }) => state === 'active');
-  const unseen = active.filter(({ won, lost }) => won + lost === 0);
+  const unseen = active.filter(({ won, drawn, lost }) => won + drawn + lost === 0);
   if (unseen.length === 0 || unseen.length === active.length || unseen.length > MOST_NAMED)
     return t('projector.held_up');
   return t('projector.held_up_by', { names: list(unseen.map(({ player }) => nameInText(player))) });

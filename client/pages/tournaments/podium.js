@@ -44,6 +44,8 @@ export function podium(view) {
         level.slice(0, MOST_NAMED).map(({ player }) => sizedName(player)),
         level.length > MOST_NAMED &&
           h('span', null, t('projector.more', { count: level.length - MOST_NAMED })),
+        level[0]?.exam !== undefined &&
+          h('span', null, t('standings.exam_score', { score: level[0].exam })),
         h('span', null, t('podium.points', { count: level[0]?.points ?? 0 })),
         h('strong', null, rank),
       ),

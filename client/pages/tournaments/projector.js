@@ -19,9 +19,9 @@ import { shownCode, takesEntries } from './words.js';
  * @param {TournamentView} view
  */
 function tieNote({ status, cancelled, standings }) {
-  const isTied = standings.slice(0, PLACES).some(({ points, rank }, index) => {
+  const isTied = standings.slice(0, PLACES).some(({ exam, points, rank }, index) => {
     const next = standings[index + 1];
-    return points > 0 && points === next?.points && rank !== next.rank;
+    return points > 0 && points === next?.points && exam === next.exam && rank !== next.rank;
   });
   return status === 'finished' && !cancelled && isTied && h('p', null, t('projector.ties'));
 }

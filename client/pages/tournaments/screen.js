@@ -82,6 +82,8 @@ function leaders(view, standings) {
         { key: standing.player.id },
         h('span.rank', null, standing.rank),
         h('span.player', null, sizedName(standing.player), stateTag(view, standing)),
+        standing.exam !== undefined &&
+          h('span.hint', null, t('standings.exam_score', { score: standing.exam })),
         h('strong', null, number(standing.points)),
       ),
     ),

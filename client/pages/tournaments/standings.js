@@ -86,6 +86,9 @@ export function stateTag({ status }, { state, engine }) {
   ];
 }
 
+/** @param {TournamentView} view */
+const isLeague = ({ standings }) => standings[0]?.exam !== undefined;
+
 /** @param {Standing} standing */
 function tieBreaks({ legs_played, legs_won, thrown, time_ms }) {
   return facts(
@@ -108,7 +111,7 @@ export function createStandings(page, contest) {
   function keepUp() {
     const shown = opened && contest.view ? rows.of(contest.view) : [];
     const row = shown.find(({ player }) => player.id === opened?.id);
-    if (row) opened?.duels.keepUp(`${row.won + row.lost} ${contest.view?.entrants}`);
+    if (row) opened?.duels.keepUp(`${row.won + row.drawn + row.lost} ${contest.view?.entrants}`);
   }
 
   /** @param {string | null} id */
@@ -132,7 +135,7 @@ export function createStandings(page, contest) {
    * @param {Standing} standing
    */
   function row(view, standing) {
-    const { rank, player, points, won, lost, match } = standing;
+    const { rank, player, exam, points, won, drawn, lost, match } = standing;
     const hasBegun = view.began_at !== null;
     const isOpen = opened?.id === player.id;
     const isMine = player.id === view.you?.player.id;
@@ -171,7 +174,14 @@ export function createStandings(page, contest) {
           ),
         ),
         hasBegun && [
-          h('td.record', null, t('standings.record', { won, lost })),
+          h(
+            'td.record',
+            null,
+            view.engines
+              ? t('standings.record_with_draws', { won, drawn, lost })
+              : t('standings.record', { won, lost }),
+          ),
+          isLeague(view) && h('td.points', null, exam !== undefined && number(exam)),
           h('td.points', null, number(points)),
         ],
       ),
@@ -182,7 +192,7 @@ export function createStandings(page, contest) {
           { key: `${player.id}/duels` },
           h(
             'td',
-            { colspan: 4 },
+            { colspan: isLeague(view) ? 5 : 4 },
             h('p.hint', null, tieBreaks(standing)),
             duelList(opened?.duels.list ?? null, player),
             remove,
@@ -199,7 +209,13 @@ export function createStandings(page, contest) {
     const columns = [
       hasBegun ? t('leaderboard.rank') : t('standings.order'),
       t('leaderboard.player'),
-      ...(hasBegun ? [t('standings.duels'), t('standings.points')] : []),
+      ...(hasBegun
+        ? [
+            t('standings.duels'),
+            ...(isLeague(view) ? [t('standings.exam')] : []),
+            t('standings.points'),
+          ]
+        : []),
     ];
     return [
       h(

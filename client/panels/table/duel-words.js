@@ -4,7 +4,7 @@
 /** @import { Reading } from './clocks.js' */
 import { t } from '../../locales/catalogue.js';
 import { decimal } from '../../locales/format.js';
-import { chaseOf } from '../../state/duels.js';
+import { chaseOf, isDrawn, mayDraw } from '../../state/duels.js';
 import { nameAt } from '../players.js';
 import { thoughtMs } from './clocks.js';
 
@@ -45,6 +45,7 @@ export function seatAhead(match) {
 export function race(followed, match, duel) {
   const { you } = match;
   const chase = chaseOf(duel);
+  if (chase && mayDraw(match)) return timeToBeat(match, duel);
   if (!chase) {
     const seat = legOwner(match, duel.leg);
     if (seat === null) return t('status.watching');
@@ -74,6 +75,7 @@ export function race(followed, match, duel) {
  * @param {LegView} duel
  */
 export function timeToBeat(match, { legs: [first] }) {
+  if (mayDraw(match)) return t('duel.to_draw', { name: nameAt(match, 1 - (first?.winner ?? 0)) });
   if (match.you !== null && seatAhead(match) === match.you) return t('duel.ahead');
   return t('duel.to_beat', { time: thinkingTime(first?.time_ms ?? 0) });
 }
@@ -85,7 +87,7 @@ export function timeToBeat(match, { legs: [first] }) {
  */
 export function duelHeadline(match, { result, leg }) {
   const winner = (result ?? match.result)?.winner ?? null;
-  if (winner === null) return t('duel.void');
+  if (winner === null) return isDrawn(match) ? t('duel.drawn') : t('duel.void');
   const name = nameAt(match, winner);
   if (!result)
     return winner === match.you ? t('duel.you_won_leg', { leg }) : t('duel.won_leg', { name, leg });
@@ -99,6 +101,7 @@ export function duelHeadline(match, { result, leg }) {
  * @param {LegView} duel
  */
 export function duelReason(match, { result, legs }) {
+  if (isDrawn(match)) return t('duel.by_draw');
   if (!result || result.winner === null) return t('duel.not_played_out');
   const { winner, by } = result;
   if (by === 'wins') return t('duel.by_wins');

@@ -4,7 +4,7 @@
 /** @import { Table } from './index.js' */
 import { inTurn, t } from '../../locales/catalogue.js';
 import { api } from '../../net/api.js';
-import { seenFromFirstLeg } from '../../state/duels.js';
+import { mayDraw, seenFromFirstLeg } from '../../state/duels.js';
 import { persist } from '../../state/loading.js';
 import { addSequel } from '../../state/matches.js';
 import { h, part } from '../../ui/dom.js';
@@ -121,8 +121,15 @@ export function legCountdown({ followed, goToLeg }, { duel }) {
 }
 
 /** @param {MatchView} match */
-export function formatNote({ duel, seats, status }) {
+export function formatNote(match) {
+  const { duel, seats, status } = match;
   if (!duel || duel.result || status === 'waiting') return null;
   const hasBot = seats.some((player) => player?.bot);
-  return h('p.hint', { key: 'format' }, inTurn(t('duel.format'), hasBot && t('duel.bots_time')));
+  return h(
+    'p.hint',
+    { key: 'format' },
+    mayDraw(match)
+      ? t('duel.engines_format')
+      : inTurn(t('duel.format'), hasBot && t('duel.bots_time')),
+  );
 }

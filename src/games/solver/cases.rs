@@ -10,9 +10,16 @@ use crate::rules::{Game, Kind, for_kind};
 /// A start's two numbers. They are positive, and may be past what a match allows.
 pub type Case = [u64; 2];
 
+/// The groups in which solutions and engines are marked.
+pub const GROUPS: [&str; 4] = ["small", "medium", "large", "traps"];
+
 /// How large both numbers may be for every case to be tried.
 pub fn small_size(kind: Kind) -> u64 {
     for_kind!(kind, B => B::SMALL)
+}
+
+pub fn medium_size(kind: Kind) -> u64 {
+    for_kind!(kind, B => B::MEDIUM)
 }
 
 /// Every case up to a size, smallest first.

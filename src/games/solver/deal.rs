@@ -1,7 +1,8 @@
 //! Starts that are worth playing.
 
+use rand::rngs::Xoshiro256PlusPlus;
 use rand::seq::IndexedRandom;
-use rand::{Rng, RngExt};
+use rand::{Rng, RngExt, SeedableRng};
 
 use super::games::Dealer;
 use super::{Difficulty, Scenario, winner};
@@ -34,6 +35,17 @@ pub(crate) fn deal_at(kind: Kind, difficulty: Option<Difficulty>, rng: &mut impl
             return dealt;
         }
     }
+}
+
+/// The start of both legs, for every pair that meets in a league for this time, counted from 0.
+pub(crate) fn deal_seeded(
+    kind: Kind,
+    difficulty: Option<Difficulty>,
+    seed: u32,
+    meeting: u8,
+) -> Scenario {
+    let seed = u64::from(seed) << 8 | u64::from(meeting);
+    deal_at(kind, difficulty, &mut Xoshiro256PlusPlus::seed_from_u64(seed))
 }
 
 /// What a position asks of its winner.

@@ -68,6 +68,11 @@ pub(super) trait Dealer {
 pub(super) trait Examiner {
     /// The largest size in a match.
     const LARGEST: u64;
+    /// An exam has every position up to this size, and draws this many for each larger size.
+    const EXAM_SMALL: u64;
+    const EXAM_DRAWS: u32;
+    /// The positions in which a start that is a trap for solutions is one for engines.
+    fn around(game: Game) -> Vec<Scenario>;
     /// Every position up to a size, won or lost, smallest first.
     fn every(up_to: u64) -> impl Iterator<Item = Scenario>;
     /// About how many those are.
@@ -81,6 +86,8 @@ pub(super) trait Examiner {
 pub(super) trait Setter {
     /// Every case up to this size is tried.
     const SMALL: u64;
+    /// Up to this size nothing overflows, and nothing is too slow.
+    const MEDIUM: u64;
     /// How many are drawn at random.
     const RANDOM: usize;
     /// Those with a number out of range are dropped afterwards.

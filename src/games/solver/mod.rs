@@ -37,7 +37,7 @@ pub use analysis::{Analysis, IllegalAt, analyse};
 pub(crate) use bot::choose;
 pub use bot::{Level, UnknownLevel};
 pub(crate) use chart::chart;
-pub(crate) use deal::{deal, deal_at, deal_pair, stand_in};
+pub(crate) use deal::{deal, deal_at, deal_pair, deal_seeded, stand_in};
 pub(crate) use difficulty::{BadDifficulty, Difficulty};
 pub(crate) use lesson::{LessonStep, PlayedOut, first_slip, lesson, play_out};
 pub(crate) use puzzle::{Puzzle, daily_difficulty, daily_puzzle, puzzle};

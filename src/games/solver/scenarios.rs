@@ -6,13 +6,14 @@ use rand::rngs::Xoshiro256PlusPlus;
 use rand::{Rng, RngExt, SeedableRng};
 
 use super::games::Examiner;
-use super::winner;
+use super::{cases, winner};
 use crate::rules::{Game, Kind, Move, Position, for_kind};
 
 /// About as many positions as a quick engine gets through in ten minutes.
 const MOST_POSITIONS: f64 = 2e7;
 
 /// A position, with a way to reach it.
+#[derive(Clone)]
 pub struct Scenario {
     pub game: Game,
     pub moves: Vec<Move>,
@@ -65,6 +66,27 @@ pub fn sample(kind: Kind, up_to: u64, count: u32, seed: u64) -> Scenarios {
         let game = Game::from_numbers(kind, numbers).expect("the size is within the limits");
         for_kind!(kind, B => B::won_moment(game, &mut rng))
     }))
+}
+
+/// Won positions, and their name.
+pub type Group = (&'static str, Vec<Scenario>);
+
+/// What every engine in a league is asked, whatever its seed.
+pub fn exam(kind: Kind, up_to: u64) -> [Group; 4] {
+    let (small, draws) = for_kind!(kind, B => (B::EXAM_SMALL, B::EXAM_DRAWS));
+    let drawn = |up_to| sample(kind, up_to, draws, 0).collect();
+    let starts =
+        cases::traps(kind, up_to).into_iter().flat_map(|own| Game::from_numbers(kind, own));
+    let mut traps = Vec::from_iter(starts.flat_map(|game| for_kind!(kind, B => B::around(game))));
+    traps.retain(|own| own.is_won() && own.game.numbers().iter().all(|&size| size <= up_to));
+    traps.sort_by_key(|own| own.game.numbers().into_iter().max());
+    let [first, second, third, last] = cases::GROUPS;
+    [
+        (first, every(kind, small.min(up_to)).filter(Scenario::is_won).collect()),
+        (second, drawn(cases::medium_size(kind).min(up_to))),
+        (third, drawn(up_to)),
+        (last, traps),
+    ]
 }
 
 /// A number from 1 to `most`, as likely to have few digits as many.

@@ -36,7 +36,8 @@ const MIGRATIONS: &[Migration] = migrations![
     "0012_standings",
     "0013_changes",
     "0014_searches",
-    "0015_terms"
+    "0015_terms",
+    "0016_leagues"
 ];
 
 /// The version of an up-to-date schema.

@@ -56,6 +56,8 @@ pub enum Plan<'a> {
         private: bool,
         players: [Occupant; 2],
         duel: Uuid,
+        /// In a league: its seed, and how often the two have met before.
+        seeded: Option<(u32, u8)>,
     },
 
     Rung {
@@ -165,13 +167,19 @@ pub fn make(plan: Plan, now: Now) -> Result<NewMatch, BadOpening> {
             (next, setup)
         }
         Plan::SecondLeg { setup, next } => (next, setup),
-        Plan::Tournament { id, terms, private, players, duel } => {
+        Plan::Tournament { id, terms, private, players, duel, seeded } => {
             let PairingTerms { kind, difficulty, clock, rated, .. } = terms;
             let mut seats = players.map(Some);
             seats.rotate_left(toss().index());
             let plain = Setup::new(Origin::Tournament, solver::stand_in(kind), seats);
             let plain = Setup { time_control: clock, private, rated, ..plain };
-            let mut setup = as_duel(plain, difficulty);
+            let mut setup = match seeded {
+                Some((seed, meeting)) => {
+                    let start = || solver::deal_seeded(kind, difficulty, seed, meeting);
+                    plain.duel([start(), start()], difficulty)
+                }
+                None => as_duel(plain, difficulty),
+            };
             setup.leg.iter_mut().for_each(|leg| leg.tournament = Some(id));
             (duel, setup)
         }

@@ -108,7 +108,7 @@ fn leg(id: Uuid, state: &Match, now: Millis) -> Option<LegView> {
     let shown = |id, own: Score| LegScore { id, winner: own.winner, time_ms: own.winning_time() };
     let first = match leg.place {
         Place::First { .. } => None,
-        Place::Second { first, score } => Some(shown(first, score)),
+        Place::Second { first, score, .. } => Some(shown(first, score)),
     };
     let from_now = |at: Millis| (at - now).max(0);
     Some(LegView {

@@ -43,7 +43,7 @@ views! {
 
     #[derive(Copy)]
     pub struct DuelOutcome {
-        /// Null for a void duel.
+        /// Null for a void duel, and for a draw.
         pub winner: Option<Seat>,
         pub by: WonBy,
     }
@@ -61,7 +61,7 @@ views! {
 
     #[derive(Copy)]
     pub struct DuelResult {
-        /// Null for a void duel, and for a bot.
+        /// Null for a void duel, a draw and a bot.
         pub winner: Option<Uuid>,
         /// The winner's place in `players`.
         pub side: Option<Seat>,

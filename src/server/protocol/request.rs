@@ -75,7 +75,7 @@ pub enum Request {
     /// Pauses in an arena that is playing, and otherwise leaves. Reply: `tournament`.
     Withdraw(AboutTournament),
     /// The host starts a tournament. Reply: `tournament`.
-    Begin(AboutTournament),
+    Begin(Begin),
     /// The host ends a tournament early. Duels under way still count. Reply: `tournament`.
     End(AboutTournament),
     /// The host ends a tournament without a result. Reply: `tournament`.

@@ -63,4 +63,6 @@ pub enum WonBy {
     Wins,
     Time,
     Forfeit,
+    /// Two engines won a leg each.
+    Draw,
 }

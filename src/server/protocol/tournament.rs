@@ -1,5 +1,7 @@
 //! Tournaments: what is asked, and what is seen.
 
+use std::collections::BTreeMap;
+
 use uuid::Uuid;
 
 use super::{ClockRequest, DuelResult, MatchView, Player, Status, TimeControl};
@@ -32,8 +34,18 @@ fields! {
         /// The id of a class that the host teaches. It is then private and has no code, and only
         /// the pupils may enter, under their names in the class.
         pub class: Option<Uuid>,
+        /// Makes a round robin of engines a league: both legs have the same start, and so has
+        /// every pair's first meeting, every second one, and so on.
+        pub seed: Option<u32>,
         /// As in `create`.
         pub key: Option<String>,
+    }
+
+    pub struct Begin {
+        /// An id or a code.
+        pub tournament: String,
+        /// In a league: each entrant's score, from 0 to 100, by their id. It ranks before points.
+        pub exams: Option<BTreeMap<Uuid, u8>>,
     }
 
     pub struct AboutTournament {
@@ -144,9 +156,14 @@ views! {
         pub rank: u32,
         /// With the name that they entered under.
         pub player: Player,
+        /// In a league: the score that ranks before points.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        #[cfg_attr(test, ts(optional))]
+        pub exam: Option<u8>,
         pub points: u32,
         /// Duels.
         pub won: u32,
+        pub drawn: u32,
         pub lost: u32,
         /// A forfeited leg counts only if they had moved in it. With none, they get no podium.
         pub legs_played: u32,

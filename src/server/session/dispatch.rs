@@ -132,7 +132,7 @@ impl Session {
             Enter(it) => work!(self, all, reply => all.tournaments.enter(who, it, reply)),
             Remove(it) => work!(self, all, reply => all.tournaments.remove(it, reply)),
             Withdraw(it) => self.command(it, Command::Withdraw, reply),
-            Begin(it) => self.command(it, Command::Begin, reply),
+            Begin(it) => work!(self, all, reply => all.tournaments.begin(it, reply)),
             End(it) => self.command(it, Command::End, reply),
             CallOff(it) => self.command(it, Command::CallOff, reply),
             MyTournaments(it) => work!(

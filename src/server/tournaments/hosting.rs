@@ -79,6 +79,9 @@ fn terms(who: &Caller, request: &Host, now: Millis) -> Result<Terms, Problem> {
     if rated && engines {
         return Err(Problem::new(Code::CannotBeRated, say!("error.engine_in_rated")));
     }
+    if request.seed.is_some() && !(engines && meetings.is_some()) {
+        return Err(Problem::bad_message(say!("error.seed_needs_league")));
+    }
     if rated && request.class.is_some() {
         return Err(Problem::new(Code::CannotBeRated, say!("error.class_is_unrated")));
     }
@@ -90,6 +93,7 @@ fn terms(who: &Caller, request: &Host, now: Millis) -> Result<Terms, Problem> {
         clock,
         duration,
         meetings,
+        seed: request.seed,
         private: private || request.class.is_some(),
         rated,
         engines,

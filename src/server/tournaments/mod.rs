@@ -45,7 +45,7 @@ use crate::server::database::Topic;
 use crate::server::matches::{Matches, check_key};
 use crate::server::node::{Caller, Following, Name, Node, Reply};
 use crate::server::players::{PLAYER, names, text};
-use crate::server::protocol::{Code, Enter, Follow, Message, Problem, Remove};
+use crate::server::protocol::{Begin, Code, Enter, Follow, Message, Problem, Remove};
 
 /// Its rows, or its legs' reports.
 pub const TOURNAMENT: Topic = Topic("tournament");
@@ -129,6 +129,15 @@ impl Tournaments {
     pub async fn remove(self: &Arc<Self>, Remove { tournament, player }: Remove, reply: Reply) {
         let command = player.parse().map(Command::Remove).map_err(|_| Problem::no_such_player());
         self.post(&tournament, reply, command.map(Ask::Obey)).await;
+    }
+
+    pub async fn begin(self: &Arc<Self>, Begin { tournament, exams }: Begin, reply: Reply) {
+        let exams = exams.unwrap_or_default();
+        let command = match exams.values().all(|&score| score <= 100) {
+            true => Ok(Ask::Obey(Command::Begin(exams))),
+            false => Err(Problem::bad_message(say!("error.exam_score"))),
+        };
+        self.post(&tournament, reply, command).await;
     }
 
     pub async fn command(self: &Arc<Self>, named: String, command: Command, reply: Reply) {

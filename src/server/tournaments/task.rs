@@ -249,12 +249,13 @@ impl Task {
             if draft == self.record.state && reports.is_empty() {
                 return Ok(answers);
             }
-            let Terms { kind, difficulty, clock, private, rated, engines: engine, .. } =
+            let Terms { kind, difficulty, clock, private, rated, engines: engine, seed, .. } =
                 draft.terms;
             let terms =
                 PairingTerms { kind, difficulty, clock: Some(clock), rated, engine, duel: true };
-            let leg = |&Pairing { duel, players }| {
-                let plan = Plan::Tournament { id, terms, private, players, duel };
+            let leg = |&Pairing { duel, players, meeting }| {
+                let seeded = seed.map(|seed| (seed, meeting));
+                let plan = Plan::Tournament { id, terms, private, players, duel, seeded };
                 make(plan, node.clock.now()).expect("dealt moves are legal")
             };
             let (legs, is_full) = (step.paired.iter().map(leg).collect(), step.is_full());

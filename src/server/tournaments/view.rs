@@ -148,8 +148,10 @@ impl<'a> Table<'a> {
         Standing {
             rank,
             player: entrant(number, own, self.class().filter(|_| !is_inside)),
+            exam: own.exam,
             points: tally.points,
             won: tally.won,
+            drawn: tally.drawn,
             lost: tally.lost,
             legs_played: tally.legs_played,
             legs_won: tally.legs_won,

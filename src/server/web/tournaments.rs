@@ -77,16 +77,21 @@ pub async fn standings(
         say!("csv.thrown"),
         say!("csv.seconds"),
         say!("csv.legs_played"),
+        say!("csv.drawn"),
     ];
+    let exam = standings.iter().any(|own| own.exam.is_some()).then(|| say!("csv.exam"));
     let row = |own: Standing| {
         let name =
             own.player.stock_name.map_or(own.player.name.to_string(), |name| words.say(&name));
         let counts = [own.points, own.won, own.lost, own.legs_won, own.thrown].map(Cell::from);
         // Where the decimal mark is a comma, three decimals would be read as thousands.
         let seconds = Cell::Number((own.time_ms as f64 / 10.0).round() / 100.0);
-        [&[own.rank.into(), name.into()], &counts[..], &[seconds, own.legs_played.into()]].concat()
+        let rest = [seconds, own.legs_played.into(), own.drawn.into()];
+        let score =
+            exam.as_ref().map(|_| own.exam.map_or(Cell::Blank, |own| u32::from(own).into()));
+        [&[own.rank.into(), name.into()], &counts[..], &rest, score.as_slice()].concat()
     };
-    let headings = Vec::from(headings.map(|own| words.say(&own).into()));
+    let headings = Vec::from_iter(headings.iter().chain(&exam).map(|own| words.say(own).into()));
     let rows = [headings].into_iter().chain(standings.into_iter().map(row)).collect();
     let sheet = Sheet { name: words.say(&say!("csv.standings")), rows };
     let (content_type, body) = match uri.path().ends_with(".xlsx") {

@@ -109,7 +109,7 @@ impl Args {
             timeout: self.timeout,
             patience: self.patience,
             pace: Duration::ZERO,
-            is_in_league: false,
+            memory: None,
         })
     }
 }

@@ -10,7 +10,7 @@ use crate::games::judges::Judge;
 use crate::rules::Kind;
 use crate::solver::terminal::example_move;
 use crate::text::excerpt;
-use crate::tools::programs::engine::{Fault, FaultKind};
+use crate::tools::programs::engine::{Fault, FaultKind, Silence};
 use crate::tools::programs::exam::Mistake;
 use crate::tools::programs::{Program, SpawnError};
 
@@ -55,6 +55,12 @@ pub(super) fn advice(kind: &FaultKind, program: &Program) -> Option<String> {
         }
         FaultKind::Exited { .. } => return SpawnError::suspect(program),
         FaultKind::Illegal { .. } => return None,
+        FaultKind::Silent { doing: Silence::Starting, .. } => {
+            "It had not yet read its input: it is slow to start, or hangs, or needs a longer --timeout."
+        }
+        FaultKind::Silent { doing: Silence::Thinking, .. } => {
+            "It was still thinking. It is too slow for this position, or needs a longer --timeout."
+        }
         FaultKind::Silent { .. } => {
             "It hangs, or does not flush its output, or needs a longer --timeout."
         }

@@ -7,9 +7,9 @@ use std::path::Path;
 use anyhow::{Context, ensure};
 use unicode_width::UnicodeWidthStr;
 
-use crate::spreadsheet;
+use crate::spreadsheet::{self, Cell};
 use crate::text::{excerpt, printable};
-use crate::tools::programs::folder::is_runnable;
+use crate::tools::programs::hand_ins::is_runnable;
 
 /// Of a long text, this many lines are shown from each end.
 const LINES_AT_AN_END: usize = 5;
@@ -24,18 +24,16 @@ pub(super) fn print(text: &str) -> io::Result<()> {
     }
 }
 
-pub(super) fn table<const N: usize>(
-    heads: [&str; N],
-    rows: impl Iterator<Item = [String; N]>,
-) -> String {
-    let rows = rows.map(|row| row.map(|cell| printable(&cell)));
-    let rows: Vec<_> = [heads.map(String::from)].into_iter().chain(rows).collect();
-    let widths: [_; N] =
-        std::array::from_fn(|at| rows.iter().map(|row| row[at].width()).max().unwrap_or(0));
-    let line = |row: &[String; N]| {
+pub(super) fn table(heads: &[&str], rows: impl Iterator<Item = impl AsRef<[String]>>) -> String {
+    let rows = rows.map(|row| row.as_ref().iter().map(|cell| printable(cell)).collect());
+    let rows: Vec<Vec<_>> =
+        [heads.iter().map(|&own| own.into()).collect()].into_iter().chain(rows).collect();
+    let widest = |at: usize| rows.iter().map(|row| row[at].width()).max().unwrap_or(0);
+    let widths = Vec::from_iter((0..heads.len()).map(widest));
+    let line = |row: &Vec<String>| {
         let pad =
-            |(cell, width): (&String, usize)| cell.clone() + &" ".repeat(width + 2 - cell.width());
-        format!("{}\n", row.iter().zip(widths).map(pad).collect::<String>().trim_end())
+            |(cell, width): (&String, &usize)| cell.clone() + &" ".repeat(width + 2 - cell.width());
+        format!("{}\n", row.iter().zip(&widths).map(pad).collect::<String>().trim_end())
     };
     rows.iter().map(line).collect()
 }
@@ -64,7 +62,7 @@ pub(super) fn paragraph(text: &str) -> String {
     lines.join("\n") + "\n"
 }
 
-/// A CSV file that is known to be writable before the work begins.
+/// A CSV file, or by its ending a workbook, that is known to be writable before the work begins.
 pub(super) struct Sheet<'a>(&'a Path);
 
 impl<'a> Sheet<'a> {
@@ -82,11 +80,13 @@ impl<'a> Sheet<'a> {
         Ok(Sheet(file))
     }
 
-    pub fn write(
-        self,
-        rows: impl Iterator<Item = impl IntoIterator<Item = String>>,
-    ) -> anyhow::Result<()> {
-        let written = fs::write(self.0, spreadsheet::file(rows));
+    pub fn write(self, name: &str, rows: Vec<Vec<Cell>>) -> anyhow::Result<()> {
+        let sheet = spreadsheet::Sheet { name: name.into(), rows };
+        let is_workbook = self.0.extension().is_some_and(|own| own.eq_ignore_ascii_case("xlsx"));
+        let written = fs::write(
+            self.0,
+            if is_workbook { spreadsheet::workbook(&[sheet], 1) } else { sheet.csv().into() },
+        );
         written.with_context(|| format!("cannot write {}", self.0.display()))
     }
 }

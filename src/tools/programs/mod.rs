@@ -1,15 +1,18 @@
-//! Other people's programs: building and running them, and checking their answers.
+//! Other people's programs: finding, building and running them, and checking their answers.
 
+pub mod building;
+pub mod command;
 pub mod engine;
 pub mod exam;
-pub mod folder;
-pub mod hand_in;
+pub mod hand_ins;
 pub mod judging;
+pub mod limits;
+mod meter;
 mod process;
 mod run;
 pub mod sandbox;
-pub mod source;
 mod start;
 
+pub use meter::TIME_IS;
 pub use process::Program;
 pub use start::SpawnError;

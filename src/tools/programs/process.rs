@@ -1,43 +1,74 @@
 //! Running a program, so that nothing it starts is left behind.
 
 use std::ffi::OsString;
-use std::path::Path;
+use std::fs;
+use std::path::{Path, PathBuf};
 use std::process::{ExitStatus, Stdio};
 use std::sync::Arc;
 
 use tempfile::TempDir;
 use tokio::process::{Child, ChildStderr, ChildStdin, ChildStdout, Command};
 
-use super::sandbox::{self, Access, Excess, Warden};
+use super::building::Workshop;
+use super::limits::{Excess, Limits};
+use super::meter::Meter;
+use super::sandbox::{self, Access, Tool, Warden};
 use super::start::{SpawnError, check_format, locate};
 
 /// A command line: the file to run, then its arguments.
 #[derive(Clone)]
 pub struct Program {
-    words: Vec<OsString>,
-    /// Whether it is one of many, which share neither the terminal nor all the memory.
-    is_one_of_many: bool,
+    pub(super) words: Vec<OsString>,
+    /// If it is one of many, which share neither the terminal nor all the memory.
+    pub(super) limits: Option<Limits>,
     /// All that it may read, if it is confined.
     pub(super) access: Option<Arc<Access>>,
-    /// Where an engine runs, if not in the current folder.
-    pub(super) folder: Option<Arc<TempDir>>,
+    /// Without one, it runs in the current folder.
+    pub(super) home: Option<Arc<Home>>,
+}
+
+/// What the new folder holds in which a program runs.
+pub(super) struct Home {
+    /// Each file, and its name there.
+    pub data: Vec<[PathBuf; 2]>,
+    /// Where the program itself is, if that is temporary.
+    pub _copy: Option<TempDir>,
 }
 
 impl Program {
     pub fn new(words: impl IntoIterator<Item = impl Into<OsString>>) -> Program {
         let words: Vec<_> = words.into_iter().map(Into::into).collect();
         assert!(!words.is_empty(), "a command has a name");
-        Program { words, is_one_of_many: false, access: None, folder: None }
+        Program { words, limits: None, access: None, home: None }
     }
 
-    pub(super) fn confined(self, access: Option<Access>) -> Program {
-        Program { access: access.map(Arc::new), ..self }
+    /// As one of many. In a sandbox it may read these tools, and `own`, whose paths are canonical.
+    pub(super) fn within(
+        self,
+        workshop: &Workshop,
+        tools: &[Tool],
+        own: &[PathBuf],
+        limits: Limits,
+    ) -> Program {
+        let access = workshop.sandbox.as_ref().map(|sandbox| Arc::new(sandbox.access(tools, own)));
+        Program { limits: Some(limits), access, ..self }
     }
 
-    /// As one of a league's engines. If it is confined, it gets a folder for the whole league.
-    pub fn in_a_league(self) -> std::io::Result<Program> {
-        let folder = self.access.as_ref().map(|_| temporary_folder().map(Arc::new)).transpose()?;
-        Ok(Program { is_one_of_many: true, folder, ..self })
+    pub(super) fn limits(&self) -> Limits {
+        self.limits.unwrap_or_else(|| Limits::new(&[]))
+    }
+
+    pub(super) fn new_folder(&self) -> Result<Option<TempDir>, SpawnError> {
+        let Some(home) = &self.home else { return Ok(None) };
+        let folder = temporary_folder().map_err(|cause| SpawnError::ours(&cause))?;
+        for [file, name] in &home.data {
+            let to = folder.path().join(name);
+            // Of two that would have one name, the program finds the nearer to its project's top.
+            if !to.exists() && to.parent().is_some_and(|own| fs::create_dir_all(own).is_ok()) {
+                fs::copy(file, to).map_err(|cause| SpawnError::ours(&cause))?;
+            }
+        }
+        Ok(Some(folder))
     }
 
     pub fn is_confined(&self) -> bool {
@@ -93,7 +124,8 @@ impl Process {
             let folder = folder.expect("a confined program has a folder");
             check_format(program.words[0].as_ref()).map_err(explain)?;
             let (child, warden) =
-                sandbox::spawn(&program.words, access, folder, input).map_err(explain)?;
+                sandbox::spawn(&program.words, access, program.limits(), folder, input)
+                    .map_err(explain)?;
             return Ok(Process { child, group: None, warden: Some(warden) });
         }
         let mut command = Command::new(&program.words[0]);
@@ -101,15 +133,14 @@ impl Process {
         if let Some(folder) = folder {
             command.current_dir(folder);
         }
-        let is_one_of_many = program.is_one_of_many || folder.is_some();
-        if is_one_of_many {
-            command.stderr(Stdio::piped());
+        if program.limits.is_some() {
+            command.stderr(Stdio::piped()).envs(sandbox::FIXED_ENVIRONMENT);
         }
         let group = ProcessGroup::around(&mut command);
         let child = command.kill_on_drop(true).spawn().map_err(explain)?;
         let process = Process { child, group, warden: None };
-        if is_one_of_many {
-            process.limit();
+        if let Some(limits) = &program.limits {
+            process.limit(limits);
         }
         Ok(process)
     }
@@ -120,18 +151,34 @@ impl Process {
 
     /// Outside the sandbox, keeps a runaway from filling the memory or the disk that other programs
     /// share. Only Linux can set another process's limits.
-    fn limit(&self) {
+    #[cfg_attr(not(target_os = "linux"), allow(unused_variables))]
+    fn limit(&self, limits: &Limits) {
         #[cfg(target_os = "linux")]
         if let Some(id) = self.child.id() {
             use rlimit::Resource;
 
-            let limits =
-                [(Resource::DATA, 2 << 30), (Resource::FSIZE, 256 << 20), (Resource::CORE, 0)];
-            for (resource, most) in limits {
+            use super::limits::Limit;
+
+            let sizes = [
+                (Resource::DATA, Limit::Memory),
+                (Resource::FSIZE, Limit::Disk),
+                (Resource::STACK, Limit::Stack),
+            ];
+            let sizes = sizes.map(|(resource, limit)| (resource, limits.bytes(limit)));
+            for (resource, most) in sizes.into_iter().chain([(Resource::CORE, 0)]) {
                 // It fails only if the program has gone, or has a lower limit already.
                 let _ = rlimit::prlimit(id.cast_signed(), resource, Some((most, most)), None);
             }
         }
+    }
+
+    pub fn meter(&self) -> Meter {
+        Meter(
+            self.warden
+                .as_ref()
+                .map(Warden::group)
+                .or(self.group.as_ref().and_then(ProcessGroup::id)),
+        )
     }
 
     pub async fn wait(&mut self) -> Option<ExitStatus> {
@@ -170,6 +217,10 @@ impl ProcessGroup {
         command.process_group(leader.id().cast_signed());
         Some(ProcessGroup(leader))
     }
+
+    fn id(&self) -> Option<u32> {
+        Some(self.0.id())
+    }
 }
 
 #[cfg(unix)]
@@ -188,6 +239,10 @@ struct ProcessGroup;
 #[cfg(not(unix))]
 impl ProcessGroup {
     fn around(_: &mut Command) -> Option<ProcessGroup> {
+        None
+    }
+
+    fn id(&self) -> Option<u32> {
         None
     }
 }

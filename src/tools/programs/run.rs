@@ -8,12 +8,11 @@ use std::time::{Duration, Instant};
 use tokio::io::{AsyncRead, AsyncReadExt};
 use tokio::time::timeout;
 
+use super::limits::{Excess, Limit};
+use super::meter::Overrun;
 use super::process::{Process, Program};
-use super::sandbox::Excess;
 use super::start::SpawnError;
 
-/// Far more than the answers to any of our files.
-pub const MAX_OUTPUT_BYTES: usize = 1 << 20;
 /// Of standard error, this much is kept from each end.
 const KEPT_ERROR_BYTES: usize = 8_192;
 /// How long to go on reading once the program has gone. Only a process that has left its group can
@@ -26,13 +25,15 @@ pub struct Run {
     pub out: String,
     pub err: String,
     pub took: Duration,
+    /// Whether it has read any of its input.
+    pub has_read: bool,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Ending {
     Exited(ExitStatus),
-    Late,
-    Flooded,
+    Late(Overrun),
+    Flooded(Excess),
     Stopped(Excess),
 }
 
@@ -44,21 +45,28 @@ pub async fn run(
     limit: Duration,
 ) -> Result<Run, SpawnError> {
     // A file, as at a judge: some programs ask for its size or map it.
-    let file = as_file(input, folder).map_err(|cause| SpawnError::ours(&cause))?;
-    let mut process = Process::spawn(program, Some(folder), file.into())?;
+    let both = as_file(input, folder).and_then(|file| Ok((file.try_clone()?, file)));
+    let (mut shared, file) = both.map_err(|cause| SpawnError::ours(&cause))?;
+    let (mut process, limits) =
+        (Process::spawn(program, Some(folder), file.into())?, program.limits());
     let (began, mut out, mut err) = (Instant::now(), Vec::new(), Vec::new());
     let (_, Some(stdout), Some(stderr)) = process.pipes() else { unreachable!("both are piped") };
 
     let (ending, took) = {
         let mut reading = std::pin::pin!(async {
             let all = async {
-                let mut bounded = stdout.take(MAX_OUTPUT_BYTES as u64 + 1);
+                let mut bounded = stdout.take(limits.bytes(Limit::Output) + 1);
                 while let Ok(1..) = bounded.read_buf(&mut out).await {}
-                if bounded.limit() == 0 { Err(Ending::Flooded) } else { Ok(()) }
+                if bounded.limit() == 0 {
+                    Err(Ending::Flooded(limits.excess(Limit::Output)))
+                } else {
+                    Ok(())
+                }
             };
             tokio::try_join!(all, read_ends(stderr, &mut err)).err()
         });
-        let (mut is_read, mut waiting) = (false, std::pin::pin!(tokio::time::sleep(limit)));
+        let (mut is_read, mut waiting) =
+            (false, std::pin::pin!(process.meter().overrun(limit, true)));
         let ending = loop {
             tokio::select! {
                 biased;
@@ -66,8 +74,8 @@ pub async fn run(
                     is_read = true;
                     if let Some(ending) = flooded { break ending }
                 }
-                status = process.wait() => break status.map_or(Ending::Late, Ending::Exited),
-                () = &mut waiting => break Ending::Late,
+                status = process.wait() => break status.map_or(Ending::Late(Overrun::Elapsed), Ending::Exited),
+                overrun = &mut waiting => break Ending::Late(overrun),
             }
         };
         let (took, stopped) = (began.elapsed(), process.excess().map(Ending::Stopped));
@@ -76,7 +84,8 @@ pub async fn run(
         (stopped.or(rest).unwrap_or(ending), took)
     };
     let text = |bytes: &[u8]| encoding_rs::UTF_8.decode(bytes).0.into_owned();
-    Ok(Run { ending, out: text(&out), err: text(&err), took })
+    let has_read = shared.stream_position().is_ok_and(|place| place > 0);
+    Ok(Run { ending, out: text(&out), err: text(&err), took, has_read })
 }
 
 fn as_file(text: &str, folder: &Path) -> io::Result<std::fs::File> {

@@ -5,8 +5,8 @@ use std::fs::File;
 use std::io::{self, ErrorKind, Read};
 use std::path::{Path, PathBuf};
 
+use super::building::Language;
 use super::process::Program;
-use super::source::Language;
 use crate::text::excerpt;
 
 const ELF: &[u8] = b"\x7fELF";
@@ -14,20 +14,24 @@ const MACH_O: [&[u8]; 2] = [b"\xcf\xfa\xed\xfe", b"\xca\xfe\xba\xbe"];
 const WINDOWS: &[u8] = b"MZ";
 const SCRIPT: &[u8] = b"#!";
 const MARKED_SCRIPTS: [&[u8]; 2] = [b"\xef\xbb\xbf#!", b"\xff\xfe#\0!"];
+/// The errors with which each system refuses a file as a program.
+const BAD_FORMAT: &[i32] = if cfg!(windows) { &[193, 216] } else { &[8, 40, 80, 86] };
 const LINE_ENDS: &str = "Save it with Unix line ends (LF), or run dos2unix on it.";
 
-#[derive(Debug, thiserror::Error)]
+#[derive(Clone, Debug, thiserror::Error)]
 #[error("{cause}")]
 pub struct SpawnError {
     /// A clause, such as "it is a folder".
     pub cause: String,
     /// A sentence.
     pub advice: Option<String>,
+    /// Whether the fault is this machine's, and none of the program's.
+    pub is_ours: bool,
 }
 
 impl SpawnError {
     fn new(cause: impl Into<String>, advice: impl Into<String>) -> SpawnError {
-        SpawnError { cause: cause.into(), advice: Some(advice.into()) }
+        SpawnError { cause: cause.into(), advice: Some(advice.into()), is_ours: false }
     }
 
     pub fn sentences(&self) -> String {
@@ -37,7 +41,7 @@ impl SpawnError {
 
     /// A fault of this machine, such as a full disk.
     pub(super) fn ours(cause: &io::Error) -> SpawnError {
-        SpawnError { cause: cause.to_string(), advice: None }
+        SpawnError { cause: cause.to_string(), advice: None, is_ours: true }
     }
 
     /// `#!/usr/bin/env name` starts well even when there is no such name, and then only exits. So
@@ -60,8 +64,13 @@ impl SpawnError {
 
     pub(super) fn explain(program: &Program, error: &io::Error) -> SpawnError {
         let name = program.name();
+        let kinds = [ErrorKind::NotFound, ErrorKind::PermissionDenied, ErrorKind::InvalidData];
+        let is_its_own = kinds.contains(&error.kind())
+            || error.raw_os_error().is_some_and(|own| BAD_FORMAT.contains(&own));
         match locate(&program.words()[0]) {
-            Some(file) => of_file(&file, &name, error).unwrap_or_else(|| SpawnError::ours(error)),
+            _ if !is_its_own => SpawnError::ours(error),
+            Some(file) => of_file(&file, &name, error)
+                .unwrap_or_else(|| SpawnError { is_ours: false, ..SpawnError::ours(error) }),
             None if error.kind() == ErrorKind::NotFound => of_name(&name),
             None => SpawnError::ours(error),
         }
@@ -152,9 +161,7 @@ fn of_file(file: &Path, name: &str, error: &io::Error) -> Option<SpawnError> {
         SpawnError::new("programs may not be run from its disk", "Copy it to your home folder.")
     } else if is_program(&head) {
         // Its loader is missing, or the processor is another.
-        let is_busy = error.kind() == ErrorKind::ExecutableFileBusy;
-        let advice = "Build it on this one, from its source.";
-        (!is_busy).then(|| SpawnError::new("it was built for another system", advice))?
+        SpawnError::new("it was built for another system", "Build it on this one, from its source.")
     } else if file.metadata().is_ok_and(|about| about.len() == 0) {
         SpawnError::new("it is empty", "Save or build it again.")
     } else {
@@ -186,9 +193,7 @@ pub(super) fn locate(name: impl AsRef<Path>) -> Option<PathBuf> {
     if name.to_string_lossy().contains(std::path::is_separator) {
         return name.exists().then(|| name.into());
     }
-    let file = name.with_added_extension(std::env::consts::EXE_EXTENSION);
-    let folders = std::env::var_os("PATH")?;
-    std::env::split_paths(&folders).map(|folder| folder.join(&file)).find(|path| path.is_file())
+    which::which(name).ok()
 }
 
 /// The first bytes of a plain file, or none.
@@ -204,6 +209,10 @@ pub(super) fn head(file: &Path) -> Vec<u8> {
 pub(super) fn is_program(head: &[u8]) -> bool {
     let mut marks = [ELF, WINDOWS, SCRIPT].into_iter().chain(MACH_O).chain(MARKED_SCRIPTS);
     marks.any(|mark| head.starts_with(mark))
+}
+
+pub(super) fn is_script(file: &Path) -> bool {
+    head(file).starts_with(SCRIPT)
 }
 
 pub(super) fn is_foreign(head: &[u8]) -> bool {

@@ -62,6 +62,8 @@ pub enum Incoming {
 #[derive(Deserialize)]
 #[serde(expecting = "a player with a `name`")]
 pub struct Named {
+    #[serde(default)]
+    pub id: Option<String>,
     pub name: String,
     #[serde(default)]
     pub engine: bool,
@@ -141,12 +143,14 @@ pub struct Tournament {
 pub struct Standing {
     pub rank: u32,
     pub player: Named,
+    pub exam: Option<u32>,
     pub points: u32,
     pub won: u32,
+    #[serde(default)]
+    pub drawn: u32,
     pub lost: u32,
     pub legs_won: u32,
     pub thrown: u32,
-    pub time_ms: i64,
     pub state: String,
     #[serde(rename = "match")]
     pub leg: Option<String>,

@@ -59,6 +59,8 @@ fn requests(
         json!({"type": "seek", "game": kind, "clock": time, "duel": true, "difficulty": 1}),
         json!({"type": "host", "game": kind, "clock": time, "format": "arena", "duration_ms": 20_000}),
         json!({"type": "host", "game": kind, "clock": time, "format": "round_robin", "meetings": 2, "title": "T"}),
+        json!({"type": "host", "game": kind, "clock": time, "format": "round_robin", "engines": true, "seed": 7}),
+        json!({"type": "begin", "tournament": arena, "exams": {id.as_str().unwrap(): 100}}),
         json!({"type": "enter", "tournament": arena, "name": "Ada", "key": "e"}),
         json!({"type": "follow", "tournament": arena, "top": 3}),
         json!({"type": "remove", "tournament": arena, "player": id}),

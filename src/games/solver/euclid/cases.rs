@@ -13,6 +13,7 @@ const LOPSIDED: usize = 100;
 
 impl Setter for Piles {
     const SMALL: u64 = 60;
+    const MEDIUM: u64 = 10_000;
     const RANDOM: usize = 2_000;
 
     fn traps(top: u64, dice: &mut Dice) -> Vec<Case> {

@@ -12,6 +12,19 @@ use crate::solver::scenarios::{Scenario, of_any_scale};
 
 impl Examiner for Piles {
     const LARGEST: u64 = MAX_PILE;
+    const EXAM_SMALL: u64 = 30;
+    const EXAM_DRAWS: u32 = 300;
+
+    /// Itself, and the piles from which one of the two moves that matter leaves it.
+    fn around(game: Game) -> Vec<Scenario> {
+        let [a, b] = game.numbers();
+        let before = if a > b { [a + b, b] } else { [a, a + b] };
+        [game]
+            .into_iter()
+            .chain(Game::euclid(before))
+            .map(|own| Scenario::new(own, Vec::new()))
+            .collect()
+    }
 
     fn every(up_to: u64) -> impl Iterator<Item = Scenario> {
         (1..=up_to).flat_map(piles)

@@ -13,6 +13,7 @@ use crate::solver::games::{Reasons, Setter};
 
 impl Setter for Ring {
     const SMALL: u64 = 30;
+    const MEDIUM: u64 = 200;
     const RANDOM: usize = 60;
 
     fn traps(top: u64, dice: &mut Dice) -> Vec<Case> {

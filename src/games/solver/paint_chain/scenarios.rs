@@ -12,6 +12,13 @@ use crate::solver::scenarios::{Scenario, of_any_scale};
 
 impl Examiner for Ring {
     const LARGEST: u64 = MAX_BEADS;
+    const EXAM_SMALL: u64 = 12;
+    const EXAM_DRAWS: u32 = 40;
+
+    /// The one long row that the first move leaves, running past bead 0.
+    fn around(game: Game) -> Vec<Scenario> {
+        vec![Scenario::new(game, vec![Move::Paint { start: game.numbers()[0] / 3 }])]
+    }
 
     fn every(up_to: u64) -> impl Iterator<Item = Scenario> {
         (1..=up_to).flat_map(|beads| (1..=beads).flat_map(move |paint| rings(beads, paint)))

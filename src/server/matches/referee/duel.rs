@@ -33,7 +33,8 @@ pub enum Place {
     /// With the second leg's start.
     First { game: Game, opening: Vec<Move>, favourite: Seat },
     /// With the first leg, which names the duel, and its score by this leg's seats.
-    Second { first: Uuid, score: Score },
+    /// One leg each is a draw between engines, except in the duels that format 2 stored.
+    Second { first: Uuid, score: Score, may_draw: bool },
 }
 
 /// How one leg went, by seat.
@@ -48,7 +49,7 @@ pub struct Score {
 /// How a duel went, by the seats of the leg that ended it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Duel {
-    /// `None` for a void duel.
+    /// `None` for a void duel or a draw.
     pub winner: Option<Seat>,
     pub by: WonBy,
     pub sides: [Showing; 2],
@@ -182,14 +183,16 @@ impl Match {
         let (first, lot) = match leg.place {
             Place::First { .. } => (None, Seat::First),
             // An id's last bit is random.
-            Place::Second { first, score } => {
+            Place::Second { first, score, .. } => {
                 (Some(score), Seat::BOTH[first.as_u128() as usize % 2])
             }
         };
         let is_forfeit = matches!(outcome.reason, Reason::Aborted | Reason::Abandoned);
+        let may_draw = matches!(leg.place, Place::Second { may_draw: true, .. });
         let (winner, by) = match first {
             // If neither comes back for the second leg, the first decides.
             _ if is_forfeit => (last.winner.or(first.and_then(|own| own.winner)), WonBy::Forfeit),
+            Some(first) if first.winner != last.winner && may_draw => (None, WonBy::Draw),
             Some(first) if first.winner != last.winner => {
                 let order = first.winning_time().cmp(&last.winning_time());
                 let faster = if order.is_lt() { first.winner } else { last.winner };
@@ -223,9 +226,15 @@ impl Match {
             let since = attendance.cut_off[seat.index()].filter(|_| self.bot(seat).is_none())?;
             (!attendance.present[seat.index()]).then_some(since + AFTER_OUTAGE)
         };
-        let is_engine = |seat| matches!(seat, Some(Occupant::Player { engine: true, .. }));
-        let pause = if self.setup.seats.into_iter().all(is_engine) { 0 } else { BETWEEN_LEGS };
+        let pause = if self.is_between_engines() { 0 } else { BETWEEN_LEGS };
         Seat::BOTH.into_iter().filter_map(awaited).chain([ended.turn_began + pause]).max()
+    }
+
+    fn is_between_engines(&self) -> bool {
+        self.setup
+            .seats
+            .iter()
+            .all(|seat| matches!(seat, Some(Occupant::Player { engine: true, .. })))
     }
 
     /// The terms of the leg after this one, whose id is `id`.
@@ -238,7 +247,8 @@ impl Match {
             setup.score.reverse();
             score = score.swapped();
         }
-        let leg = Leg { favourite, held: false, place: Place::Second { first: id, score }, ..*leg };
+        let place = Place::Second { first: id, score, may_draw: self.is_between_engines() };
+        let leg = Leg { favourite, held: false, place, ..*leg };
         let (origin, opening, leg) = (Origin::SecondLeg, opening.clone(), Some(Box::new(leg)));
         Some(Setup { origin, game, opening, leg, challenged: None, ..setup })
     }

@@ -70,7 +70,11 @@ fn random_setup(rng: &mut StdRng) -> Setup {
         0 if !seats.contains(&None) => leg.tournament = Some(Uuid::from_u128(rng.random())),
         1 if !seats.contains(&None) => {
             let score = Score { winner: Some(Seat::First), thought: [900, 70], thrown: [0, 1] };
-            leg.place = Place::Second { first: Uuid::from_u128(rng.random()), score };
+            leg.place = Place::Second {
+                first: Uuid::from_u128(rng.random()),
+                score,
+                may_draw: rng.random(),
+            };
         }
         _ => leg.held = rng.random(),
     }

@@ -55,7 +55,7 @@ codes! {
         Invitation = 0, AgainstBot = 1, Exhibition = 2, Seek = 3, Rematch = 4, Challenge = 5,
         SecondLeg = 6, Tournament = 7, Ladder = 8, Assignment = 9
     }
-    WonBy { Wins = 0, Time = 1, Forfeit = 2 }
+    WonBy { Wins = 0, Time = 1, Forfeit = 2, Draw = 3 }
     Format { Arena = 0, RoundRobin = 1 }
     Participation { Active = 0, Paused = 1, Away = 2, Left = 3, Removed = 4 }
     Cause { Cancelled = 0, Declined = 1, PlayerGone = 2 }
@@ -107,6 +107,8 @@ enum OtherLeg {
     Second([u64; 2], Vec<u64>, u8),
     /// Its id, winner, thought and wins thrown away.
     First([u8; 16], Option<u8>, [i64; 2], [u32; 2]),
+    /// The same, in a duel that may be drawn.
+    FirstOfEngines([u8; 16], Option<u8>, [i64; 2], [u32; 2]),
 }
 
 #[derive(Serialize, Deserialize)]
@@ -338,8 +340,9 @@ impl LegTerms {
                 let opening = opening.iter().map(|made| made.number()).collect();
                 OtherLeg::Second(game.numbers(), opening, favourite.code())
             }
-            Place::Second { first, score: Score { winner, thought, thrown } } => {
-                OtherLeg::First(first.into_bytes(), winner.map(Seat::code), thought, thrown)
+            Place::Second { first, score: Score { winner, thought, thrown }, may_draw } => {
+                let variant = if may_draw { OtherLeg::FirstOfEngines } else { OtherLeg::First };
+                variant(first.into_bytes(), winner.map(Seat::code), thought, thrown)
             }
         };
         Box::new(Self {
@@ -358,11 +361,13 @@ impl LegTerms {
                 opening: opening.iter().map(|&number| Move::from_number(kind, number)).collect(),
                 favourite: Seat::from_code(favourite)?,
             },
-            OtherLeg::First(id, winner, thought, thrown) => {
+            OtherLeg::First(id, winner, thought, thrown)
+            | OtherLeg::FirstOfEngines(id, winner, thought, thrown) => {
                 let winner = winner.map(Seat::from_code).transpose()?;
                 Place::Second {
                     first: Uuid::from_bytes(id),
                     score: Score { winner, thought, thrown },
+                    may_draw: matches!(self.other, OtherLeg::FirstOfEngines(..)),
                 }
             }
         };

@@ -57,6 +57,8 @@ pub struct Step {
 pub struct Pairing {
     pub duel: Uuid,
     pub players: [Occupant; 2],
+    /// In a round robin: how often they have met before.
+    pub meeting: u8,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -150,14 +152,16 @@ impl Tournament {
     ) -> Counted {
         let points = Seat::BOTH.map(|seat| {
             let (has_won, side) = (result.winner == Some(seat), result.sides[seat.index()]);
-            let points = if has_won { 3 } else { side.legs_won.min(1) };
+            let is_drawn = result.by == WonBy::Draw;
+            let points = if has_won { 3 } else { side.legs_won.min(1) + u32::from(is_drawn) };
             let Entrant { tally, took, .. } = &mut self.entrants[pair[seat.index()]];
             if self.terms.format == Format::RoundRobin && points > 0 {
                 *took.entry(pair[seat.other().index()]).or_default() += points;
             }
             tally.points += points;
             tally.won += u32::from(has_won);
-            tally.lost += u32::from(!has_won);
+            tally.drawn += u32::from(is_drawn);
+            tally.lost += u32::from(!has_won && !is_drawn);
             tally.legs_played += side.legs_played;
             tally.legs_won += side.legs_won;
             tally.has_moved |= side.has_moved;
@@ -177,6 +181,7 @@ impl Tournament {
     }
 
     fn seat(&mut self, pair @ [first, second]: [usize; 2], duel: Uuid) -> Pairing {
+        let meeting = self.entrants[first].met.get(second).copied().unwrap_or(0);
         self.note_meeting(pair);
         let players = [(first, second), (second, first)].map(|(own, other)| {
             let entrant = &mut self.entrants[own];
@@ -184,7 +189,7 @@ impl Tournament {
             entrant.last_opponent = Some(other);
             Occupant::Player { id: entrant.entry.player, engine: entrant.entry.engine }
         });
-        Pairing { duel, players }
+        Pairing { duel, players, meeting }
     }
 
     fn note_meeting(&mut self, [first, second]: [usize; 2]) {

@@ -1,5 +1,7 @@
 //! What entrants and the host may ask of a tournament.
 
+use std::collections::BTreeMap;
+
 use uuid::Uuid;
 
 use super::{Entrant, Label, Tally, Tournament};
@@ -24,7 +26,8 @@ pub enum Command {
     /// Resumes an entrant who was away, and nobody who chose to pause.
     Return,
     Withdraw,
-    Begin,
+    /// With the scores of a league's exam, by player.
+    Begin(BTreeMap<Uuid, u8>),
     End,
     CallOff,
     Remove(Uuid),
@@ -77,7 +80,7 @@ impl Tournament {
         use Command::*;
         let (status, number) = (self.status(), self.number_of(asker));
         match (command, status) {
-            (Begin | End | CallOff | Remove(_), _) if asker != self.terms.host => {
+            (Begin(_) | End | CallOff | Remove(_), _) if asker != self.terms.host => {
                 return Err(Refusal::NotHost);
             }
             (Remove(player), _) => {
@@ -99,8 +102,13 @@ impl Tournament {
                     self.entrants[number].withdraw(status, self.terms.format);
                 }
             }
-            (Begin, Status::Waiting) => self.begin(now)?,
-            (Begin, Status::Playing) => {}
+            (Begin(exams), Status::Waiting) => {
+                self.begin(now)?;
+                for own in self.entrants.iter_mut().filter(|_| self.terms.seed.is_some()) {
+                    own.exam = exams.get(&own.entry.player).copied();
+                }
+            }
+            (Begin(_), Status::Playing) => {}
             (End, Status::Waiting) => return Err(Refusal::NotStarted),
             (End, Status::Playing) => {
                 let closes_at = self.phase.closes_at.get_or_insert(now.service);

@@ -40,6 +40,8 @@ pub struct Terms {
     pub duration: Option<Millis>,
     /// A round robin's.
     pub meetings: Option<u8>,
+    /// A league's, which chooses its starts.
+    pub seed: Option<u32>,
     pub private: bool,
     pub rated: bool,
     pub engines: bool,
@@ -63,6 +65,8 @@ pub struct Entrant {
     pub state: Participation,
     /// It hides them from the standings, and unlike a removal can be undone.
     pub banned: bool,
+    /// In a league.
+    pub exam: Option<u8>,
     pub tally: Tally,
     pub playing: Option<Playing>,
     /// The service time from which they may be paired.
@@ -78,6 +82,7 @@ pub struct Entrant {
 pub struct Tally {
     pub points: u32,
     pub won: u32,
+    pub drawn: u32,
     pub lost: u32,
     pub legs_played: u32,
     pub legs_won: u32,

@@ -15,6 +15,7 @@ pub struct Ranked {
 /// What entrants are compared by, in that order. More is better.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 struct Merit {
+    exam: Option<u8>,
     points: u32,
     has_played: bool,
     /// Taken from those who have as many, in a round robin.
@@ -56,9 +57,9 @@ impl Tournament {
         let entrant = &self.entrants[number];
         let Tally { points, legs_played, legs_won, has_moved, thrown, thought, .. } = entrant.tally;
         let is_level = |other: usize| {
-            self.entrants
-                .get(other)
-                .is_some_and(|it| it.has_standing() && it.tally.points == points)
+            self.entrants.get(other).is_some_and(|it| {
+                it.has_standing() && (it.exam, it.tally.points) == (entrant.exam, points)
+            })
         };
         let among_level = entrant.took.iter().filter(|&(&other, _)| is_level(other));
         // With enough binary places that only equal fractions come out equal.
@@ -66,6 +67,7 @@ impl Tournament {
             Reverse((i128::from(total) << 64).checked_div(legs_played.into()).unwrap_or(0))
         };
         Merit {
+            exam: entrant.exam,
             points,
             has_played: legs_played > 0,
             points_among_level: among_level.map(|(_, points)| points).sum(),

@@ -72,7 +72,7 @@ fn run(seed: u64) -> World {
             world.state.obey(player(person), &entry(person), at(0)).unwrap();
         }
     }
-    world.state.obey(HOST, &Command::Begin, at(0)).unwrap();
+    world.state.obey(HOST, &Command::Begin([].into()), at(0)).unwrap();
     while world.state.status() == Status::Playing {
         assert!(world.now <= terms.duration.map_or(7_200_000, |duration| duration + OVERTIME));
         world.now += TICK;
@@ -193,7 +193,7 @@ impl World {
     }
 
     /// Decides how a duel will go, and when.
-    fn play(&mut self, &Pairing { duel, players }: &Pairing) {
+    fn play(&mut self, &Pairing { duel, players, .. }: &Pairing) {
         let players @ [a, b] = players.map(|own| own.player().unwrap());
         self.meet(players);
         self.in_duel.extend([(a, duel), (b, duel)]);

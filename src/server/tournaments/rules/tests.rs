@@ -21,6 +21,7 @@ pub fn entry(number: usize) -> Command {
 
 pub fn terms(duration: Option<Millis>, meetings: Option<u8>) -> Terms {
     Terms {
+        seed: None,
         host: HOST,
         format: if duration.is_some() { Format::Arena } else { Format::RoundRobin },
         kind: Kind::ALL[0],
@@ -44,7 +45,7 @@ fn entered(terms: Terms, entrants: usize) -> Tournament {
 
 fn begun(terms: Terms, entrants: usize) -> Tournament {
     let mut state = entered(terms, entrants);
-    state.obey(HOST, &Command::Begin, at(0)).unwrap();
+    state.obey(HOST, &Command::Begin([].into()), at(0)).unwrap();
     state
 }
 

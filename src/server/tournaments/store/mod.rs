@@ -123,15 +123,17 @@ impl TournamentStore {
             }
             let sql = "INSERT INTO tournaments (id, seq, host, creation_key, title, format, kind,
                            difficulty, initial_ms, increment_ms, duration_ms, meetings, listed, rated,
-                           engines, created_at, starts_at, status, entrants, due_wall, class)
+                           engines, created_at, starts_at, status, entrants, due_wall, class,
+                           seed)
                        VALUES (?1, 1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11, ?12, ?13, ?14, ?15,
-                               ?16, 0, 0, ?17, ?18)";
+                               ?16, 0, 0, ?17, ?18, ?19)";
             #[rustfmt::skip]
             let row = params![
                 id, terms.host, key, title, terms.format.code(), terms.kind,
                 terms.difficulty.map(Difficulty::decisions), terms.clock.initial_ms,
                 terms.clock.increment_ms, terms.duration, terms.meetings, !terms.private,
                 terms.rated, terms.engines, terms.created_at, terms.starts_at, terms.due(), class,
+                terms.seed,
             ];
             db.execute(sql, row).await?;
             if class.is_none() {
@@ -292,7 +294,7 @@ async fn save(
 ) -> Result<u64> {
     let db = &if old.is_some() { db.unbilled() } else { db.clone() };
     let (from, to) = (old.map_or(new.entry.player, |old| old.entry.player), new.entry.player);
-    if from != to && new.tally.won + new.tally.lost > 0 {
+    if from != to && new.tally.won + new.tally.drawn + new.tally.lost > 0 {
         for column in ["player_0", "player_1"] {
             let sql =
                 format!("UPDATE duels SET {column} = ?3 WHERE tournament = ?1 AND {column} = ?2");

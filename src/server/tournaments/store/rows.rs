@@ -36,6 +36,7 @@ pub fn heading(row: &Row) -> Result<Heading> {
         clock: TimeControl { initial_ms, increment_ms },
         duration: row.get("duration_ms")?,
         meetings: row.get("meetings")?,
+        seed: row.get("seed")?,
         private: !row.get::<bool>("listed")?,
         rated: row.get("rated")?,
         engines: row.get("engines")?,
@@ -76,7 +77,9 @@ pub fn entrant(row: &Row) -> Result<(usize, Entrant)> {
         entry: Entry { player: row.get("player")?, label, account, engine },
         state: Participation::from_code(row.get("state")?)?,
         banned: row.get("banned")?,
+        exam: row.get("exam")?,
         tally: Tally {
+            drawn: row.get("drawn")?,
             points: row.get("points")?,
             won: row.get("won")?,
             lost: row.get("lost")?,
@@ -105,16 +108,17 @@ pub async fn save_entrant(
     let sql = "
         INSERT INTO entrants (tournament, number, seq, player, name, guest_number, skeleton, account,
                               engine, state, points, won, lost, legs_won, thrown, thought_ms, duel,
-                              leg, free_at, last_opponent, met, banned, legs_played, has_moved, took)
+                              leg, free_at, last_opponent, met, banned, legs_played, has_moved, took,
+                              exam, drawn)
         VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11, ?12, ?13, ?14, ?15, ?16, ?17, ?18, ?19,
-                ?20, ?21, ?22, ?23, ?24, ?25)
+                ?20, ?21, ?22, ?23, ?24, ?25, ?26, ?27)
         ON CONFLICT (tournament, number) DO UPDATE
         SET seq = ?3, player = ?4, name = ?5, guest_number = ?6, skeleton = ?7, account = ?8,
             engine = ?9, state = ?10, points = ?11, won = ?12, lost = ?13, legs_won = ?14,
             thrown = ?15, thought_ms = ?16, duel = ?17, leg = ?18, free_at = ?19,
             last_opponent = ?20, met = ?21, banned = ?22, legs_played = ?23, has_moved = ?24,
-            took = ?25";
-    let Entrant { entry, state, banned, tally, playing, free_at, last_opponent, met, took } =
+            took = ?25, exam = ?26, drawn = ?27";
+    let Entrant { entry, state, banned, exam, tally, playing, free_at, last_opponent, met, took } =
         entrant;
     let Entry { player, label, account, engine } = entry;
     #[rustfmt::skip]
@@ -123,7 +127,7 @@ pub async fn save_entrant(
         engine, state.code(), tally.points, tally.won, tally.lost, tally.legs_won, tally.thrown,
         tally.thought, playing.map(|own| own.duel), playing.map(|own| own.leg), free_at,
         last_opponent.map(|number| number as u32), met, banned, tally.legs_played,
-        tally.has_moved, Json(took),
+        tally.has_moved, Json(took), exam, tally.drawn,
     ];
     db.execute(sql, row).await
 }

@@ -1,36 +1,82 @@
-//! The verdicts, for a person, a script or a spreadsheet.
+//! The marks, for a person, a script or a spreadsheet.
 
 use indicatif::HumanCount;
-use serde_json::json;
+use serde_json::{Map, Value, json};
 
-use super::Marked;
-use crate::spreadsheet;
+use crate::solver::cases::GROUPS;
+use crate::spreadsheet::Cell;
 use crate::text::printable;
 use crate::tools::cli::results::{gist, paragraph, table};
-use crate::tools::programs::judging::{Evidence, Judgement, Paper, Verdict};
+use crate::tools::cli::workshop::{conditions, conditions_json};
+use crate::tools::programs::judging::{Evidence, Judgement, Marked, Paper, Verdict};
 
 /// Of what a program printed. A spreadsheet's cell holds 32,767 characters.
 const KEPT_CHARACTERS: usize = 30_000;
+/// What each group is worth.
+pub(super) const SHARE: u32 = 100 / GROUPS.len() as u32;
 
 pub(super) fn text(paper: &Paper, up_to: u64, marks: &[Marked]) -> String {
-    let failed = marks.iter().filter(|(_, judged)| judged.verdict != Verdict::Accepted);
-    let details: String = failed.clone().map(|(name, judged)| details(name, judged)).collect();
-    let rows = marks.iter().map(|(name, judged)| [name.clone(), verdict(judged)]);
-    let cases = HumanCount(paper.files.iter().map(|file| file.len() as u64).sum());
-    let (accepted, title) = (marks.len() - failed.count(), paper.judge.title);
+    let failed = marks.iter().filter(|own| own.judged.verdict != Verdict::Accepted);
+    let details: String = failed.clone().map(details).collect();
+    let groups = GROUPS.map(|own| own[..1].to_uppercase() + &own[1..]);
+    let heads =
+        [&["Student"][..], &groups.each_ref().map(String::as_str), &["Score", "Verdict"]].concat();
+    let rows = marks.iter().map(|Marked { hand_in, judged, .. }| {
+        let figures = points(judged).chain([judged.score().into()]).map(|own| own.to_string());
+        [hand_in.student.clone()]
+            .into_iter()
+            .chain(figures)
+            .chain([verdict(judged)])
+            .collect::<Vec<_>>()
+    });
+    let mut twins = String::new();
+    for own in marks {
+        let all = Vec::from_iter(alike(marks, own).map(|own| printable(&own.hand_in.student)));
+        if all.len() > 1 && alike(marks, own).next().is_some_and(|first| std::ptr::eq(first, own)) {
+            twins += &format!("Identical: {}\n", all.join(", "));
+        }
+    }
     format!(
-        "{details}{}\n{accepted} of {} accepted, on {cases} cases of {title} up to {up_to}.\n",
-        table(["Program", "Verdict"], rows),
-        marks.len()
+        "{details}{}\n{twins}{} of {} accepted, on {}.\n{}",
+        table(&heads, rows),
+        marks.len() - failed.count(),
+        marks.len(),
+        cases(paper, up_to),
+        conditions(&paper.workshop, paper.limit, "file", |_| true),
     )
 }
 
-fn verdict(judged: &Judgement) -> String {
+pub(super) fn cases(paper: &Paper, up_to: u64) -> String {
+    let count = HumanCount(paper.groups.iter().flatten().map(|file| file.len() as u64).sum());
+    format!("{count} cases of {} up to {up_to}", paper.judge.title)
+}
+
+pub(super) fn points(judged: &Judgement) -> impl Iterator<Item = u32> {
+    judged.passed.map(|has_passed| u32::from(has_passed) * SHARE).into_iter()
+}
+
+/// The hand-ins that have the same code as this one, which is among them.
+fn alike<'a>(marks: &'a [Marked], own: &'a Marked) -> impl Iterator<Item = &'a Marked> {
+    marks.iter().filter(|other| other.likeness.is_some() && other.likeness == own.likeness)
+}
+
+fn twins<'a>(marks: &'a [Marked], own: &'a Marked) -> Vec<&'a str> {
+    let others = alike(marks, own).filter(|other| !std::ptr::eq(*other, own));
+    others.map(|other| &*other.hand_in.student).collect()
+}
+
+pub(super) fn verdict(judged: &Judgement) -> String {
     let name = judged.verdict.name().replace('_', " ");
     if judged.is_format_alone { format!("{name} (format only)") } else { name }
 }
 
-fn details(name: &str, judged: &Judgement) -> String {
+/// Which program was marked, if there was a choice.
+pub(super) fn choice(Marked { program, tried, .. }: &Marked) -> Option<String> {
+    let name = program.file_name()?.to_string_lossy();
+    (*tried > 1).then(|| format!("Of {tried} programs in the hand-in, {name} did best."))
+}
+
+fn details(marked @ Marked { hand_in, judged, .. }: &Marked) -> String {
     let mut parts = Vec::new();
     if let Some(Evidence { input, expected, got }) = &judged.evidence {
         parts.extend([("Input", input), ("Expected", expected), ("Got", got)]);
@@ -39,7 +85,12 @@ fn details(name: &str, judged: &Judgement) -> String {
         parts.push(("It said", &judged.said));
     }
     let parts: String = parts.into_iter().map(|(label, text)| gist(label, text)).collect();
-    format!("{}: {}\n{parts}{}\n", printable(name), verdict(judged), paragraph(&judged.reason))
+    let words: String = [judged.reason.clone()]
+        .into_iter()
+        .chain(choice(marked))
+        .map(|own| paragraph(&own))
+        .collect();
+    format!("{}: {}\n{parts}{words}\n", printable(&hand_in.student), verdict(judged))
 }
 
 /// The input, what was expected and what came.
@@ -48,13 +99,18 @@ fn shown(judged: &Judgement) -> Option<[String; 3]> {
     Some([input.clone(), expected.clone(), format!("{got:.KEPT_CHARACTERS$}")])
 }
 
-pub(super) fn json(marks: &[Marked]) -> String {
+pub(super) fn json(paper: &Paper, marks: &[Marked]) -> String {
     let given = |text: &String| (!text.is_empty()).then(|| text.clone());
-    let programs = marks.iter().map(|(name, judged)| {
+    let programs = marks.iter().map(|own @ Marked { hand_in, program, judged, .. }| {
         let [input, expected, got] = shown(judged).map(|all| all.map(Some)).unwrap_or_default();
+        let groups = GROUPS.map(String::from).into_iter().zip(points(judged).map(Value::from));
         json!({
-            "program": name,
+            "student": hand_in.student,
+            "program": program.display().to_string(),
             "verdict": judged.verdict.name(),
+            "score": judged.score(),
+            "groups": Map::from_iter(groups),
+            "identical_to": twins(marks, own),
             "format_only": judged.is_format_alone,
             "reason": given(&judged.reason),
             "input": input,
@@ -63,26 +119,36 @@ pub(super) fn json(marks: &[Marked]) -> String {
             "stderr": given(&judged.said),
         })
     });
-    format!("{}\n", json!({"programs": programs.collect::<Vec<_>>()}))
+    let conditions = conditions_json(&paper.workshop, paper.limit);
+    format!("{}\n", json!({"programs": Vec::from_iter(programs), "conditions": conditions}))
 }
 
-pub(super) fn rows(marks: &[Marked]) -> impl Iterator<Item = [String; 8]> {
-    let heads =
-        ["program", "verdict", "format_only", "reason", "input", "expected", "got", "stderr"];
-    let rows = marks.iter().map(|(name, judged)| {
+pub(super) fn rows(marks: &[Marked]) -> Vec<Vec<Cell>> {
+    let text = |own: &str| Cell::Text(format!("{:.KEPT_CHARACTERS$}", own.trim_end()));
+    let heads = "program verdict format_only reason input expected got stderr student score";
+    let heads = heads.split(' ').chain(GROUPS).chain(["identical_to"]).map(text).collect();
+    let rows = marks.iter().map(|own @ Marked { hand_in, program, judged, .. }| {
         let [input, expected, got] = shown(judged).unwrap_or_default();
         let format = if judged.is_format_alone { "yes" } else { "" };
-        let cells = [
-            name,
-            judged.verdict.name(),
+        let (program, verdict) = (program.display().to_string(), judged.verdict.name());
+        let texts = [
+            &program,
+            verdict,
             format,
             &judged.reason,
             &input,
             &expected,
             &got,
             &judged.said,
+            &hand_in.student,
         ];
-        cells.map(|cell| spreadsheet::text(&format!("{:.KEPT_CHARACTERS$}", cell.trim_end())))
+        let figures = [judged.score().into()].into_iter().chain(points(judged)).map(Cell::from);
+        texts
+            .map(text)
+            .into_iter()
+            .chain(figures)
+            .chain([text(&twins(marks, own).join(", "))])
+            .collect()
     });
-    [heads.map(String::from)].into_iter().chain(rows)
+    [heads].into_iter().chain(rows).collect()
 }

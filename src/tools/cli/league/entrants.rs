@@ -1,27 +1,29 @@
-//! From the arguments to engines that have names and are ready to run.
+//! From the arguments to engines that have names, are ready to run, and have sat the exam.
 
 use std::cell::RefCell;
-use std::collections::HashSet;
-use std::ffi::{OsStr, OsString};
+use std::collections::{HashMap, HashSet};
+use std::ffi::OsString;
 use std::path::{Path, PathBuf};
+use std::rc::Rc;
 use std::time::Duration;
 
 use anyhow::{Context, bail, ensure};
-use futures_util::{StreamExt, stream};
+use futures_util::{StreamExt, TryStreamExt, stream};
+use tokio::sync::OnceCell;
 
-use super::record::Record;
-use crate::rules::Kind;
+use super::record::{Absence, Record};
 use crate::server::players::text;
-use crate::server::protocol::Format;
-use crate::solver::scenarios;
+use crate::server::protocol::{Format, TimeControl};
+use crate::solver::scenarios::Group;
 use crate::text::printable;
 use crate::tools::cli::runtime::cores;
-use crate::tools::cli::{hand_ins, progress};
+use crate::tools::cli::{note, progress};
 use crate::tools::programs::Program;
-use crate::tools::programs::engine::{Engine, Fault, Question};
-use crate::tools::programs::hand_in::{CommandLine, HandIn};
-use crate::tools::programs::sandbox::Sandbox;
-use crate::tools::programs::source::{Built, Language, Unbuilt};
+use crate::tools::programs::building::{Built, Language, Setback, Workshop};
+use crate::tools::programs::command::CommandLine;
+use crate::tools::programs::engine::{FaultKind, Memory};
+use crate::tools::programs::exam::Transcript;
+use crate::tools::programs::hand_ins::{Class, HandIn, Project};
 
 /// Leaves room for a number within the length of a name.
 const NAME_CHARACTERS: usize = 21;
@@ -32,8 +34,7 @@ pub(super) struct Named {
 }
 
 enum Origin {
-    /// With the name of the student's folder, if it is the only program there.
-    File(HandIn, Option<String>),
+    HandIn(HandIn),
     Command(CommandLine),
 }
 
@@ -42,60 +43,62 @@ pub(super) struct Entrant {
     pub name: String,
     /// The file or the command.
     pub given: String,
-    /// None if it cannot be built or started, as its record says.
-    pub program: Option<Program>,
-    built: Option<Built>,
+    /// None if it cannot be built or started, as its record says. Identical engines share one.
+    pub sitter: Option<Rc<Sitter>>,
     pub record: RefCell<Record>,
+}
+
+/// An engine that has sat the exam.
+pub(super) struct Sitter {
+    pub memory: Rc<Memory>,
+    pub transcript: Transcript,
+    built: Option<Built>,
+    /// Which of its hand-in's programs it is.
+    choice: usize,
+}
+
+type Outcome = Result<Rc<Sitter>, Absence>;
+
+/// Where engines are built and examined.
+pub(super) struct Hall<'a> {
+    pub workshop: &'a Workshop,
+    pub exam: &'a [Group],
+    pub limit: Duration,
+    pub clock: TimeControl,
+    /// By a project's identity, or a command.
+    pub sat: RefCell<HashMap<Vec<u8>, Rc<OnceCell<Outcome>>>>,
 }
 
 impl Named {
     /// What no other engine may read.
     pub fn paths(&self) -> Vec<PathBuf> {
         match &self.origin {
-            Origin::File(hand_in, _) => vec![hand_in.file.clone()],
+            Origin::HandIn(_) => Vec::new(),
             Origin::Command(command) => command.files(),
         }
     }
 }
 
-impl Entrant {
-    /// What it said on standard error, as if it had run from the file that was given.
+impl Sitter {
+    /// What it said on standard error, as if it had run from the files that were given.
     pub fn own_words(&self, said: &str) -> String {
         self.built.as_ref().map_or(said.into(), |built| built.in_own_names(said))
     }
-
-    /// If all its opponents forfeited before it had to move, one question shows whether it can.
-    pub async fn try_if_unasked(&self, kind: Kind, limit: Duration) {
-        let Some(program) = self.program.as_ref().filter(|_| !self.record.borrow().was_asked)
-        else {
-            return;
-        };
-        let Ok(mut engine) = Engine::start(program) else { return };
-        let trial = scenarios::sample(kind, 30, 1, 0).next().expect("one was asked for");
-        let answer = engine.ask(&Question::new(trial.game, &trial.position, None), limit).await;
-        let said = engine.end().await;
-        if let Err(fault) = answer {
-            self.record.borrow_mut().first_fault = Some((Fault { said, ..fault }, None));
-        }
-    }
 }
 
-pub(super) fn name(arguments: &[OsString]) -> anyhow::Result<Vec<Named>> {
+/// `class` keeps whatever has been unpacked.
+pub(super) fn name(arguments: &[OsString], class: &mut Class) -> anyhow::Result<Vec<Named>> {
     let mut origins = Vec::new();
     for argument in arguments {
-        if Path::new(argument).exists() {
-            let files = hand_ins::files(argument.as_ref())?;
-            let named = |file: &PathBuf| {
-                Origin::File(
-                    HandIn::new(file, argument.as_ref(), &files),
-                    owner(file, argument, &files),
-                )
-            };
-            origins.extend(files.iter().map(named));
+        let path = Path::new(argument);
+        if path.exists() {
+            class.add(path, path, arguments.len() > 1)?;
+            origins.extend(class.hand_ins.drain(..).map(Origin::HandIn));
         } else {
             origins.push(command(&argument.to_string_lossy())?);
         }
     }
+    class.notes.iter().for_each(|own| note(own));
     let (count, most) = (origins.len(), Format::RoundRobin.most_entrants());
     ensure!(
         (2..=most).contains(&count),
@@ -107,9 +110,8 @@ pub(super) fn name(arguments: &[OsString]) -> anyhow::Result<Vec<Named>> {
     let named = origins.into_iter().enumerate().map(|(place, origin)| {
         // Each student's folder may hold a `bot.py`.
         let is_common = short.iter().filter(|other| **other == short[place]).count() > 1;
-        let base = text::name(&format!("{:.NAME_CHARACTERS$}", origin.short_name(is_common)))
-            .map(|own| own.name);
-        let base = base.unwrap_or_else(|_| "Engine".into());
+        let base = text::name(&format!("{:.NAME_CHARACTERS$}", origin.short_name(is_common)));
+        let base = base.map_or_else(|_| "Engine".into(), |own| own.name);
         let mut names = [base.clone()].into_iter().chain((2..).map(|n| format!("{base} {n}")));
         let name = names.find(|name| taken.insert(text::skeleton(name))).expect("they never end");
         Named { name, origin }
@@ -117,17 +119,12 @@ pub(super) fn name(arguments: &[OsString]) -> anyhow::Result<Vec<Named>> {
     Ok(named.collect())
 }
 
-fn owner(file: &Path, given: &OsStr, all: &[PathBuf]) -> Option<String> {
-    let name = file.strip_prefix(given).ok()?.iter().next()?;
-    let folder = Path::new(given).join(name);
-    let is_alone =
-        folder.is_dir() && all.iter().filter(|own| own.starts_with(&folder)).count() == 1;
-    is_alone.then(|| name.to_string_lossy().into())
-}
-
 fn command(text: &str) -> anyhow::Result<Origin> {
     let shown = printable(text);
-    let words = shlex::split(text).with_context(|| format!("a quote is not closed in: {shown}"))?;
+    // A backslash that parts a path is no escape.
+    let text = if std::path::is_separator('\\') { text.replace('\\', "/") } else { text.into() };
+    let words =
+        shlex::split(&text).with_context(|| format!("a quote is not closed in: {shown}"))?;
     match words.first() {
         Some(first) if Program::new([first]).exists() => Ok(Origin::Command(CommandLine(words))),
         _ => bail!("{shown:?} is not a file, a folder or a command"),
@@ -135,7 +132,8 @@ fn command(text: &str) -> anyhow::Result<Origin> {
 }
 
 impl Origin {
-    /// A file's name without its ending, or else its folder's. A command is named from its script on.
+    /// A student's name, or a file's without its ending, or else its folder's. A command is named from
+    /// its script on.
     fn short_name(&self, by_folder: bool) -> String {
         let of_file = |file: &Path| {
             let folder = file.parent().and_then(Path::file_name).filter(|_| by_folder);
@@ -145,7 +143,7 @@ impl Origin {
             folder.unwrap_or(stem.as_os_str()).to_string_lossy().into_owned()
         };
         match self {
-            Origin::File(own, owner) => owner.clone().unwrap_or_else(|| of_file(&own.file)),
+            Origin::HandIn(own) => own.lone_file().map_or(own.student.clone(), of_file),
             Origin::Command(CommandLine(words)) => {
                 let script = words.iter().skip(1).position(|word| Path::new(word).is_file());
                 let (first, rest) =
@@ -156,34 +154,84 @@ impl Origin {
     }
 }
 
-/// Builds each, and tries whether it starts.
-pub(super) async fn prepare(named: Vec<Named>, sandbox: Option<&Sandbox>) -> Vec<Entrant> {
-    let bar = progress::bar("Building {wide_bar} {pos} of {len}");
-    bar.set_length(named.len() as u64);
-    bar.enable_steady_tick(Duration::from_millis(250));
-    let preparing = stream::iter(named).map(|named| prepare_one(named, sandbox));
-    preparing.buffered(cores()).inspect(|_| bar.inc(1)).collect().await
+impl Hall<'_> {
+    /// An error is a fault of this machine.
+    pub async fn admit(&self, named: Vec<Named>) -> anyhow::Result<Vec<Entrant>> {
+        let bar = progress::bar("Examining {wide_bar} {pos} of {len}");
+        bar.set_length(named.len() as u64);
+        bar.enable_steady_tick(Duration::from_millis(250));
+        let each = stream::iter(named.into_iter().enumerate());
+        let each = each.map(async |(place, own)| anyhow::Ok((place, self.admit_one(own).await?)));
+        let mut all: Vec<_> =
+            each.buffer_unordered(cores()).inspect(|_| bar.inc(1)).try_collect().await?;
+        all.sort_by_key(|own| own.0);
+        Ok(all.into_iter().map(|own| own.1).collect())
+    }
+
+    async fn admit_one(&self, Named { name, origin }: Named) -> anyhow::Result<Entrant> {
+        let cell = |key: &[u8]| self.sat.borrow_mut().entry(key.into()).or_default().clone();
+        let (given, outcome) = match origin {
+            Origin::Command(command) => {
+                let given =
+                    shlex::try_join(command.0.iter().map(AsRef::as_ref)).unwrap_or_default();
+                let sit = async || self.sit(command.program(self.workshop).await, None, 0).await;
+                let outcome = cell(given.as_bytes()).get_or_try_init(sit).await?.clone();
+                (given, outcome)
+            }
+            Origin::HandIn(hand_in) => match Project::open(&hand_in) {
+                Ok(project) => {
+                    let outcome = cell(&project.identity())
+                        .get_or_try_init(|| self.best_of(&project))
+                        .await?
+                        .clone();
+                    let choice = project.programs.get(outcome.as_ref().map_or(0, |own| own.choice));
+                    (choice.map_or(&hand_in.shown, |own| &own.shown).display().to_string(), outcome)
+                }
+                Err(setback) => (hand_in.shown.display().to_string(), unbuilt(setback)?),
+            },
+        };
+        let record = Record { absence: outcome.clone().err(), ..Record::default() };
+        Ok(Entrant { name, given, sitter: outcome.ok(), record: record.into() })
+    }
+
+    async fn best_of(&self, project: &Project) -> anyhow::Result<Outcome> {
+        let score = |own: &Outcome| own.as_ref().ok().map(|own| own.transcript.score());
+        let mut all = Vec::new();
+        for (choice, program) in project.programs.iter().enumerate() {
+            all.push(match self.workshop.build(project, program).await {
+                Ok(built) => self.sit(built.program.clone(), Some(built), choice).await?,
+                Err(setback) => unbuilt(setback)?,
+            });
+            if all.last().and_then(score) == Some(100) {
+                break;
+            }
+        }
+        let best = all.into_iter().min_by_key(|own| std::cmp::Reverse(score(own)));
+        Ok(best.expect("a project has a program"))
+    }
+
+    async fn sit(
+        &self,
+        program: Program,
+        built: Option<Built>,
+        choice: usize,
+    ) -> anyhow::Result<Outcome> {
+        let transcript = Transcript::sit(&program, self.exam, self.limit).await?;
+        if let Some(FaultKind::Missing { cause, .. }) = transcript.fault().map(|own| &own.kind) {
+            return Ok(Err(Absence {
+                summary: "does not start",
+                reason: cause.sentences(),
+                said: String::new(),
+            }));
+        }
+        let memory = Memory::new(program, self.limit, self.clock).into();
+        Ok(Ok(Sitter { memory, transcript, built, choice }.into()))
+    }
 }
 
-async fn prepare_one(Named { name, origin }: Named, sandbox: Option<&Sandbox>) -> Entrant {
-    let mut record = Record::default();
-    let (given, built, program) = match origin {
-        Origin::Command(command) => {
-            let given = shlex::try_join(command.0.iter().map(AsRef::as_ref)).unwrap_or_default();
-            (given, None, Some(command.program(sandbox).await))
-        }
-        Origin::File(hand_in, _) => {
-            let built = Built::new(&hand_in, sandbox).await;
-            let built = built.map_err(|unbuilt: Unbuilt| record.unbuilt(unbuilt)).ok();
-            let program = built.as_ref().map(|built| built.program.clone());
-            (hand_in.file.display().to_string(), built, program)
-        }
-    };
-    let program = program.map(Program::in_a_league).transpose();
-    let program =
-        program.map_err(|cause| record.unbuilt(cause.into())).ok().flatten().filter(|program| {
-            let fault = Engine::start(program).err();
-            fault.inspect(|fault| record.unstarted(fault)).is_none()
-        });
-    Entrant { name, given, program, built, record: record.into() }
+fn unbuilt(setback: Setback) -> anyhow::Result<Outcome> {
+    match setback {
+        Setback::Theirs { reason, said } => Ok(Err(Absence { summary: "not built", reason, said })),
+        Setback::Ours(cause) => Err(cause),
+    }
 }

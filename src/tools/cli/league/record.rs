@@ -1,25 +1,24 @@
-//! What the standings do not say of an engine: its faults, and the first win that it threw away.
+//! What the standings do not say of an engine: its faults, and a win that it threw away.
 
 use crate::solver::Scenario;
-use crate::tools::programs::engine::{Fault, FaultKind};
+use crate::tools::programs::engine::{Fault, FaultKind, Question, Silence};
 use crate::tools::programs::exam::{Mistake, throws_a_win};
-use crate::tools::programs::source::Unbuilt;
+
 use crate::tools::remote::bridge::Update;
 
 #[derive(Default)]
 pub(super) struct Record {
     /// Why it did not play, or not to the end.
     pub absence: Option<Absence>,
-    pub was_asked: bool,
-    /// With the link to its match, if it came in one.
-    pub first_fault: Option<(Fault, Option<String>)>,
-    /// Duels lost to a fault.
+    /// With the link to its match. Legs come in no fixed order, so of several the one in the shortest
+    /// position is kept.
+    pub fault: Option<(Fault, String)>,
+    pub mistake: Option<(Mistake, String)>,
+    /// Legs lost to a fault.
     pub forfeits: u32,
-    /// Legs lost on the clock.
-    pub flags: u32,
-    pub first_mistake: Option<(Mistake, String)>,
 }
 
+#[derive(Clone)]
 pub(super) struct Absence {
     /// In a few words.
     pub summary: &'static str,
@@ -30,50 +29,41 @@ pub(super) struct Absence {
 }
 
 impl Record {
-    pub fn unbuilt(&mut self, Unbuilt { reason, said }: Unbuilt) {
-        self.absence = Some(Absence { summary: "not built", reason, said });
-    }
-
-    pub fn unstarted(&mut self, fault: &Fault) {
-        let reason = match &fault.kind {
-            FaultKind::Missing { cause, .. } => cause.sentences(),
-            other => other.to_string(),
-        };
-        self.absence = Some(Absence { summary: "does not start", reason, said: String::new() });
-    }
-
     pub fn halt(&mut self, cause: String) {
         let reason = format!("It dropped out: {cause}");
         self.absence = Some(Absence { summary: "dropped out", reason, said: String::new() });
     }
 
     pub fn take_in(&mut self, update: Update) {
-        self.was_asked |= matches!(update, Update::Chose { .. } | Update::Faulted { .. });
+        let order = |line: &str| (line.len(), line.to_owned());
         match update {
-            Update::Chose { link, game, moves, position, made }
-                if self.first_mistake.is_none() && throws_a_win(position, made) =>
-            {
-                let scenario = Scenario { game, moves: moves.into(), position: position.clone() };
-                self.first_mistake = Some((Mistake::new(scenario, made), link));
+            Update::Chose { link, game, moves, position, made } if throws_a_win(position, made) => {
+                let line = order(&Question::new(game, position, None).line());
+                if self.mistake.as_ref().is_none_or(|(own, _)| line < order(&own.input)) {
+                    let scenario =
+                        Scenario { game, moves: moves.into(), position: position.clone() };
+                    self.mistake = Some((Mistake::new(scenario, made), link));
+                }
             }
             Update::Faulted { link, fault } => {
+                let place = |own: &Fault| own.input.as_deref().map(order);
                 self.forfeits += 1;
-                self.first_fault.get_or_insert((fault, Some(link)));
-            }
-            Update::Ended { seat, result, .. } => {
-                self.flags += u32::from(result.reason == "timeout" && result.winner != Some(seat));
+                if self.fault.as_ref().is_none_or(|(own, _)| place(&fault) < place(own)) {
+                    self.fault = Some((fault, link));
+                }
             }
             _ => {}
         }
     }
 
     /// For a table's cell. Empty if all went well.
-    pub fn faults(&self) -> String {
-        let forfeits = self.first_fault.as_ref().map(|(fault, _)| {
+    pub fn faults(&self, in_the_exam: Option<&Fault>) -> String {
+        let forfeits = self.fault.as_ref().map(|own| &own.0).or(in_the_exam).map(|fault| {
             let name = match fault.kind {
                 FaultKind::Missing { .. } => "did not start",
                 FaultKind::Exited { status: Some(status), .. } if status.success() => "exited",
                 FaultKind::Exited { .. } => "crashed",
+                FaultKind::Silent { doing: Silence::Thinking, .. } => "too slow",
                 FaultKind::Silent { .. } => "hung",
                 FaultKind::Unflushed { .. } | FaultKind::NoNewline { .. } => "did not flush",
                 FaultKind::Endless(_) | FaultKind::Unasked(_) => "printed too much",
@@ -81,12 +71,12 @@ impl Record {
                 FaultKind::Illegal { .. } => "illegal move",
             };
             match self.forfeits {
-                0 => format!("{name} (when tried afterwards)"),
+                0 => format!("{name} (in the exam)"),
                 count => format!("{name} (forfeited {count})"),
             }
         });
-        let flags = (self.flags > 0).then(|| format!("out of time (lost {})", self.flags));
+
         let absence = self.absence.as_ref().map(|absence| absence.summary.into());
-        [absence, forfeits, flags].into_iter().flatten().collect::<Vec<_>>().join(", ")
+        [absence, forfeits].into_iter().flatten().collect::<Vec<_>>().join(", ")
     }
 }

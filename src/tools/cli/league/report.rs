@@ -1,13 +1,14 @@
 //! A league's results, for a person, a script or a spreadsheet.
 
-use serde_json::{Value, json};
+use serde_json::{Map, Value, json};
 
 use super::entrants::Entrant;
 use crate::solver::terminal::{action, line, summary, title};
-use crate::spreadsheet;
+use crate::spreadsheet::Cell;
 use crate::text::printable;
 use crate::tools::cli::engine::{advice, fault_json, mistake_json};
 use crate::tools::cli::results::{gist, paragraph, table};
+use crate::tools::programs::engine::Fault;
 use crate::tools::programs::exam::Mistake;
 use crate::tools::remote::{Standing, Tournament};
 
@@ -20,14 +21,12 @@ const LACKS_A_FILE: [&str; 5] = [
     "ClassNotFoundException",
 ];
 const OWN_FILES: &str = "It runs in a temporary folder, in a sandbox that lets it read only its own \
-    files. Give an engine of several files a folder of its own, and name that in its command, as in \
-    'java -cp ann Bot'.";
+    files. Give an engine of several files a folder or a zip of its own.";
+
+type Line<'a> = (Option<&'a Standing>, Option<&'a Entrant>);
 
 /// The standings, and then the engines that have none.
-fn lines<'a>(
-    view: &'a Tournament,
-    entrants: &'a [Entrant],
-) -> impl Iterator<Item = (Option<&'a Standing>, Option<&'a Entrant>)> {
+fn lines<'a>(view: &'a Tournament, entrants: &'a [Entrant]) -> impl Iterator<Item = Line<'a>> {
     let ours = |own: &Standing| entrants.iter().find(|entrant| entrant.name == own.player.name);
     let is_ranked =
         |entrant: &Entrant| view.standings.iter().any(|own| own.player.name == entrant.name);
@@ -36,33 +35,58 @@ fn lines<'a>(
     ranked.chain(unranked.map(|entrant| (None, Some(entrant))))
 }
 
-/// Rank, name, points, duels won and lost, legs won, wins thrown away, seconds and faults.
-fn cells((standing, entrant): (Option<&Standing>, Option<&Entrant>)) -> [String; 9] {
-    let faults = entrant.map(|own| own.record.borrow().faults()).unwrap_or_default();
-    let name = standing.map(|own| &own.player.name).or(entrant.map(|own| &own.name));
-    let figures =
-        standing.map(|own| [own.rank, own.points, own.won, own.lost, own.legs_won, own.thrown]);
-    let [rank, points, won, lost, legs, thrown] =
-        figures.map(|all| all.map(|n| n.to_string())).unwrap_or_default();
-    // Where the decimal mark is a comma, three decimals would be read as thousands.
-    let seconds =
-        standing.map(|own| format!("{:.2}", own.time_ms as f64 / 1e3)).unwrap_or_default();
-    [rank, name.cloned().unwrap_or_default(), points, won, lost, legs, thrown, seconds, faults]
+/// The rank, the exam, the points, the duels won, drawn and lost, the legs won and the wins thrown away.
+fn figures((standing, _): Line) -> [Option<u32>; 8] {
+    let Some(own) = standing else { return [None; 8] };
+    let mut all =
+        [own.rank, 0, own.points, own.won, own.drawn, own.lost, own.legs_won, own.thrown].map(Some);
+    all[1] = own.exam;
+    all
+}
+
+fn name((standing, entrant): Line) -> String {
+    standing
+        .map(|own| &own.player.name)
+        .or(entrant.map(|own| &own.name))
+        .cloned()
+        .unwrap_or_default()
+}
+
+fn faults((_, entrant): Line) -> String {
+    entrant.map(|own| own.record.borrow().faults(own.exam_fault())).unwrap_or_default()
+}
+
+impl Entrant {
+    fn exam_fault(&self) -> Option<&Fault> {
+        self.sitter.as_ref()?.transcript.fault()
+    }
+
+    fn exam_mistake(&self) -> Option<(&str, &Mistake)> {
+        self.sitter.as_ref()?.transcript.mistake()
+    }
 }
 
 pub(super) fn text(view: &Tournament, entrants: &[Entrant], has_links: bool) -> String {
-    let heads = ["Rank", "Engine", "Points", "Won", "Lost", "Legs", "Thrown", "Seconds", "Faults"];
-    let standings = table(heads, lines(view, entrants).map(cells));
-    format!("\n{}{standings}", details(entrants, has_links))
+    let heads =
+        ["Rank", "Engine", "Exam", "Points", "Won", "Drawn", "Lost", "Legs", "Thrown", "Faults"];
+    let row = |line| {
+        let mut cells =
+            Vec::from(figures(line).map(|own| own.map_or(String::new(), |own| own.to_string())));
+        cells.insert(1, name(line));
+        [cells, vec![faults(line)]].concat()
+    };
+    format!("\n{}{}\n", details(entrants, has_links), table(&heads, lines(view, entrants).map(row)))
 }
 
 /// What went wrong for each engine. The league's own server takes its links with it.
 pub(super) fn details(entrants: &[Entrant], has_links: bool) -> String {
-    let (mut text, linked) = (String::new(), |link: &str| has_links.then(|| gist("Match", link)));
+    let linked = |link: Option<&String>| link.filter(|_| has_links).map(|own| gist("Match", own));
+    let mut text = String::new();
     for entrant in entrants {
         let (record, name) = (entrant.record.borrow(), printable(&entrant.given));
         let said = |said: &str| {
-            (!said.trim().is_empty()).then(|| gist("It said", &entrant.own_words(said)))
+            let own = entrant.sitter.as_ref().map_or(said.into(), |own| own.own_words(said));
+            (!said.trim().is_empty()).then(|| gist("It said", &own))
         };
         if let Some(absence) = &record.absence {
             text += &format!("{name}: {}\n", absence.summary);
@@ -70,12 +94,17 @@ pub(super) fn details(entrants: &[Entrant], has_links: bool) -> String {
                 said(&absence.said).into_iter().chain([paragraph(&absence.reason), "\n".into()]),
             );
         }
-        if let (Some((fault, link)), Some(program)) = (&record.first_fault, &entrant.program) {
+        let Some(program) = entrant.sitter.as_ref().map(|own| &own.memory.program) else {
+            continue;
+        };
+        if let Some(fault) = record.fault.as_ref().map(|own| &own.0).or(entrant.exam_fault()) {
             text += &format!("{name}: {}\n", fault.kind);
             text.extend(fault.input.as_ref().map(|input| format!("  Input     {input}\n")));
             text.extend(fault.kind.output().map(|output| gist("Got", output)));
             text.extend(
-                [said(&fault.said), link.as_deref().and_then(linked)].into_iter().flatten(),
+                said(&fault.said)
+                    .into_iter()
+                    .chain(linked(record.fault.as_ref().map(|own| &own.1))),
             );
             text.extend(advice(&fault.kind, program).map(|advice| paragraph(&advice)));
             if program.is_confined() && LACKS_A_FILE.iter().any(|words| fault.said.contains(words))
@@ -84,10 +113,15 @@ pub(super) fn details(entrants: &[Entrant], has_links: bool) -> String {
             }
             text.push('\n');
         }
-        if let Some((Mistake { scenario, made, analysis, reason, .. }, link)) =
-            &record.first_mistake
+        let in_the_exam = entrant
+            .exam_mistake()
+            .map(|(group, own)| (format!("the exam's {group} group"), own, None));
+        let in_play = record.mistake.as_ref().filter(|_| has_links || in_the_exam.is_none());
+        let in_play = in_play.map(|(own, link)| ("a duel".into(), own, Some(link)));
+        for (place, Mistake { scenario, made, analysis, reason, .. }, link) in
+            in_the_exam.into_iter().chain(in_play)
         {
-            text += &format!("{name}: the first win that it threw away\n");
+            text += &format!("{name}: a win that it threw away in {place}\n");
             text += &gist("Start", &title(scenario.game));
             text += &gist("Position", &line(&scenario.position));
             text += &gist("Played", &action(*made));
@@ -98,41 +132,73 @@ pub(super) fn details(entrants: &[Entrant], has_links: bool) -> String {
     text
 }
 
-pub(super) fn json(mut tournament: Value, entrants: &[Entrant], has_links: bool) -> String {
+/// `more` are further fields.
+pub(super) fn json(
+    mut tournament: Value,
+    entrants: &[Entrant],
+    has_links: bool,
+    more: [(&str, Value); 2],
+) -> String {
     let linked = |mut about: Value, link: Option<&String>| {
         about["link"] = json!(link.filter(|_| has_links));
         about
     };
     let engines = entrants.iter().map(|entrant| {
-        let record = entrant.record.borrow();
+        let (record, exam) =
+            (entrant.record.borrow(), entrant.sitter.as_ref().map(|own| &own.transcript));
+        let fault = record.fault.as_ref().map(|(own, link)| (own, Some(link)));
+        let fault = fault.or(entrant.exam_fault().map(|own| (own, None)));
+        let mistake = record.mistake.as_ref().map(|(own, link)| (own, Some(link)));
+        let mistake = mistake.or(entrant.exam_mistake().map(|own| (own.1, None)));
+        let groups = exam.map(|own| {
+            Map::from_iter(own.passes().map(|(name, is_so)| (name.into(), is_so.into())))
+        });
         json!({
             "name": entrant.name,
             "engine": entrant.given,
             "absent": record.absence.as_ref().map(|absence| &absence.reason),
+            "exam": exam.map(|own| own.score()),
+            "passed": groups,
             "forfeits": record.forfeits,
-            "fault": record.first_fault.as_ref().map(|(own, link)| linked(fault_json(own), link.as_ref())),
-            "mistake": record.first_mistake.as_ref().map(|(own, link)| linked(mistake_json(own), Some(link))),
+            "fault": fault.map(|(own, link)| linked(fault_json(own), link)),
+            "mistake": mistake.map(|(own, link)| linked(mistake_json(own), link)),
         })
     });
     if let Some(fields) = tournament.as_object_mut() {
         fields.remove("ref");
         fields.insert("league".into(), engines.collect());
+        fields.extend(more.map(|(name, value)| (name.into(), value)));
     }
     format!("{tournament}\n")
 }
 
-pub(super) fn rows(view: &Tournament, entrants: &[Entrant]) -> Vec<Vec<String>> {
-    let heads = "rank name points won lost legs_won thrown seconds faults engine first_thrown";
-    let rows = lines(view, entrants).map(|row @ (_, entrant)| {
-        let mut cells = Vec::from(cells(row));
-        cells[1] = spreadsheet::text(&cells[1]);
-        let thrown =
-            entrant.and_then(|own| Some(describe(&own.record.borrow().first_mistake.as_ref()?.0)));
-        cells.push(spreadsheet::text(entrant.map_or("", |own| &own.given)));
-        cells.push(thrown.unwrap_or_default());
-        cells
+pub(super) fn rows(view: &Tournament, entrants: &[Entrant]) -> Vec<Vec<Cell>> {
+    let heads = "rank name points won lost legs_won thrown exam faults engine first_thrown drawn";
+    let rows = lines(view, entrants).map(|line @ (_, entrant)| {
+        let [rank, exam, points, won, drawn, lost, legs, thrown] =
+            figures(line).map(|own| own.map_or(Cell::Blank, Cell::from));
+        let mistake = entrant.and_then(|own| match own.exam_mistake() {
+            Some((_, mistake)) => Some(describe(mistake)),
+            None => own.record.borrow().mistake.as_ref().map(|own| describe(&own.0)),
+        });
+        let given = entrant.map(|own| own.given.clone());
+        let [given, mistake] = [given, mistake].map(|own| own.map_or(Cell::Blank, Cell::from));
+        vec![
+            rank,
+            name(line).into(),
+            points,
+            won,
+            lost,
+            legs,
+            thrown,
+            exam,
+            faults(line).into(),
+            given,
+            mistake,
+            drawn,
+        ]
     });
-    [heads.split(' ').map(String::from).collect()].into_iter().chain(rows).collect()
+    [heads.split(' ').map(|own| own.to_owned().into()).collect()].into_iter().chain(rows).collect()
 }
 
 fn describe(Mistake { scenario, made, .. }: &Mistake) -> String {

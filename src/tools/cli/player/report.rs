@@ -12,7 +12,7 @@ pub(super) fn players(Found { players, next }: &Found, with_reports: bool) -> St
         return "Nobody.\n".into();
     }
     let mut text =
-        table(["id", "name", "since", "open reports", "is", "also"], players.iter().map(row));
+        table(&["id", "name", "since", "open reports", "is", "also"], players.iter().map(row));
     if next.is_some() {
         text += "There are more; raise --limit to see them.\n";
     }
@@ -70,7 +70,7 @@ pub(super) fn record(actions: &[ActionTaken]) -> String {
             own.reason.clone().unwrap_or_default(),
         ]
     };
-    table(["when", "by", "action", "player", "id", "name", "reason"], actions.iter().map(row))
+    table(&["when", "by", "action", "player", "id", "name", "reason"], actions.iter().map(row))
 }
 
 fn time(at: i64) -> String {

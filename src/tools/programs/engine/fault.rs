@@ -6,10 +6,10 @@ use std::time::Duration;
 use super::MAX_LINE_BYTES;
 use crate::rules::Illegal;
 use crate::text::excerpt;
-use crate::tools::programs::sandbox::Excess;
+use crate::tools::programs::limits::Excess;
 use crate::tools::programs::{SpawnError, run};
 
-#[derive(Debug, thiserror::Error)]
+#[derive(Clone, Debug, thiserror::Error)]
 #[error("{kind}")]
 pub struct Fault {
     pub kind: FaultKind,
@@ -19,14 +19,14 @@ pub struct Fault {
     pub said: String,
 }
 
-#[derive(Debug, thiserror::Error)]
+#[derive(Clone, Debug, thiserror::Error)]
 pub enum FaultKind {
     #[error("cannot start the engine {program:?}: {cause}")]
-    Missing { program: String, cause: SpawnError },
+    Missing { program: Box<str>, cause: SpawnError },
     #[error("the engine {}", excess.map_or_else(|| ending(*status), |own| own.to_string()))]
     Exited { status: Option<ExitStatus>, excess: Option<Excess>, unfinished: Option<String> },
     #[error("the engine did not answer within {limit:?}")]
-    Silent { limit: Duration },
+    Silent { limit: Duration, doing: Silence },
     #[error("the engine did not answer within {limit:?}, but did once its input was closed")]
     Unflushed { line: String, limit: Duration },
     #[error("the engine did not end its line within {limit:?}")]
@@ -39,6 +39,28 @@ pub enum FaultKind {
     Rubbish { line: String, problem: String },
     #[error("the engine's move is illegal. {illegal}")]
     Illegal { line: String, illegal: Illegal },
+}
+
+/// What a silent engine was doing, as far as can be told.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Silence {
+    /// It had not read the question.
+    Starting,
+    /// It was at work, or answered a little later.
+    Thinking,
+    Unknown,
+}
+
+impl Fault {
+    /// A fault of this machine, such as too many open files, is no engine's.
+    pub fn or_stop(self) -> anyhow::Result<Fault> {
+        match self.kind {
+            FaultKind::Missing { cause, .. } if cause.is_ours => {
+                Err(anyhow::Error::new(cause).context("this machine cannot start another program"))
+            }
+            _ => Ok(self),
+        }
+    }
 }
 
 impl FaultKind {

@@ -1,17 +1,21 @@
 //! A user's program that is told a position on one line, and answers with a move on another.
 
 mod fault;
+mod memory;
 
 use std::process::Stdio;
 use std::time::Duration;
 
 use serde::Serialize;
+use tempfile::TempDir;
 use tokio::io::{AsyncReadExt, AsyncWriteExt};
 use tokio::process::{ChildStdin, ChildStdout};
 use tokio::time::{sleep, timeout};
 use tokio_util::task::AbortOnDropHandle;
 
-pub use self::fault::{Fault, FaultKind};
+pub use self::fault::{Fault, FaultKind, Silence};
+pub use self::memory::Memory;
+use super::meter::Overrun;
 use super::process::{Process, Program};
 use super::run::read_ends;
 use crate::rules::{Game, Move, Position, Seat};
@@ -60,14 +64,19 @@ pub struct Engine {
     unread: Vec<u8>,
     /// The latest line that it was sent.
     last_input: Option<String>,
+    _folder: Option<TempDir>,
 }
 
 impl Engine {
     pub fn start(program: &Program) -> Result<Engine, Fault> {
-        let folder = program.folder.as_ref().map(|folder| folder.path());
-        let process = Process::spawn(program, folder, Stdio::piped());
-        let mut process = process.map_err(|cause| Fault {
-            kind: FaultKind::Missing { program: program.name(), cause },
+        let started = program.new_folder().and_then(|folder| {
+            Ok((
+                Process::spawn(program, folder.as_ref().map(TempDir::path), Stdio::piped())?,
+                folder,
+            ))
+        });
+        let (mut process, _folder) = started.map_err(|cause| Fault {
+            kind: FaultKind::Missing { program: program.name().into(), cause },
             input: None,
             said: String::new(),
         })?;
@@ -79,18 +88,23 @@ impl Engine {
                 said
             }))
         });
-        Ok(Engine { process, input, output, said, unread: Vec::new(), last_input: None })
+        Ok(Engine { process, input, output, said, unread: Vec::new(), last_input: None, _folder })
     }
 
     /// The engine's move, which is legal.
     pub async fn ask(&mut self, question: &Question<'_>, limit: Duration) -> Result<Move, Fault> {
         let line = question.line();
         let sent = format!("{line}\n");
-        self.last_input = Some(line);
-        let answer = match timeout(limit, self.exchange(&sent)).await {
+        let (is_first, meter) = (self.last_input.replace(line).is_none(), self.process.meter());
+        let heard = tokio::select! {
+            biased;
+            line = self.exchange(&sent) => Ok(line),
+            overrun = meter.overrun(limit, is_first) => Err(overrun),
+        };
+        let answer = match heard {
             Ok(Ok(line)) => self.check_answer(line, question.position).await,
             Ok(Err(cause)) => Err(cause),
-            Err(_) => Err(self.explain_silence(limit).await),
+            Err(overrun) => Err(self.explain_silence(limit, overrun).await),
         };
         answer.map_err(|cause| self.fault(cause))
     }
@@ -182,20 +196,45 @@ impl Engine {
     }
 
     /// A buffered answer comes out when the engine's input ends, which tells it from a hang.
-    async fn explain_silence(&mut self, limit: Duration) -> FaultKind {
+    async fn explain_silence(&mut self, limit: Duration, overrun: Overrun) -> FaultKind {
         if let Some(line) = self.unfinished() {
             return FaultKind::NoNewline { line, limit };
         }
-        match self.last_words().await {
-            Some(line) => FaultKind::Unflushed { line, limit },
-            None => FaultKind::Silent { limit },
-        }
+        let doing = if self.has_yet_to_read() {
+            Silence::Starting
+        } else if overrun == Overrun::Working || self.line_within(GRACE).await.is_some() {
+            Silence::Thinking
+        } else if let Some(line) = self.last_words().await {
+            return FaultKind::Unflushed { line, limit };
+        } else {
+            Silence::Unknown
+        };
+        FaultKind::Silent { limit, doing }
+    }
+
+    #[cfg(unix)]
+    fn has_yet_to_read(&self) -> bool {
+        self.input
+            .as_ref()
+            .is_some_and(|pipe| rustix::io::ioctl_fionread(pipe).is_ok_and(|left| left > 0))
+    }
+
+    #[cfg(not(unix))]
+    fn has_yet_to_read(&self) -> bool {
+        false
     }
 
     async fn last_words(&mut self) -> Option<String> {
         self.input = None;
-        let line = timeout(GRACE, self.read_line()).await;
-        line.ok().and_then(Result::ok).or_else(|| self.unfinished())
+        self.line_within(GRACE / 2).await.or_else(|| self.unfinished())
+    }
+
+    async fn line_within(&mut self, limit: Duration) -> Option<String> {
+        let meter = self.process.meter();
+        tokio::select! {
+            line = self.read_line() => line.ok(),
+            _ = meter.overrun(limit, false) => None,
+        }
     }
 
     fn unfinished(&self) -> Option<String> {

@@ -2,24 +2,32 @@
 
 mod shrink;
 
+use std::path::PathBuf;
 use std::time::Duration;
 
-use super::hand_in::HandIn;
-use super::run::{Ending, MAX_OUTPUT_BYTES, Run, ending};
-use super::sandbox::Sandbox;
-use super::source::{Built, Unbuilt};
+use anyhow::Context;
+
+use super::building::{Built, Setback, Workshop};
+use super::hand_ins::{HandIn, Project};
+use super::meter::{Overrun, TIME_IS};
+use super::run::{Ending, Run, ending};
 use super::start::SpawnError;
 use crate::catalogue::english;
 use crate::games::judges::{Flaw, FlawKind, Judge};
-use crate::solver::cases::Case;
+use crate::solver::cases::{Case, GROUPS};
+
+/// The groups in the order in which a failure in them is shown. A trap makes a plainer example than
+/// a case that was drawn at random.
+const ORDER: [usize; GROUPS.len()] = [0, 3, 1, 2];
 
 /// What every program of one call is given.
 pub struct Paper {
     pub judge: &'static Judge,
-    pub files: Vec<Vec<Case>>,
+    /// The files of each group.
+    pub groups: [Vec<Vec<Case>>; GROUPS.len()],
     /// For each file.
     pub limit: Duration,
-    pub sandbox: Option<Sandbox>,
+    pub workshop: Workshop,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -45,6 +53,8 @@ impl Verdict {
 
 pub struct Judgement {
     pub verdict: Verdict,
+    /// By group.
+    pub passed: [bool; GROUPS.len()],
     /// Whether every winner was right, and only the way of writing them wrong.
     pub is_format_alone: bool,
     /// In sentences. Empty if it was accepted.
@@ -52,6 +62,17 @@ pub struct Judgement {
     pub evidence: Option<Evidence>,
     /// What the compiler said, or the program on standard error.
     pub said: String,
+}
+
+/// How one hand-in did.
+pub struct Marked {
+    pub hand_in: HandIn,
+    /// The program in it that did best.
+    pub program: PathBuf,
+    /// How many programs were tried.
+    pub tried: usize,
+    pub likeness: Option<[u8; 32]>,
+    pub judged: Judgement,
 }
 
 /// A whole input that shows the fault.
@@ -88,28 +109,63 @@ struct Sitting<'a> {
 
 impl Paper {
     /// Whatever the program does, it has gone by the end, also if this is cancelled.
-    pub async fn judge(&self, hand_in: &HandIn) -> Judgement {
-        let judged = match Built::new(hand_in, self.sandbox.as_ref()).await {
-            Ok(built) => Sitting { paper: self, built }.sit().await,
-            Err(Unbuilt { reason, said }) => {
-                return Judgement { said, ..Judgement::new(Verdict::CompileError, reason) };
+    /// An error is a fault of this machine.
+    pub async fn judge(&self, hand_in: HandIn) -> anyhow::Result<Marked> {
+        let project = match Project::open(&hand_in) {
+            Ok(project) => project,
+            Err(setback) => {
+                let (program, judged) = (hand_in.shown.clone(), Judgement::unbuilt(setback)?);
+                return Ok(Marked { hand_in, program, tried: 0, likeness: None, judged });
             }
         };
-        judged.unwrap_or_else(|cause| Judgement::new(Verdict::Crashed, cause.sentences()))
+        let mut all: Vec<(_, Judgement)> = Vec::new();
+        for program in &project.programs {
+            let judged = match self.workshop.build(&project, program).await {
+                Ok(built) => match (Sitting { paper: self, built }).sit().await {
+                    Err(cause) if !cause.is_ours => {
+                        Judgement::new(Verdict::Crashed, cause.sentences())
+                    }
+                    judged => judged.context("this machine cannot start another program")?,
+                },
+                Err(setback) => Judgement::unbuilt(setback)?,
+            };
+            all.push((program.shown.clone(), judged));
+            if all.iter().any(|own| own.1.verdict == Verdict::Accepted) {
+                break;
+            }
+        }
+        let (tried, likeness) = (all.len(), Some(project.likeness()));
+        let best = all.into_iter().min_by_key(|own| std::cmp::Reverse(own.1.score()));
+        let (program, judged) = best.expect("a project has a program");
+        Ok(Marked { hand_in, program, tried, likeness, judged })
     }
 }
 
 impl Judgement {
     fn new(verdict: Verdict, reason: String) -> Judgement {
-        Judgement { verdict, is_format_alone: false, reason, evidence: None, said: String::new() }
+        let (passed, said) = ([verdict == Verdict::Accepted; GROUPS.len()], String::new());
+        Judgement { verdict, passed, is_format_alone: false, reason, evidence: None, said }
+    }
+
+    fn unbuilt(setback: Setback) -> anyhow::Result<Judgement> {
+        match setback {
+            Setback::Theirs { reason, said } => {
+                Ok(Judgement { said, ..Judgement::new(Verdict::CompileError, reason) })
+            }
+            Setback::Ours(cause) => Err(cause),
+        }
+    }
+
+    pub fn score(&self) -> u8 {
+        super::exam::score(self.passed.into_iter())
     }
 }
 
 impl Failure {
     fn kind(&self) -> FailureKind {
         match (self.run.ending, &self.flaw) {
-            (Ending::Late, _) => FailureKind::Late,
-            (Ending::Flooded, _) => FailureKind::Flooded,
+            (Ending::Late(_), _) => FailureKind::Late,
+            (Ending::Flooded(_), _) => FailureKind::Flooded,
             (Ending::Stopped(_), _) => FailureKind::Stopped,
             (Ending::Exited(status), Some(flaw)) if status.success() => {
                 FailureKind::Output(flaw.kind)
@@ -121,24 +177,28 @@ impl Failure {
 
 impl Sitting<'_> {
     async fn sit(&self) -> Result<Judgement, SpawnError> {
-        let (mut worst, mut quickest) = (None, None::<Duration>);
-        for cases in &self.paper.files {
-            let (took, failure) = self.attempt(cases, self.paper.limit).await?;
-            match failure {
+        let (mut worst, mut quickest) = (None::<Failure>, None::<Duration>);
+        let is_format = |own: &Failure| own.kind() == FailureKind::Output(FlawKind::Format);
+        let mut passed = [true; GROUPS.len()];
+        for group in ORDER {
+            for cases in &self.paper.groups[group] {
+                let (took, failure) = self.attempt(cases, self.paper.limit).await?;
                 // It is a fault of format alone only if every other file bears that out.
-                Some(failure) if failure.kind() == FailureKind::Output(FlawKind::Format) => {
-                    worst.get_or_insert(failure);
+                let goes_on = failure.as_ref().is_none_or(is_format);
+                passed[group] &= failure.is_none();
+                if worst.as_ref().is_none_or(|own| is_format(own) && !goes_on) {
+                    worst = failure;
                 }
-                Some(failure) => {
-                    worst = Some(failure);
+                if !goes_on {
                     break;
                 }
-                None => {}
+                quickest = Some(quickest.map_or(took, |best| best.min(took)));
             }
-            quickest = Some(quickest.map_or(took, |best| best.min(took)));
         }
         Ok(match worst {
-            Some(failure) => self.explain(self.shrink(failure, quickest).await?),
+            Some(failure) => {
+                Judgement { passed, ..self.explain(self.shrink(failure, quickest).await?) }
+            }
             None => Judgement::new(Verdict::Accepted, String::new()),
         })
     }
@@ -160,22 +220,23 @@ impl Sitting<'_> {
         let is_format = flaw.as_ref().is_some_and(|flaw| flaw.kind == FlawKind::Format);
         let has_answered = is_format || flaw.as_ref().is_none_or(|flaw| flaw.case.is_none());
         let (verdict, reason) = match (run.ending, &flaw) {
-            (Ending::Late, _) if has_answered => (
+            (Ending::Late(_), _) if has_answered => (
                 Verdict::TimeLimit,
                 format!("It answered every case, but did not stop within {limit:?}."),
             ),
-            (Ending::Late, _) => {
-                (Verdict::TimeLimit, format!("It did not finish within {limit:?}."))
+            (Ending::Late(Overrun::Waiting), _) => (
+                Verdict::TimeLimit,
+                format!("It slept or waited for {limit:?}, and did not finish."),
+            ),
+            (Ending::Late(_), _) => {
+                (Verdict::TimeLimit, format!("It did not finish within {limit:?} of {TIME_IS}."))
             }
-            (Ending::Flooded, _) if has_answered => (
+            (Ending::Flooded(_), _) if has_answered => (
                 Verdict::WrongAnswer,
                 "It answered every case, and then went on printing past the end of the input."
                     .into(),
             ),
-            (Ending::Flooded, _) => (
-                Verdict::WrongAnswer,
-                format!("It printed more than {} MiB, and was stopped.", MAX_OUTPUT_BYTES >> 20),
-            ),
+            (Ending::Flooded(excess), _) => (Verdict::WrongAnswer, format!("It {excess}.")),
             (Ending::Stopped(excess), _) => (Verdict::Crashed, format!("It {excess}.")),
             (Ending::Exited(status), Some(flaw)) if status.success() => {
                 (Verdict::WrongAnswer, english(&flaw.sentences))
@@ -191,8 +252,12 @@ impl Sitting<'_> {
         };
         Judgement {
             verdict,
+            passed: [false; GROUPS.len()],
             is_format_alone: is_format && matches!(run.ending, Ending::Exited(s) if s.success()),
-            reason: reason + self.built.refusal(&run.err),
+            reason: self
+                .built
+                .redirection(&run)
+                .unwrap_or_else(|| reason + self.built.refusal(&run.err)),
             evidence: Some(Evidence {
                 input: judge.input(&cases),
                 expected: judge.output(&cases),

@@ -7,8 +7,6 @@
 )]
 mod system;
 
-#[cfg_attr(not(target_os = "linux"), allow(dead_code))]
-mod limits;
 mod toolchain;
 
 use std::collections::HashMap;
@@ -17,14 +15,16 @@ use std::path::{Path, PathBuf};
 
 use tokio::sync::Mutex;
 
-pub use self::limits::Excess;
 pub use self::system::take_over;
 pub(super) use self::system::{Warden, spawn};
 pub(super) use self::toolchain::Tool;
 
+/// So that Python's sets have the same order on every run.
+pub(super) const FIXED_ENVIRONMENT: [(&str, &str); 1] = [("PYTHONHASHSEED", "0")];
+
 /// What no program of one command may read, and the tools that they have needed.
 pub struct Sandbox {
-    /// Every hand-in, and the folders that were given.
+    /// The files and folders that were given, and those that engines' commands name.
     hand_ins: Vec<PathBuf>,
     /// The home folder, and the one that holds every program's temporary folder.
     private: Vec<PathBuf>,

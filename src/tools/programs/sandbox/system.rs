@@ -5,11 +5,16 @@ use std::io;
 use std::path::Path;
 use std::process::{ExitCode, Stdio};
 
-use super::{Access, Excess};
+use super::Access;
+use crate::tools::programs::limits::{Excess, Limits};
 
 pub enum Warden {}
 
 impl Warden {
+    pub fn group(&self) -> u32 {
+        match *self {}
+    }
+
     pub fn excess(&mut self) -> Option<Excess> {
         match *self {}
     }
@@ -22,6 +27,7 @@ pub(super) fn check() -> Result<(), String> {
 pub(in crate::tools::programs) fn spawn(
     _: &[OsString],
     _: &Access,
+    _: Limits,
     _: &Path,
     _: Stdio,
 ) -> io::Result<(tokio::process::Child, Warden)> {

@@ -58,7 +58,7 @@ async fn play_all(
                 break None;
             }
             // Whoever is still waiting can mend an engine that has gone, and enter again.
-            let is_watched = view.status == "waiting" && !bridge.settings.is_in_league;
+            let is_watched = view.status == "waiting" && bridge.settings.memory.is_none();
             let news = tokio::select! {
                 news = table.conversation.listen() => news,
                 fault = bridge.thinker.misbehaves(), if is_watched => return Err(fault.into()),

@@ -1,5 +1,6 @@
 //! Hosting a round robin for engines.
 
+use std::collections::HashMap;
 use std::time::Duration;
 
 use anyhow::Context;
@@ -20,6 +21,7 @@ pub struct Terms {
     pub difficulty: u8,
     pub clock: TimeControl,
     pub meetings: u8,
+    pub seed: u32,
 }
 
 pub struct Host {
@@ -30,7 +32,7 @@ pub struct Host {
 impl Host {
     pub async fn open(
         server: &ServerUrl,
-        Terms { kind, difficulty, clock, meetings }: Terms,
+        Terms { kind, difficulty, clock, meetings, seed }: Terms,
         patience: Duration,
     ) -> anyhow::Result<Host> {
         let login = Login::load(Some("League".into()), None)?;
@@ -44,6 +46,7 @@ impl Host {
             "difficulty": difficulty,
             "clock": clock,
             "engines": true,
+            "seed": seed,
             "key": new_key(),
         });
         let hosted = conversation.ask(&request).await.and_then(Tournament::of);
@@ -56,12 +59,20 @@ impl Host {
         std::future::pending().await
     }
 
-    /// Begins it, and returns the `tournament` object once it has finished.
+    /// Begins it with each named engine's exam, and returns the `tournament` object once it has finished.
     pub async fn run(
         &mut self,
+        exams: &HashMap<&str, u8>,
         observe: impl Fn(&Tournament),
     ) -> anyhow::Result<(Tournament, Value)> {
-        self.conversation.ask(&self.request("begin")).await.context("cannot begin")?;
+        let field =
+            Tournament::of(self.conversation.ask(&self.request("follow")).await?)?.standings;
+        let scores = field
+            .iter()
+            .filter_map(|own| Some((own.player.id.as_ref()?, exams.get(&*own.player.name)?)));
+        let mut begin = self.request("begin");
+        begin["exams"] = json!(scores.collect::<HashMap<_, _>>());
+        self.conversation.ask(&begin).await.context("cannot begin")?;
         loop {
             let mut news = Some(self.conversation.ask(&self.request("follow")).await?);
             while let Some(message) = news {

@@ -14,6 +14,7 @@ mod thinker;
 use std::cell::{Cell, RefCell};
 use std::collections::HashSet;
 use std::path::PathBuf;
+use std::rc::Rc;
 use std::time::Duration;
 
 use serde_json::{Value, json};
@@ -31,7 +32,7 @@ use crate::rules::{Game, Kind, Move, Position, Seat};
 use crate::server::protocol::TimeControl;
 use crate::solver::Level;
 use crate::tools::programs::Program;
-use crate::tools::programs::engine::Fault;
+use crate::tools::programs::engine::{Fault, Memory};
 
 pub struct Settings {
     pub server: ServerUrl,
@@ -46,8 +47,9 @@ pub struct Settings {
     pub patience: Duration,
     /// The least time that a move takes.
     pub pace: Duration,
-    /// If so, it stays in its tournament however broken it is.
-    pub is_in_league: bool,
+    /// In a league: where its answers come from. A fault then costs only a leg, so that it does not
+    /// matter which leg comes first, and the engine stays in however broken it is.
+    pub memory: Option<Rc<Memory>>,
 }
 
 /// Which matches to play.
@@ -150,7 +152,7 @@ pub async fn play(
     let login = Login::load(name.clone(), token_file.as_deref())?;
     let conversation = Conversation::new(server.clone(), login, *patience, observer);
     // Before a seat is taken, so that a misspelt command wastes nobody's match.
-    let thinker = Thinker::start(&settings.engine)?;
+    let thinker = Thinker::new(&settings.engine, settings.memory.is_none())?;
     let (matches_begun, in_play) = Default::default();
     let bridge = Bridge { settings, observer, closing, thinker, matches_begun, in_play };
     let played = bridge.follow_plan(conversation).await;

@@ -66,12 +66,13 @@ pub(super) async fn to_the_end(
     Ok(())
 }
 
-/// Resigns, and in a leg forfeits the duel.
+/// Resigns, and in a leg forfeits the duel unless it is to go on.
 pub(super) async fn give_up(
     copy: &mut MatchCopy,
     conversation: &mut Conversation<'_>,
+    goes_on: bool,
 ) -> anyhow::Result<()> {
-    let request = copy.request(if copy.duel.is_some() { "forfeit" } else { "resign" });
+    let request = copy.request(if copy.duel.is_some() && !goes_on { "forfeit" } else { "resign" });
     insist(copy, conversation, &request, |_| true).await
 }
 
@@ -127,12 +128,19 @@ async fn think(
     manner: Manner,
 ) -> Result<Option<Move>, Halt> {
     let (ply, position, settings) = (copy.ply, copy.position.clone(), bridge.settings);
-    let question = Question::new(copy.game, &position, copy.clock);
+    let (game, question) = (copy.game, Question::new(copy.game, &position, copy.clock));
     let extra = if manner.is_shared { Duration::ZERO } else { time_on_clock(copy) };
     let thinking = async {
         let ready = Instant::now() + settings.pace;
-        let made =
-            bridge.thinker.ask(&question, settings.timeout.unwrap_or(THINKING_TIME + extra)).await;
+        let made = match &settings.memory {
+            Some(memory) => memory.ask(game, &position).await,
+            None => {
+                bridge
+                    .thinker
+                    .ask(&question, settings.timeout.unwrap_or(THINKING_TIME + extra))
+                    .await
+            }
+        };
         if !settings.pace.is_zero() {
             sleep_until(ready).await;
         }

@@ -39,7 +39,7 @@ impl<'a> Table<'a> {
         match play::to_the_end(copy, conversation, bridge, manner).await {
             Err(Halt::Engine(fault)) if manner.survives_faults => {
                 (bridge.observer)(Update::Faulted { link: bridge.link_to(copy), fault });
-                play::give_up(copy, conversation).await?;
+                play::give_up(copy, conversation, bridge.settings.memory.is_some()).await?;
                 copy.has_faulted = true;
             }
             played => played?,
@@ -82,7 +82,7 @@ impl<'a> Table<'a> {
     /// Gives up the match in hand, if it goes on, so that no opponent is left waiting.
     pub async fn resign(&mut self) {
         if let Some(mut copy) = self.copy.take().filter(|copy| copy.result.is_none()) {
-            let _ = timeout(PARTING, play::give_up(&mut copy, &mut self.conversation)).await;
+            let _ = timeout(PARTING, play::give_up(&mut copy, &mut self.conversation, false)).await;
             if copy.result.is_none() {
                 self.conversation.note("could not resign, so the match goes on".into());
             }

@@ -17,8 +17,8 @@ pub(super) struct Thinker<'a> {
 }
 
 impl<'a> Thinker<'a> {
-    pub fn start(program: &'a Program) -> Result<Self, Fault> {
-        let engine = Mutex::new(Some(Engine::start(program)?));
+    pub fn new(program: &'a Program, starts_now: bool) -> Result<Self, Fault> {
+        let engine = Mutex::new(starts_now.then(|| Engine::start(program)).transpose()?);
         Ok(Thinker { program, engine, wanted: Notify::new() })
     }
 

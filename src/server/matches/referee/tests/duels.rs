@@ -78,6 +78,32 @@ fn each_player_is_favourite_once_and_the_faster_win_takes_a_split_duel() {
 }
 
 #[test]
+fn two_engines_draw_a_split_duel_unless_an_earlier_version_began_it() {
+    for (engines, is_stored, by) in [
+        ([true; 2], false, WonBy::Draw),
+        ([true; 2], true, WonBy::Time),
+        ([true, false], false, WonBy::Time),
+    ] {
+        let mut terms = duel_terms(1);
+        for (seat, is_one) in terms.seats.iter_mut().zip(engines) {
+            let Some(Occupant::Player { engine, .. }) = seat else { panic!() };
+            *engine = is_one;
+        }
+        let mut one = begin(terms);
+        play_out(&mut one, 500);
+        let mut terms = one.second_leg(FIRST).unwrap();
+        let Place::Second { may_draw, .. } = &mut terms.leg.as_mut().unwrap().place else {
+            panic!()
+        };
+        *may_draw &= !is_stored;
+        let mut two = begin(terms);
+        play_out(&mut two, 400);
+        let duel = two.duel().unwrap();
+        assert_eq!((duel.by, duel.winner.is_none()), (by, by == WonBy::Draw));
+    }
+}
+
+#[test]
 fn an_exact_tie_goes_by_lot() {
     let mut one = begin(duel_terms(1));
     play_out(&mut one, 500);

@@ -26,8 +26,9 @@ use rustix::net::{
 use rustix::thread::{CapabilitySet, CapabilitySets, set_capabilities};
 use tokio::process::{Child, ChildStderr};
 
-use super::super::{Access, limits};
+use super::super::{Access, FIXED_ENVIRONMENT};
 use super::{CELL, calls, ourselves};
+use crate::tools::programs::limits::{Limit, Limits};
 
 const START_TIME: Duration = Duration::from_secs(60);
 const OPEN_FILES: u64 = 256;
@@ -38,16 +39,21 @@ const LANDLOCK: ABI = ABI::V1;
 pub(super) fn start(
     words: &[OsString],
     access: &Access,
+    limits: Limits,
     folder: &Path,
     input: Stdio,
     group: i32,
 ) -> io::Result<Child> {
     let ((mut line, far_end), (errors, errors_end)) = (UnixStream::pair()?, io::pipe()?);
     send(&line, errors_end.into())?;
-    let mut command = ourselves(CELL, folder);
+    let mut command = ourselves(CELL, limits, folder);
     command.args(&access.readable).arg("--").args(words).process_group(group);
     command.env("PATH", std::env::join_paths(&access.commands).map_err(io::Error::other)?);
-    command.env("HOME", folder).env("TMPDIR", folder).env("LANG", "C.UTF-8");
+    command
+        .env("HOME", folder)
+        .env("TMPDIR", folder)
+        .env("LANG", "C.UTF-8")
+        .envs(FIXED_ENVIRONMENT);
     command.envs(access.packages.iter().map(|folder| ("PYTHONPATH", folder)));
     // Node does not start if it is refused the system's.
     command.env("OPENSSL_CONF", "/dev/null");
@@ -66,14 +72,14 @@ pub(super) fn start(
 }
 
 /// Returns only if the program could not be started.
-pub(super) fn enter(mut arguments: impl Iterator<Item = OsString>) {
+pub(super) fn enter(limits: &Limits, mut arguments: impl Iterator<Item = OsString>) {
     let readable = arguments.by_ref().take_while(|word| word != "--").map(PathBuf::from);
     let readable: Vec<_> = readable.collect();
     let prepare = || {
         close_inherited()?;
         let line = UnixStream::from(io::stderr().as_fd().try_clone_to_owned()?);
         let errors = receive(&line)?;
-        set_limits()?;
+        set_limits(limits)?;
         lock(&readable, ".".as_ref())?;
         anyhow::Ok((line, errors))
     };
@@ -133,9 +139,10 @@ fn close_inherited() -> io::Result<()> {
 }
 
 /// What the kernel can hold to between two of the warden's looks.
-fn set_limits() -> io::Result<()> {
+fn set_limits(limits: &Limits) -> io::Result<()> {
     let limits = [
-        (Resource::FSIZE, limits::FILE_BYTES),
+        (Resource::FSIZE, limits.bytes(Limit::Disk)),
+        (Resource::STACK, limits.bytes(Limit::Stack)),
         (Resource::NOFILE, OPEN_FILES),
         (Resource::CORE, 0),
     ];

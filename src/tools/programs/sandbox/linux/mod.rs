@@ -22,6 +22,7 @@ use std::process::{Command, ExitCode, Stdio};
 
 pub use self::warden::Warden;
 use super::Access;
+use crate::tools::programs::limits::Limits;
 
 /// The names under which we are started.
 const CELL: &str = "lastmove-cell";
@@ -42,26 +43,29 @@ pub(super) fn check() -> Result<(), String> {
 pub(in crate::tools::programs) fn spawn(
     words: &[OsString],
     access: &Access,
+    limits: Limits,
     folder: &Path,
     input: Stdio,
 ) -> io::Result<(tokio::process::Child, Warden)> {
-    let warden = Warden::start(folder)?;
-    Ok((cell::start(words, access, folder, input, warden.group())?, warden))
+    let warden = Warden::start(folder, limits)?;
+    Ok((cell::start(words, access, limits, folder, input, warden.group().cast_signed())?, warden))
 }
 
 /// Does a cell's or a warden's work, if this process was started as one.
 pub fn take_over() -> Option<ExitCode> {
     let mut arguments = std::env::args_os();
-    match arguments.next()?.to_str()? {
-        CELL => cell::enter(arguments),
-        WARDEN => warden::watch(),
-        _ => return None,
+    let name = arguments.next().filter(|own| own == CELL || own == WARDEN)?;
+    let limits = Limits::from_word(&arguments.next()?)?;
+    if name == CELL {
+        cell::enter(&limits, arguments)
+    } else {
+        warden::watch(limits)
     }
     Some(ExitCode::FAILURE)
 }
 
-fn ourselves(name: &str, folder: &Path) -> Command {
+fn ourselves(name: &str, limits: Limits, folder: &Path) -> Command {
     let mut command = Command::new("/proc/self/exe");
-    command.arg0(name).env_clear().current_dir(folder);
+    command.arg0(name).arg(limits.to_word()).env_clear().current_dir(folder);
     command
 }

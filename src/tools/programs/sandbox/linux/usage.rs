@@ -8,7 +8,7 @@ use nix::unistd::{Pid, getpgid, getpid};
 use rustix::process::{getpriority_process, setpriority_process};
 use walkdir::WalkDir;
 
-use super::super::{Excess, limits};
+use crate::tools::programs::limits::{Limit, Limits};
 
 /// It ends with the id of the newest process or thread.
 pub(super) const LOAD: &str = "/proc/loadavg";
@@ -26,7 +26,8 @@ pub(super) struct Usage {
 }
 
 impl Usage {
-    pub fn look(&mut self) -> io::Result<Option<Excess>> {
+    pub fn look(&mut self, limits: &Limits) -> io::Result<Option<Limit>> {
+        let most = |limit| limits.get(limit) as usize;
         // Most of a league's engines are waiting, and should cost next to nothing.
         let load = fs::read_to_string(LOAD)?;
         let mut signs = String::from(load.rsplit(' ').next().unwrap_or_default());
@@ -37,14 +38,15 @@ impl Usage {
 
         let us = getpid();
         let is_ours = |id: &i32| *id != us.as_raw() && getpgid(Some(Pid::from_raw(*id))) == Ok(us);
-        self.processes = numbers("/proc")?.filter(is_ours).take(limits::PROCESSES + 1).collect();
-        if self.processes.len() > limits::PROCESSES {
-            return Ok(Some(Excess::Processes));
+        self.processes =
+            numbers("/proc")?.filter(is_ours).take(most(Limit::Processes) + 1).collect();
+        if self.processes.len() > most(Limit::Processes) {
+            return Ok(Some(Limit::Processes));
         }
         let (mut threads, mut memory, mut unnamed) = (Vec::new(), 0, 0);
         for process in &self.processes {
             let own = numbers(&format!("/proc/{process}/task")).into_iter().flatten();
-            let own: Vec<_> = own.take(limits::THREADS + 1).collect();
+            let own: Vec<_> = own.take(most(Limit::Threads) + 1).collect();
             // A thread that has ended shows neither, even if it is the first and others go on.
             if let Some((id, bytes)) = own.iter().find_map(|&id| Some((id, memory_bytes(id)?))) {
                 memory += bytes;
@@ -52,15 +54,15 @@ impl Usage {
             }
             threads.extend(own);
         }
-        Ok(if threads.len() > limits::THREADS {
-            Some(Excess::Threads)
-        } else if memory > limits::MEMORY_BYTES {
-            Some(Excess::Memory)
-        } else if folder_bytes().is_none_or(|bytes| bytes + unnamed > limits::FILE_BYTES) {
-            Some(Excess::Files)
-        } else {
+        Ok(if threads.len() > most(Limit::Threads) {
+            Some(Limit::Threads)
+        } else if memory > limits.bytes(Limit::Memory) {
+            Some(Limit::Memory)
+        } else if let Some(bytes) = folder_bytes(most(Limit::Files)) {
             self.share_the_processor(&threads);
-            None
+            (bytes + unnamed > limits.bytes(Limit::Disk)).then_some(Limit::Disk)
+        } else {
+            Some(Limit::Files)
         })
     }
 
@@ -107,11 +109,11 @@ fn deleted_bytes(thread: i32) -> u64 {
 }
 
 /// None if there are too many files, or they lie too deep to be counted.
-fn folder_bytes() -> Option<u64> {
+fn folder_bytes(most: usize) -> Option<u64> {
     let mut bytes = 0;
     for (count, entry) in WalkDir::new(".").min_depth(1).into_iter().enumerate() {
         match entry.and_then(|entry| entry.metadata()) {
-            _ if count == limits::FILES => return None,
+            _ if count == most => return None,
             Ok(about) => bytes += about.len(),
             Err(cause) if cause.io_error().is_some_and(has_changed) => {}
             Err(_) => return None,

@@ -15,37 +15,38 @@ use std::time::Duration;
 use nix::sys::signal::SigSet;
 use rustix::process::{Pid, Signal, getpid, kill_process_group};
 
-use super::super::Excess;
 use super::usage::Usage;
 use super::{WARDEN, ourselves};
+use crate::tools::programs::limits::{Excess, Limits};
 
 const BETWEEN_LOOKS: Duration = Duration::from_millis(15);
 
 pub struct Warden {
     process: Child,
     line: UnixStream,
+    limits: Limits,
     excess: Option<Excess>,
 }
 
 impl Warden {
-    pub(super) fn start(folder: &Path) -> io::Result<Warden> {
+    pub(super) fn start(folder: &Path, limits: Limits) -> io::Result<Warden> {
         let (line, far_end) = UnixStream::pair()?;
         line.set_nonblocking(true)?;
         far_end.set_read_timeout(Some(BETWEEN_LOOKS))?;
-        let mut command = ourselves(WARDEN, folder);
+        let mut command = ourselves(WARDEN, limits, folder);
         command.stdin(OwnedFd::from(far_end)).stdout(Stdio::null()).stderr(Stdio::null());
-        Ok(Warden { process: command.process_group(0).spawn()?, line, excess: None })
+        Ok(Warden { process: command.process_group(0).spawn()?, line, limits, excess: None })
     }
 
-    pub(super) fn group(&self) -> i32 {
-        self.process.id().cast_signed()
+    pub fn group(&self) -> u32 {
+        self.process.id()
     }
 
     /// Why it has stopped the program, if it has.
     pub fn excess(&mut self) -> Option<Excess> {
         let mut place = [0];
         if let Ok(1) = self.line.read(&mut place) {
-            self.excess = Excess::ALL.get(usize::from(place[0])).copied();
+            self.excess = self.limits.excess_numbered(place[0]);
         }
         self.excess
     }
@@ -60,12 +61,12 @@ impl Drop for Warden {
 }
 
 /// The warden's own side. The current folder is the program's.
-pub(super) fn watch() {
-    let _ = until_the_end();
+pub(super) fn watch(limits: Limits) {
+    let _ = until_the_end(&limits);
     let _ = kill_process_group(getpid(), Signal::KILL);
 }
 
-fn until_the_end() -> io::Result<()> {
+fn until_the_end(limits: &Limits) -> io::Result<()> {
     // A hang-up, for one, reaches the whole group, and the program may ignore it.
     SigSet::all().thread_block()?;
     let mut line = UnixStream::from(io::stdin().as_fd().try_clone_to_owned()?);
@@ -73,7 +74,7 @@ fn until_the_end() -> io::Result<()> {
     let is_quiet =
         |cause: io::Error| [ErrorKind::WouldBlock, ErrorKind::Interrupted].contains(&cause.kind());
     while line.read(&mut [0]).is_err_and(is_quiet) {
-        if let Some(excess) = usage.look()? {
+        if let Some(excess) = usage.look(limits)? {
             return line.write_all(&[excess as u8]);
         }
     }
