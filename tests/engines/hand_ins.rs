@@ -65,7 +65,7 @@ fn each_download_gives_each_student_one_row() {
         ("王小明_4_assignsubmission_file/作业.zip", zipped(&[("inner.zip", &own_zip)])),
     ];
     let canvas = [
-        ("leeann_11_90001_run", right.clone()),
+        ("leeann_11_901_run", right.clone()),
         ("leeann_11_90002_notes.docx", Vec::new()),
         ("wuzoe_LATE_12_90003_work-1.zip", own_zip.clone()),
     ];
@@ -82,21 +82,64 @@ fn each_download_gives_each_student_one_row() {
         ("flat/bo.zip", own_zip.clone()),
         ("flat/cy.rar", Vec::new()),
         ("flat/di.zip", own_zip[..40].into()),
+        ("flat/ed.txt", b"print('Stan wins')".into()),
+        ("flat/notes.txt", b"Due on Monday".into()),
         ("flat/Main.class", b"\xca\xfe\xba\xbe".into()),
     ]);
-    let by_moodle = ["Ann Lee 100", "Ann Lee (2) 0", "Zoë 100", "王小明 100"];
+    let by_moodle = ["Ann Lee (1) 100", "Ann Lee (2) 0", "Zoë 100", "王小明 100"];
     for (given, expected) in [
         ("moodle.zip", &by_moodle[..]),
         ("wrapped.zip", &by_moodle),
         ("submissions.zip", &["leeann 100", "wuzoe 100"]),
         ("classroom", &["ann 100", "bo-x 0"]),
-        ("flat", &["Main.class 0", "ann 100", "bo.zip 100", "cy.rar 0", "di.zip 0"]),
+        ("flat", &["Main.class 0", "ann 100", "bo.zip 100", "cy.rar 0", "di.zip 0", "ed.txt 0"]),
     ] {
         assert_eq!(scores(&marks(&folder, &format!("--up-to 9 {given}"))), expected);
     }
     let flat = marks(&folder, "--up-to 9 flat");
     assert!(reason(&flat, 3).contains("only zip") && reason(&flat, 4).contains("not a whole zip"));
     assert_has(&flat[2], json!({"program": "bo.zip/work/run", "identical_to": ["ann"]}));
+}
+
+#[test]
+fn folders_are_students_or_sections_and_a_doubt_stops_the_run() {
+    let folders =
+        |names: &str| folder_of(&Vec::from_iter(names.split(' ').map(|own| (own, script(SOLVE)))));
+    for (names, rows) in [
+        ("ann/v1 ann/v2 ann/v3 bo/final bo/draft bo/old", 2),
+        ("ann/euclid ann/gcd ann/hello bo/euclid bo/gcd bo/hello", 2),
+        ("ann/a ann/b ann/c bo/d cy/e", 3),
+        ("mon/ann mon/bo mon/cy tue/ann tue/di tue/ed", 6),
+    ] {
+        assert_eq!(scores(&marks(&folders(names), "--up-to 2 .")).len(), rows, "{names}");
+    }
+    let doubtful = folders("mon/ann mon/bo mon/cy late/di late/ed");
+    run_in(&doubtful, "judge poj2348 .").end().exited(2).said("mon could be one student's");
+    assert_eq!(scores(&marks(&doubtful, "--up-to 2 mon late")).len(), 5);
+}
+
+#[test]
+#[ignore = "needs Python and a compiler"]
+fn the_reason_is_about_the_students_own_work() {
+    let folder = folder_of(&[
+        ("ann/main.py", "if __name__ == '__main__': print('Hi, PyCharm')".into()),
+        ("ann/euclid.py", "input(); 1 / 0".into()),
+        ("bo.c", "#include <conio.h>\nint main() {}".into()),
+        ("cy/main.py", "input()".into()),
+        ("cy/old/euclid.py", format!("{RULE_PY}{LOOP_PY}")),
+        ("di.py", format!("{RULE_PY}{LOOP_PY}    1 / 0")),
+    ]);
+    let judged = marks(&folder, "--up-to 9 .");
+    assert_has(
+        &judged,
+        json!([
+            {"program": "ann/euclid.py", "verdict": "crashed"},
+            {"reason": "It does not compile."},
+            {"score": 100, "choice": "Of 2 programs in the hand-in, old/euclid.py did best."},
+            {"reason": "It crashed (exit status: 1)."},
+        ]),
+    );
+    run_in(&folder, "judge poj2348 --up-to 9 .").end().printed("cy: Of 2 programs");
 }
 
 #[test]
@@ -153,6 +196,7 @@ fn a_project_is_built_as_its_own_tools_would() {
         ("c/src/main.c", format!("#include <rule.h>\n{LOOP_C}").into()),
         ("c/src/rule.c", format!("/* int main() {{}} */\n{RULE_C}").into()),
         ("c/build/CMakeFiles/id.c", "int main() {}".into()),
+        ("c/src/rule2.c", RULE_C.into()),
         ("c stray/a.cpp", format!("typedef long long __int64;\n{whole_c}").into()),
         ("c stray/old.cpp", "not yet".into()),
         ("cargo/Cargo.toml", "[package]\nedition = \"2024\"".into()),
@@ -163,10 +207,14 @@ fn a_project_is_built_as_its_own_tools_would() {
         ),
         ("cargo/target/debug/build/x.rs", "fn main() {}".into()),
         ("coding.py", [b"# coding: gbk\n\xbd\xe1\xb9\xfb = 1\n", whole_py.as_bytes()].concat()),
+        ("comment.py", [b"# Jos\xe9\n", whole_py.as_bytes()].concat()),
         ("data/main.py", format!("exec(open('rule.txt').read())\n{LOOP_PY}").into()),
         ("data/rule.txt", RULE_PY.into()),
         ("drafts/a.py", "input()".into()),
-        ("drafts/b.py", whole_py.clone().into()),
+        ("drafts/b.py", "input()".into()),
+        ("drafts/c.py", "input()".into()),
+        ("drafts/d.py", "input()".into()),
+        ("drafts/test.py", whole_py.clone().into()),
         ("environment/.venv/x.py", "input()".into()),
         ("environment/mine/lib/y.py", "input()".into()),
         ("environment/mine/pyvenv.cfg", Vec::new()),
@@ -195,6 +243,8 @@ fn a_project_is_built_as_its_own_tools_would() {
         ),
         ("node/node_modules/x/index.js", "require('readline')".into()),
         ("notebook.ipynb", notebook.into()),
+        ("pycharm/src/main.py", format!("from src.rule import wins\n{LOOP_PY}").into()),
+        ("pycharm/src/rule.py", RULE_PY.into()),
         ("random.py", format!("import random\nrandom.seed(1)\n{whole_py}").into()),
     ];
     let folder = folder_of(&files);
@@ -202,7 +252,7 @@ fn a_project_is_built_as_its_own_tools_would() {
     (0..21_000)
         .for_each(|number| std::fs::write(library.join(format!("{number}.py")), "").unwrap());
     let judged = marks(&folder, ".");
-    let students = "c,c stray,cargo,coding.py,data,drafts,environment,java,misnamed.java,node,notebook.ipynb,random.py";
+    let students = "c,c stray,cargo,coding.py,comment.py,data,drafts,environment,java,misnamed.java,node,notebook.ipynb,pycharm,random.py";
     assert_eq!(
         scores(&judged),
         Vec::from_iter(students.split(',').map(|own| format!("{own} 100"))),
@@ -218,7 +268,7 @@ fn a_score_counts_whole_groups_and_each_student_is_told_only_of_their_own() {
     let rounded = format!("def wins(b, a): return a == b or a / b > 1.618\n{LOOP_PY}");
     let folder = folder_of(&[
         ("class/Ann_1_assignsubmission_file/a.py", rounded.clone()),
-        ("class/bo.py", rounded.replace('\n', " \r\n")),
+        ("class/bo.py", format!("# By Bo\n{rounded}").replace('\n', " \r\n")),
         ("class/cy.py", format!("wins = max\n{LOOP_PY}")),
         ("class/di.py", format!("def wins(*_): pass\n{LOOP_PY}")),
     ]);
@@ -234,13 +284,13 @@ fn a_score_counts_whole_groups_and_each_student_is_told_only_of_their_own() {
     }
     let rows = spreadsheet(&folder.path().join("class/marks.csv"));
     assert_eq!(
-        Vec::from_iter(rows.iter().map(|row| row[8..].join(" "))),
+        Vec::from_iter(rows.iter().map(|row| row[..10].join(" "))),
         [
-            "student score small medium large traps identical_to",
-            "Ann 75 25 25 25 0 bo.py",
-            "bo.py 75 25 25 25 0 Ann",
-            "cy.py 0 0 0 0 0 ",
-            "di.py 0 0 0 0 0 ",
+            "student id score small medium large traps verdict format_only identical_to",
+            "Ann 1 75 25 25 25 0 wrong_answer  bo.py",
+            "bo.py  75 25 25 25 0 wrong_answer  Ann",
+            "cy.py  0 0 0 0 0 wrong_answer  ",
+            "di.py  0 0 0 0 0 wrong_answer  ",
         ]
     );
     let letter = folder.path().join("class/back/Ann_1_assignsubmission_file_feedback.txt");

@@ -110,7 +110,7 @@ fn every_student_has_one_row_and_unread_text_is_never_hidden() {
     let report = run_in(&folder, "judge poj2348 --json --timeout 20 .").end().exited(1).json();
     let expected = json!([
         {"program": "ann/main.py", "verdict": "accepted"},
-        {"program": "bo", "verdict": "compile_error", "score": 0},
+        {"program": "bo", "verdict": "no_program", "score": 0},
         {"program": "comment.py", "verdict": "accepted"},
         {"program": "full stop.py", "verdict": "wrong_answer", "format_only": true},
         {"program": "math.py", "verdict": "compile_error"},
@@ -152,7 +152,7 @@ fn no_program_spoils_anothers_result() {
     assert!(!folder.path().join("left-behind").exists());
 
     let rows = spreadsheet(&folder.path().join("marks.csv"));
-    assert_eq!((rows.len(), &rows[1][..2]), (8, &["'=cmd()", "accepted"].map(String::from)[..]));
+    assert_eq!((rows.len(), &*rows[1][0], &*rows[1][7]), (8, "'=cmd()", "accepted"));
     assert!(rows.concat().iter().all(|cell| cell.len() < 32_767));
 }
 

@@ -65,10 +65,10 @@ fn a_fault_forfeits_one_leg_and_is_named() {
     assert!(named(league, "windows")["absent"].as_str().unwrap().contains("Windows line ends"));
     let rows = spreadsheet(&folder.path().join("table.csv"));
     assert_eq!(
-        (rows.len(), &rows[7][1], &rows[7][8]),
+        (rows.len(), &rows[7][1], &rows[7][9]),
         (8, &"windows".into(), &"does not start".into())
     );
-    assert!(rows.iter().any(|row| row[1] == "hangs" && row[8].starts_with("hung (forfeited ")));
+    assert!(rows.iter().any(|row| row[1] == "hangs" && row[9].starts_with("hung (forfeited ")));
 }
 
 #[test]
@@ -90,6 +90,8 @@ for line in sys.stdin:
         ("bots/bo/bot.py", "exec(open('book.txt').read())".into()),
         ("bots/bo/book.txt", exact.clone()),
         ("bots/copy.py", exact),
+        ("bots/dead.py", "print('Hello')".into()),
+        ("bots/deaf.py", "print('Hi')".into()),
         ("bots/dice.py", format!("import random; random.seed(1)\n{seeded}")),
         ("bots/die.py", format!("import random; random.seed(1)\n{seeded}")),
         ("bots/rounded.py", bot("small / rest > 1.618")),
@@ -99,11 +101,11 @@ for line in sys.stdin:
     };
     let view = run("--json --csv first.csv").json();
     let places = view["standings"].as_array().unwrap().iter();
-    let mut places = Vec::from_iter(
+    let places = Vec::from_iter(
         places.map(|own| format!("{} {} {}", own["rank"], own["player"]["name"], own["exam"])),
     );
-    places.sort();
-    let expected = r#"1 "ann" 100,1 "bo" 100,1 "copy" 100,4 "rounded" 25,5 "dice" 0,5 "die" 0"#;
+
+    let expected = r#"1 "ann" 100,1 "bo" 100,1 "copy" 100,4 "rounded" 25,5 "dice" 0,5 "die" 0,7 "dead" 0,7 "deaf" 0"#;
     assert_eq!(places.join(","), expected);
     run("--csv second.csv").printed("rounded.py: a win that it threw away in the exam's");
     let table = |name: &str| spreadsheet(&folder.path().join(name));

@@ -9,7 +9,7 @@ use std::thread::JoinHandle;
 
 use tempfile::TempDir;
 
-use crate::support::{Server, Value, eventually, lastmove, until};
+use crate::support::{DEADLINE, Server, Value, eventually, lastmove, until, within};
 
 /// An engine that is legal in Euclid, and plays a marathon to its end.
 pub const TAKES_ONE: &str = r#"while read -r line; do echo '{"multiple":1}'; done"#;
@@ -137,7 +137,8 @@ impl Running {
     /// starts all hold standard error open.
     #[track_caller]
     pub fn end(mut self) -> Ended {
-        let status = eventually("it exits", || self.process.try_wait().unwrap());
+        // A command may compile and mark a whole class.
+        let status = within(5 * DEADLINE, "it exits", || self.process.try_wait().unwrap());
         let streams = [&self.out, &self.err];
         until("all that it started has ended", || streams.iter().all(|s| s.reader.is_finished()));
         let status = status.code().unwrap_or_else(|| -status.signal().unwrap());

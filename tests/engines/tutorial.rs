@@ -62,18 +62,18 @@ fn follow(page: &str) -> (String, tempfile::TempDir) {
 #[ignore = "needs Python and a C++ compiler"]
 fn a_teacher_gets_marks_and_a_podium() {
     let (_, folder) = follow(include_str!("../../docs/programming.md"));
-    let columns = |file: &str, from: usize| {
+    let columns = |file: &str, count: usize| {
         let rows = crate::running::spreadsheet(&folder.path().join(file));
-        Vec::from_iter(rows.iter().map(|row| row[from..from + 2].join(" ")))
+        Vec::from_iter(rows.iter().map(|row| row[..count].join(" ")))
     };
     assert_eq!(
-        columns("marks.csv", 8),
-        ["student score", "Ann Lee 100", "Bo Chen 75", "Cy Diaz 50"]
+        columns("marks.csv", 3),
+        ["student id score", "Ann Lee 101 100", "Bo Chen 102 75", "Cy Diaz 103 50"]
     );
     let letter = folder.path().join("feedback/Bo Chen_102_assignsubmission_file_feedback.txt");
     assert!(std::fs::read_to_string(letter).unwrap().contains("377 233"));
     assert_eq!(
-        columns("standings.csv", 0),
+        columns("standings.csv", 2),
         ["rank name", "1 copy", "1 perfect", "3 rounded", "4 reckless"]
     );
 }

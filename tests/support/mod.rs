@@ -23,13 +23,18 @@ pub const DEADLINE: Duration = Duration::from_secs(30);
 
 /// Polls until `check` gives a value.
 #[track_caller]
-pub fn eventually<T>(what: &str, mut check: impl FnMut() -> Option<T>) -> T {
+pub fn eventually<T>(what: &str, check: impl FnMut() -> Option<T>) -> T {
+    within(DEADLINE, what, check)
+}
+
+#[track_caller]
+pub fn within<T>(limit: Duration, what: &str, mut check: impl FnMut() -> Option<T>) -> T {
     let began = Instant::now();
     loop {
         if let Some(value) = check() {
             return value;
         }
-        assert!(began.elapsed() < DEADLINE, "timed out waiting until {what}");
+        assert!(began.elapsed() < limit, "timed out waiting until {what}");
         std::thread::sleep(Duration::from_millis(20));
     }
 }

@@ -34,7 +34,9 @@ impl Tournament {
             return (1..).zip(self.field()).map(|(rank, number)| Ranked { rank, number }).collect();
         }
         let mut field = Vec::from_iter(self.field().map(|number| (self.merit(number), number)));
-        let best_first = |&(merit, number): &(Merit, usize)| (Reverse(merit), number);
+        // A league's engines all enter at once, in no fixed order.
+        let name = |own: usize| self.terms.seed.map(|_| &self.entrants[own].entry.label.name);
+        let best_first = |&(merit, number): &(Merit, usize)| (Reverse(merit), name(number), number);
         field.sort_unstable_by_key(best_first);
         // An engine's time says more about its machine than about its play, so engines that are
         // level but for that all count as the fastest of them.
@@ -66,6 +68,9 @@ impl Tournament {
         let for_each_leg = |total: Millis| {
             Reverse((i128::from(total) << 64).checked_div(legs_played.into()).unwrap_or(0))
         };
+        // In a league the exam has measured mistakes, and who moves first is drawn by lot.
+        let is_league = self.terms.seed.is_some();
+        let (has_moved, thrown) = if is_league { (true, 0) } else { (has_moved, thrown) };
         Merit {
             exam: entrant.exam,
             points,

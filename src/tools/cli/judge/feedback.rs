@@ -6,7 +6,7 @@ use std::path::Path;
 
 use anyhow::{Context, ensure};
 
-use super::report::{SHARE, cases, choice, points, verdict};
+use super::report::{SHARE, cases, points, verdict};
 use crate::solver::cases::GROUPS;
 use crate::text::printable;
 use crate::tools::cli::results::paragraph;
@@ -62,7 +62,7 @@ impl<'a> Folder<'a> {
 }
 
 fn letter(paper: &Paper, up_to: u64, marked: &Marked) -> String {
-    let Marked { hand_in, program, judged, .. } = marked;
+    let Marked { hand_in, program, judged, choice, .. } = marked;
     let (student, score) = (printable(&hand_in.student), judged.score());
     let mut text =
         format!("{student}\n{}: {score} of 100, {}\n\n", paper.judge.title, verdict(judged));
@@ -70,7 +70,7 @@ fn letter(paper: &Paper, up_to: u64, marked: &Marked) -> String {
         text += &format!("  {name:8}{points:2} of {SHARE}\n");
     }
     text += "\nA group counts only if every case in it is right.\n";
-    for words in choice(marked).iter().chain([&judged.reason]).filter(|own| !own.is_empty()) {
+    for words in choice.iter().chain([&judged.reason]).filter(|own| !own.is_empty()) {
         text += &format!("\n{}", paragraph(words));
     }
     let block = |label: &str, whole: &str, most: usize| {

@@ -29,15 +29,19 @@ pub(super) fn text(paper: &Paper, up_to: u64, marks: &[Marked]) -> String {
             .chain([verdict(judged)])
             .collect::<Vec<_>>()
     });
-    let mut twins = String::new();
+    let mut notes = String::new();
+    for own in marks.iter().filter(|own| own.judged.verdict == Verdict::Accepted) {
+        let note = own.choice.iter().map(|choice| format!("{}: {choice}", own.hand_in.student));
+        notes.extend(note.map(|own| printable(&own) + "\n"));
+    }
     for own in marks {
         let all = Vec::from_iter(alike(marks, own).map(|own| printable(&own.hand_in.student)));
         if all.len() > 1 && alike(marks, own).next().is_some_and(|first| std::ptr::eq(first, own)) {
-            twins += &format!("Identical: {}\n", all.join(", "));
+            notes += &format!("Identical: {}\n", all.join(", "));
         }
     }
     format!(
-        "{details}{}\n{twins}{} of {} accepted, on {}.\n{}",
+        "{details}{}\n{notes}{} of {} accepted, on {}.\n{}",
         table(&heads, rows),
         marks.len() - failed.count(),
         marks.len(),
@@ -70,13 +74,7 @@ pub(super) fn verdict(judged: &Judgement) -> String {
     if judged.is_format_alone { format!("{name} (format only)") } else { name }
 }
 
-/// Which program was marked, if there was a choice.
-pub(super) fn choice(Marked { program, tried, .. }: &Marked) -> Option<String> {
-    let name = program.file_name()?.to_string_lossy();
-    (*tried > 1).then(|| format!("Of {tried} programs in the hand-in, {name} did best."))
-}
-
-fn details(marked @ Marked { hand_in, judged, .. }: &Marked) -> String {
+fn details(Marked { hand_in, judged, choice, .. }: &Marked) -> String {
     let mut parts = Vec::new();
     if let Some(Evidence { input, expected, got }) = &judged.evidence {
         parts.extend([("Input", input), ("Expected", expected), ("Got", got)]);
@@ -85,11 +83,8 @@ fn details(marked @ Marked { hand_in, judged, .. }: &Marked) -> String {
         parts.push(("It said", &judged.said));
     }
     let parts: String = parts.into_iter().map(|(label, text)| gist(label, text)).collect();
-    let words: String = [judged.reason.clone()]
-        .into_iter()
-        .chain(choice(marked))
-        .map(|own| paragraph(&own))
-        .collect();
+    let words: String =
+        [&judged.reason].into_iter().chain(choice).map(|own| paragraph(own)).collect();
     format!("{}: {}\n{parts}{words}\n", printable(&hand_in.student), verdict(judged))
 }
 
@@ -101,12 +96,14 @@ fn shown(judged: &Judgement) -> Option<[String; 3]> {
 
 pub(super) fn json(paper: &Paper, marks: &[Marked]) -> String {
     let given = |text: &String| (!text.is_empty()).then(|| text.clone());
-    let programs = marks.iter().map(|own @ Marked { hand_in, program, judged, .. }| {
+    let programs = marks.iter().map(|own @ Marked { hand_in, program, judged, choice, .. }| {
         let [input, expected, got] = shown(judged).map(|all| all.map(Some)).unwrap_or_default();
         let groups = GROUPS.map(String::from).into_iter().zip(points(judged).map(Value::from));
         json!({
             "student": hand_in.student,
-            "program": program.display().to_string(),
+            "id": hand_in.id,
+        "program": program.display().to_string(),
+        "choice": choice,
             "verdict": judged.verdict.name(),
             "score": judged.score(),
             "groups": Map::from_iter(groups),
@@ -125,30 +122,27 @@ pub(super) fn json(paper: &Paper, marks: &[Marked]) -> String {
 
 pub(super) fn rows(marks: &[Marked]) -> Vec<Vec<Cell>> {
     let text = |own: &str| Cell::Text(format!("{:.KEPT_CHARACTERS$}", own.trim_end()));
-    let heads = "program verdict format_only reason input expected got stderr student score";
-    let heads = heads.split(' ').chain(GROUPS).chain(["identical_to"]).map(text).collect();
-    let rows = marks.iter().map(|own @ Marked { hand_in, program, judged, .. }| {
+    let rest = "verdict format_only identical_to program choice reason input expected got stderr";
+    let heads = ["student", "id", "score"].into_iter().chain(GROUPS).chain(rest.split(' '));
+    let heads = heads.map(text).collect();
+    let rows = marks.iter().map(|own @ Marked { hand_in, program, judged, choice, .. }| {
+        let id = hand_in.id.as_deref().unwrap_or_default();
+        let who = [text(&hand_in.student), id.parse::<u32>().map_or(text(id), Cell::from)];
+        let figures = [judged.score().into()].into_iter().chain(points(judged)).map(Cell::from);
         let [input, expected, got] = shown(judged).unwrap_or_default();
-        let format = if judged.is_format_alone { "yes" } else { "" };
-        let (program, verdict) = (program.display().to_string(), judged.verdict.name());
-        let texts = [
-            &program,
-            verdict,
-            format,
+        let rest = [
+            judged.verdict.name(),
+            if judged.is_format_alone { "yes" } else { "" },
+            &twins(marks, own).join(", "),
+            &program.display().to_string(),
+            choice.as_deref().unwrap_or_default(),
             &judged.reason,
             &input,
             &expected,
             &got,
             &judged.said,
-            &hand_in.student,
         ];
-        let figures = [judged.score().into()].into_iter().chain(points(judged)).map(Cell::from);
-        texts
-            .map(text)
-            .into_iter()
-            .chain(figures)
-            .chain([text(&twins(marks, own).join(", "))])
-            .collect()
+        who.into_iter().chain(figures).chain(rest.map(text)).collect()
     });
     [heads].into_iter().chain(rows).collect()
 }

@@ -27,6 +27,16 @@ use crate::tools::programs::hand_ins::{Class, HandIn, Project};
 
 /// Leaves room for a number within the length of a name.
 const NAME_CHARACTERS: usize = 21;
+/// What shells and runtimes say of a file that they cannot reach.
+const LACKS_A_FILE: [&str; 5] = [
+    "Permission denied",
+    "No such file",
+    "No module named",
+    "Cannot find module",
+    "ClassNotFoundException",
+];
+const OWN_FILES: &str = "A command runs in a temporary folder, in a sandbox that lets it read only \
+    the files that it names.";
 
 pub(super) struct Named {
     name: String,
@@ -83,6 +93,16 @@ impl Sitter {
     /// What it said on standard error, as if it had run from the files that were given.
     pub fn own_words(&self, said: &str) -> String {
         self.built.as_ref().map_or(said.into(), |built| built.in_own_names(said))
+    }
+
+    /// Sentences, if what it said shows that it was kept from a file.
+    pub fn refusal(&self, said: &str) -> &'static str {
+        let is_lacking = LACKS_A_FILE.iter().any(|words| said.contains(words));
+        match &self.built {
+            Some(built) => built.refusal(said),
+            None if is_lacking && self.memory.program.is_confined() => OWN_FILES,
+            None => "",
+        }
     }
 }
 
@@ -187,7 +207,9 @@ impl Hall<'_> {
                     let choice = project.programs.get(outcome.as_ref().map_or(0, |own| own.choice));
                     (choice.map_or(&hand_in.shown, |own| &own.shown).display().to_string(), outcome)
                 }
-                Err(setback) => (hand_in.shown.display().to_string(), unbuilt(setback)?),
+                Err(setback) => {
+                    (hand_in.shown.display().to_string(), absent("no program", setback)?)
+                }
             },
         };
         let record = Record { absence: outcome.clone().err(), ..Record::default() };
@@ -200,7 +222,7 @@ impl Hall<'_> {
         for (choice, program) in project.programs.iter().enumerate() {
             all.push(match self.workshop.build(project, program).await {
                 Ok(built) => self.sit(built.program.clone(), Some(built), choice).await?,
-                Err(setback) => unbuilt(setback)?,
+                Err(setback) => absent("not built", setback)?,
             });
             if all.last().and_then(score) == Some(100) {
                 break;
@@ -229,9 +251,9 @@ impl Hall<'_> {
     }
 }
 
-fn unbuilt(setback: Setback) -> anyhow::Result<Outcome> {
+fn absent(summary: &'static str, setback: Setback) -> anyhow::Result<Outcome> {
     match setback {
-        Setback::Theirs { reason, said } => Ok(Err(Absence { summary: "not built", reason, said })),
+        Setback::Theirs { reason, said } => Ok(Err(Absence { summary, reason, said })),
         Setback::Ours(cause) => Err(cause),
     }
 }

@@ -12,17 +12,6 @@ use crate::tools::programs::engine::Fault;
 use crate::tools::programs::exam::Mistake;
 use crate::tools::remote::{Standing, Tournament};
 
-/// What shells and runtimes say of a file that they cannot reach.
-const LACKS_A_FILE: [&str; 5] = [
-    "Permission denied",
-    "No such file",
-    "No module named",
-    "Cannot find module",
-    "ClassNotFoundException",
-];
-const OWN_FILES: &str = "It runs in a temporary folder, in a sandbox that lets it read only its own \
-    files. Give an engine of several files a folder or a zip of its own.";
-
 type Line<'a> = (Option<&'a Standing>, Option<&'a Entrant>);
 
 /// The standings, and then the engines that have none.
@@ -94,9 +83,7 @@ pub(super) fn details(entrants: &[Entrant], has_links: bool) -> String {
                 said(&absence.said).into_iter().chain([paragraph(&absence.reason), "\n".into()]),
             );
         }
-        let Some(program) = entrant.sitter.as_ref().map(|own| &own.memory.program) else {
-            continue;
-        };
+        let Some(sitter) = &entrant.sitter else { continue };
         if let Some(fault) = record.fault.as_ref().map(|own| &own.0).or(entrant.exam_fault()) {
             text += &format!("{name}: {}\n", fault.kind);
             text.extend(fault.input.as_ref().map(|input| format!("  Input     {input}\n")));
@@ -106,11 +93,9 @@ pub(super) fn details(entrants: &[Entrant], has_links: bool) -> String {
                     .into_iter()
                     .chain(linked(record.fault.as_ref().map(|own| &own.1))),
             );
-            text.extend(advice(&fault.kind, program).map(|advice| paragraph(&advice)));
-            if program.is_confined() && LACKS_A_FILE.iter().any(|words| fault.said.contains(words))
-            {
-                text += &paragraph(OWN_FILES);
-            }
+            let advice = advice(&fault.kind, &sitter.memory.program);
+            let refusal = Some(sitter.refusal(&fault.said).trim()).filter(|own| !own.is_empty());
+            text.extend(advice.as_deref().into_iter().chain(refusal).map(paragraph));
             text.push('\n');
         }
         let in_the_exam = entrant
@@ -173,30 +158,17 @@ pub(super) fn json(
 }
 
 pub(super) fn rows(view: &Tournament, entrants: &[Entrant]) -> Vec<Vec<Cell>> {
-    let heads = "rank name points won lost legs_won thrown exam faults engine first_thrown drawn";
+    let heads = "rank name exam points won drawn lost legs_won thrown faults engine first_thrown";
     let rows = lines(view, entrants).map(|line @ (_, entrant)| {
-        let [rank, exam, points, won, drawn, lost, legs, thrown] =
-            figures(line).map(|own| own.map_or(Cell::Blank, Cell::from));
+        let mut cells = Vec::from(figures(line).map(|own| own.map_or(Cell::Blank, Cell::from)));
+        cells.insert(1, name(line).into());
         let mistake = entrant.and_then(|own| match own.exam_mistake() {
             Some((_, mistake)) => Some(describe(mistake)),
             None => own.record.borrow().mistake.as_ref().map(|own| describe(&own.0)),
         });
-        let given = entrant.map(|own| own.given.clone());
-        let [given, mistake] = [given, mistake].map(|own| own.map_or(Cell::Blank, Cell::from));
-        vec![
-            rank,
-            name(line).into(),
-            points,
-            won,
-            lost,
-            legs,
-            thrown,
-            exam,
-            faults(line).into(),
-            given,
-            mistake,
-            drawn,
-        ]
+        let words = [Some(faults(line)), entrant.map(|own| own.given.clone()), mistake];
+        cells.extend(words.map(|own| own.map_or(Cell::Blank, Cell::from)));
+        cells
     });
     [heads.split(' ').map(|own| own.to_owned().into()).collect()].into_iter().chain(rows).collect()
 }

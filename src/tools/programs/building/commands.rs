@@ -19,8 +19,12 @@ const USUAL_HEADERS: &str = "algorithm array bitset cassert cctype cfloat chrono
     complex cstdint cstdio cstdlib cstring ctime deque fstream functional iomanip iostream iterator \
     limits list map memory numeric queue random set sstream stack stdexcept string tuple \
     unordered_map unordered_set utility vector";
-const CHECK_PYTHON: &str = "import sys; sys.tracebacklimit = 0; name = sys.argv[1]; \
-    compile(open(name, 'rb').read(), name, 'exec')";
+/// Given bytes, `compile` would pass a comment that is not UTF-8, which running the file does not.
+const CHECK_PYTHON: &str = "import sys, importlib.util; sys.tracebacklimit = 0; name = sys.argv[1]; \
+    compile(importlib.util.decode_source(open(name, 'rb').read()), name, 'exec')";
+const RUN_PYTHON_FROM_ROOT: &str = "import os, runpy, sys; root, name = sys.argv[1:]; \
+    sys.argv[:] = [name]; sys.path[:1] = [os.path.dirname(name), root]; \
+    runpy.run_path(name, run_name='__main__')";
 
 /// One try at building. Its paths are those of the copy.
 pub(super) struct Job<'a> {
@@ -33,6 +37,8 @@ pub(super) struct Job<'a> {
     pub definitions: Vec<String>,
     /// The edition in a `Cargo.toml`.
     pub edition: Option<String>,
+    /// The folder from which a Python program imports its own package, as an IDE lets it.
+    pub root: Option<PathBuf>,
     /// Where the compiler runs, and leaves what it makes.
     pub out: &'a Path,
 }
@@ -43,7 +49,7 @@ fn words<const N: usize>(all: [&str; N]) -> Vec<OsString> {
 
 impl Job<'_> {
     pub fn build(&self) -> std::io::Result<Vec<OsString>> {
-        let Job { chain, program, parts, folders, definitions, edition, out } = self;
+        let Job { chain, program, parts, folders, definitions, edition, out, .. } = self;
         let mut flags = Vec::from_iter(chain.flags.iter().map(OsString::from));
         let files = Vec::from_iter([program].into_iter().chain(parts).map(OsString::from));
         let arguments = match chain.language.family {
@@ -81,7 +87,12 @@ impl Job<'_> {
             (chain.tool.clone().into(), chain.flags.iter().map(OsString::from).collect());
         Ok(match chain.language.family {
             Family::C | Family::Rust => vec![out.join(EXECUTABLE).into()],
-            Family::Python => [vec![tool], flags, words(["-B"]), vec![program.into()]].concat(),
+            Family::Python => {
+                let root = self.root.iter();
+                let way =
+                    root.flat_map(|own| ["-c".into(), RUN_PYTHON_FROM_ROOT.into(), own.into()]);
+                [vec![tool], flags, words(["-B"]), way.collect(), vec![program.into()]].concat()
+            }
             Family::JavaScript => [vec![tool], flags, vec![program.into()]].concat(),
             Family::Java => {
                 let java = chain.partner.clone().unwrap_or("java".into()).into();

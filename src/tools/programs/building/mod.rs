@@ -28,8 +28,10 @@ use super::start::{SpawnError, head, is_executable, is_program};
 const MOST_DATA_FILES: usize = 200;
 const MOST_DATA_BYTES: u64 = 128 << 20;
 const MOST_FOLDERS_SEARCHED: usize = 50;
-const REFUSAL: &str = " It may read only its own hand-in, write only in the folder where it runs, \
-    and use no network. A hand-in of several files needs a folder or a zip of its own.";
+const REFUSAL: &str = " It ran in a sandbox, where it may read only its own hand-in, write only in \
+    the folder where it runs, and use no network.";
+const WITHHELD: &str = " It lay among other people's files, and may read only its own hand-in. A \
+    hand-in of several files needs a folder or a zip of its own.";
 const UNREAD: &str = " Text that is not UTF-8 was read as question marks: if they are the cause, \
     save it as UTF-8.";
 
@@ -73,6 +75,7 @@ pub struct Built {
     names: Vec<[String; 2]>,
     /// The program's own source, and then the rest.
     sources: Vec<Source>,
+    neighbours: Arc<[PathBuf]>,
 }
 
 impl Workshop {
@@ -132,16 +135,20 @@ impl Workshop {
                     || source.stem() == "module-info")
                 && source.file.name != program.name
         };
-        let parts = Vec::from_iter(own.iter().filter(is_part).map(|own| &own.file));
+        let parts = Vec::from_iter(own.iter().filter(is_part).copied());
+        let current = parts.iter().filter(|own| !own.is_draft_among(&parts));
+        let mut choices = vec![
+            Vec::from_iter(parts.iter().map(|own| &own.file)),
+            current.map(|own| &own.file).collect(),
+            Vec::new(),
+        ];
+        choices.dedup_by_key(|own| own.len());
         let is_windows =
             |own: &&Source| family == Family::C && WINDOWS_WORDS.iter().any(|it| own.uses(it.0));
         let can_be_mended = own.iter().any(|own| is_windows(own) || copy::can_be_mended(&own.file));
         let mut shown = None;
         for is_mended in [false, true].into_iter().filter(|&is_so| can_be_mended || !is_so) {
-            let choices = [&parts[..], &[]];
-            for (place, parts) in
-                choices.iter().take(1 + usize::from(!parts.is_empty())).enumerate()
-            {
+            for (place, parts) in choices.iter().enumerate() {
                 match self.attempt(project, program, chain, parts, is_mended).await {
                     Err(Setback::Theirs { reason, said }) if !said.is_empty() => {
                         let is_unread =
@@ -181,6 +188,7 @@ impl Workshop {
             folders: folders.into_iter().take(MOST_FOLDERS_SEARCHED).collect(),
             definitions: defined.map(|(word, meaning)| format!("-D{word}={meaning}")).collect(),
             edition: edition(project),
+            root: package_root(project, program).map(|own| copies.join(own)),
             out: &out,
         };
         let (own, limits) = ([root.path().into()], self.limits);
@@ -242,7 +250,8 @@ impl Built {
         let mut sources = project.sources.clone();
         sources.sort_by_key(|own| own.file.name != program.name);
         sources.retain(|own| own.file.name == program.name || !own.starts);
-        Built { program: Program { home: Some(Arc::new(home)), ..ready }, names, sources }
+        let program = Program { home: Some(Arc::new(home)), ..ready };
+        Built { program, names, sources, neighbours: project.neighbours.clone() }
     }
 
     /// Each run has a new folder, so none can change the next.
@@ -252,10 +261,20 @@ impl Built {
     }
 
     /// Sentences to add to a reason, if what was said shows that it was kept from something.
-    pub(super) fn refusal(&self, said: &str) -> &'static str {
-        let signs = ["Permission denied", "No module named", "Cannot find module", "No such file"];
-        let is_refused = signs.iter().any(|own| said.contains(own));
-        if is_refused && self.program.is_confined() { REFUSAL } else { "" }
+    pub fn refusal(&self, said: &str) -> &'static str {
+        let signs = ["No module named", "Cannot find module", "No such file"];
+        let names = |line: &str, own: &PathBuf| {
+            let stem = own.file_stem().unwrap_or_default().to_string_lossy();
+            let name = own.display();
+            [format!("'{stem}'"), format!("/{stem}'"), format!("{name}: No"), format!("{name}'")]
+                .iter()
+                .any(|own| line.contains(own))
+        };
+        let mut lines = said.lines().filter(|line| signs.iter().any(|own| line.contains(own)));
+        if lines.any(|line| self.neighbours.iter().any(|own| names(line, own))) {
+            return WITHHELD;
+        }
+        if self.program.is_confined() && said.contains("Permission denied") { REFUSAL } else { "" }
     }
 
     /// Sentences, if a run shows that it has used a file in place of its input or its output.
@@ -310,6 +329,14 @@ pub(super) fn bounded_data<'a>(
         room.checked_sub(size).inspect(|&left| room = left).is_some()
     };
     files.filter(|own| own.is_data()).filter(fits).take(MOST_DATA_FILES)
+}
+
+/// The folder around the outermost one that the program is in and also imports from.
+fn package_root<'a>(project: &Project, program: &'a File) -> Option<&'a Path> {
+    let source = project.sources.iter().find(|own| own.file.name == program.name)?;
+    let is_imported =
+        |own: &&Path| own.file_name().is_some_and(|name| source.imports(&name.to_string_lossy()));
+    program.name.ancestors().skip(1).filter(is_imported).last()?.parent()
 }
 
 fn edition(project: &Project) -> Option<String> {

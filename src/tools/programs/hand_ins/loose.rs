@@ -1,7 +1,8 @@
 //! Files that lie side by side, and may be anybody's. A program gets only those that can be nobody
 //! else's, so that it cannot borrow a classmate's work.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use super::files::{File, has_ending, is_runnable, is_zip};
 use super::source::{Source, stem};
@@ -21,12 +22,14 @@ pub(super) struct Loose {
     /// Scripts without an ending, and executables that were built from none of the sources.
     executables: Vec<File>,
     others: Vec<File>,
+    names: Arc<[PathBuf]>,
     /// Whether the folder is for hand-ins, and so holds nothing of the teacher's.
     is_for_hand_ins: bool,
 }
 
 impl Loose {
     pub fn new(files: Vec<File>, is_for_hand_ins: bool) -> Loose {
+        let names = files.iter().map(|own| own.name.clone()).collect();
         let (mut sources, mut others) = (Vec::new(), Vec::new());
         for file in files.into_iter().filter(|own| own.path.is_file() || own.path.is_symlink()) {
             match Source::read(&file) {
@@ -39,7 +42,7 @@ impl Loose {
         };
         let executables = others.extract_if(.., is_own_program).collect();
         let needs = (0..sources.len()).map(|place| needs(&sources, place)).collect();
-        Loose { sources, needs, executables, others, is_for_hand_ins }
+        Loose { sources, needs, executables, others, names, is_for_hand_ins }
     }
 
     /// The one source that another is part of.
@@ -99,7 +102,8 @@ impl Loose {
                 .cloned()
                 .collect(),
             entry: (!is_zip(&program.name)).then(|| program.name.clone()),
-            return_address: None,
+            neighbours: self.names.clone(),
+            ..HandIn::default()
         }
     }
 
@@ -120,7 +124,7 @@ impl Loose {
         for file in &self.others {
             if all.iter().any(|own| own.files.iter().any(|part| part.name == file.name)) {
                 continue;
-            } else if file.name.extension().is_none() || has_ending(&file.name, &NO_HAND_INS) {
+            } else if is_nobodys(file) {
                 own_notes.push(format!("skipping {}: it is no program", shown(&file.shown)));
             } else {
                 let (student, shown) = (names::of(&file.name), file.shown.clone());
@@ -134,6 +138,19 @@ impl Loose {
         notes.extend(own_notes);
         all
     }
+}
+
+fn is_nobodys(file: &File) -> bool {
+    let is_pasted_code = || {
+        let text = std::fs::read(&file.path).unwrap_or_default();
+        ["#include", "print(", "main("]
+            .iter()
+            .any(|own| String::from_utf8_lossy(&text).contains(own))
+    };
+    let is_small =
+        file.path.symlink_metadata().is_ok_and(|own| own.is_file() && own.len() < 1 << 16);
+    (file.name.extension().is_none() || has_ending(&file.name, &NO_HAND_INS))
+        && !(has_ending(&file.name, &["txt"]) && is_small && is_pasted_code())
 }
 
 fn needs(sources: &[Source], program: usize) -> Vec<usize> {

@@ -9,6 +9,7 @@ mod source;
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use anyhow::{Context, bail, ensure};
 use tempfile::TempDir;
@@ -33,6 +34,8 @@ const FEWEST_IN_A_SECTION: usize = 3;
 pub struct HandIn {
     /// Unlike any other's.
     pub student: String,
+    /// Theirs in the download.
+    pub id: Option<String>,
     /// The file or folder, as a report names it.
     pub shown: PathBuf,
     /// What a file's name must begin with for Moodle to give it to the student.
@@ -40,6 +43,8 @@ pub struct HandIn {
     files: Vec<File>,
     /// The name of the file that is the program, if that is not in question.
     entry: Option<PathBuf>,
+    /// The names of the files that it lay among, which it may not read.
+    neighbours: Arc<[PathBuf]>,
 }
 
 #[derive(Default)]
@@ -82,12 +87,16 @@ impl Class {
         Ok(self.seen.insert(std::path::absolute(path)?))
     }
 
-    /// Numbers namesakes, and whatever else a disk would take for one name.
+    /// Tells namesakes apart by their ids, and numbers whatever else a disk would take for one name.
     pub fn tell_apart(&mut self) {
-        let mut taken = HashSet::new();
-        for HandIn { student, .. } in &mut self.hand_ins {
-            let numbered = (2..).map(|number| format!("{student} ({number})"));
-            let mut names = [student.clone()].into_iter().chain(numbered);
+        let (mut taken, mut counts) = (HashSet::new(), HashMap::<_, usize>::new());
+        for own in &self.hand_ins {
+            *counts.entry(own.student.clone()).or_default() += 1;
+        }
+        for HandIn { student, id, .. } in &mut self.hand_ins {
+            let id = id.iter().filter(|_| counts[student] > 1);
+            let first = id.map(|id| format!("{student} ({id})")).chain([student.clone()]);
+            let mut names = first.chain((2..).map(|number| format!("{student} ({number})")));
             *student = names.find(|own| taken.insert(own.to_lowercase())).expect("they never end");
         }
     }
@@ -157,13 +166,8 @@ impl Class {
         let is_repository = |own: &File| own.path.join(".git").exists();
         let students = folders.iter().map(|own| HandIn::of_folder(&own.path, &own.shown));
         let mut students = Vec::from_iter(students);
-        let holds_others = |own: &HandIn| {
-            let is_download = own.files.iter().any(|file| names::is_in_a_download(&file.name));
-            let fewest = if is_wrapper { 2 } else { FEWEST_IN_A_SECTION };
-            is_download || project::count_apart(&own.files) >= fewest
-        };
         let is_students = has_submitted || depth == MOST_DEPTH || folders.iter().any(is_repository);
-        if !is_students && students.iter().all(holds_others) {
+        if !is_students && are_sections(&students, is_wrapper)? {
             for File { path, shown, .. } in &folders {
                 self.add_folder(path, shown, false, depth + 1)?;
             }
@@ -179,11 +183,32 @@ impl Class {
     }
 }
 
+/// Whether folders hold a class's sections, and not a student's work each. Programs that have the same
+/// name in several folders are exercises, and not students.
+fn are_sections(folders: &[HandIn], is_wrapper: bool) -> anyhow::Result<bool> {
+    let names = Vec::from_iter(folders.iter().map(|own| project::names_apart(&own.files)));
+    let is_unique = |name: &&String| names.iter().filter(|own| own.contains(*name)).count() == 1;
+    let fewest = if is_wrapper { 2 } else { FEWEST_IN_A_SECTION };
+    let sections = Vec::from_iter(folders.iter().zip(&names).filter(|(own, names)| {
+        own.files.iter().any(|file| names::is_in_a_download(&file.name))
+            || (names.len() >= fewest && 2 * names.iter().filter(is_unique).count() > names.len())
+    }));
+    if sections.len() < folders.len() && 2 * sections.len() >= folders.len() {
+        bail!(
+            "{} could be one student's folder, or a section of the class. If it is one student's, zip \
+             it. If the folders are sections, name each of them in the command",
+            printable(&sections[0].0.student)
+        );
+    }
+    Ok(sections.len() == folders.len())
+}
+
 /// A student's files may lie apart in a download.
 fn add_submitted(all: &mut BTreeMap<(String, String), HandIn>, own: Submission, file: File) {
     let Submission { student, id, name, return_address } = own;
-    let hand_in = all.entry((student.clone(), id)).or_insert_with(|| HandIn {
+    let hand_in = all.entry((student.clone(), id.clone())).or_insert_with(|| HandIn {
         student,
+        id: Some(id),
         shown: file.shown.clone(),
         ..HandIn::default()
     });

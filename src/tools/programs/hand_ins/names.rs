@@ -49,8 +49,8 @@ impl Submission {
         let (student, rest) = name.split_once('_')?;
         let rest = rest.strip_prefix("LATE_").or(rest.strip_prefix("late_")).unwrap_or(rest);
         let (id, rest) = rest.split_once('_').filter(|(id, _)| is_number(id))?;
-        // Three digits or fewer are likelier a version or a date.
-        let is_files = |(file, _): &(&str, &str)| is_number(file) && file.len() > 3;
+        // One or two digits are likelier a version or a date.
+        let is_files = |(file, _): &(&str, &str)| is_number(file) && file.len() > 2;
         let typed = ["text.html", "link.html"].contains(&rest).then_some(("", rest));
         let (_, name) = rest.split_once('_').filter(is_files).or(typed)?;
         let again = name.rsplit_once('.').and_then(|(stem, ending)| {

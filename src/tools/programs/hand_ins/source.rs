@@ -9,17 +9,10 @@ use super::files::{File, has_ending};
 use crate::tools::programs::building::{Family, Language, notebook};
 
 const MOST_READ: u64 = 16 << 20;
-const READS_INPUT: [&str; 9] = [
-    "input(",
-    "stdin",
-    "open(0",
-    "Sync(0",
-    "readline",
-    "fileinput",
-    "__main__",
-    "read(0",
-    "prompt",
-];
+const READS_INPUT: [&str; 8] =
+    ["input(", "stdin", "open(0", "Sync(0", "readline", "read(0", "prompt", "fileinput"];
+const COMPILED_READS: [&str; 5] = ["cin", "scanf", "getchar", "gets(", "System.in"];
+const DRAFT_WORDS: [&str; 8] = ["attempt", "backup", "bak", "copy", "draft", "old", "try", "v"];
 const OPENS_A_FILE: [&str; 9] = [
     "open(",
     "fstream",
@@ -67,7 +60,9 @@ impl Source {
         let is_apart = |c: char| !c.is_alphanumeric() && !"_-".contains(c);
         let words = code.lines().filter(is_naming).flat_map(|line| line.split(is_apart));
         let starts = match family {
-            Family::Python | Family::JavaScript => READS_INPUT.iter().any(|own| code.contains(own)),
+            Family::Python | Family::JavaScript => {
+                READS_INPUT.iter().chain(&["__main__"]).any(|own| code.contains(own))
+            }
             _ => code.match_indices("main").any(|(at, _)| {
                 !code[..at].ends_with(|c: char| c.is_alphanumeric() || "_.".contains(c))
                     && code[at + 4..].trim_start().starts_with('(')
@@ -103,6 +98,22 @@ impl Source {
         self.code.contains(word)
     }
 
+    pub fn reads(&self) -> bool {
+        READS_INPUT.iter().chain(&COMPILED_READS).any(|own| self.uses(own))
+    }
+
+    /// Whether it imports from a package of this name.
+    pub fn imports(&self, name: &str) -> bool {
+        self.named.contains(name)
+    }
+
+    /// Whether it seems to be an earlier version of something, such as `game2.cpp` of `game.cpp`.
+    pub fn is_draft_among(&self, all: &[&Source]) -> bool {
+        let extends =
+            |own: &&Source| own.stem() != self.stem() && self.stem().starts_with(own.stem());
+        is_draft(&self.file.name) || all.iter().any(extends)
+    }
+
     pub fn is_test(&self) -> bool {
         let stem = self.stem();
         let is_named = stem.starts_with("test_")
@@ -130,6 +141,12 @@ pub(super) fn stem(file: &Path) -> &str {
     let stem = Path::new(file.file_stem().unwrap_or_default());
     let is_doubled = has_ending(file, &["txt"]) && Language::of(stem).is_some();
     stem.file_stem().filter(|_| is_doubled).unwrap_or(stem.as_os_str()).to_str().unwrap_or_default()
+}
+
+/// Such as `v2.py`, `old/main.c` or `euclid - Copy.py`.
+pub(super) fn is_draft(file: &Path) -> bool {
+    let name = file.with_extension("").to_string_lossy().to_lowercase();
+    name.split(|c: char| !c.is_alphabetic()).any(|word| DRAFT_WORDS.contains(&word))
 }
 
 fn uncommented(text: &str, to_the_end: &str) -> String {

@@ -37,6 +37,7 @@ pub enum Verdict {
     TimeLimit,
     Crashed,
     CompileError,
+    NoProgram,
 }
 
 impl Verdict {
@@ -47,6 +48,7 @@ impl Verdict {
             Verdict::TimeLimit => "time_limit",
             Verdict::Crashed => "crashed",
             Verdict::CompileError => "compile_error",
+            Verdict::NoProgram => "no_program",
         }
     }
 }
@@ -69,8 +71,8 @@ pub struct Marked {
     pub hand_in: HandIn,
     /// The program in it that did best.
     pub program: PathBuf,
-    /// How many programs were tried.
-    pub tried: usize,
+    /// In a sentence: which program that was, if there was a choice.
+    pub choice: Option<String>,
     pub likeness: Option<[u8; 32]>,
     pub judged: Judgement,
 }
@@ -97,7 +99,7 @@ enum FailureKind {
     Late,
     Flooded,
     Stopped,
-    Crashed,
+    Crashed { has_answered: bool },
     Output(FlawKind),
 }
 
@@ -114,8 +116,10 @@ impl Paper {
         let project = match Project::open(&hand_in) {
             Ok(project) => project,
             Err(setback) => {
-                let (program, judged) = (hand_in.shown.clone(), Judgement::unbuilt(setback)?);
-                return Ok(Marked { hand_in, program, tried: 0, likeness: None, judged });
+                let judged =
+                    Judgement { verdict: Verdict::NoProgram, ..Judgement::unbuilt(setback)? };
+                let program = hand_in.shown.clone();
+                return Ok(Marked { hand_in, program, choice: None, likeness: None, judged });
             }
         };
         let mut all: Vec<(_, Judgement)> = Vec::new();
@@ -129,15 +133,24 @@ impl Paper {
                 },
                 Err(setback) => Judgement::unbuilt(setback)?,
             };
-            all.push((program.shown.clone(), judged));
+            all.push((program, judged));
             if all.iter().any(|own| own.1.verdict == Verdict::Accepted) {
                 break;
             }
         }
-        let (tried, likeness) = (all.len(), Some(project.likeness()));
+        let tried = all.len();
         let best = all.into_iter().min_by_key(|own| std::cmp::Reverse(own.1.score()));
         let (program, judged) = best.expect("a project has a program");
-        Ok(Marked { hand_in, program, tried, likeness, judged })
+        let (name, count) = (program.name.display(), project.programs.len() + project.untried);
+        let choice =
+            (tried > 1).then(|| match judged.verdict != Verdict::Accepted && tried < count {
+                true => format!(
+                    "Of {count} programs in the hand-in {tried} were tried, and {name} did best."
+                ),
+                false => format!("Of {count} programs in the hand-in, {name} did best."),
+            });
+        let (program, likeness) = (program.shown.clone(), Some(project.likeness()));
+        Ok(Marked { hand_in, program, choice, likeness, judged })
     }
 }
 
@@ -170,8 +183,12 @@ impl Failure {
             (Ending::Exited(status), Some(flaw)) if status.success() => {
                 FailureKind::Output(flaw.kind)
             }
-            (Ending::Exited(_), _) => FailureKind::Crashed,
+            (Ending::Exited(_), _) => FailureKind::Crashed { has_answered: self.has_answered() },
         }
+    }
+
+    fn has_answered(&self) -> bool {
+        self.flaw.as_ref().is_none_or(|own| own.kind == FlawKind::Format || own.case.is_none())
     }
 }
 
@@ -215,10 +232,11 @@ impl Sitting<'_> {
         Ok((took, (!has_passed).then(|| Failure { cases: cases.into(), run, flaw })))
     }
 
-    fn explain(&self, Failure { cases, run, flaw }: Failure) -> Judgement {
+    fn explain(&self, failure: Failure) -> Judgement {
+        let (has_answered, Failure { cases, run, flaw }) = (failure.has_answered(), failure);
         let (judge, limit) = (self.paper.judge, self.paper.limit);
         let is_format = flaw.as_ref().is_some_and(|flaw| flaw.kind == FlawKind::Format);
-        let has_answered = is_format || flaw.as_ref().is_none_or(|flaw| flaw.case.is_none());
+
         let (verdict, reason) = match (run.ending, &flaw) {
             (Ending::Late(_), _) if has_answered => (
                 Verdict::TimeLimit,
