@@ -2159,7 +2159,11 @@ meetings: number | null, private: boolean, rated: boolean,
 /**
  * Whether engines may enter.
  */
-engines: boolean, status: Status,
+engines: boolean,
+/**
+ * Whether it is a league, in which an exam ranks before points.
+ */
+has_exam: boolean, status: Status,
 /**
  * Whether it finished without a result.
  */
@@ -2238,7 +2242,11 @@ meetings: number | null, private: boolean, rated: boolean,
 /**
  * Whether engines may enter.
  */
-engines: boolean, status: Status,
+engines: boolean,
+/**
+ * Whether it is a league, in which an exam ranks before points.
+ */
+has_exam: boolean, status: Status,
 /**
  * Whether it finished without a result.
  */

@@ -60,7 +60,7 @@ function standings(board) {
         h(
           'tr',
           { class: { mine: player.id === session.me?.id } },
-          h('td', null, h('span.place', null, index + 1)),
+          h('td', null, h('span.place', { class: { first: index === 0 } }, index + 1)),
           h('td', null, playerName(player, { linked: true })),
           h('td', null, number(matches)),
           h('td', null, shownRating(rating)),

@@ -56,19 +56,15 @@ test('between programs, every screen says at once who should win and who has sli
 
   await playPuppets(holder, first.match);
   const second = await leadingLeg(holder, tournament, 2);
-  await expect(screen.locator('.aside-line')).toHaveText(/time to beat\W+[\d.]+.s/i);
+  await expect(screen.locator('.aside-line')).toHaveText(/needs leg 2 for a draw/);
   await expect(screen.locator('.live-stage')).toHaveCount(1);
   await playPuppets(holder, second.match, { slip: true });
   // The podium waits for the end of the last duel.
-  const announced = expect(screen.locator('.stakes')).toContainText('won the duel');
+  const announced = expect(screen.locator('.stakes')).toContainText('The duel is drawn');
   await Promise.all([announced, playPuppets(holder, second.match)]);
 
   const highlights = screen.getByRole('list', { name: 'Highlights' }).getByRole('link');
-  await expect(highlights).toContainText([
-    /Fastest win/,
-    /Closest duel/,
-    /Took (the most|one fewer)/,
-  ]);
+  await expect(highlights).toContainText([/Fastest win/, /Took (the most|one fewer)/]);
   await expectReadable(screen);
   await open(watch, `tournament/${tournament}`);
   await watch.getByRole('link', { name: /The trap|A costly slip/ }).click();
@@ -97,6 +93,40 @@ test('between people, the slip is shown only once the leg has ended', async ({ v
   await expect(region(spectator, 'Moves').getByText('gave it away')).toHaveCount(1);
   await expect(button(spectator, 'Go to leg 2')).toBeVisible();
   await expect(status(spectator)).toContainText('Showing the start.');
+
+  const second = await leadingLeg(holder, tournament, 2);
+  await expect(screen.locator('.aside-line')).toHaveText(/time to beat\W+[\d.]+.s/i);
+  await playPuppets(holder, second.match, { slip: true });
+  const announced = expect(screen.locator('.stakes')).toContainText('won the duel');
+  await Promise.all([announced, playPuppets(holder, second.match)]);
+  await expect(screen.getByRole('list', { name: 'Highlights' })).toContainText('Closest duel');
+});
+
+test('a league’s podium and table put the exam first, and level engines share a place', async ({
+  visit,
+}) => {
+  const holder = await visit();
+  const { tournament } = await host(holder, { format: 'round_robin', engines: true, seed: 1 });
+  await enterPuppets(holder, tournament, ['Ben', 'Ann'], { engine: true });
+  const { standings } = await ask(holder, { type: 'follow', tournament });
+  const exams = Object.fromEntries(standings.map(({ player }) => [player.id, 75]));
+  await ask(holder, { type: 'begin', tournament, exams });
+  for (const leg of [1, 2]) {
+    await playPuppets(holder, (await leadingLeg(holder, tournament, leg)).match);
+  }
+  const phone = await visit(`#/tournament/${tournament}`, {
+    viewport: { width: 360, height: 600 },
+  });
+  await expect(phone.locator('.podium li')).toHaveText(/Ann.*Ben.*Exam 75.*2 points/);
+  await expect(phone.locator('.place.first')).toHaveCount(2);
+  await expect(phone.locator('.standings th:visible')).toHaveText([
+    'Rank',
+    'Player',
+    'Exam',
+    'Points',
+  ]);
+  await expect(region(phone, 'How it works')).toContainText('ranks before its points');
+  await expectAccessible(phone);
 });
 
 test('the change of leg keeps the spectators’ chat and a half-typed line, as a reload does', async ({

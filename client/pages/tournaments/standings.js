@@ -73,7 +73,7 @@ function createRows(contest, signal) {
  * @param {TournamentView} view
  * @param {Standing} standing
  */
-export function stateTag({ status }, { state, engine }) {
+export function stateTag({ status, has_exam }, { state, engine }) {
   const words = {
     paused: t('standings.paused'),
     away: t('standings.away'),
@@ -81,13 +81,10 @@ export function stateTag({ status }, { state, engine }) {
   };
   const word = (status === 'playing' || state === 'left') && Reflect.get(words, state);
   return [
-    engine && h('span.tag.engine', null, t('player.engine')),
+    engine && !has_exam && h('span.tag.engine', null, t('player.engine')),
     word && h('span.tag', null, word),
   ];
 }
-
-/** @param {TournamentView} view */
-const isLeague = ({ standings }) => standings[0]?.exam !== undefined;
 
 /** @param {Standing} standing */
 function tieBreaks({ legs_played, legs_won, thrown, time_ms }) {
@@ -150,7 +147,15 @@ export function createStandings(page, contest) {
       h(
         'tr',
         { key: player.id, class: { mine: isMine } },
-        h('td', null, h('span', { class: { place: hasBegun } }, rank)),
+        h(
+          'td',
+          null,
+          h(
+            'span',
+            { class: { place: hasBegun, first: hasBegun && rank === 1 && points > 0 } },
+            rank,
+          ),
+        ),
         h(
           'td',
           null,
@@ -181,7 +186,7 @@ export function createStandings(page, contest) {
               ? t('standings.record_with_draws', { won, drawn, lost })
               : t('standings.record', { won, lost }),
           ),
-          isLeague(view) && h('td.points', null, exam !== undefined && number(exam)),
+          view.has_exam && h('td.points', null, exam !== undefined && number(exam)),
           h('td.points', null, number(points)),
         ],
       ),
@@ -192,7 +197,7 @@ export function createStandings(page, contest) {
           { key: `${player.id}/duels` },
           h(
             'td',
-            { colspan: isLeague(view) ? 5 : 4 },
+            { colspan: view.has_exam ? 5 : 4 },
             h('p.hint', null, tieBreaks(standing)),
             duelList(opened?.duels.list ?? null, player),
             remove,
@@ -212,7 +217,7 @@ export function createStandings(page, contest) {
       ...(hasBegun
         ? [
             t('standings.duels'),
-            ...(isLeague(view) ? [t('standings.exam')] : []),
+            ...(view.has_exam ? [t('standings.exam')] : []),
             t('standings.points'),
           ]
         : []),
@@ -220,7 +225,7 @@ export function createStandings(page, contest) {
     return [
       h(
         'table.card.standings.entrants',
-        null,
+        { class: { examined: view.has_exam } },
         h(
           'thead',
           null,

@@ -3,7 +3,7 @@
 /** @import { TournamentView } from '../../protocol.js' */
 /** @import { Contest } from '../../state/tournaments.js' */
 import { GAMES } from '../../games/index.js';
-import { language, t } from '../../locales/catalogue.js';
+import { inTurn, language, t } from '../../locales/catalogue.js';
 import { facts, moment } from '../../locales/format.js';
 import { reportButton } from '../../panels/conduct.js';
 import { rulesPicture } from '../../panels/game-box.js';
@@ -83,8 +83,13 @@ function aboutCard(contest, view) {
       h('p', null, GAMES[kind].explanation()),
       link(t('tournament.learn'), `/learn/${kind}`),
     ],
-    h('p', null, t('duel.format')),
-    h('p', null, t('tournament.scoring')),
+    (view.has_exam
+      ? [t('tournament.league_format'), t('tournament.league_scoring')]
+      : [
+          inTurn(t('duel.format'), view.engines && t('tournament.engines_draw')),
+          t('tournament.scoring'),
+        ]
+    ).map((words) => h('p', null, words)),
     h(
       'p.hint',
       null,

@@ -13,13 +13,14 @@ import { addStylesheet, h } from '../../ui/dom.js';
 await addStylesheet(new URL('../../styles/tournaments.css', import.meta.url));
 
 /** @param {TournamentSummary} tournament */
-export function termsOf({ title, kind, format, difficulty, clock, rated, duration_ms, meetings }) {
+export function termsOf(tournament) {
+  const { title, kind, format, difficulty, clock, rated, duration_ms, meetings } = tournament;
   return facts(
     title !== null && GAMES[kind].name(),
     format === 'arena'
       ? t('tournament.arena_length', { count: Math.round((duration_ms ?? 0) / 6000) / 10 })
       : t('tournament.round_robin_length', { count: meetings ?? 1 }),
-    terms(clock, rated),
+    !tournament.has_exam && terms(clock, rated),
     difficulty !== null && t('difficulty.name', { difficulty }),
   );
 }

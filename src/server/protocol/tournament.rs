@@ -110,6 +110,8 @@ views! {
         pub rated: bool,
         /// Whether engines may enter.
         pub engines: bool,
+        /// Whether it is a league, in which an exam ranks before points.
+        pub has_exam: bool,
         pub status: Status,
         /// Whether it finished without a result.
         pub cancelled: bool,

@@ -103,6 +103,10 @@ impl Tournaments {
         if record.state.status() == Status::Finished && !record.state.phase.cancelled {
             let found = self.searches.of((record.heading.id, record.heading.seq));
             for &(leg, occasion) in found.get_or_try_init(|| self.search(&record)).await? {
+                // A league's times are only the pace that its host chose.
+                if record.state.terms.seed.is_some() && !matches!(occasion, Occasion::Trap { .. }) {
+                    continue;
+                }
                 // Read each time, since names change and differ by reader.
                 let view = self.matches.find(&leg.to_string(), reader).await?;
                 highlights.push(Highlight { occasion, view });

@@ -41,6 +41,7 @@ pub fn summary(heading: &Heading, is_inside: bool) -> TournamentSummary {
         private: terms.private,
         rated: terms.rated,
         engines: terms.engines,
+        has_exam: terms.seed.is_some(),
         status: phase.status(),
         cancelled: phase.cancelled,
         entrants,
