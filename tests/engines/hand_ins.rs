@@ -111,7 +111,8 @@ fn folders_are_students_or_sections_and_a_doubt_stops_the_run() {
         ("ann/a ann/b ann/c bo/d cy/e", 3),
         ("mon/ann mon/bo mon/cy tue/ann tue/di tue/ed", 6),
     ] {
-        assert_eq!(scores(&marks(&folders(names), "--up-to 2 .")).len(), rows, "{names}");
+        let folder = folders(names);
+        assert_eq!(scores(&marks(folder.path(), "--up-to 2 .")).len(), rows, "{names}");
     }
     let doubtful = folders("mon/ann mon/bo mon/cy late/di late/ed");
     run_in(&doubtful, "judge poj2348 .").end().exited(2).said("mon could be one student's");
