@@ -112,14 +112,11 @@ impl Job<'_> {
         })
     }
 
-    /// Java wants a file to be named after its public class, and says which name that is. Returns
-    /// whether any file has been given another.
+    /// Returns whether any file has been given the name that Java wants for it.
     pub fn rename_as_told(&mut self, said: &str) -> bool {
         let mut has_renamed = false;
         for line in said.lines() {
-            let Some((place, name)) = line.split_once("should be declared in a file named ") else {
-                continue;
-            };
+            let Some((place, name)) = name_wanted(line) else { continue };
             let mut files = [&mut self.program].into_iter().chain(&mut self.parts);
             let file = files.find(|own| place.starts_with(&format!("{}:", own.display())));
             let Some(file) = file.filter(|_| !name.contains(std::path::is_separator)) else {
@@ -151,5 +148,24 @@ impl Job<'_> {
         let (_, class) = classes.min().ok_or_else(|| Setback::because("It has no main method."))?;
         let class = class.strip_prefix(self.out).expect("it was found there").with_extension("");
         Ok(class.to_string_lossy().replace(std::path::is_separator, "."))
+    }
+}
+
+/// The place in a line from `javac`, and what that file must be called. A file is named after its
+/// public class. One without a class gives its own name to one, so that must be a single word.
+fn name_wanted(line: &str) -> Option<(&str, &str)> {
+    let classless = line.split_once("error: bad file name").map(|(place, _)| (place, "Main.java"));
+    line.split_once("should be declared in a file named ").or(classless)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::name_wanted;
+
+    #[test]
+    fn a_java_file_without_a_class_may_have_any_name() {
+        let from_jdk_25 = "/a/Bo Lee-1.java:1: error: bad file name: Bo Lee-1";
+        assert_eq!(name_wanted(from_jdk_25), Some(("/a/Bo Lee-1.java:1: ", "Main.java")));
+        assert_eq!(name_wanted("/a/Bo.java:1: error: ';' expected"), None);
     }
 }
