@@ -24,9 +24,12 @@ pub enum Overrun {
 #[derive(Clone, Copy)]
 pub(super) struct Meter(pub Option<u32>);
 
+#[derive(Default)]
 struct Reading {
     used: Duration,
     wants_a_processor: bool,
+    /// Each living process, with a count that grows whenever it has waited for a child.
+    family: Vec<(u32, String)>,
 }
 
 impl Meter {
@@ -35,13 +38,18 @@ impl Meter {
     pub async fn overrun(self, limit: Duration, from_the_start: bool) -> Overrun {
         let (began, pause) = (Instant::now(), BETWEEN_LOOKS.min(limit / 4));
         let (mut before, mut waited) = (from_the_start.then_some(Duration::ZERO), Duration::ZERO);
+        let mut earlier = None;
         while began.elapsed() < MOST_LIMITS * limit + Duration::from_secs(60) {
             sleep(pause).await;
-            let Some(Reading { used, wants_a_processor }) = self.0.and_then(read) else {
+            let Some(Reading { used, wants_a_processor, family }) = self.0.and_then(read) else {
                 sleep(limit.saturating_sub(began.elapsed())).await;
                 break;
             };
-            waited += if wants_a_processor { Duration::ZERO } else { pause };
+            // A look takes time, and misses a child that comes and goes meanwhile. And a program that
+            // has no process is not waiting: we are slow to start it, or to see it end.
+            let is_still = !family.is_empty() && earlier.as_ref().is_none_or(|own| *own == family);
+            waited += if is_still && !wants_a_processor { pause } else { Duration::ZERO };
+            earlier = Some(family);
             if used.saturating_sub(*before.get_or_insert(used)) > limit {
                 return Overrun::Working;
             } else if waited >= limit {
@@ -65,7 +73,7 @@ fn read(group: u32) -> Option<Reading> {
         let text = String::from_utf8_lossy(&bytes);
         Vec::from_iter(text.rsplit(") ").next().unwrap_or_default().split(' ').map(String::from))
     };
-    let (group, mut reading) = (group.to_string(), None);
+    let (group, mut reading) = (group.to_string(), None::<Reading>);
     for process in fs::read_dir("/proc").ok()?.flatten() {
         let name = process.file_name();
         let is_process = name.as_encoded_bytes().iter().all(u8::is_ascii_digit);
@@ -73,10 +81,13 @@ fn read(group: u32) -> Option<Reading> {
         if fields.get(2) != Some(&group) {
             continue;
         }
-        let all = reading.get_or_insert(Reading { used: Duration::ZERO, wants_a_processor: false });
+        let all = reading.get_or_insert_default();
         if name != *group {
             // Its own, and those of the children that it has waited for.
             all.used += TICK * fields.get(11..15)?.iter().flat_map(|own| own.parse::<u32>()).sum();
+            if fields[0] != "Z" {
+                all.family.push((name.to_str()?.parse().ok()?, fields[8].clone()));
+            }
             let mut threads =
                 process.path().join("task").read_dir().into_iter().flatten().flatten();
             all.wants_a_processor |=
