@@ -5,7 +5,6 @@ import { openDialog } from '../ui/dialog.js';
 import { h, redraw } from '../ui/dom.js';
 import { siteName } from '../ui/icons.js';
 import { button, createCopier, createCopyField, stressed } from '../ui/parts.js';
-import { addressOf } from '../ui/router.js';
 
 /** The most that the server will draw. */
 const LONGEST_QR = 400;
@@ -16,18 +15,30 @@ const UNFOLDING = { '/match/': 'm/', '/tournament/': 't/', '/puzzles/': 'p/', '/
 /** The pages that another site can frame, each with a width and a height that suit it. */
 const FRAMES = { '/match/': [420, 520], '/tournament/': [800, 470], '/channel': [420, 520] };
 
+/** @param {string} address */
+const meansThisComputer = (address) =>
+  /^((.+\.)?localhost|127(\.\d+){3}|0\.0\.0\.0|\[::1?\])$/.test(new URL(address).hostname);
+
+/** Where others find the site. The server tells a page on its own computer. */
+export function sharedRoot() {
+  const own = new URL('.', document.baseURI).href;
+  const told = document.querySelector('meta[name="shared-at"]')?.getAttribute('content');
+  return told && meansThisComputer(own) ? told : own;
+}
+
+/** @param {string} path */
+export const addressOf = (path) => `${sharedRoot()}#${path}`;
+
 /** @param {string} path */
 function linkTo(path) {
   const [page, short] = Object.entries(UNFOLDING).find(([page]) => path.startsWith(page)) ?? [];
   if (!page || path.includes('?')) return addressOf(path);
   const query = language() === 'en' ? '' : `?lang=${language()}`;
-  return new URL(`${short}${path.slice(page.length)}${query}`, location.href).href;
+  return new URL(`${short}${path.slice(page.length)}${query}`, sharedRoot()).href;
 }
 
-/** Whether this page's address means "this computer" to whoever opens it. */
-export function isLoopback() {
-  return /^((.+\.)?localhost|127(\.\d+){3}|0\.0\.0\.0|\[::1?\])$/.test(location.hostname);
-}
+/** Whether a shared link would mean "this computer" to whoever opens it. */
+export const isLoopback = () => meansThisComputer(sharedRoot());
 
 /** Makes a QR code, which asks again if its picture fails to load. */
 export function createQr() {
@@ -84,7 +95,7 @@ function createSnippet(path) {
   const [, [width, height] = []] =
     Object.entries(FRAMES).find(([page]) => path.startsWith(page)) ?? [];
   const copier = createCopier(t('share.code_copied'), t('share.code_selected'));
-  const address = new URL(`embed${path}`, document.baseURI).href;
+  const address = new URL(`embed${path}`, sharedRoot()).href;
   const title = siteName().replace(/[&"<>]/g, (sign) => `&#${sign.charCodeAt(0)};`);
   const text = `<iframe src="${address}" title="${title}" width="${width}" height="${height}" style="border: 0; max-width: 100%"></iframe>`;
   return () =>

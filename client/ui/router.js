@@ -52,14 +52,6 @@ export function rewriteAddress(path) {
   }
 }
 
-/**
- * The full address of a path, for sharing.
- * @param {string} path
- */
-export function addressOf(path) {
-  return new URL(`#${path}`, document.baseURI).href;
-}
-
 /** @typedef {(path: string) => Promise<{ view: View, params: Record<string, string> }>} Resolve */
 
 /** @param {Resolve} resolve Finds the view of a path. */

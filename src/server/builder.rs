@@ -202,6 +202,7 @@ impl ServerBuilder {
         let site = Arc::new(Site {
             draining: services.readiness.draining.clone(),
             services,
+            bound: public.1,
             proxies,
             front,
             warnings: Default::default(),

@@ -28,7 +28,7 @@ import {
   submit,
 } from './support/play.js';
 import { hintButton, link, playUntilResult, take, winOut } from './support/study.js';
-import { downloadStandings } from './support/tournaments.js';
+import { downloadStandings, host } from './support/tournaments.js';
 import { downloadWorkbook } from './support/workbook.js';
 
 const heading = (page, name) => page.getByRole('heading', { name });
@@ -463,4 +463,24 @@ test('a class stays current when the last one was left before it arrived', async
   await expect(teacher.getByRole('main')).toContainText('Week 1');
   await enrol(await visit(second.address), 'Ada');
   await expect(teacher.getByRole('main')).toContainText('Ada');
+});
+
+test.describe('on the teacher’s own computer', () => {
+  test.use({ serverFlags: ['--public-url', 'http://192.168.1.5:7070'] });
+
+  test('links, slips and the projector give the address that phones can reach', async ({
+    visit,
+  }) => {
+    const teacher = await visit();
+    const { id, address } = await setUp(teacher);
+    expect(address).toMatch(/^http:\/\/192\.168\.1\.5:7070\/#/);
+    await ask(teacher, { type: 'add_pupils', class: id, names: ['Ann'] });
+    const { tournament } = await host(teacher, { class: id });
+    for (const path of [`class/${id}/codes`, `tournament/${tournament}/projector`]) {
+      await open(teacher, path);
+      await expect(teacher.getByRole('main')).toContainText('192.168.1.5:7070');
+      await expect(teacher.locator('img[src*="text=http%3A%2F%2F192.168.1.5"]')).toBeVisible();
+      await expect(teacher.getByText('works only on this computer')).toHaveCount(0);
+    }
+  });
 });

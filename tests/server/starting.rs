@@ -211,3 +211,64 @@ fn a_wrong_url_is_explained_without_its_password() {
         lastmove().args(["serve", "--help"]).env("LASTMOVE_DATABASE", "hunter2").output().unwrap();
     assert!(!String::from_utf8(help.stdout).unwrap().contains("hunter2"));
 }
+
+#[test]
+#[cfg(target_os = "linux")]
+fn the_launcher_opens_the_browser_keeps_backups_and_holds_an_error_on_the_screen() {
+    use std::os::unix::fs::symlink;
+
+    let folder = tempfile::tempdir().unwrap();
+    let [unpacked, home] = ["My files", "home"].map(|name| folder.path().join(name));
+    std::fs::create_dir(&unpacked).unwrap();
+    symlink(env!("CARGO_BIN_EXE_lastmove"), unpacked.join("lastmove")).unwrap();
+    let script = unpacked.join("start-lastmove.sh");
+    std::fs::write(&script, include_str!("../../deploy/laptop/start-lastmove.sh")).unwrap();
+    let browser = folder.path().join("browser");
+    std::fs::write(&browser, r#"echo "$1" >"$HOME/opened""#).unwrap();
+    let launch = || {
+        let mut shell = std::process::Command::new("sh");
+        shell.args([script.as_os_str(), "here".as_ref()]).env("HOME", &home);
+        shell.env("BROWSER", format!("sh {} %s", browser.display()));
+        shell.env("LASTMOVE_LISTEN", "127.0.0.1:0").stdin(Stdio::piped()).stdout(Stdio::piped());
+        let mut process =
+            std::os::unix::process::CommandExt::process_group(&mut shell, 0).spawn().unwrap();
+        let lines = BufReader::new(process.stdout.take().unwrap()).lines().map(Result::unwrap);
+        (process, lines)
+    };
+    for backups in [0, 1] {
+        let (mut first, mut lines) = launch();
+        let ready = lines.find(|line| line.contains("is ready")).unwrap();
+        let opened = || std::fs::read_to_string(home.join("opened")).unwrap_or_default();
+        until("the browser is opened", || opened().contains(ready.split_once("open ").unwrap().1));
+        assert_eq!(home.join("Lastmove/backups").read_dir().unwrap().count(), backups);
+        if backups == 1 {
+            let (mut second, mut lines) = launch();
+            assert!(lines.any(|line| line.contains("Press Enter")));
+            assert!(second.try_wait().unwrap().is_none());
+            assert!(!second.wait().unwrap().success());
+        }
+        let kill = format!("kill -TERM -{}", first.id());
+        assert!(std::process::Command::new("sh").args(["-c", &kill]).status().unwrap().success());
+        first.wait().unwrap();
+        lines.for_each(drop);
+    }
+}
+
+#[test]
+fn only_a_page_on_the_servers_own_computer_is_told_where_others_find_it() {
+    let told = |server: &Server, headers: &[(&str, &str)]| {
+        let page = server.request("GET", "/", headers, b"");
+        Some(
+            page.text()
+                .split_once(r#"name="shared-at" content=""#)?
+                .1
+                .split('"')
+                .next()?
+                .to_owned(),
+        )
+    };
+    assert_eq!(told(&Server::start(), &[]), None);
+    let server = Server::with_flags(&["--public-url", "http://192.168.1.5:7070"]);
+    assert_eq!(told(&server, &[]).unwrap(), "http://192.168.1.5:7070/");
+    assert_eq!(told(&server, &[("x-forwarded-for", "203.0.113.9")]), None);
+}

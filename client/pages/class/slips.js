@@ -2,13 +2,12 @@
 
 /** @import { View } from '../../ui/router.js' */
 import { t } from '../../locales/catalogue.js';
-import { createQr, isLoopback, listenCommand } from '../../panels/share.js';
+import { addressOf, createQr, isLoopback, listenCommand, sharedRoot } from '../../panels/share.js';
 import { doorPath } from '../../state/at-device.js';
 import { followClass } from '../../state/classroom.js';
 import { addStylesheet, h } from '../../ui/dom.js';
 import { checkbox } from '../../ui/forms.js';
 import { button, stressed } from '../../ui/parts.js';
-import { addressOf } from '../../ui/router.js';
 import { readId } from '../ids.js';
 import { byName, classHead, notThere, shownCode } from './parts.js';
 
@@ -22,7 +21,7 @@ export default function slips(page) {
   /** Those who have just been added to a class whose others have their slips. */
   const only = page.query.get('only')?.split('.');
   let isForAll = true;
-  const site = new URL('.', location.href).href;
+  const site = sharedRoot();
   return () => {
     const { view, problem } = room;
     if (!view?.teaching) return notThere(view ? t('error.not_teacher') : problem);

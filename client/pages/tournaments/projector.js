@@ -2,12 +2,11 @@
 
 /** @import { TournamentView } from '../../protocol.js' */
 import { t } from '../../locales/catalogue.js';
-import { createQr, isLoopback, listenCommand } from '../../panels/share.js';
+import { addressOf, createQr, isLoopback, listenCommand, sharedRoot } from '../../panels/share.js';
 import { pinPage } from '../../state/on-screen.js';
 import { keepAwake } from '../../ui/awake.js';
 import { h, redraw } from '../../ui/dom.js';
 import { button, link, stressed } from '../../ui/parts.js';
-import { addressOf } from '../../ui/router.js';
 import { tournamentPage } from './address.js';
 import { endButton, isHosting } from './hosting.js';
 import { PLACES } from './podium.js';
@@ -39,7 +38,7 @@ export default tournamentPage('/projector', (page, contest) => {
   keepAwake(() => true, page.signal);
   const screen = createScreen(contest, page.signal);
   const qr = createQr();
-  const site = location.host + location.pathname.replace(/\/$/, '');
+  const site = sharedRoot().replace(/^https?:\/\/|\/$/g, '');
   document.addEventListener('fullscreenchange', redraw, { signal: page.signal });
 
   page.signal.addEventListener(

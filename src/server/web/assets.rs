@@ -3,12 +3,12 @@
 
 use std::collections::BTreeMap;
 use std::io::Write;
-use std::sync::{LazyLock, OnceLock};
+use std::sync::{Arc, LazyLock, OnceLock};
 
-use axum::Json;
 use axum::extract::State;
 use axum::http::{HeaderMap, StatusCode, Uri, header};
 use axum::response::{IntoResponse, Response};
+use axum::{Extension, Json};
 use bytes::Bytes;
 use flate2::Compression;
 use flate2::write::GzEncoder;
@@ -16,8 +16,9 @@ use rust_embed::EmbeddedFile;
 use sha2::{Digest, Sha256};
 
 use super::api::Shared;
+use super::listener::Connection;
 use super::packing::Sources;
-use super::{escaped, packing, previews};
+use super::{escaped, nearby, packing, previews};
 use crate::catalogue::{LANGUAGES, say};
 use crate::server::protocol::{Code, Problem, SiteDetails};
 
@@ -134,9 +135,19 @@ pub fn build() -> &'static str {
     &BUILD
 }
 
-pub async fn page(State(site): Shared, headers: HeaderMap) -> Result<Response, Problem> {
-    let page = filled_in(PAGE, site.front.page_headed(&previews::front_head(&site, &headers)));
-    respond(Some(&page), &site.front.version, REVALIDATE, &headers)
+pub async fn page(
+    State(site): Shared,
+    Extension(connection): Extension<Arc<Connection>>,
+    headers: HeaderMap,
+) -> Result<Response, Problem> {
+    let (mut head, mut version) =
+        (previews::front_head(&site, &headers), site.front.version.clone());
+    if let Some(root) = nearby::for_own_page(&site, connection.peer, &headers) {
+        head += &format!(r#"<meta name="shared-at" content="{}">"#, escaped(&root));
+        version += &hex::encode(&Sha256::digest(root)[..6]);
+    }
+    let page = filled_in(PAGE, site.front.page_headed(&head));
+    respond(Some(&page), &version, REVALIDATE, &headers)
 }
 
 pub async fn manifest(State(site): Shared, headers: HeaderMap) -> Result<Response, Problem> {

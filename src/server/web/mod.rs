@@ -4,6 +4,7 @@ mod api;
 mod assets;
 mod listener;
 mod metered;
+pub mod nearby;
 mod packing;
 mod previews;
 mod proxy;
@@ -30,6 +31,7 @@ use crate::server::wiring::Services;
 pub struct Site {
     pub services: Arc<Services>,
 
+    pub bound: std::net::SocketAddr,
     pub proxies: Proxies,
     pub front: Front,
     pub warnings: warnings::Warnings,

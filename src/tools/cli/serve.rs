@@ -18,6 +18,7 @@ use super::database::Database;
 use super::input::Input;
 use super::signal;
 use crate::server::builder::{Server, ServerBuilder};
+use crate::server::web::nearby;
 
 /// Serve the page and the games (the default command)
 #[derive(clap::Args)]
@@ -29,6 +30,10 @@ pub(super) struct Args {
     #[arg(long, env = "LASTMOVE_LISTEN", value_name = "ADDR", default_value = "127.0.0.1:7070")]
     #[arg(value_parser = address)]
     listen: SocketAddr,
+
+    /// Open the page in this computer's browser
+    #[arg(long, env = "LASTMOVE_OPEN", value_parser = BoolishValueParser::new())]
+    open: bool,
 
     #[command(flatten)]
     database: Database,
@@ -107,9 +112,13 @@ pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
         // Listens before the start, so that a signal during it is not lost.
         let stop = signal::interruption()?.map(|_| tracing::info!("stopping"));
         let public_url = args.public_url.clone().filter(|url| !url.is_empty());
+        let is_opened = args.open;
         let server = settings(args)?.bind().await?;
         // Whether anyone reads this is no reason to stop serving.
         let _ = std::io::stdout().write_all(banner(&server, public_url).as_bytes());
+        if is_opened {
+            open(own_url(&server));
+        }
         server.run(stop).await;
         tracing::info!("stopped");
         Ok(ExitCode::SUCCESS)
@@ -162,26 +171,38 @@ fn start_logging(filter: &str) -> anyhow::Result<()> {
     Ok(tracing::subscriber::set_global_default(subscriber)?)
 }
 
+/// A browser knows its user by the address, so this is one that stays the same on every network.
+fn own_url(server: &Server) -> String {
+    let mut own = server.local_addr();
+    if own.ip().is_unspecified() {
+        own.set_ip([127, 0, 0, 1].into());
+    }
+    format!("http://{own}")
+}
+
+/// On a thread of its own, since a browser in the terminal does not return.
+fn open(url: String) {
+    std::thread::spawn(move || {
+        if let Err(cause) = webbrowser::open(&url) {
+            let _ =
+                writeln!(std::io::stdout(), "No browser could be opened ({cause}): go to {url}");
+        }
+    });
+}
+
 fn banner(server: &Server, public_url: Option<String>) -> String {
     let bound = server.local_addr();
-    let url = |ip: IpAddr| format!("http://{}", SocketAddr::new(ip, bound.port()));
-    let local = if bound.ip().is_unspecified() { [127, 0, 0, 1].into() } else { bound.ip() };
-    let mut banner = format!("Lastmove is ready: open {}\n", url(local));
+    let mut banner = format!("Lastmove is ready: open {}\n", own_url(server));
     if let Some(url) = public_url {
         banner += &format!("Visitors open {url}\n");
-    } else if std::env::var_os("LASTMOVE_IN_CONTAINER").is_some_and(|set| !set.is_empty()) {
-        // The Dockerfile sets it. Nothing beyond the host can reach a container's own addresses.
+    } else if nearby::is_in_a_container() {
         banner += "In a container, use the host's address and the port that it publishes\n";
     } else if bound.ip().is_loopback() {
         let flag = format!("--listen 0.0.0.0:{}", bound.port());
         banner += &format!("To let other devices in, start it with {flag}\n");
-    } else if bound.ip().is_unspecified() {
-        let interfaces = if_addrs::get_if_addrs().unwrap_or_default().into_iter();
-        for ip in interfaces
-            .map(|interface| interface.ip())
-            .filter(|ip| ip.is_ipv4() && !ip.is_loopback())
-        {
-            banner += &format!("On other devices, open {}\n", url(ip));
+    } else {
+        for address in nearby::addresses(bound) {
+            banner += &format!("On other devices, open http://{address}\n");
         }
     }
     if server.metrics_addr() != bound {

@@ -25,11 +25,17 @@ pub fn interruption() -> io::Result<impl Future<Output = ExitCode>> {
     })
 }
 
-#[cfg(not(unix))]
+#[cfg(windows)]
 pub fn interruption() -> io::Result<impl Future<Output = ExitCode>> {
-    Ok(async {
-        let _ = tokio::signal::ctrl_c().await;
-        ExitCode::from(130)
+    use tokio::signal::windows::{ctrl_c, ctrl_close, ctrl_shutdown};
+
+    let (mut interrupt, mut close, mut shutdown) = (ctrl_c()?, ctrl_close()?, ctrl_shutdown()?);
+    Ok(async move {
+        tokio::select! {
+            _ = interrupt.recv() => ExitCode::from(130),
+            _ = close.recv() => ExitCode::from(129),
+            _ = shutdown.recv() => ExitCode::from(143),
+        }
     })
 }
 
