@@ -1,5 +1,5 @@
-//! What a move, a seek and a followed match cost the database and the bus. docs/cluster.md quotes what
-//! these tests print.
+//! What a move, a seek and a followed match cost the database and the bus. `benches/cluster` shows the
+//! figures.
 
 use std::collections::HashSet;
 use std::thread::sleep;

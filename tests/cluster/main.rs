@@ -1,6 +1,6 @@
 //! Several nodes as one service, on the layout of `deploy/`. Each test starts its own PostgreSQL,
-//! nats-server, nodes and nginx. The tests print how long things took, but assert only that they
-//! happened, so that a slow machine does not fail them.
+//! nats-server, nodes and nginx. The tests assert only that things happened, so that a slow machine
+//! does not fail them. `benches/cluster` shows how long they took.
 
 #![cfg(target_os = "linux")]
 

@@ -1,8 +1,10 @@
-import AxeBuilder from '@axe-core/playwright';
+import { readFileSync } from 'node:fs';
 import { test as base, expect } from '@playwright/test';
 import { startServer } from './server.js';
 
 export { expect };
+
+const AXE = readFileSync(new URL(import.meta.resolve('axe-core/axe.min.js')), 'utf8');
 
 export const PHONE = { viewport: { width: 320, height: 640 }, hasTouch: true, isMobile: true };
 
@@ -81,11 +83,17 @@ export const test = base.extend({
 
 /** Checks the page with axe, in light and in dark, and that it does not scroll sideways. */
 export async function expectAccessible(page) {
+  for (const frame of page.frames()) {
+    if (await frame.evaluate(() => !globalThis.axe)) await frame.evaluate(AXE);
+  }
   for (const colorScheme of ['light', 'dark']) {
     await page.emulateMedia({ colorScheme, reducedMotion: 'reduce' });
-    const axe = new AxeBuilder({ page }).setLegacyMode();
-    if (colorScheme === 'dark') axe.withRules('color-contrast');
-    const { violations } = await axe.analyze();
+    const only = colorScheme === 'dark' ? { runOnly: ['color-contrast'] } : {};
+    const violations = await page.evaluate(
+      async (only) =>
+        (await globalThis.axe.run({ ...only, resultTypes: ['violations'] })).violations,
+      only,
+    );
     const found = violations.flatMap(({ id, nodes }) => nodes.map(({ html }) => `${id}: ${html}`));
     expect(found, colorScheme).toEqual([]);
   }
