@@ -24,6 +24,7 @@ fn a_database_with_some_of_everything_opens_whole() {
     let mut players = ["Heron", "Magpie"].map(|name| life.server.account(name));
     life.play_matches(&mut players);
     life.hold_tournaments(&mut players);
+    life.hold_a_league();
     life.teach(&mut players[0]);
     life.learn(&mut players[1]);
     life.moderate(&mut players);
@@ -146,8 +147,30 @@ impl Life {
         self.server.guest().ok(json!({"type": "enter", "tournament": waiting}));
     }
 
+    fn hold_a_league(&mut self) {
+        let mut host = self.server.guest();
+        let terms = json!({"engines": true, "seed": 7});
+        let id = host.ok(with(round_robin(), terms))["tournament"].clone();
+        let [mut swift, mut tern] = ["Swift", "Tern"].map(|name| {
+            let mut engine = self.server.socket().hello(json!({"name": name, "engine": true}));
+            engine.ok(json!({"type": "enter", "tournament": id}));
+            engine
+        });
+        let exams = json!({swift.id.as_str().unwrap(): 100, tern.id.as_str().unwrap(): 75});
+        host.ok(json!({"type": "begin", "tournament": id, "exams": exams}));
+        for _ in 0..2 {
+            let leg = paired(&mut swift);
+            assert_eq!(paired(&mut tern), leg);
+            play_leg(&self.server, &mut [&mut swift, &mut tern], &leg, 0);
+            self.keep("matches", &leg);
+        }
+        host.expect(json!({"status": "finished", "standings": [{"drawn": 1}, {"drawn": 1}]}));
+        self.keep("tournaments", &id);
+        self.routes.push(format!("/api/tournaments/{}/duels", id.as_str().unwrap()));
+    }
+
     fn teach(&mut self, teacher: &mut Socket) {
-        let set = set_tasks(teacher, json!({}));
+        let set = set_tasks(teacher, json!({"instructions": "Read page 4.\nThen play."}));
         let about = |request| json!({"type": request, "assignment": set["assignment"]});
         let mut pupil = self.server.guest();
         let you = pupil.ok(json!({"type": "enrol", "code": set["class"]["code"], "name": "Wren"}));
@@ -158,6 +181,10 @@ impl Life {
             pupil.ok(with(step, json!({"assignment": set["assignment"], "task": 2})));
         }
         self.keep("matches", &attempt);
+        // The first and the last task keep their work, and the last moves up.
+        let position = json!({"game": euclid(25, 7), "moves": [], "seat": 0, "bot": "perfect"});
+        let tasks = json!([position, {"lesson": "paint_chain", "steps": [1, 2]}]);
+        teacher.ok(with(about("change_assignment"), json!({"tasks": tasks})));
         let class = json!({"type": "class", "class": set["class"]["class"]});
         let of_class =
             |request, fields| with(with(class.clone(), json!({"type": request})), fields);
@@ -180,6 +207,10 @@ impl Life {
         let puzzle = json!({"kind": "euclid", "difficulty": 2, "seed": 7});
         player
             .ok(json!({"type": "solve", "puzzle": puzzle, "moves": best_play(&self.server, &set)}));
+        let rush = self.server.get("/api/rush/euclid?seed=7").json();
+        let answers = [&rush["questions"][0]["winning_moves"][0]];
+        player
+            .ok(json!({"type": "rush", "game": {"kind": "euclid"}, "seed": 7, "answers": answers}));
         self.keep("matches", &rung);
         self.keep("players", &player.id);
         let sign_in = json!({"type": "sign_in", "name": "Magpie", "password": Socket::PASSWORD});

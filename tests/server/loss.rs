@@ -100,7 +100,7 @@ fn no_command_but_serve_migrates_or_fills_a_database() {
             assert!(ran.as_ref().is_err_and(|complaint| complaint.contains(words)), "{ran:?}");
         }
     };
-    for release in RELEASES {
+    for release in OLDER_FORMATS {
         let database = Fixture::load(release, Database::new()).database;
         let version = || database.number("SELECT max(version) FROM lastmove_migrations");
         let before = (version(), files(&database));
@@ -129,7 +129,7 @@ fn reading_a_backup_changes_no_byte_of_it() {
     run("backup", &backup.location, &crashed.location, &[]).unwrap();
     // As a restore keeps it: with its log, and without its lock.
     fs::remove_file(format!("{}-lock", crashed.location)).unwrap();
-    let released = RELEASES.map(|release| Fixture::load(release, Database::sqlite()).database);
+    let released = OLDER_FORMATS.map(|release| Fixture::load(release, Database::sqlite()).database);
     for (n, source) in [backup, crashed].iter().chain(&released).enumerate() {
         let (before, [copy, place]) = (files(source), [(); 2].map(|()| Database::sqlite()));
         for arguments in [&["list"][..], &["find", "ann"]] {

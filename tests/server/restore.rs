@@ -158,9 +158,10 @@ fn rotation_leaves_the_backups_of_a_lost_database_and_restore_does_not_guess() {
 }
 
 #[test]
-fn databases_of_every_release_share_a_folder_and_keep_their_identity_when_upgraded() {
+fn databases_of_older_formats_share_a_folder_and_keep_their_identity_when_upgraded() {
     let shelf = Shelf::new();
-    let [one, other] = RELEASES.map(|release| Fixture::load(release, Database::sqlite()).database);
+    let [one, other] =
+        OLDER_FORMATS.map(|release| Fixture::load(release, Database::sqlite()).database);
     // A backup of a database that is not migrated is in its release's format.
     let old = [2001, 2003].map(|year| [shelf.add_in(year, &one), shelf.add_in(year + 1, &other)]);
     let ones = shelf.add(&one, "2");

@@ -9,7 +9,9 @@ use std::process::Command;
 use super::*;
 
 /// Each has a fixture for SQLite and one for PostgreSQL.
-pub const RELEASES: [&str; 2] = ["0.1.0", "0.2.0"];
+pub const RELEASES: [&str; 3] = ["0.1.0", "0.2.0", "0.3.0"];
+/// Those whose databases a server must convert.
+pub const OLDER_FORMATS: [&str; 2] = ["0.1.0", "0.2.0"];
 
 pub struct Fixture {
     pub database: Database,

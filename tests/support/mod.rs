@@ -13,7 +13,7 @@ use std::sync::LazyLock;
 use std::time::{Duration, Instant};
 
 pub use feed::Feed;
-pub use fixture::{Fixture, RELEASES};
+pub use fixture::{Fixture, OLDER_FORMATS, RELEASES};
 pub use serde_json::{Value, json};
 pub use server::{Database, Response, Server, lastmove};
 pub use socket::{Socket, Table};
