@@ -31,8 +31,16 @@ fn a_school_of_a_thousand_behind_one_address_gets_into_an_arena() {
     let mut host = server.guest();
     let hosted = host.ok(arena());
     let (id, code) = (&hosted["tournament"], &hosted["code"]);
+    // They do not read while others enter, and so answer no ping.
+    let speak = |room: &mut Vec<Socket>| {
+        room.iter_mut().for_each(|own| drop(own.ok(json!({"type": "ping"}))));
+    };
     let mut rooms = race(0..20, |room| {
-        Vec::from_iter((0..50).map(|desk| {
+        let mut seated = Vec::new();
+        for desk in 0..50 {
+            if desk == 25 {
+                speak(&mut seated);
+            }
             let mut pupil = server.guest();
             for feed in ["lobby", "inbox"] {
                 pupil.ok(json!({"type": feed, "changes": true}));
@@ -44,12 +52,12 @@ fn a_school_of_a_thousand_behind_one_address_gets_into_an_arena() {
             pupil.ok(with(about("follow", code), json!({"top": 1, "changes": true})));
             pupil.ok(with(about("enter", id), json!({"name": format!("Pupil {room}-{desk}")})));
             pupil.ok(json!({"type": "leave_lobby"}));
-            pupil
-        }))
+            seated.push(pupil);
+        }
+        seated
     });
-    // They have not been reading, and so have answered no ping.
-    race(&mut rooms, |room| room.iter_mut().for_each(|own| drop(own.ok(json!({"type": "ping"})))));
-    assert_eq!(host.ok(about("begin", id))["entrants"], 1_000);
+    race(&mut rooms, speak);
+    assert_eq!(server.again(&host).ok(about("begin", id))["entrants"], 1_000);
     race(&mut rooms, |room| {
         for pupil in room {
             let leg = paired(pupil);

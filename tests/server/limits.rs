@@ -133,23 +133,3 @@ fn api_calls_are_limited_but_the_page_is_still_served() {
     assert!(limited.unwrap().contains("retry-after: 1"));
     assert_eq!(server.get("/").status, 200);
 }
-
-#[test]
-fn slow_and_silent_handshakes_are_cut_off() {
-    let server = Server::start();
-    let half_a_body = "POST /api/analyse HTTP/1.1\r\nhost: test\r\ncontent-length: 99\r\n\r\n{";
-    let huge_header = format!("GET / HTTP/1.1\r\ncookie: {}", "x".repeat(32 * 1024));
-    let answers = race(
-        ["", "GET /ws HTTP/1.1\r\nhost: te", half_a_body, &huge_header[..32 * 1024]],
-        |sent| {
-            let mut stream = TcpStream::connect(server.address).unwrap();
-            stream.set_read_timeout(Some(DEADLINE * 2)).unwrap();
-            stream.write_all(sent.as_bytes()).unwrap();
-            let mut answer = String::new();
-            stream.read_to_string(&mut answer).expect("the server hangs up");
-            answer
-        },
-    );
-    assert!(answers[2].starts_with("HTTP/1.1 408") && answers[2].contains("too_slow"));
-    assert!(answers[3].starts_with("HTTP/1.1 431"));
-}

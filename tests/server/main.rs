@@ -55,6 +55,7 @@ mod sharing;
 mod starting;
 mod storage;
 mod teaching;
+mod timeouts;
 mod tournaments;
 mod waiting;
 mod watching;

@@ -135,14 +135,3 @@ fn a_follower_that_stops_reading_delays_nobody_and_is_caught_up() {
     // The harness fails the test if a move is skipped without a `match` that includes it.
     stalled.expect(json!({"match": table.id, "ply": last["ply"], "position": last["position"]}));
 }
-
-#[test]
-fn heartbeats_end_a_silent_link_and_keep_a_quiet_one() {
-    let server = Server::start();
-    let Table { players: [mut quiet, _silent], .. } = Table::new(&server, marathon(), json!({}));
-    let away = json!({"type": "presence", "seats": [true, false]});
-    // Reading answers pings, and is all that this socket does. The link is found dead after 30 s.
-    assert!((0..3).any(|_| quiet.try_expect(&away).is_some()));
-    assert_eq!(quiet.ask(json!({"type": "ping"}))["type"], "pong");
-    until("the dead socket is gone", || server.metric("lastmove_sockets") == 1.0);
-}

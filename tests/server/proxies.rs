@@ -1,6 +1,5 @@
 //! What the server does for a proxy, and says of one that is set up wrongly.
 
-use std::io::{Read, Write};
 use std::net::TcpStream;
 
 use tokio_tungstenite::tungstenite::client::IntoClientRequest;
@@ -72,23 +71,4 @@ fn a_socket_is_told_of_the_proxy_only_at_an_addresss_limit() {
     let _crowd = Vec::from_iter((0..2_499).map(|_| server.socket()));
     until("all are counted", || server.metric("lastmove_sockets") == 2_500.0);
     assert!(is_explained(&forwarded_socket(&server).receive().unwrap()));
-}
-
-#[test]
-fn a_named_proxys_idle_connection_outlasts_a_visitors() {
-    let ask = |mut stream: &TcpStream| {
-        stream.write_all(b"HEAD /healthz HTTP/1.1\r\nhost: test\r\n\r\n").unwrap();
-        let mut answer = [0; 4_096];
-        let length = stream.read(&mut answer).unwrap();
-        assert!(answer[..length].starts_with(b"HTTP/1.1 200"));
-    };
-    let servers = [Server::with_flags(&NAMED), Server::start()];
-    let [proxy, mut visitor] = servers.each_ref().map(|server| {
-        let stream = TcpStream::connect(server.address).unwrap();
-        stream.set_read_timeout(Some(DEADLINE)).unwrap();
-        ask(&stream);
-        stream
-    });
-    visitor.read_to_end(&mut Vec::new()).expect("the server hangs up");
-    ask(&proxy);
 }
