@@ -508,6 +508,6 @@ async fn a_log_that_is_written_without_a_pause_stays_short_and_loses_nothing() {
         std::process::Command::new("cp").args(files).arg(copy.path()).status().unwrap().success()
     );
     let copy = rusqlite::Connection::open(copy.path().join("test.db")).unwrap();
-    let check = "SELECT count(*) FROM ballast, pragma_integrity_check WHERE integrity_check = 'ok'";
+    let check = "SELECT count(*) FROM ballast WHERE (SELECT * FROM pragma_integrity_check) = 'ok'";
     assert_eq!(copy.query_row(check, [], |row| row.get(0)), Ok(WRITES));
 }

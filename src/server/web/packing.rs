@@ -76,8 +76,9 @@ fn bare(styles: &str) -> String {
 
 /// The modules that are loaded on first use.
 fn asked_for(sources: &Sources) -> BTreeSet<String> {
-    let lines = sources.iter().flat_map(|(path, text)| text.lines().map(move |line| (path, line)));
-    let code = lines.filter(|(path, line)| path.ends_with(".js") && !is_comment(line));
+    let asking = sources.iter().filter(|own| own.0.ends_with(".js") && own.1.contains("import('"));
+    let lines = asking.flat_map(|(path, text)| text.lines().map(move |line| (path, line)));
+    let code = lines.filter(|(_, line)| !is_comment(line));
     let named = code.flat_map(|(path, line)| {
         line.split("import('")
             .skip(1)
