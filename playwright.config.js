@@ -16,8 +16,8 @@ function findChromium() {
 export default defineConfig({
   testDir: 'tests/browser',
   fullyParallel: true,
-  // The tests often wait, so twice as many run as there are processors.
-  workers: '200%',
+  // The tests often wait, so more run than there are processors.
+  workers: '150%',
   forbidOnly: Boolean(process.env.CI),
   reporter: 'list',
   // Generous, since only a failure ever waits this long.
