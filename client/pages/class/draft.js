@@ -115,7 +115,7 @@ export const replaceTask = (old, task) =>
  * Going back and forth through the history adds nothing twice.
  * @param {Task} task
  */
-export function addTask(task) {
+function addTask(task) {
   if (draft.tasks.some((other) => isSame(other, task))) return;
   if (draft.tasks.length >= MOST_TASKS)
     throw new Error(t('error.task_count', { most: MOST_TASKS }));

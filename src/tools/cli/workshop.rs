@@ -109,7 +109,7 @@ impl WorkshopArgs {
             let link = printable(&link.display().to_string());
             bail!("{link} is a link, which may lead to someone else's work; name its real path");
         }
-        let folders = given.iter().filter(|path| path.is_dir()).flat_map(|own| own.canonicalize());
+        let folders = given.iter().filter(|path| path.is_dir()).flat_map(dunce::canonicalize);
         let hand_ins = given.iter().chain(named).filter_map(|path| unlinked(path)).chain(folders);
         let sources = given.iter().filter(|path| Language::of(path).is_some());
         let nearby = sources.filter_map(|file| Some(unlinked(file)?.parent()?.into()));

@@ -77,7 +77,7 @@ pub(super) async fn interpreter(file: &Path, sandbox: &Sandbox) -> Option<Tool> 
 
 /// The canonical path, unless it is a link, which a student could have aimed anywhere.
 pub fn unlinked(path: &Path) -> Option<PathBuf> {
-    path.canonicalize().ok().filter(|_| !path.components().as_path().is_symlink())
+    dunce::canonicalize(path).ok().filter(|_| !path.components().as_path().is_symlink())
 }
 
 /// Whether no other program lies beside it. What it was built into or from, and what it imports, is

@@ -99,7 +99,7 @@ impl Program {
 /// Its path is canonical, as the sandbox needs.
 pub(super) fn temporary_folder() -> std::io::Result<TempDir> {
     let all = std::env::temp_dir();
-    TempDir::with_prefix_in("lastmove-", if cfg!(unix) { all.canonicalize()? } else { all })
+    TempDir::with_prefix_in("lastmove-", dunce::canonicalize(all)?)
 }
 
 /// A running program, which outlives neither this value nor our own process.

@@ -64,7 +64,7 @@ pub fn is_blank(path: &Path) -> bool {
 
 /// The real path of a file that exists.
 pub fn find(path: &Path) -> Result<PathBuf> {
-    let path = path.canonicalize()?;
+    let path = dunce::canonicalize(path)?;
     if path.is_dir() { Err(Error::Unusable("it is a folder, not a file".into())) } else { Ok(path) }
 }
 

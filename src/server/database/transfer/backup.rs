@@ -107,7 +107,7 @@ impl Draft {
     pub fn publish(self, to: &Path) -> Result<()> {
         fs::rename(&self.0, to)?;
         #[cfg(unix)]
-        files::sync(&File::open(to.canonicalize()?.parent().unwrap_or(to))?)?;
+        files::sync(&File::open(dunce::canonicalize(to)?.parent().unwrap_or(to))?)?;
         Ok(())
     }
 }
@@ -125,7 +125,8 @@ fn create_private(path: &Path) -> Result<File> {
 /// Without a write-ahead log a draft is one file, which can be read from read-only storage. It is
 /// synced once, when it is whole.
 fn connect(draft: &Path) -> Result<Connection> {
-    let connection = sqlite::connect(&draft.canonicalize()?, OpenFlags::SQLITE_OPEN_READ_WRITE)?;
+    let connection =
+        sqlite::connect(&dunce::canonicalize(draft)?, OpenFlags::SQLITE_OPEN_READ_WRITE)?;
     connection.execute_batch(sqlite::PAGES)?;
     connection.execute_batch("PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF")?;
     Ok(connection)

@@ -40,7 +40,7 @@ impl Folder<'_> {
     /// Writes a dated backup, and gives its path.
     pub fn add(&self, source: &Snapshot, progress: impl OnProgress) -> Result<PathBuf> {
         let backups =
-            self.backups(|path| path.canonicalize().is_ok_and(|real| real != source.path))?;
+            self.backups(|path| dunce::canonicalize(path).is_ok_and(|real| real != source.path))?;
         let last = backups.iter().rfind(|backup| backup.database == Some(source.database()));
         let path = self.path.join(format!("lastmove-{}.db", source.date()?));
         back_up_after(source, &path, last.map_or(0, |last| last.place), progress)?;

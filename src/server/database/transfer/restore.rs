@@ -15,7 +15,7 @@ const PARTS: [&str; 4] = ["-wal", "-shm", "-journal", ""];
 /// Nothing is moved until a verified copy of the backup is on the disk. Returns the new name of the
 /// database that was there, which keeps its log beside it.
 pub fn restore(backup: &Snapshot, to: &Path, progress: impl OnProgress) -> Result<Option<PathBuf>> {
-    let to = &to.canonicalize().or_else(|_| std::path::absolute(to))?;
+    let to = &dunce::canonicalize(to).or_else(|_| std::path::absolute(to))?;
     let refuse = |reason: &str| Err(Error::Unusable(reason.into()));
     if backup.label.version > migrate::LATEST {
         return Err(Error::Newer);

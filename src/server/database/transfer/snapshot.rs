@@ -63,10 +63,10 @@ impl Label {
 /// Of a database's real path. Its file need not exist.
 pub fn digest_of(path: &Path) -> i64 {
     let in_real_folder = || {
-        let folder = path.with_file_name(".").canonicalize().ok()?;
+        let folder = dunce::canonicalize(path.with_file_name(".")).ok()?;
         Some(folder.join(path.file_name()?))
     };
-    let real = path.canonicalize().ok().or_else(in_real_folder).unwrap_or(path.into());
+    let real = dunce::canonicalize(path).ok().or_else(in_real_folder).unwrap_or(path.into());
     let digest = Sha256::digest(real.as_os_str().as_encoded_bytes());
     i64::from_be_bytes(std::array::from_fn(|at| digest[at]))
 }

@@ -97,7 +97,7 @@ impl Workshop {
             let mut partner = None;
             if let Some(other) = language.partner {
                 // A `java` on the PATH may be older than the `javac` that was chosen.
-                let real = tool.canonicalize().unwrap_or_default().with_file_name(other);
+                let real = dunce::canonicalize(&tool).unwrap_or_default().with_file_name(other);
                 let beside = locate(real).filter(|_| language.family == Family::Java);
                 let other = beside.as_ref().and_then(|own| own.to_str()).unwrap_or(other);
                 partner = self.locate(other, &mut installed).await;

@@ -121,7 +121,7 @@ impl Class {
         let loose = self.neighbours.entry(folder.into()).or_insert_with(|| {
             let all = entries(&folder.join("."), folder, MOST_STUDENTS).unwrap_or_default();
             // One that is below the current folder is taken to be a student's.
-            let (real, here) = (folder.canonicalize(), std::env::current_dir());
+            let (real, here) = (dunce::canonicalize(folder), std::env::current_dir());
             let is_below = real.is_ok_and(|real| {
                 here.is_ok_and(|here| real.parent().is_some_and(|own| own.starts_with(here)))
             });
