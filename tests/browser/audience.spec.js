@@ -110,13 +110,15 @@ test('a league’s podium and table put the exam first, and level engines share 
   await enterPuppets(holder, tournament, ['Ben', 'Ann'], { engine: true });
   const { standings } = await ask(holder, { type: 'follow', tournament });
   const exams = Object.fromEntries(standings.map(({ player }) => [player.id, 75]));
+  const phone = await visit(`#/tournament/${tournament}`, {
+    viewport: { width: 360, height: 600 },
+  });
+  await expect(phone.getByRole('main')).toContainText('Ben');
+  await expect(phone.getByLabel('Your name')).toHaveCount(0);
   await ask(holder, { type: 'begin', tournament, exams });
   for (const leg of [1, 2]) {
     await playPuppets(holder, (await leadingLeg(holder, tournament, leg)).match);
   }
-  const phone = await visit(`#/tournament/${tournament}`, {
-    viewport: { width: 360, height: 600 },
-  });
   await expect(phone.locator('.podium li')).toHaveText(/Ann.*Ben.*Exam 75.*2 points/);
   await expect(phone.locator('.place.first')).toHaveCount(2);
   await expect(phone.locator('.standings th:visible')).toHaveText([

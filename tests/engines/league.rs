@@ -151,6 +151,10 @@ fn on_a_server_it_is_an_ordinary_tournament_whose_thrown_wins_can_be_replayed() 
     let view = run_in(&folder, &format!("{league} --json")).end().exited(0).json();
     let stored = server.get(&format!("/api/tournaments/{}", view["tournament"].as_str().unwrap()));
     assert_eq!(stored.json()["standings"], view["standings"]);
+    for list in ["/api/tournaments?status=finished", "/api/matches?status=finished"] {
+        let listed = server.get(list);
+        assert!(listed.status == 200 && !listed.text().contains("timid"), "{list}");
+    }
     assert_has(&view["standings"][0], json!({"player": {"name": "best --fast"}, "thrown": 0}));
 
     let mistake = &view["league"][1]["mistake"];

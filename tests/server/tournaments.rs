@@ -418,8 +418,12 @@ fn a_league_gives_every_leg_one_start_and_ranks_by_the_exam_and_then_by_points()
             ["Ann", "Ben"].map(|name| server.socket().hello(json!({"name": name, "engine": true})));
         ann.ok(about("enter", id));
         ben.ok(about("enter", id));
+        // Nobody in the audience gets a part in it.
+        server.guest().refused(about("enter", id), "not_allowed");
+        server.socket().hello(json!({"engine": true})).ok(about("enter", id));
         let [first, second] = [&ann, &ben].map(|own| own.id.as_str().unwrap());
         host.refused(with(about("begin", id), json!({"exams": {first: 101}})), "bad_message");
+        host.refused(with(about("begin", id), json!({"exams": {first: 1}})), "too_few_entrants");
         host.ok(with(about("begin", id), json!({"exams": {first: exams[0], second: exams[1]}})));
         let mut last = Value::Null;
         for _ in 0..2 {

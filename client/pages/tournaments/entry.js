@@ -126,6 +126,7 @@ export function createEntry(contest) {
     if (cancelled || (status === 'finished' && !you)) return null;
     if (you && you.state !== 'removed') return card(t('entry.yours'), ownPlace(contest, view, you));
     if (you) return card(t('entry.yours'), h('p', { role: 'status' }, t('entry.removed')));
+    if (view.has_exam) return null;
     if (view.class && takesEntries(view)) {
       const toClass = link(t('entry.to_class'), `/class/${view.class}`, { icon: 'people' });
       return isHosting(view)

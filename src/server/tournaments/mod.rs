@@ -195,6 +195,7 @@ impl From<Refusal> for Problem {
             NameTaken => (Code::NameTaken, say!("error.entrant_name_taken")),
             AccountRequired => (Code::AccountRequired, say!("error.tournament_needs_account")),
             NoEngines => (Code::NotAllowed, say!("error.no_engines")),
+            OnlyEngines => (Code::NotAllowed, say!("error.only_engines")),
             Removed => (Code::NotAllowed, say!("error.entrant_removed")),
             DuelElsewhere => (Code::AlreadyStarted, say!("error.duel_elsewhere")),
             NotHost => (Code::NotAllowed, say!("error.not_tournament_host")),

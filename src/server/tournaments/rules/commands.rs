@@ -43,6 +43,7 @@ pub enum Refusal {
     NameTaken,
     AccountRequired,
     NoEngines,
+    OnlyEngines,
     Removed,
     DuelElsewhere,
     NotHost,
@@ -103,10 +104,10 @@ impl Tournament {
                 }
             }
             (Begin(exams), Status::Waiting) => {
-                self.begin(now)?;
-                for own in self.entrants.iter_mut().filter(|_| self.terms.seed.is_some()) {
-                    own.exam = exams.get(&own.entry.player).copied();
+                if self.terms.seed.is_some() && !exams.is_empty() {
+                    self.keep_examined(exams)?;
                 }
+                self.begin(now)?;
             }
             (Begin(_), Status::Playing) => {}
             (End, Status::Waiting) => return Err(Refusal::NotStarted),
@@ -124,6 +125,8 @@ impl Tournament {
             return Err(Refusal::AccountRequired);
         } else if entry.engine && !self.terms.engines {
             return Err(Refusal::NoEngines);
+        } else if !entry.engine && self.terms.seed.is_some() {
+            return Err(Refusal::OnlyEngines);
         }
         let own = self.number_of(entry.player);
         let is_taken = self.field().any(|other| {
@@ -191,6 +194,19 @@ impl Tournament {
     fn resume(&mut self, number: usize, now: Now) {
         let entrant = &mut self.entrants[number];
         (entrant.state, entrant.free_at) = (Active, entrant.free_at.max(now.service));
+    }
+
+    /// The room is shown a league's code, and a stranger's engine must not change anyone's mark.
+    fn keep_examined(&mut self, exams: &BTreeMap<Uuid, u8>) -> Result<(), Refusal> {
+        let exam_of = |own: &Entrant| exams.get(&own.entry.player).copied();
+        let (examined, strangers): (Vec<_>, Vec<_>) =
+            self.field().partition(|&own| exam_of(&self.entrants[own]).is_some());
+        if examined.len() < 2 {
+            return Err(Refusal::TooFew);
+        }
+        strangers.into_iter().for_each(|own| self.entrants[own].remove());
+        self.entrants.iter_mut().for_each(|own| own.exam = exam_of(own));
+        Ok(())
     }
 
     pub(super) fn begin(&mut self, now: Now) -> Result<(), Refusal> {

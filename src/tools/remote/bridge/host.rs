@@ -39,16 +39,18 @@ impl Host {
         let mut conversation = Conversation::new(server.clone(), login, patience, &|_| ());
         conversation.open().await?;
         let request = json!({
-            "type": "host",
-            "game": {"kind": kind},
-            "format": "round_robin",
-            "meetings": meetings,
-            "difficulty": difficulty,
-            "clock": clock,
-            "engines": true,
-            "seed": seed,
-            "key": new_key(),
-        });
+                   "type": "host",
+                   "game": {"kind": kind},
+                   "format": "round_robin",
+                   "meetings": meetings,
+                   "difficulty": difficulty,
+                   "clock": clock,
+                   "engines": true,
+        // Its entrants have students' names.
+        "private": true,
+                   "seed": seed,
+                   "key": new_key(),
+               });
         let hosted = conversation.ask(&request).await.and_then(Tournament::of);
         Ok(Host { id: hosted.context("cannot host the tournament")?.id, conversation })
     }
