@@ -185,3 +185,12 @@ fn the_file_of_a_quiet_server_soon_holds_everything() {
         });
     }
 }
+
+#[test]
+fn restoring_a_lost_file_does_not_offer_its_log_as_the_old_database() {
+    let (backup, crashed) = (Database::sqlite(), stopped_by("KILL"));
+    run("backup", &backup.location, &crashed.location, &[]).unwrap();
+    fs::remove_file(&crashed.location).unwrap();
+    let said = run("restore", &backup.location, &crashed.location, &[]).unwrap();
+    assert!(said.contains("had been lost") && !said.contains("is kept as"), "{said}");
+}

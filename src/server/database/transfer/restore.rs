@@ -35,9 +35,10 @@ pub fn restore(backup: &Snapshot, to: &Path, progress: impl OnProgress) -> Resul
     #[cfg(unix)]
     hand_over(&draft.0, to)?;
 
-    let (aside, mut kept) = (beside(to, &format!(".replaced-{}", backup.date()?)), None);
+    let aside = beside(to, &format!(".replaced-{}", backup.date()?));
+    let kept = to.exists().then(|| aside.clone());
     for part in PARTS.into_iter().filter(|part| beside(to, part).exists()) {
-        fs::rename(beside(to, part), kept.insert(beside(&aside, part)))?;
+        fs::rename(beside(to, part), beside(&aside, part))?;
     }
     draft.publish(to)?;
     Ok(kept)
