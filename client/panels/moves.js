@@ -119,7 +119,11 @@ export function createMoveList(signal) {
                   'aria-current': ply === shown ? 'step' : null,
                   // One stop for the whole list; the arrow keys do the rest.
                   tabindex: ply === Math.max(opening + 1, shown) ? 0 : -1,
-                  onclick: () => step(ply),
+                  onclick: () => {
+                    step(ply);
+                    // On a phone the board may be out of sight.
+                    document.querySelector('.stage')?.scrollIntoView({ block: 'nearest' });
+                  },
                 },
                 h('span.ply', null, ply),
                 token(last.seat),

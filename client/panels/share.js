@@ -40,6 +40,16 @@ function linkTo(path) {
 /** Whether a shared link would mean "this computer" to whoever opens it. */
 export const isLoopback = () => meansThisComputer(sharedRoot());
 
+/** The site's address as it is typed. */
+export const typedRoot = () => sharedRoot().replace(/^https?:\/\/|\/$/g, '');
+
+/** Whether it is a local network's address, which nobody at home can reach. */
+export function isLocal() {
+  return /^(10|172\.(1[6-9]|2\d|3[01])|192\.168|169\.254)(\.\d+)+$/.test(
+    new URL(sharedRoot()).hostname,
+  );
+}
+
 /** Makes a QR code, which asks again if its picture fails to load. */
 export function createQr() {
   let failures = 0;

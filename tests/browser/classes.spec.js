@@ -474,6 +474,8 @@ test.describe('on the teacher’s own computer', () => {
     const teacher = await visit();
     const { id, address } = await setUp(teacher);
     expect(address).toMatch(/^http:\/\/192\.168\.1\.5:7070\/#/);
+    await expect(teacher.getByText('192.168.1.5:7070', { exact: true })).toBeVisible();
+    await expect(teacher.getByText('cannot reach it from home')).toBeVisible();
     await ask(teacher, { type: 'add_pupils', class: id, names: ['Ann'] });
     const { tournament } = await host(teacher, { class: id });
     for (const path of [`class/${id}/codes`, `tournament/${tournament}/projector`]) {
@@ -482,5 +484,8 @@ test.describe('on the teacher’s own computer', () => {
       await expect(teacher.locator('img[src*="text=http%3A%2F%2F192.168.1.5"]')).toBeVisible();
       await expect(teacher.getByText('works only on this computer')).toHaveCount(0);
     }
+    await open(teacher, `class/${id}/codes`);
+    await expect(teacher.locator('.slips li')).toHaveCount(1);
+    expect((await teacher.pdf({ format: 'A4' })).toString('latin1')).toContain('/Count 1\n');
   });
 });

@@ -95,10 +95,17 @@ test('a lesson’s words scroll out from behind its board', async ({ visit }) =>
 test('a lesson says when more of its words are behind the board', async ({ visit }) => {
   const page = await visit('#/learn/paint_chain/1', SMALL_PHONE);
   const readOn = button(page, 'Read on');
+  const overlap = async () => {
+    const words = await placeOf(page.locator('.lesson'));
+    return words.y + words.height - (await placeOf(board(page))).y;
+  };
+  // The first step's words all fit, once the header is out of the way.
+  await expect.poll(overlap).toBeLessThanOrEqual(0);
+  await expect(page.getByRole('heading', { level: 1 })).toBeInViewport({ ratio: 1 });
+  await page.evaluate(() => scrollTo(0, 0));
   await readOn.tap();
   await expect(readOn).toBeHidden();
-  const words = await placeOf(page.locator('.lesson'));
-  expect(words.y + words.height).toBeLessThanOrEqual((await placeOf(board(page))).y);
+  expect(await overlap()).toBeLessThanOrEqual(0);
   await page.evaluate(() => scrollTo(0, 0));
   await expect(readOn).toBeVisible();
   await page.setViewportSize({ width: 1280, height: 800 });

@@ -9,7 +9,7 @@ const plot = (page) => page.getByRole('application', { name: /Who wins each star
 /** What a learner does at each step. The answers are written out, to hold the words to the solver. */
 const COURSES = {
   'Paint Chain': [
-    { title: 'Make the last move', slip: 'three unpainted beads side by side' },
+    { title: 'Make the last move', slip: 'room for three beads side by side' },
     { title: 'Be a copycat' },
     { title: 'Make your own twins', slip: 'share them out equally' },
     { title: 'Twins in disguise' },

@@ -258,7 +258,7 @@ test('an assignment is mended under a pupil, and copied without touching a new d
   await expect(cells(teacher, 'Ada').last()).toHaveText('1 of 2 steps');
   await expect(link(ada, 'Next step')).toHaveAttribute('href', /euclid\/4\?/);
 
-  await button(teacher, 'Copy').first().click();
+  await button(teacher, 'Set again').click();
   await button(teacher, 'Set assignment').click();
   await expect(main(teacher)).toContainText('Tick at least one class');
   await teacher.getByLabel('Club').check();

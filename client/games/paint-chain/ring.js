@@ -163,11 +163,17 @@ function beadNumbers(
     .filter(({ length }) => fit && length >= paint)
     .flatMap(({ start, length }) => Array.from({ length }, (_, index) => (start + index) % beads));
   const shown = /** @type {Paint | undefined} */ (marks?.find(({ wins }) => wins)?.move ?? preview);
+  const previewed = /** @type {Paint | null} */ (preview)?.start;
   const named = about?.args.start ?? shown?.start;
   const tag = (/** @type {number} */ bead) => {
     const { x, y } = at(bead);
     return [
-      h('circle', { cx: x, cy: y, r: Math.max(size, bead > 99 ? 13 : 10) }),
+      h('circle', {
+        class: { chosen: bead === previewed },
+        cx: x,
+        cy: y,
+        r: Math.max(size, bead > 99 ? 13 : 10),
+      }),
       h('text', { x, y, 'font-size': 12 }, bead),
     ];
   };

@@ -5,12 +5,12 @@
 import { t } from '../../locales/catalogue.js';
 import { facts } from '../../locales/format.js';
 import { askButton } from '../../panels/ask.js';
-import { createShare } from '../../panels/share.js';
 import { doorOf } from '../../state/at-device.js';
 import { h } from '../../ui/dom.js';
-import { button, card, empty, link, loading, section } from '../../ui/parts.js';
+import { button, empty, link, loading, section } from '../../ui/parts.js';
 import { navigate } from '../../ui/router.js';
 import { beginFrom } from './draft.js';
+import { createInvitation } from './invitation.js';
 import { markWords, openTries } from './mark.js';
 import { createMistakes } from './mistakes.js';
 import {
@@ -20,7 +20,6 @@ import {
   instructionsCard,
   pupilLink,
   questionNotice,
-  shownCode,
   workbookButton,
 } from './parts.js';
 import { taskHeading, taskRow, taskTerms } from './tasks.js';
@@ -82,7 +81,8 @@ function grid(view, { pupils }) {
  * @param {AbortSignal} signal
  */
 export function createMarks(work, signal) {
-  const share = createShare(t('class.link'));
+  const invite = createInvitation();
+
   const mistakes = createMistakes(signal);
   const hear = () =>
     work.assignment.view &&
@@ -145,15 +145,7 @@ export function createMarks(work, signal) {
             h('ol.card.rows.tasks', null, tasks.map(row)),
           ),
         ),
-        h(
-          'div.class-side',
-          null,
-          card(
-            t('class.link'),
-            h('h2', null, t('classes.code'), shownCode(room.code ?? '')),
-            share(doorOf(room, assignment)),
-          ),
-        ),
+        h('div.class-side', null, invite(room.code ?? '', doorOf(room, assignment))),
       ),
     ];
   };

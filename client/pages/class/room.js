@@ -5,17 +5,17 @@
 import { t } from '../../locales/catalogue.js';
 import { facts, isolated } from '../../locales/format.js';
 import { request } from '../../net/socket.js';
-import { createShare } from '../../panels/share.js';
 import { admit, doorOf, doorPath } from '../../state/at-device.js';
 import { followClass } from '../../state/classroom.js';
 import { closeDialog, openDialog } from '../../ui/dialog.js';
 import { h } from '../../ui/dom.js';
 import { checkbox, createForm } from '../../ui/forms.js';
 import { icon } from '../../ui/icons.js';
-import { button, card, empty, link, section } from '../../ui/parts.js';
+import { button, empty, link, section } from '../../ui/parts.js';
 import { navigate } from '../../ui/router.js';
 import { readId } from '../ids.js';
 import { createContest } from './contest.js';
+import { createInvitation } from './invitation.js';
 import {
   accountAdvice,
   change,
@@ -27,7 +27,6 @@ import {
   notThere,
   ownCode,
   questionNotice,
-  shownCode,
   titleField,
 } from './parts.js';
 import { roster } from './roster.js';
@@ -87,7 +86,8 @@ export default function classRoom(page) {
   page.title = t('classes.title');
   const room = followClass(readId(page.params.id ?? '') ?? '', page.signal);
   const contest = createContest(room, page.signal);
-  const share = createShare(t('class.link'));
+  const invite = createInvitation();
+
   let isAdmitted = false;
   room.observers.add((view) => {
     isAdmitted = admit(page, view, doorOf(view));
@@ -97,10 +97,9 @@ export default function classRoom(page) {
   const invitation = ({ class: id, code, open, archived }) =>
     !archived &&
     code &&
-    card(
-      t('class.link'),
-      h('h2', null, t('classes.code'), shownCode(code)),
-      share(doorPath(code)),
+    invite(
+      code,
+      doorPath(code),
       checkbox(t('classes.door'), open, (isOpen) =>
         change({ type: 'change_class', class: id, open: isOpen }),
       ),

@@ -2,7 +2,7 @@
 
 /** @import { TournamentView } from '../../protocol.js' */
 import { t } from '../../locales/catalogue.js';
-import { addressOf, createQr, isLoopback, listenCommand, sharedRoot } from '../../panels/share.js';
+import { addressOf, createQr, isLoopback, listenCommand, typedRoot } from '../../panels/share.js';
 import { pinPage } from '../../state/on-screen.js';
 import { keepAwake } from '../../ui/awake.js';
 import { h, redraw } from '../../ui/dom.js';
@@ -38,7 +38,7 @@ export default tournamentPage('/projector', (page, contest) => {
   keepAwake(() => true, page.signal);
   const screen = createScreen(contest, page.signal);
   const qr = createQr();
-  const site = sharedRoot().replace(/^https?:\/\/|\/$/g, '');
+  const site = typedRoot();
   document.addEventListener('fullscreenchange', redraw, { signal: page.signal });
 
   page.signal.addEventListener(
