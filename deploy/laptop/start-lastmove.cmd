@@ -16,7 +16,7 @@ cd /d "%DATA%"
 if errorlevel 1 goto failed
 echo Your classes and matches are kept in "%DATA%"
 rem A backup that fails, as on a full disk, must not cost the lesson.
-if exist lastmove.db "%PROGRAM%" backup backups --keep 14
+if exist lastmove.db "%PROGRAM%" backup backups --keep 60
 echo Leave this window open. To stop Lastmove, close it.
 rem A click in this window pauses whatever prints in it, so the log goes to a file.
 set "LOG=%TEMP%\lastmove-%RANDOM%.log"
@@ -25,6 +25,6 @@ if not errorlevel 1 exit /b 0
 type "%LOG%"
 
 :failed
-echo Lastmove has stopped.
+echo Lastmove cannot go on here. Is it running in another window?
 pause
 exit /b 1

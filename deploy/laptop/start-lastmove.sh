@@ -17,13 +17,13 @@ start() {
   mkdir -p "$data/backups" && cd "$data" || return
   echo "Your classes and matches are kept in $data"
   # A backup that fails, as on a full disk, must not cost the lesson.
-  [ ! -e lastmove.db ] || "$program" backup backups --keep 14
+  [ ! -e lastmove.db ] || "$program" backup backups --keep 60
   echo "Leave this window open. To stop Lastmove, close it."
   "$program" serve --open
 }
 
 start || {
-  echo "Lastmove has stopped. Press Enter to close this window."
+  echo "Lastmove cannot go on here. Is it running in another window? Press Enter to close this window."
   read -r _
   exit 1
 }
